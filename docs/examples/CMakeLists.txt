@@ -1,0 +1,26 @@
+# Each <name>.cpp here is a program and a test. If <name>.out exists, it holds what the program must print.
+
+set(scripts "${PROJECT_SOURCE_DIR}/test/cmake")
+
+file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  add_executable(example_${name} "${source}")
+  target_link_libraries(example_${name} PRIVATE bitflect::bitflect)
+
+  set(arguments "")
+  if(name STREQUAL "demo")
+    target_link_libraries(example_demo PRIVATE third_party::json)
+    set(arguments "${PROJECT_SOURCE_DIR}/test/data/unity/action_request.json")
+  endif()
+
+  add_test(NAME examples/${name} COMMAND "${CMAKE_COMMAND}"
+    "-DPROGRAM=$<TARGET_FILE:example_${name}>" "-DARGUMENTS=${arguments}"
+    "-DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/${name}.out" -P "${scripts}/run_example.cmake")
+endforeach()
+
+add_test(NAME examples/quoted_in_docs
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -P "${scripts}/check_quotes.cmake")
+
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES LABELS examples)

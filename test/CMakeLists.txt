@@ -1,0 +1,36 @@
+bitflect_header_library(doctest doctest/doctest.h doctest-dev)
+
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS
+  RELATIVE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/include/*.hpp")
+
+# One file that includes every header shows clang-tidy all of them, and the linker any definition that lacks `inline`.
+list(JOIN headers ">\n#include <" includes)
+file(CONFIGURE OUTPUT all_headers.cpp CONTENT "#include <${includes}>\n")
+
+add_executable(bitflect_tests main.cpp "${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp" ${unit_tests})
+target_include_directories(bitflect_tests PRIVATE .)
+target_link_libraries(bitflect_tests PRIVATE bitflect::bitflect third_party::doctest third_party::json)
+target_compile_definitions(bitflect_tests PRIVATE
+  BITFLECT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
+  BITFLECT_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  DOCTEST_CONFIG_USE_STD_HEADERS)
+# bitflect's headers stay out, so that editing one rebuilds only the tests that include it.
+target_precompile_headers(bitflect_tests PRIVATE
+  <algorithm> <array> <limits> <memory> <optional> <random> <span> <string> <tuple> <vector> <doctest/doctest.h>)
+set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+foreach(file IN LISTS unit_tests)
+  string(REGEX REPLACE "_test\\.cpp$" "" name "${file}")
+  add_test(NAME unit/${name} COMMAND bitflect_tests "--source-file=*/test/${file}")
+  set_tests_properties(unit/${name} PROPERTIES LABELS unit)
+endforeach()
+# The filters above would miss a test case that is written in a header.
+add_test(NAME unit/in_headers COMMAND bitflect_tests "--source-file-exclude=*_test.cpp")
+set_tests_properties(unit/in_headers PROPERTIES LABELS unit)
+
+if(NOT MSVC)
+  include(cmake/compiler_tests.cmake)
+endif()
+add_subdirectory(package)

@@ -1,0 +1,56 @@
+# Tests that run the compiler: each header stands alone, and each misuse is refused with the right message.
+
+separate_arguments(user_flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
+set(compile "${CMAKE_CXX_COMPILER}" ${user_flags} -std=c++20
+  "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}")
+# Naming a default folder again would reorder the search and break the standard library's #include_next.
+if(NOT bitflect_boost_dir IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+  list(APPEND compile -isystem "${bitflect_boost_dir}")
+endif()
+
+foreach(header IN LISTS headers)
+  string(REGEX REPLACE "^bitflect/|\\.hpp$" "" name "${header}")
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/headers/${name}.cpp")
+  file(CONFIGURE OUTPUT "${source}" CONTENT "#include <${header}>\n#include <${header}>  // proves the guard\n")
+  add_test(NAME headers/${name} COMMAND ${compile} ${bitflect_warnings} -fsyntax-only "${source}")
+  set_tests_properties(headers/${name} PROPERTIES LABELS headers)
+endforeach()
+
+file(GLOB misuse_files CONFIGURE_DEPENDS compile_fail/*.cpp)
+if(NOT misuse_files)
+  return()
+endif()
+
+# With no case defined a file must compile, which shows that it is the case that breaks it.
+add_library(bitflect_compile_fail OBJECT ${misuse_files})
+target_include_directories(bitflect_compile_fail PRIVATE .)
+target_link_libraries(bitflect_compile_fail PRIVATE bitflect::bitflect)
+
+# Quoted source lines could supply the expected text themselves.
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  list(APPEND compile -fno-caret-diagnostics)
+else()
+  list(APPEND compile -fno-diagnostics-show-caret)
+endif()
+list(APPEND compile -fdiagnostics-color=never)
+
+# Parsing the library is most of a case's time, so each run of the tests does it once.
+set(prefix "${CMAKE_CURRENT_BINARY_DIR}/compile_fail/prefix.hpp")
+file(CONFIGURE OUTPUT "${prefix}" CONTENT "#include <bitflect/bitflect.hpp>\n")
+add_test(NAME compile_fail/precompile COMMAND ${compile} -x c++-header "${prefix}" -o "${prefix}.gch")
+set_tests_properties(compile_fail/precompile PROPERTIES LABELS compile_fail FIXTURES_SETUP precompiled)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${misuse_files})
+foreach(source IN LISTS misuse_files)
+  cmake_path(GET source STEM group)
+  file(READ "${source}" text)
+  string(REGEX MATCHALL "[( ]CASE_[A-Za-z0-9_]+" cases "${text}")
+  list(TRANSFORM cases REPLACE "^.CASE_" "")
+  list(REMOVE_DUPLICATES cases)
+  foreach(case IN LISTS cases)
+    add_test(NAME compile_fail/${group}/${case} COMMAND "${CMAKE_COMMAND}"
+      "-DCOMPILE=${compile};-include;${prefix}" "-DSOURCE=${source}" "-DCASE=${case}"
+      -P "${CMAKE_CURRENT_LIST_DIR}/expect_compile_error.cmake")
+    set_tests_properties(compile_fail/${group}/${case} PROPERTIES LABELS compile_fail FIXTURES_REQUIRED precompiled)
+  endforeach()
+endforeach()

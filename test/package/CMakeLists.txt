@@ -1,0 +1,20 @@
+# Each scenario builds consumer/ as a project of its own; scenarios.cmake says how.
+
+set(scenarios find_package bare_boost add_subdirectory unsuitable_boost)
+find_package(Git QUIET)
+if(Git_FOUND)
+  list(APPEND scenarios fetch_content)
+endif()
+
+foreach(scenario IN LISTS scenarios)
+  add_test(NAME package/${scenario} COMMAND "${CMAKE_COMMAND}"
+    "-DSCENARIO=${scenario}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${scenario}"
+    "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DBOOST=${bitflect_boost_dir}"
+    "-DGIT=${GIT_EXECUTABLE}" -P "${CMAKE_CURRENT_SOURCE_DIR}/scenarios.cmake")
+  # The cost starts these slow tests first, so that no core idles at the end of a run.
+  set_tests_properties(package/${scenario} PROPERTIES LABELS package COST 100)
+endforeach()
+
+# Never built: it gives clang-tidy the consumer's compile command.
+add_library(bitflect_consumer OBJECT EXCLUDE_FROM_ALL consumer/main.cpp)
+target_link_libraries(bitflect_consumer PRIVATE bitflect::bitflect)

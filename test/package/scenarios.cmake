@@ -1,0 +1,87 @@
+# Uses bitflect from outside its checkout, in the way that SCENARIO names, in the scratch folder WORK.
+cmake_minimum_required(VERSION 3.25)
+
+include("${SOURCE}/src/cmake/boost.cmake")
+
+set(consumer "${CMAKE_CURRENT_LIST_DIR}/consumer")
+set(configure "${CMAKE_COMMAND}" -G "${GENERATOR}" "-DCMAKE_CXX_COMPILER=${COMPILER}"
+  -Werror=dev -Werror=deprecated --no-warn-unused-cli)
+# Hides every header and package outside WORK from CMake, as on a machine with nothing installed.
+set(nothing_installed "-DCMAKE_FIND_ROOT_PATH=${WORK}"
+  -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY)
+
+function(run)
+  execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+# Only the installed files are left, and in another place, so that a stale path cannot go unnoticed.
+function(install_library)
+  run(${configure} -S "${SOURCE}" -B "${WORK}/library" -DBUILD_TESTING=OFF ${ARGN})
+  run("${CMAKE_COMMAND}" --build "${WORK}/library")
+  run("${CMAKE_COMMAND}" --install "${WORK}/library" --prefix "${WORK}/staging")
+  file(REMOVE_RECURSE "${WORK}/library")
+  file(RENAME "${WORK}/staging" "${WORK}/prefix")
+endfunction()
+
+function(run_consumer route)
+  run(${configure} -S "${consumer}" -B "${WORK}/consumer" -DROUTE=${route} ${ARGN})
+  run("${CMAKE_COMMAND}" --build "${WORK}/consumer")
+  run("${CMAKE_CTEST_COMMAND}" --test-dir "${WORK}/consumer" --output-on-failure --no-tests=error)
+  run("${CMAKE_COMMAND}" --install "${WORK}/consumer" --prefix "${WORK}/leaked")
+  if(EXISTS "${WORK}/leaked")
+    message(FATAL_ERROR "Installing the consumer installed bitflect too")
+  endif()
+endfunction()
+
+function(expect_refusal text)
+  execute_process(COMMAND ${configure} --fresh -S "${SOURCE}" -B "${WORK}/library" ${nothing_installed} ${ARGN}
+    RESULT_VARIABLE status ERROR_VARIABLE output)
+  string(REGEX REPLACE "[ \n]+" " " output "${output}")
+  if(status EQUAL 0 OR NOT output MATCHES "Boost 1.81 or later.*${text}")
+    message(FATAL_ERROR "Expected a refusal that says \"${text}\", but got: ${output}")
+  endif()
+endfunction()
+
+function(scenario_find_package)
+  install_library("-DBoost_ROOT=${BOOST}")
+  run_consumer(find_package "-DCMAKE_PREFIX_PATH=${WORK}/prefix")
+endfunction()
+
+function(scenario_bare_boost)
+  bitflect_boost_parts(parts "${BOOST}")
+  file(COPY ${parts} DESTINATION "${WORK}/library/unpacked/boost")
+  install_library(${nothing_installed} "-DBoost_ROOT=${WORK}/library/unpacked")
+  run_consumer(find_package ${nothing_installed} "-DCMAKE_PREFIX_PATH=${WORK}/prefix")
+endfunction()
+
+function(scenario_add_subdirectory)
+  run_consumer(add_subdirectory "-DLOCATION=${SOURCE}" "-DBoost_ROOT=${BOOST}")
+endfunction()
+
+# The repository is made from the files on disk, so that this also works in a tarball and sees uncommitted changes.
+function(scenario_fetch_content)
+  # Under a git hook these point at the real repository.
+  foreach(variable GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR)
+    unset(ENV{${variable}})
+  endforeach()
+  set(ENV{GIT_CONFIG_GLOBAL} "${WORK}/gitconfig")
+  file(WRITE "${WORK}/gitconfig" "[user]\nname = test\nemail = test@example.invalid\n")
+
+  foreach(entry CMakeLists.txt LICENSE docs include src test)
+    file(COPY "${SOURCE}/${entry}" DESTINATION "${WORK}/repository")
+  endforeach()
+  set(git "${GIT}" -C "${WORK}/repository")
+  run(${git} init --quiet --initial-branch=main)
+  run(${git} add .)
+  run(${git} commit --quiet --message=Snapshot)
+  run_consumer(fetch_content "-DLOCATION=file://${WORK}/repository" "-DBoost_ROOT=${BOOST}")
+endfunction()
+
+function(scenario_unsuitable_boost)
+  expect_refusal("none was found")
+  file(WRITE "${WORK}/old/boost/version.hpp" "#define BOOST_VERSION 107400\n")
+  expect_refusal("107400\\) is too old" "-DBoost_ROOT=${WORK}/old")
+endfunction()
+
+file(REMOVE_RECURSE "${WORK}")
+cmake_language(CALL scenario_${SCENARIO})
