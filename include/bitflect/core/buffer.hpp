@@ -1,0 +1,39 @@
+// What counts as a buffer of bytes.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <iterator>
+#include <span>
+#include <type_traits>
+
+namespace bitflect {
+namespace detail {
+
+template <class T>
+concept byte_like = std::same_as<T, std::byte> || std::same_as<T, char> || std::same_as<T, unsigned char>;
+
+template <class Buffer>
+using buffer_element = std::remove_pointer_t<decltype(std::data(std::declval<Buffer&>()))>;
+
+template <class Buffer>
+concept input_buffer = byte_like<std::remove_const_t<buffer_element<Buffer>>> && requires(Buffer& b) { std::size(b); };
+
+template <class Buffer>
+concept output_buffer = input_buffer<Buffer> && byte_like<buffer_element<Buffer>>;
+
+template <class Buffer>
+concept growable_buffer = output_buffer<Buffer> && requires(Buffer& buffer) { buffer.resize(buffer.capacity()); };
+
+template <input_buffer Buffer>
+std::span<const std::byte> input_bytes(const Buffer& buffer) noexcept {
+  return {reinterpret_cast<const std::byte*>(std::data(buffer)), std::size(buffer)};
+}
+
+template <output_buffer Buffer>
+std::span<std::byte> output_bytes(Buffer& buffer) noexcept {
+  return {reinterpret_cast<std::byte*>(std::data(buffer)), std::size(buffer)};
+}
+
+}  // namespace detail
+}  // namespace bitflect

@@ -1,0 +1,144 @@
+// What every checking cursor shares: the call's limits, its context and its error.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <bitflect/core/bits.hpp>
+#include <bitflect/core/error.hpp>
+#include <bitflect/core/limits.hpp>
+#include <bitflect/core/result.hpp>
+
+namespace bitflect::detail {
+
+/// How a cursor trades checks for speed. All three give the same bytes, values and errors.
+enum class path : std::uint8_t {
+  checked,  ///< A check and a branch for each member. The reference for the other two.
+  mixed,    ///< Runs of small members go without branches; a run that fails is done again, checked.
+  quiet,    ///< As `mixed`, but a failure only returns false, and the caller then does the message again, checked.
+};
+
+template <class Dialect, bool Packed, class Context, path Path>
+struct mode {
+  using dialect = Dialect;
+  using context_type = Context;
+  static constexpr bool packed = Packed;
+  static constexpr path route = Path;
+};
+
+/// Builds an error while the failure unwinds: first the cause, then the path from the inside out.
+class report {
+ public:
+  /// Keeps the first cause.
+  void start(errc code, std::uint64_t bit_offset, const char* cause, argument a = {}, argument b = {},
+             argument c = {}) noexcept;
+  void add_step(const char* member, std::size_t index) noexcept;
+  result finish(const char* root_signature) noexcept;
+
+  [[nodiscard]] bool failed() const noexcept { return slot_.filled; }
+
+ private:
+  error_slot slot_;
+};
+
+/// One call's state. Cursors refer to it, so that a body in another mode can have a cursor of its own.
+template <class Context>
+struct call {
+  explicit call(const call_options<Context>& given) noexcept
+      : options(given), depth_left(given.limits.max_depth), bytes_left(given.limits.max_decoded_bytes) {}
+
+  call_options<Context> options;
+  std::size_t depth_left;
+  std::size_t bytes_left;
+  report failure;
+};
+
+/// `Derived` supplies `error_position()`.
+template <class Derived, class Mode>
+class cursor {
+ public:
+  using dialect = typename Mode::dialect;
+  using context_type = typename Mode::context_type;
+  static constexpr bool packed = Mode::packed;
+  static constexpr bool is_flat = false;
+  static constexpr bool reports = Mode::route != path::quiet;
+  static constexpr bool takes_runs = Mode::route != path::checked;
+
+  explicit cursor(call<context_type>& state) noexcept : call_(&state) {}
+
+  /// The object that was passed to `with_context`.
+  [[nodiscard]] context_type& context() const noexcept {
+    static_assert(!std::is_same_v<context_type, no_context>,
+                  "bitflect: a codec needs a context; pass bitflect::with_context(...) as the call's last argument");
+    return *call_->options.context;
+  }
+
+  /// Records the error and returns false. Each `{}` in `cause` stands for one of up to three numbers.
+  template <class... Values>
+  BITFLECT_DETAIL_INLINE bool fail([[maybe_unused]] errc code, [[maybe_unused]] literal cause,
+                                   [[maybe_unused]] Values... values) {
+    if constexpr (reports) record(code, cause.text, values...);
+    return false;
+  }
+
+  /// Fails unless `holds`. A flat cursor only notes the failure and returns true, so the code that follows must
+  /// be harmless either way.
+  template <class... Values>
+  BITFLECT_DETAIL_INLINE bool expect(bool holds, errc code, literal cause, Values... values) {
+    if (holds) [[likely]]
+      return true;
+    return fail(code, cause, values...);
+  }
+
+  /// Adds a member to the error's path and returns false.
+  BITFLECT_DETAIL_INLINE bool blame_member([[maybe_unused]] const char* name) noexcept {
+    if constexpr (reports) call_->failure.add_step(name, 0);
+    return false;
+  }
+
+  BITFLECT_DETAIL_INLINE bool blame_element([[maybe_unused]] std::size_t index) noexcept {
+    if constexpr (reports) call_->failure.add_step(nullptr, index);
+    return false;
+  }
+
+  /// Goes one level deeper. The quiet path takes only types whose depth was checked ahead.
+  BITFLECT_DETAIL_INLINE bool enter() {
+    if constexpr (reports) {
+      if (call_->depth_left == 0) [[unlikely]]
+        return fail(errc::too_deep, "the nesting is deeper than the limit of {}", call_->options.limits.max_depth);
+      --call_->depth_left;
+    }
+    return true;
+  }
+
+  BITFLECT_DETAIL_INLINE void leave() noexcept {
+    if constexpr (reports) ++call_->depth_left;
+  }
+
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_depth(std::uint64_t levels) const noexcept {
+    return !reports || call_->depth_left >= levels;
+  }
+
+  /// Counts `count` objects of `size` bytes against the limit on decoded data. Call it before allocating them.
+  BITFLECT_DETAIL_INLINE bool charge(std::uint64_t count, std::size_t size) {
+    const std::uint64_t bytes = saturating_multiply(count, size);
+    if (bytes > call_->bytes_left) [[unlikely]]
+      return fail(errc::too_large, "the decoded data is larger than the limit of {} bytes",
+                  call_->options.limits.max_decoded_bytes);
+    call_->bytes_left -= narrow<std::size_t>(bytes);
+    return true;
+  }
+
+  [[nodiscard]] call<context_type>& state() const noexcept { return *call_; }
+
+ private:
+  template <class... Values>
+  BITFLECT_DETAIL_COLD void record(errc code, const char* cause, Values... values) {
+    call_->failure.start(code, static_cast<const Derived&>(*this).error_position(), cause, argument(values)...);
+  }
+
+  call<context_type>* call_;
+};
+
+}  // namespace bitflect::detail

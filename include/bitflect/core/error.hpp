@@ -1,0 +1,101 @@
+// What went wrong, in which member and at which bit.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+namespace bitflect {
+
+enum class errc : std::uint8_t {
+  none,
+  buffer_too_small,  ///< The message does not fit the buffer.
+  truncated,         ///< The input ends inside the message.
+  trailing_data,     ///< The input goes on after the message.
+  over_limit,        ///< A container has more elements than its limit.
+  out_of_range,      ///< A number is outside what its encoding or its member holds.
+  invalid_value,     ///< A value that its type or encoding does not have.
+  stray_bits,        ///< An unused flag or a padding bit is set.
+  not_canonical,     ///< The value has another spelling, which is the only one accepted.
+  too_deep,          ///< The nesting is deeper than `limits::max_depth`.
+  too_large,         ///< The decoded data is larger than `limits::max_decoded_bytes`.
+  rejected,          ///< An `after_decode` hook returned false.
+  unknown_type,      ///< A type, or a type's id, that is not in the declared list.
+};
+
+namespace detail {
+
+/// A string constant. An error keeps the pointer, so nothing that could dangle is accepted.
+struct literal {
+  consteval literal(const char* constant) : text(constant) {}  // NOLINT(google-explicit-constructor)
+  const char* text;
+};
+
+/// A name with static storage, as a value for an error's text.
+struct static_text {
+  const char* text;
+};
+
+/// A value for one `{}` of an error's text.
+struct argument {
+  enum class kind : std::uint8_t { natural, integer, single, real, text };
+
+  constexpr argument() = default;
+  constexpr explicit argument(static_text value) : type(kind::text), text(value.text) {}
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  constexpr explicit argument(T value) {
+    if constexpr (std::is_floating_point_v<T>) {
+      type = std::is_same_v<T, float> ? kind::single : kind::real;
+      bits = std::bit_cast<std::uint64_t>(static_cast<double>(value));
+    } else {
+      type = std::is_signed_v<T> ? kind::integer : kind::natural;
+      bits = static_cast<std::uint64_t>(+value);
+    }
+  }
+
+  kind type = kind::natural;
+  union {
+    std::uint64_t bits = 0;
+    const char* text;
+  };
+};
+
+/// The unqualified name of the type in a text from `signature_of`.
+std::string type_name(const char* signature);
+
+class report;
+
+}  // namespace detail
+
+/// A failed call's cause and place. It owns no memory, so a bad packet allocates nothing until its text is asked for.
+class error {
+ public:
+  errc code = errc::none;
+  std::uint64_t bit_offset = 0;  ///< From the start of the buffer.
+
+  /// For example "Action.targets: count 200 is over the limit of 31 (at bit 40)".
+  [[nodiscard]] std::string message() const;
+
+  /// For example "Squad.units[3].health".
+  [[nodiscard]] std::string path() const;
+
+ private:
+  friend class detail::report;
+
+  struct step {
+    const char* member = nullptr;  // Null for an element.
+    std::size_t index = 0;
+  };
+
+  const char* cause_ = "no error";
+  std::array<detail::argument, 3> arguments_{};
+  const char* root_ = nullptr;
+  std::size_t depth_ = 0;  // Steps taken. Those beyond `steps_` are dropped from the middle of the path.
+  std::array<step, 16> steps_{};
+};
+
+}  // namespace bitflect

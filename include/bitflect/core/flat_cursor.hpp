@@ -1,0 +1,209 @@
+// Cursors for a run of small members whose room was checked ahead: no bounds check and no branch.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include <bitflect/core/bits.hpp>
+#include <bitflect/core/error.hpp>
+
+namespace bitflect::detail {
+
+/// The largest member that is copied even when it is absent. Beyond it, a mispredicted branch is cheaper.
+inline constexpr std::size_t largest_speculation = 64;
+
+/// What an absent member is read from.
+alignas(64) inline constexpr std::array<std::byte, largest_speculation> zeros{};
+
+/// A failed check only clears `ok`, to be looked at once after the run.
+template <bool Packed>
+struct flat_cursor {
+  static constexpr bool packed = Packed;
+  static constexpr bool is_flat = true;
+  static constexpr bool reports = false;
+  static constexpr bool takes_runs = false;
+
+  template <class... Values>
+  BITFLECT_DETAIL_INLINE bool expect(bool holds, errc /*code*/, literal /*cause*/, Values... /*values*/) noexcept {
+    ok = both(ok, holds);
+    return true;
+  }
+  static constexpr bool blame_member(const char* /*name*/) noexcept { return false; }
+  static constexpr bool blame_element(std::size_t /*index*/) noexcept { return false; }
+  static constexpr bool enter() noexcept { return true; }
+  static constexpr void leave() noexcept {}
+  static constexpr bool has_depth(std::uint64_t /*levels*/) noexcept { return true; }
+  static constexpr std::uint64_t position() noexcept { return 0; }
+  static constexpr void point_at(std::uint64_t /*bit*/) noexcept {}
+
+  bool ok = true;
+};
+
+struct flat_byte_writer : flat_cursor<false> {
+  template <unsigned Bits>
+  BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) noexcept {
+    store<bytes_for(Bits)>(at, value);
+    at += bytes_for(Bits);
+    return true;
+  }
+
+  BITFLECT_DETAIL_INLINE bool write_bytes(const void* data, std::size_t size) noexcept {
+    std::memcpy(at, data, size);
+    at += size;
+    return true;
+  }
+
+  /// Writes `value` in any case, and keeps it if `present` is 1.
+  template <class Codec, unsigned Bits, class T>
+  BITFLECT_DETAIL_INLINE void encode_if(std::size_t present, const T& value) noexcept {
+    flat_byte_writer trial{{}, at};
+    Codec::encode(trial, value);
+    ok = both(ok, either(trial.ok, present == 0));
+    at += present * (Bits / 8);
+  }
+
+  std::byte* at;
+};
+
+struct flat_byte_reader : flat_cursor<false> {
+  template <unsigned Bits>
+  BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) noexcept {
+    value = load<bytes_for(Bits)>(at);
+    at += bytes_for(Bits);
+    if constexpr (Bits % 8 != 0) ok = both(ok, value <= low_bits(Bits));
+    return true;
+  }
+
+  BITFLECT_DETAIL_INLINE bool read_bytes(void* data, std::size_t size) noexcept {
+    std::memcpy(data, at, size);
+    at += size;
+    return true;
+  }
+
+  /// Decodes `value` from the input if `present` is 1, and otherwise from zeros.
+  template <class Codec, unsigned Bits, class T>
+  BITFLECT_DETAIL_INLINE void decode_if(std::size_t present, T& value) noexcept {
+    flat_byte_reader trial{{}, select(present, at, zeros.data())};
+    Codec::decode(trial, value);
+    ok = both(ok, either(trial.ok, present == 0));
+    at += present * (Bits / 8);
+  }
+
+  const std::byte* at;
+};
+
+/// The bits of a packed message that do not fill a byte yet, and where they go.
+struct bit_head {
+  /// Stores 8 bytes and moves past the whole ones. `used` must be below 64.
+  BITFLECT_DETAIL_INLINE void flush() noexcept {
+    store<8>(at, pending);
+    at += used / 8;
+    pending >>= used & ~7U;
+    used %= 8;
+  }
+
+  std::byte* at;
+  std::uint64_t pending = 0;
+  unsigned used = 0;
+};
+
+struct flat_bit_writer : flat_cursor<true> {
+  template <unsigned Bits>
+  BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) noexcept {
+    if constexpr (Bits > word_bits) {
+      return put<32>(value & low_bits(32)) && put<Bits - 32>(value >> 32U);
+    } else {
+      if (most_used + Bits > 63) {
+        head.flush();
+        most_used = 7;
+      }
+      head.pending |= (value & gate) << head.used;
+      head.used += Bits & static_cast<unsigned>(gate);
+      most_used += Bits;
+      return true;
+    }
+  }
+
+  /// Writes `value` if `present` is 1, and otherwise no bits.
+  template <class Codec, unsigned Bits, class T>
+  BITFLECT_DETAIL_INLINE void encode_if(std::size_t present, const T& value) noexcept {
+    flat_bit_writer trial{{}, head, most_used, opaque(0 - std::uint64_t{present})};
+    Codec::encode(trial, value);
+    ok = both(ok, either(trial.ok, present == 0));
+    head = trial.head;
+    most_used = trial.most_used;
+  }
+
+  bit_head head;
+  unsigned most_used = 7;  // A constant at each call once the run is inlined, so the flushes are placed ahead.
+  std::uint64_t gate = unbounded;
+};
+
+/// Input of at least 8 bytes, from which a word can be taken at any bit without leaving it.
+struct bit_source {
+  /// The bits from `bit` on: at least `word_bits`, or all that are left.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t peek(std::uint64_t bit) const noexcept {
+    const std::size_t byte = lesser(narrow<std::size_t>(bit / 8), last_word);
+    return load<8>(data + byte) >> ((bit - std::uint64_t{8} * byte) % 64);
+  }
+
+  const std::byte* data;
+  std::size_t last_word;
+};
+
+struct flat_bit_reader : flat_cursor<true> {
+  template <unsigned Bits>
+  BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) noexcept {
+    if constexpr (Bits > word_bits) {
+      std::uint64_t high = 0;
+      take<32>(value);
+      take<Bits - 32>(high);
+      value |= high << 32U;
+    } else {
+      if (least_held < Bits) {
+        window = source.peek(bit);
+        least_held = word_bits;
+      }
+      const unsigned taken = Bits & static_cast<unsigned>(gate);
+      value = window & low_bits(Bits) & gate;
+      window >>= taken;
+      bit += taken;
+      least_held -= Bits;
+    }
+    return true;
+  }
+
+  /// Decodes `value` from the input if `present` is 1, and otherwise from zeros.
+  template <class Codec, unsigned Bits, class T>
+  BITFLECT_DETAIL_INLINE void decode_if(std::size_t present, T& value) noexcept {
+    const bool ok_before = ok;
+    ok = true;
+    gate = opaque(0 - std::uint64_t{present});
+    Codec::decode(*this, value);
+    gate = unbounded;
+    ok = both(ok_before, either(ok, present == 0));
+  }
+
+  bit_source source;
+  std::uint64_t bit;
+  std::uint64_t window = 0;
+  unsigned least_held = 0;  // A constant at each call once the run is inlined, so the loads are placed ahead.
+  std::uint64_t gate = unbounded;
+};
+
+/// Catches the encoding of a fixed-size value of up to 64 bits.
+struct word_writer : flat_cursor<true> {
+  template <unsigned Bits>
+  BITFLECT_DETAIL_INLINE bool put([[maybe_unused]] std::uint64_t value) noexcept {
+    if constexpr (Bits != 0) word |= value << used;
+    used += Bits;
+    return true;
+  }
+
+  std::uint64_t word = 0;
+  unsigned used = 0;
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,47 @@
+// The optional last argument of a call: limits, and the user's context.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+
+namespace bitflect {
+
+/// What one call may consume.
+struct limits {
+  /// Memory that a decode may fill in containers and behind pointers, whether reused or newly allocated.
+  std::size_t max_decoded_bytes = std::size_t{64} << 20U;
+  /// Structs inside one another, the message included.
+  std::size_t max_depth = 128;
+};
+
+namespace detail {
+
+struct no_context {};
+
+template <class Context>
+struct call_options {
+  using context_type = Context;
+  Context* context;
+  bitflect::limits limits;
+};
+
+constexpr call_options<no_context> options_from(const limits& given) noexcept { return {nullptr, given}; }
+
+template <class Context>
+constexpr call_options<Context> options_from(const call_options<Context>& given) noexcept {
+  return given;
+}
+
+template <class T>
+concept call_argument = requires(const T& given) { detail::options_from(given); };
+
+}  // namespace detail
+
+/// Hands `context` to the call's predicates, hooks and codecs. It must outlive the call.
+template <class Context>
+[[nodiscard]] constexpr detail::call_options<Context> with_context(Context& context,
+                                                                   const limits& bounds = {}) noexcept {
+  return {&context, bounds};
+}
+
+}  // namespace bitflect

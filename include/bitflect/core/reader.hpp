@@ -1,0 +1,177 @@
+// The cursors that decode: from bytes or from bits. Neither touches a byte outside its input.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <type_traits>
+
+#include <bitflect/core/bits.hpp>
+#include <bitflect/core/cursor.hpp>
+#include <bitflect/core/flat_cursor.hpp>
+
+namespace bitflect::detail {
+
+/// `Derived` supplies `position()` and `remaining_bits()`.
+template <class Derived, class Mode>
+class input_cursor : public cursor<Derived, Mode> {
+ public:
+  using cursor<Derived, Mode>::cursor;
+
+  /// Says where the value that the next error is about begins. Each read points at its own start.
+  BITFLECT_DETAIL_INLINE void point_at([[maybe_unused]] std::uint64_t bit) noexcept {
+    if constexpr (Mode::route != path::quiet) mark_ = bit;
+  }
+  [[nodiscard]] std::uint64_t error_position() const noexcept { return mark_; }
+
+ protected:
+  BITFLECT_DETAIL_INLINE bool need(std::uint64_t bits) {
+    const auto& self = static_cast<const Derived&>(*this);
+    point_at(self.position());
+    return this->expect(bits <= self.remaining_bits(), errc::truncated,
+                        "the input ends: {} bits are needed and {} are left", bits, self.remaining_bits());
+  }
+
+ private:
+  std::uint64_t mark_ = 0;
+};
+
+template <class Mode>
+class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
+ public:
+  /// Reads from `first_bit` up to `end_bit`, which are multiples of 8.
+  byte_reader(call<typename Mode::context_type>& shared, std::span<const std::byte> input, std::uint64_t first_bit,
+              std::uint64_t end_bit) noexcept
+      : input_cursor<byte_reader, Mode>(shared),
+        begin_(input.data()),
+        at_(begin_ + first_bit / 8),
+        end_(begin_ + end_bit / 8) {}
+
+  template <unsigned Bits>
+  BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) {
+    if (!need_bytes(bytes_for(Bits))) return false;
+    value = load<bytes_for(Bits)>(at_);
+    at_ += bytes_for(Bits);
+    return Bits % 8 == 0 || fits(value, Bits);
+  }
+
+  /// Reads up to 64 bits, which round up to whole bytes unless the message is bit-packed.
+  bool read(std::uint64_t& value, unsigned bits) {
+    if (!need_bytes(bytes_for(bits))) return false;
+    value = load(at_, bytes_for(bits));
+    at_ += bytes_for(bits);
+    return fits(value, bits);
+  }
+
+  BITFLECT_DETAIL_INLINE bool read_bytes(void* data, std::size_t size) {
+    if (!need_bytes(size)) return false;
+    if (size != 0) std::memcpy(data, at_, size);
+    at_ += size;
+    return true;
+  }
+
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_bits(std::uint64_t bits) const noexcept {
+    return bits / 8 <= remaining_bytes();
+  }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_reader open_run() const noexcept { return {{}, at_}; }
+  BITFLECT_DETAIL_INLINE void close_run(const flat_byte_reader& run) noexcept { at_ = run.at; }
+
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
+    return std::uint64_t{8} * static_cast<std::size_t>(at_ - begin_);
+  }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::size_t remaining_bytes() const noexcept {
+    return static_cast<std::size_t>(end_ - at_);
+  }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t remaining_bits() const noexcept {
+    return std::uint64_t{8} * remaining_bytes();
+  }
+
+ private:
+  BITFLECT_DETAIL_INLINE bool need_bytes(std::size_t size) {
+    if constexpr (Mode::route == path::quiet)
+      return size <= remaining_bytes();
+    else
+      return this->need(saturating_multiply(size, 8));
+  }
+
+  BITFLECT_DETAIL_INLINE bool fits(std::uint64_t value, unsigned bits) {
+    return this->expect(value <= low_bits(bits), errc::stray_bits, "{} does not fit in {} bits", value, bits);
+  }
+
+  const std::byte* begin_;
+  const std::byte* at_;
+  const std::byte* end_;
+};
+
+/// Gives a `bit_reader` the 8 bytes that it needs, by copying an input that is shorter.
+class word_padding {
+ public:
+  BITFLECT_DETAIL_INLINE std::span<const std::byte> pad(std::span<const std::byte> input) noexcept {
+    if (input.size() >= 8) return input;
+    store<8>(copy_.data(), load(input.data(), input.size()));
+    return copy_;
+  }
+
+ private:
+  std::array<std::byte, 8> copy_;
+};
+
+template <class Mode>
+class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
+ public:
+  /// Reads from `first_bit` up to `end_bit` of an input that has been through `word_padding`.
+  bit_reader(call<typename Mode::context_type>& shared, std::span<const std::byte> input, std::uint64_t first_bit,
+             std::uint64_t end_bit) noexcept
+      : input_cursor<bit_reader, Mode>(shared),
+        source_{input.data(), input.size() - 8},
+        bit_(first_bit),
+        end_(end_bit) {}
+
+  template <unsigned Bits>
+  BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) {
+    return read(value, Bits);
+  }
+
+  /// Reads up to 64 bits.
+  BITFLECT_DETAIL_INLINE bool read(std::uint64_t& value, unsigned bits) {
+    if (!this->need(bits)) return false;
+    value = source_.peek(bit_);
+    if (bits > word_bits) value = (value & low_bits(32)) | source_.peek(bit_ + 32) << 32U;
+    value &= low_bits(bits);
+    bit_ += bits;
+    return true;
+  }
+
+  BITFLECT_DETAIL_INLINE bool read_bytes(void* data, std::size_t size) {
+    if (!this->need(saturating_multiply(size, 8))) return false;
+    const std::byte* from = source_.data + bit_ / 8;
+    if (bit_ % 8 != 0) {
+      copy_shifted_down(static_cast<std::byte*>(data), from, size, bit_ % 8);
+    } else if (size != 0) {
+      std::memcpy(data, from, size);
+    }
+    bit_ += std::uint64_t{8} * size;
+    return true;
+  }
+
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_bits(std::uint64_t bits) const noexcept {
+    return bits <= remaining_bits();
+  }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_reader open_run() const noexcept { return {{}, source_, bit_}; }
+  BITFLECT_DETAIL_INLINE void close_run(const flat_bit_reader& run) noexcept { bit_ = run.bit; }
+
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept { return bit_; }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t remaining_bits() const noexcept { return end_ - bit_; }
+
+ private:
+  bit_source source_;
+  std::uint64_t bit_;
+  std::uint64_t end_;
+};
+
+template <class Mode>
+using reader = std::conditional_t<Mode::packed, bit_reader<Mode>, byte_reader<Mode>>;
+
+}  // namespace bitflect::detail

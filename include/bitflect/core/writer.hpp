@@ -1,0 +1,204 @@
+// The cursors that encode: into bytes, into bits, or only into a count.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <type_traits>
+
+#include <bitflect/core/bits.hpp>
+#include <bitflect/core/cursor.hpp>
+#include <bitflect/core/flat_cursor.hpp>
+
+namespace bitflect::detail {
+
+/// `Derived` supplies `append(value, bits)` and `position()`.
+template <class Derived, class Mode>
+class output_cursor : public cursor<Derived, Mode> {
+ public:
+  using cursor<Derived, Mode>::cursor;
+
+  /// Writes `value` in up to 64 bits, which round up to whole bytes unless the message is bit-packed.
+  bool write(std::uint64_t value, unsigned bits) {
+    return this->expect(bits <= 64 && value <= low_bits(bits), errc::out_of_range, "{} does not fit in {} bits", value,
+                        bits) &&
+           static_cast<Derived&>(*this).append(value, bits);
+  }
+
+  [[nodiscard]] std::uint64_t error_position() const noexcept { return static_cast<const Derived&>(*this).position(); }
+
+ protected:
+  BITFLECT_DETAIL_INLINE bool overflow(std::size_t capacity) {
+    return this->fail(errc::buffer_too_small, "the message does not fit the buffer of {} bytes", capacity);
+  }
+};
+
+/// On the quiet path nothing is checked: the caller has made room for the type's largest message.
+template <class Mode>
+class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
+ public:
+  byte_writer(call<typename Mode::context_type>& shared, std::span<std::byte> buffer, std::size_t first_byte) noexcept
+      : output_cursor<byte_writer, Mode>(shared), buffer_(buffer), at_(buffer.data() + first_byte) {}
+
+  template <unsigned Bits>
+  BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) {
+    if (!has_room(Bits)) [[unlikely]]
+      return this->overflow(buffer_.size());
+    store<bytes_for(Bits)>(at_, value);
+    at_ += bytes_for(Bits);
+    return true;
+  }
+
+  bool append(std::uint64_t value, unsigned bits) {
+    if (!has_room(bits)) [[unlikely]]
+      return this->overflow(buffer_.size());
+    store(at_, value, bytes_for(bits));
+    at_ += bytes_for(bits);
+    return true;
+  }
+
+  BITFLECT_DETAIL_INLINE bool write_bytes(const void* data, std::size_t size) {
+    if (!has_room(std::uint64_t{8} * size)) [[unlikely]]
+      return this->overflow(buffer_.size());
+    if (size != 0) std::memcpy(at_, data, size);
+    at_ += size;
+    return true;
+  }
+
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_room(std::uint64_t bits) const noexcept {
+    return Mode::route == path::quiet ||
+           bytes_for(bits) <= static_cast<std::size_t>(buffer_.data() + buffer_.size() - at_);
+  }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_room_for_run(std::uint64_t bits) const noexcept {
+    return has_room(bits);
+  }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_writer open_run() const noexcept { return {{}, at_}; }
+  BITFLECT_DETAIL_INLINE void close_run(const flat_byte_writer& run) noexcept { at_ = run.at; }
+
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
+    return std::uint64_t{8} * static_cast<std::size_t>(at_ - buffer_.data());
+  }
+  static constexpr void finish() noexcept {}
+
+ private:
+  std::span<std::byte> buffer_;
+  std::byte* at_;
+};
+
+/// On the quiet path nothing is checked: the caller has made room for the type's largest message and 8 bytes more.
+template <class Mode>
+class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
+ public:
+  bit_writer(call<typename Mode::context_type>& shared, std::span<std::byte> buffer, std::size_t first_byte) noexcept
+      : output_cursor<bit_writer, Mode>(shared), buffer_(buffer), head_{buffer.data() + first_byte} {}
+
+  template <unsigned Bits>
+  BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) {
+    return append(value, Bits);
+  }
+
+  BITFLECT_DETAIL_INLINE bool append(std::uint64_t value, unsigned bits) {
+    if constexpr (Mode::route != path::quiet) {
+      if (!has_room_for_run(bits)) [[unlikely]]
+        return append_near_end(value, bits);
+    }
+    if (bits > word_bits) {
+      push(value & low_bits(32), 32);
+      push(value >> 32U, bits - 32);
+    } else {
+      push(value, bits);
+    }
+    return true;
+  }
+
+  BITFLECT_DETAIL_INLINE bool write_bytes(const void* data, std::size_t size) {
+    if (!has_room(std::uint64_t{8} * size)) [[unlikely]]
+      return this->overflow(buffer_.size());
+    if (head_.used != 0) {
+      head_.pending = copy_shifted_up(head_.at, static_cast<const std::byte*>(data), size, head_.used, head_.pending);
+    } else if (size != 0) {
+      std::memcpy(head_.at, data, size);
+    }
+    head_.at += size;
+    return true;
+  }
+
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_room(std::uint64_t bits) const noexcept {
+    return Mode::route == path::quiet ||
+           bytes_for(head_.used + bits) <= static_cast<std::size_t>(buffer_.data() + buffer_.size() - head_.at);
+  }
+  /// A run stores whole words, so it needs a word beyond its last bit.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_room_for_run(std::uint64_t bits) const noexcept {
+    return has_room(bits + 64);
+  }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_writer open_run() const noexcept { return {{}, head_}; }
+  BITFLECT_DETAIL_INLINE void close_run(const flat_bit_writer& run) noexcept {
+    head_ = run.head;
+    head_.flush();
+  }
+
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
+    return std::uint64_t{8} * static_cast<std::size_t>(head_.at - buffer_.data()) + head_.used;
+  }
+
+  /// Stores the last, partly filled byte.
+  BITFLECT_DETAIL_INLINE void finish() noexcept {
+    if (Mode::route == path::quiet || head_.used != 0) store<1>(head_.at, head_.pending);
+  }
+
+ private:
+  BITFLECT_DETAIL_INLINE void push(std::uint64_t value, unsigned bits) noexcept {
+    head_.pending |= value << head_.used;
+    head_.used += bits;
+    head_.flush();
+  }
+
+  BITFLECT_DETAIL_NOINLINE bool append_near_end(std::uint64_t value, unsigned bits) {
+    if (!has_room(bits)) return this->overflow(buffer_.size());
+    while (bits != 0) {
+      const unsigned piece = lesser(bits, 8 - head_.used);
+      head_.pending |= (value & low_bits(piece)) << head_.used;
+      head_.used += piece;
+      value >>= piece;
+      bits -= piece;
+      if (head_.used == 8) {
+        store<1>(head_.at, head_.pending);
+        head_ = {head_.at + 1};
+      }
+    }
+    return true;
+  }
+
+  std::span<std::byte> buffer_;
+  bit_head head_;
+};
+
+template <class Mode>
+using writer = std::conditional_t<Mode::packed, bit_writer<Mode>, byte_writer<Mode>>;
+
+/// Counts the bits that a writer would write.
+template <class Mode>
+class counter : public output_cursor<counter<Mode>, Mode> {
+ public:
+  using output_cursor<counter, Mode>::output_cursor;
+
+  template <unsigned Bits>
+  bool put(std::uint64_t value) noexcept {
+    return append(value, Bits);
+  }
+  bool append(std::uint64_t /*value*/, unsigned bits) noexcept {
+    bits_ += field_bits(bits, Mode::packed);
+    return true;
+  }
+  bool write_bytes(const void* /*data*/, std::size_t size) noexcept {
+    bits_ += std::uint64_t{8} * size;
+    return true;
+  }
+  [[nodiscard]] std::uint64_t position() const noexcept { return bits_; }
+
+ private:
+  std::uint64_t bits_ = 0;
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,115 @@
+// Records an error and turns it into text.
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <bitflect/core/cursor.hpp>
+#include <bitflect/core/error.hpp>
+#include <bitflect/core/result.hpp>
+
+namespace bitflect {
+namespace {
+
+template <class Number>
+std::string shortest_text(Number value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+std::string to_text(const detail::argument& value) {
+  using kind = detail::argument::kind;
+  switch (value.type) {
+    case kind::natural:
+      return std::to_string(value.bits);
+    case kind::integer:
+      return std::to_string(static_cast<std::int64_t>(value.bits));
+    case kind::single:
+      return shortest_text(static_cast<float>(std::bit_cast<double>(value.bits)));
+    case kind::real:
+      return shortest_text(std::bit_cast<double>(value.bits));
+    case kind::text:
+      break;
+  }
+  return value.text;
+}
+
+/// The template argument in a signature: "[with T = X]" on g++, "[T = X]" on clang, "signature_of<X>(" on MSVC.
+std::string_view template_argument(std::string_view signature) {
+  if (const std::size_t at = signature.find("T = "); at != std::string_view::npos)
+    return signature.substr(at + 4, signature.rfind(']') - at - 4);
+  const std::size_t open = signature.find('<');
+  if (open == std::string_view::npos) return "message";
+  return signature.substr(open + 1, signature.rfind('>') - open - 1);
+}
+
+}  // namespace
+
+std::string detail::type_name(const char* signature) {
+  const std::string_view full = template_argument(signature);
+  std::string name;
+  int depth = 0;
+  for (std::size_t i = 0; i < full.size(); ++i) {
+    if (full[i] == '<' || full[i] == '(') ++depth;
+    if (depth == 0) name += full[i];
+    if (full[i] == '>' || full[i] == ')') --depth;
+    if (name.ends_with("::") || name == "struct " || name == "class ") name.clear();
+  }
+  return name.empty() ? "message" : name;
+}
+
+std::string error::path() const {
+  std::string text = root_ != nullptr ? detail::type_name(root_) : "";
+  const auto append = [&](const step& next) {
+    text += next.member != nullptr ? std::string(".") + next.member : "[" + std::to_string(next.index) + "]";
+  };
+  // The first half of `steps_` holds the innermost steps; the second is a ring that ends up with the outermost.
+  const std::size_t half = steps_.size() / 2;
+  const std::size_t outer = depth_ > half ? detail::lesser(depth_ - half, half) : 0;
+  for (std::size_t i = 1; i <= outer; ++i) append(steps_[half + (depth_ - i) % half]);
+  if (depth_ > steps_.size()) text += ".(" + std::to_string(depth_ - steps_.size()) + " more)";
+  for (std::size_t i = detail::lesser(depth_, half); i-- > 0;) append(steps_[i]);
+  return text;
+}
+
+std::string error::message() const {
+  if (code == errc::none) return cause_;
+  std::string text = path();
+  if (!text.empty()) text += ": ";
+  std::string_view rest = cause_;
+  for (const detail::argument& value : arguments_) {
+    const std::size_t at = rest.find("{}");
+    if (at == std::string_view::npos) break;
+    text.append(rest.substr(0, at)).append(to_text(value));
+    rest.remove_prefix(at + 2);
+  }
+  return text.append(rest) + " (at bit " + std::to_string(bit_offset) + ")";
+}
+
+void detail::report::start(errc code, std::uint64_t bit_offset, const char* cause, argument a, argument b,
+                           argument c) noexcept {
+  if (failed()) return;
+  error first;
+  first.code = code;
+  first.bit_offset = bit_offset;
+  first.cause_ = cause;
+  first.arguments_ = {a, b, c};
+  slot_ = error_slot(first);
+}
+
+void detail::report::add_step(const char* member, std::size_t index) noexcept {
+  error& target = slot_.value;
+  const std::size_t half = target.steps_.size() / 2;
+  target.steps_[target.depth_ < half ? target.depth_ : half + target.depth_ % half] = {member, index};
+  ++target.depth_;
+}
+
+result detail::report::finish(const char* root_signature) noexcept {
+  slot_.value.root_ = root_signature;
+  return result(slot_.value);
+}
+
+}  // namespace bitflect
