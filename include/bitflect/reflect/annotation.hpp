@@ -1,0 +1,128 @@
+// What the two macros declare, and how it is found again.
+#pragma once
+
+#include <bitflect/reflect/options.hpp>
+#include <bitflect/reflect/pack.hpp>
+#include <bitflect/reflect/value_options.hpp>
+
+namespace bitflect {
+
+/// Where `BITFLECT_STRUCT` goes for a type of another library.
+namespace adapt {
+struct lookup {};
+}  // namespace adapt
+
+namespace detail {
+
+/// A list is evaluated in a class derived from this one, so that options need no qualifier. These names hide the
+/// user's own, so the set is closed: an option that is added later is written with `bitflect::`.
+struct option_scope {
+  static constexpr auto after_decode = bitflect::after_decode;
+  template <class Base>
+  static constexpr auto base = bitflect::base<Base>;
+  static constexpr auto before_flags = bitflect::before_flags;
+  static constexpr auto bit_packed = bitflect::bit_packed;
+  static constexpr auto each = bitflect::each;
+  static constexpr auto echo = bitflect::echo;
+  static constexpr auto expect_sizeof = bitflect::expect_sizeof;
+  static constexpr auto flag = bitflect::flag;
+  static constexpr auto flag_bits = bitflect::flag_bits;
+  static constexpr auto gated_by = bitflect::gated_by;
+  static constexpr auto inline_flag = bitflect::inline_flag;
+  static constexpr auto inline_flags = bitflect::inline_flags;
+  static constexpr auto max_size = bitflect::max_size;
+  static constexpr auto omit_default = bitflect::omit_default;
+  static constexpr auto omit_empty = bitflect::omit_empty;
+  static constexpr auto omit_if = bitflect::omit_if;
+  static constexpr auto present_if = bitflect::present_if;
+  static constexpr auto range = bitflect::range;
+  static constexpr auto skip = bitflect::skip;
+  static constexpr auto unless = bitflect::unless;
+  static constexpr auto when = bitflect::when;
+  template <class Codec>
+  static constexpr auto with = bitflect::with<Codec>;
+};
+
+template <class Access, class Options>
+struct entry {
+  using access = Access;
+  const char* name;
+  Access accessor;
+  Options options;
+};
+
+template <class Access, class Options>
+entry(const char*, Access, Options) -> entry<Access, Options>;
+
+template <class Options, class Entries>
+struct annotation {
+  Options options;
+  Entries entries;
+};
+
+template <class Options, class... Entries>
+constexpr auto annotate(Options options, Entries... entries) {
+  return annotation<Options, pack<Entries...>>{options, {{entries}...}};
+}
+
+// A class template is annotated once for all its instances, under a key of its own.
+template <template <class...> class>
+struct type_template {};
+template <template <auto...> class>
+struct value_template {};
+template <template <class, auto, auto...> class>
+struct mixed_template {};
+
+template <class T>
+tag<T> key_of();
+template <template <class...> class T>
+type_template<T> key_of();
+template <template <auto...> class T>
+value_template<T> key_of();
+template <template <class, auto, auto...> class T>
+mixed_template<T> key_of();
+
+template <template <class...> class T, class... Types>
+type_template<T> template_key(tag<T<Types...>>);
+template <template <auto...> class T, auto... Values>
+value_template<T> template_key(tag<T<Values...>>);
+template <template <class, auto, auto...> class T, class Type, auto Value, auto... Values>
+mixed_template<T> template_key(tag<T<Type, Value, Values...>>);
+
+template <class Key>
+concept annotated_outside = requires(Key key) { bitflect_annotation(key, adapt::lookup{}); };
+
+template <class T>
+concept template_annotated = annotated_outside<decltype(detail::template_key(tag<T>{}))>;
+
+/// The friend that `BITFLECT_CLASS` names, so that the macro can stand under any access level.
+struct access {
+  template <class T>
+  static auto inside(int) -> decltype(T::bitflect_annotation(tag<T>{}), char());
+  template <class T>
+  static void inside(...);
+
+  template <class T>
+  static constexpr auto annotation_of() {
+    return T::bitflect_annotation(tag<T>{});
+  }
+};
+
+template <class T>
+concept annotated_inside = sizeof(access::inside<T>(0)) == 1;
+
+template <class T>
+concept annotated = annotated_inside<T> || annotated_outside<tag<T>> || template_annotated<T>;
+
+template <annotated T>
+inline constexpr auto annotation_of = [] {
+  if constexpr (annotated_inside<T>)
+    return access::annotation_of<T>();
+  else if constexpr (annotated_outside<tag<T>>)
+    return bitflect_annotation(tag<T>{}, adapt::lookup{});
+  else
+    return bitflect_annotation(decltype(detail::template_key(tag<T>{})){}, adapt::lookup{});
+}();
+
+}  // namespace detail
+}  // namespace bitflect

@@ -1,0 +1,71 @@
+// BITFLECT_STRUCT and BITFLECT_CLASS. They only declare data: a name, an accessor and options for each member.
+#pragma once
+
+#include <type_traits>
+
+#include <bitflect/core/compiler.hpp>
+#include <bitflect/reflect/annotation.hpp>
+#include <bitflect/reflect/for_each_macro.hpp>
+
+/// Lists a type's members in wire order. It goes after the type, in the type's namespace or in `bitflect::adapt`.
+/// Each argument, the type included, is a bare name or `(name, options...)`.
+#define BITFLECT_STRUCT(type, ...)                                                                                  \
+  BITFLECT_DETAIL_ALLOW_CASTS                                                                                       \
+  [[maybe_unused]] constexpr auto bitflect_annotation(BITFLECT_DETAIL_KEY(type),                                    \
+                                                      ::bitflect::adapt::lookup){BITFLECT_DETAIL_LIST(              \
+      type,                                                                                                         \
+      __VA_ARGS__)} BITFLECT_DETAIL_END_ALLOW_CASTS static_assert(::bitflect::detail::                              \
+                                                                      annotated_outside<BITFLECT_DETAIL_KEY(type)>, \
+                                                                  "bitflect: BITFLECT_STRUCT goes right after the " \
+                                                                  "type, in the type's namespace; for a type of "   \
+                                                                  "another library, in namespace bitflect::adapt")
+
+/// The same inside a class, where it reaches private and protected members. It leaves the access level alone.
+#define BITFLECT_CLASS(type, ...)                                                                                     \
+  BITFLECT_DETAIL_ALLOW_CASTS                                                                                         \
+  [[maybe_unused]] static constexpr auto bitflect_annotation(::bitflect::detail::tag<BITFLECT_DETAIL_NAME(type)>){    \
+      BITFLECT_DETAIL_LIST(type, __VA_ARGS__)} BITFLECT_DETAIL_END_ALLOW_CASTS [[maybe_unused]] void bitflect_scope() \
+      const {                                                                                                         \
+    static_assert(::std::is_same_v<decltype(this), const BITFLECT_DETAIL_NAME(type)*>,                                \
+                  "bitflect: BITFLECT_CLASS must name the class that it stands in");                                  \
+  }                                                                                                                   \
+  friend struct ::bitflect::detail::access
+
+#define BITFLECT_DETAIL_KEY(type) decltype(::bitflect::detail::key_of<BITFLECT_DETAIL_NAME(type)>())
+
+#define BITFLECT_DETAIL_LIST(type, ...)                                                                      \
+  static_assert(BITFLECT_DETAIL_FITS_FOR_EACH(__VA_ARGS__), "bitflect: a list takes at most 256 members");   \
+  struct bitflect_options : ::bitflect::detail::option_scope {                                               \
+    static constexpr auto bitflect_list() {                                                                  \
+      return ::bitflect::detail::annotate(::bitflect::detail::make_pack(BITFLECT_DETAIL_OPTIONS(type))       \
+                                              BITFLECT_DETAIL_FOR_EACH(BITFLECT_DETAIL_ENTRY, __VA_ARGS__)); \
+    }                                                                                                        \
+  };                                                                                                         \
+  return bitflect_options::bitflect_list();
+
+// The accessor returns a reference to the member. A bit-field has no size and no reference: its accessor returns the
+// value, and takes a new one as a second argument.
+#define BITFLECT_DETAIL_ENTRY(member) BITFLECT_DETAIL_CALL(BITFLECT_DETAIL_ENTRY_OF, BITFLECT_DETAIL_UNWRAP(member))
+#define BITFLECT_DETAIL_ENTRY_OF(name, ...)                                                                           \
+  , ::bitflect::detail::entry {                                                                                       \
+    #name,                                                                                                            \
+        [](auto& bitflect_object, auto... bitflect_value) -> decltype(auto) {                                         \
+          if constexpr (requires { sizeof(bitflect_object.name); })                                                   \
+            return (bitflect_object.name);                                                                            \
+          else                                                                                                        \
+            return ((bitflect_object.name = bitflect_value), ..., ::bitflect::detail::copy_of(bitflect_object.name)); \
+        },                                                                                                            \
+        ::bitflect::detail::make_pack(__VA_ARGS__)                                                                    \
+  }
+
+#define BITFLECT_DETAIL_NAME(argument) BITFLECT_DETAIL_CALL(BITFLECT_DETAIL_HEAD, BITFLECT_DETAIL_UNWRAP(argument))
+#define BITFLECT_DETAIL_OPTIONS(argument) BITFLECT_DETAIL_CALL(BITFLECT_DETAIL_TAIL, BITFLECT_DETAIL_UNWRAP(argument))
+
+namespace bitflect::detail {
+
+template <class T>
+constexpr T copy_of(T value) noexcept {
+  return value;
+}
+
+}  // namespace bitflect::detail

@@ -1,0 +1,121 @@
+// The compile error for each misuse. The compiler prints the member and the type just above the text.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace bitflect::detail {
+
+constexpr std::size_t length_of(const char* text) noexcept {
+  std::size_t length = 0;
+  while (text[length] != '\0') ++length;
+  return length;
+}
+
+constexpr bool same_text(const char* a, const char* b) noexcept {
+  for (; *a == *b; ++a, ++b)
+    if (*a == '\0') return true;
+  return false;
+}
+
+/// A member's name as a template argument.
+template <std::size_t Size>
+struct member_name {
+  // NOLINTBEGIN(modernize-avoid-c-arrays, google-explicit-constructor): made from a literal, and printed as one
+  constexpr member_name(const char (&name)[Size]) : member_name(name, Size - 1) {}
+  constexpr member_name(const char* name, std::size_t length) {
+    for (std::size_t i = 0; i < length; ++i) text[i] = name[i];
+  }
+  char text[Size]{};
+  // NOLINTEND(modernize-avoid-c-arrays, google-explicit-constructor)
+};
+
+enum class problem : std::uint8_t {
+  none,
+  unsupported_type,
+  unannotated_derived,
+  unannotated_array,
+  too_many_members,
+  forgotten_member,
+  duplicate_member,
+  not_a_base,
+  size_changed,
+  misplaced_option,
+  bare_bit_field,
+  const_member,
+  two_rules,
+  flag_on_non_integer,
+  omit_empty_on_non_container,
+  no_default_object,
+  skip_with_options,
+  unknown_name,
+  gate_not_bool,
+  condition_without_flag,
+  flag_not_seen,
+  circular_conditions,
+  too_many_conditions,
+  inline_without_flag,
+  before_flags_with_flag,
+  echo_on_non_bool,
+  too_few_flag_bits,
+  option_fits_nothing,
+  bad_range,
+  unbounded_member,
+  member_has_no_flag,
+};
+
+/// A problem, and the member that has it.
+struct fault {
+  problem what = problem::none;
+  const char* member = "";
+};
+
+template <problem P, member_name Member, class Type>
+struct misuse {
+  using enum problem;
+  // clang-format off
+  static_assert(P != unsupported_type, "bitflect: this type cannot be sent; annotate it with BITFLECT_STRUCT or BITFLECT_CLASS, give it a bitflect::codec, or list the member with skip");
+  static_assert(P != unannotated_derived, "bitflect: a derived class needs an annotation of its own that names it and has base<B>; otherwise it would be sliced");
+  static_assert(P != unannotated_array, "bitflect: a struct with a C array, a reference or a union member needs BITFLECT_STRUCT");
+  static_assert(P != too_many_members, "bitflect: a struct of more than 100 members needs BITFLECT_STRUCT");
+  static_assert(P != forgotten_member, "bitflect: the list lacks a member or a base; add it, with skip if it stays local");
+  static_assert(P != duplicate_member, "bitflect: a member is listed twice; remove one");
+  static_assert(P != not_a_base, "bitflect: base<B> names a type that is not a base class; name a base");
+  static_assert(P != size_changed, "bitflect: the type's size differs from expect_sizeof; list any new member, then update the size");
+  static_assert(P != misplaced_option, "bitflect: this is not an option for this place; member options go on members, and type options on the type");
+  static_assert(P != bare_bit_field, "bitflect: a bit-field's width cannot be seen; give it flag or range(lo, hi)");
+  static_assert(P != const_member, "bitflect: a const member cannot be decoded; drop the const, or list it with skip");
+  static_assert(P != two_rules, "bitflect: a member has two presence rules; keep one");
+  static_assert(P != flag_on_non_integer, "bitflect: flag is for an integer or a bool; use omit_default or std::optional");
+  static_assert(P != omit_empty_on_non_container, "bitflect: omit_empty is for a string or a container that can be cleared; use omit_default");
+  static_assert(P != no_default_object, "bitflect: omit_default needs a type that can be value-initialised; add a default constructor, or use omit_if");
+  static_assert(P != skip_with_options, "bitflect: a skipped member takes no other option; remove them");
+  static_assert(P != unknown_name, "bitflect: no member that is sent has this name; check the spelling");
+  static_assert(P != gate_not_bool, "bitflect: gated_by must name a bool, or an integer with flag");
+  static_assert(P != condition_without_flag, "bitflect: when and unless must name a member that has a flag");
+  static_assert(P != flag_not_seen, "bitflect: the reader has not yet seen the flag that this member depends on; list the member after it");
+  static_assert(P != circular_conditions, "bitflect: members depend on each other through when or unless; break the circle");
+  static_assert(P != too_many_conditions, "bitflect: a member takes at most 8 of when and unless; nest a struct");
+  static_assert(P != inline_without_flag, "bitflect: this option needs a member with a flag of its own; add a presence rule");
+  static_assert(P != before_flags_with_flag, "bitflect: before_flags is for a member without a flag; remove it or the presence rule");
+  static_assert(P != echo_on_non_bool, "bitflect: echo is for a bool, or an integer with flag");
+  static_assert(P != too_few_flag_bits, "bitflect: flag_bits is too small for the type's flags; raise it");
+  static_assert(P != option_fits_nothing, "bitflect: an option fits nothing in this member, or clashes with another; remove it");
+  static_assert(P != bad_range, "bitflect: range(lo, hi) needs whole numbers that the member can hold, with lo <= hi");
+  static_assert(P != unbounded_member, "bitflect: max_bytes needs a bounded type; give this member max_size(n), or use measure");
+  static_assert(P != member_has_no_flag, "bitflect: this member has no flag in the flag word");
+  // clang-format on
+};
+
+/// Raises the compile error for `Source::value`, a `fault` in `Type`, if there is one.
+template <class Type, class Source>
+constexpr bool diagnose() {
+  constexpr fault found = Source::value;
+  if constexpr (found.what != problem::none) {
+    constexpr std::size_t length = length_of(found.member);
+    static_cast<void>(sizeof(misuse<found.what, member_name<length + 1>(found.member, length), Type>));
+  }
+  return found.what == problem::none;
+}
+
+}  // namespace bitflect::detail

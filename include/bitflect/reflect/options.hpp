@@ -1,0 +1,185 @@
+// The options that decide whether a member travels, and those that apply to a whole type.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include <bitflect/reflect/misuse.hpp>
+
+namespace bitflect {
+namespace detail {
+
+inline constexpr std::size_t none = ~std::size_t{0};
+
+struct condition {
+  const char* name = nullptr;
+  bool wanted = true;
+  std::size_t flag = none;
+};
+
+/// Everything that a member's options say, but for predicates and encodings.
+struct member_rules {
+  bool flag = false;
+  bool omit_default = false;
+  bool omit_empty = false;
+  bool omit_if = false;
+  bool present_if = false;
+  bool skip = false;
+  bool inline_flag = false;
+  bool before_flags = false;
+  bool echo = false;
+  bool has_width = false;
+  bool has_misplaced = false;
+  std::size_t option_count = 0;
+  const char* gate = nullptr;
+  std::size_t gate_count = 0;
+  std::size_t condition_count = 0;
+  std::array<condition, 8> conditions{};
+};
+
+struct type_rules {
+  std::size_t flag_bits = none;
+  std::size_t size = none;
+  bool bit_packed = false;
+  bool inline_flags = false;
+  bool has_hook = false;
+  bool has_misplaced = false;
+};
+
+template <class Rules, bool Rules::* Switch>
+struct switch_option {
+  constexpr void apply(Rules& rules) const { rules.*Switch = true; }
+};
+
+template <bool member_rules::* Switch>
+using member_switch = switch_option<member_rules, Switch>;
+
+template <class Rules, std::size_t Rules::* Number>
+struct number_option {
+  constexpr void apply(Rules& rules) const { rules.*Number = value; }
+  std::size_t value;
+};
+
+template <class F>
+struct omit_if_option : member_switch<&member_rules::omit_if> {
+  F predicate;
+};
+
+template <class F>
+struct present_if_option : member_switch<&member_rules::present_if> {
+  F predicate;
+};
+
+template <class F>
+struct after_decode_option : switch_option<type_rules, &type_rules::has_hook> {
+  F hook;
+};
+
+template <std::size_t Size>
+struct gate_option {
+  constexpr void apply(member_rules& rules) const {
+    rules.gate = name.text;
+    ++rules.gate_count;
+  }
+  member_name<Size> name;
+};
+
+template <std::size_t Size>
+struct condition_option {
+  constexpr void apply(member_rules& rules) const {
+    if (rules.condition_count < rules.conditions.size()) rules.conditions[rules.condition_count] = {name.text, wanted};
+    ++rules.condition_count;
+  }
+  member_name<Size> name;
+  bool wanted;
+};
+
+template <class Base>
+struct base_option {
+  using base_type = Base;
+  constexpr void apply(type_rules& /*rules*/) const {}
+};
+
+template <class Rules>
+struct collect {
+  template <class... Options>
+  constexpr Rules operator()(const Options&... options) const {
+    Rules rules;
+    (add(rules, options), ...);
+    if constexpr (requires { rules.option_count; }) rules.option_count = sizeof...(options);
+    return rules;
+  }
+
+  template <class Option>
+  static constexpr void add(Rules& rules, const Option& option) {
+    if constexpr (requires { option.apply(rules); })
+      option.apply(rules);
+    else
+      rules.has_misplaced = true;
+  }
+};
+
+}  // namespace detail
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): a name's length comes from its literal
+
+/// An integer that is only true or false: a flag and no payload.
+inline constexpr detail::member_switch<&detail::member_rules::flag> flag;
+/// Left out when its encoding equals the default's.
+inline constexpr detail::member_switch<&detail::member_rules::omit_default> omit_default;
+/// Left out when it is empty.
+inline constexpr detail::member_switch<&detail::member_rules::omit_empty> omit_empty;
+/// Never written and never touched.
+inline constexpr detail::member_switch<&detail::member_rules::skip> skip;
+/// The flag travels at the member's place, not in the word.
+inline constexpr detail::member_switch<&detail::member_rules::inline_flag> inline_flag;
+/// The member goes ahead of the flag word.
+inline constexpr detail::member_switch<&detail::member_rules::before_flags> before_flags;
+/// A true bool is sent again as payload.
+inline constexpr detail::member_switch<&detail::member_rules::echo> echo;
+
+/// Left out when `predicate(member)` is true.
+inline constexpr auto omit_if = []<class F>(F predicate) { return detail::omit_if_option<F>{{}, predicate}; };
+
+/// Left out unless `predicate(object)`, or `predicate(object, context)`, is true.
+inline constexpr auto present_if = []<class F>(F predicate) { return detail::present_if_option<F>{{}, predicate}; };
+
+/// Present when the named bool is true; the two share one flag.
+inline constexpr auto gated_by = []<std::size_t N>(const char (&name)[N]) { return detail::gate_option<N>{name}; };
+
+/// Travels only when the named member's flag is set.
+inline constexpr auto when = []<std::size_t N>(const char (&name)[N]) {
+  return detail::condition_option<N>{name, true};
+};
+
+/// Travels only when the named member's flag is clear.
+inline constexpr auto unless = []<std::size_t N>(const char (&name)[N]) {
+  return detail::condition_option<N>{name, false};
+};
+
+/// On the type: the members of `Base` come first.
+template <class Base>
+inline constexpr detail::base_option<Base> base;
+
+/// On the type: any message that holds it is bit-packed.
+inline constexpr detail::switch_option<detail::type_rules, &detail::type_rules::bit_packed> bit_packed;
+
+/// On the type: every flag of this list is an `inline_flag`.
+inline constexpr detail::switch_option<detail::type_rules, &detail::type_rules::inline_flags> inline_flags;
+
+/// On the type: the width of the flag word.
+inline constexpr auto flag_bits = [](std::size_t width) {
+  return detail::number_option<detail::type_rules, &detail::type_rules::flag_bits>{width};
+};
+
+/// On the type: a tripwire for classes whose members cannot be counted.
+inline constexpr auto expect_sizeof = [](std::size_t size) {
+  return detail::number_option<detail::type_rules, &detail::type_rules::size>{size};
+};
+
+/// On the type: `hook(object)`, or `hook(object, context)`, runs once it is decoded, and may return false to reject it.
+inline constexpr auto after_decode = []<class F>(F hook) { return detail::after_decode_option<F>{{}, hook}; };
+
+// NOLINTEND(modernize-avoid-c-arrays)
+
+}  // namespace bitflect

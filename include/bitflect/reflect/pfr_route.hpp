@@ -1,0 +1,59 @@
+// The member list of a plain aggregate, through Boost.PFR's structured bindings.
+#pragma once
+
+#include <bitflect/core/compiler.hpp>
+#include <bitflect/reflect/aggregate.hpp>
+#include <bitflect/reflect/field.hpp>
+// PFR's public functions count the members themselves, and that count does not compile for a member such as
+// optional<unique_ptr<T>>. Its bindings are used with our count instead.
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <boost/pfr/detail/core17_generated.hpp>
+
+namespace bitflect::detail {
+
+inline constexpr std::size_t most_bound_members = 100;
+
+template <class T, std::size_t Count, std::size_t I>
+struct bound_field : positional_field<I> {
+  /// Binding the members of a const object would quietly copy a bit-field; this way it does not compile.
+  BITFLECT_DETAIL_FLATTEN static constexpr auto& bind(T& object) noexcept {
+    namespace pfr = boost::pfr::detail;
+    return pfr::sequence_tuple::get<I>(pfr::tie_as_tuple(object, pfr::size_t_<Count>{}));
+  }
+
+  struct access {
+    BITFLECT_DETAIL_INLINE constexpr auto& operator()(T& object) const noexcept { return bind(object); }
+    BITFLECT_DETAIL_INLINE constexpr const auto& operator()(const T& object) const noexcept {
+      return bind(const_cast<T&>(object));
+    }
+  };
+};
+
+template <class T, class Indices>
+struct bound_route;
+
+template <class T, std::size_t... I>
+struct bound_route<T, std::index_sequence<I...>> : empty_route<> {
+  using fields = mp::mp_list<bound_field<T, sizeof...(I), I>...>;
+};
+
+template <class T>
+constexpr auto pfr_route() {
+  if constexpr (derived_aggregate<T>) {
+    return empty_route<problem::unannotated_derived>{};
+  } else {
+    constexpr std::size_t count = count_initialisers<T, most_bound_members>();
+    using indices = std::make_index_sequence<count>;
+    if constexpr (!takes<T, probe<any_type>, count> || spreads_an_array<T>(indices{}))
+      return empty_route<problem::unannotated_array>{};
+    else if constexpr (count > most_bound_members)
+      return empty_route<problem::too_many_members>{};
+    else
+      return bound_route<T, indices>{};
+  }
+}
+
+}  // namespace bitflect::detail
