@@ -1,0 +1,52 @@
+// A member's default: that member of a value-initialised object of the most-derived type.
+#pragma once
+
+#include <type_traits>
+
+#include <bitflect/core/compiler.hpp>
+#include <bitflect/reflect/field.hpp>
+
+namespace bitflect::detail {
+
+template <class T>
+concept value_initialisable = requires { T(); };
+
+template <class T>
+const T& default_object() {
+  static const T object{};
+  return object;
+}
+
+template <value_initialisable T>
+const T& default_object() {
+  static const T object = T();
+  return object;
+}
+
+template <class Field, class T>
+constexpr field_type<Field, T> constant_default() {
+  const T object = T();
+  return typename Field::access{}(object);
+}
+
+/// A default that is a constant folds into the code, and needs no object to be built at run time.
+template <class Field, class T>
+concept has_constant_default =
+    std::is_trivially_copyable_v<field_type<Field, T>> && !std::is_array_v<field_type<Field, T>> &&
+    value_initialisable<T> &&
+    requires { typename std::bool_constant<(static_cast<void>(constant_default<Field, T>()), true)>; };
+
+template <class Field, class T>
+inline constexpr field_type<Field, T> default_constant = constant_default<Field, T>();
+
+template <class Field, class T>
+BITFLECT_DETAIL_INLINE decltype(auto) default_of() {
+  if constexpr (has_constant_default<Field, T>)
+    return (default_constant<Field, T>);
+  else if constexpr (value_initialisable<T>)
+    return typename Field::access{}(default_object<T>());
+  else
+    return default_object<field_type<Field, T>>();
+}
+
+}  // namespace bitflect::detail

@@ -1,0 +1,92 @@
+// Each member's presence rule and flag, and the order in which the members travel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <bitflect/reflect/misuse.hpp>
+#include <bitflect/reflect/options.hpp>
+
+namespace bitflect::detail {
+
+/// What sets a member's flag. Predicates narrow any of them further.
+enum class rule : std::uint8_t {
+  always,     ///< No flag.
+  skipped,    ///< Local.
+  truth,      ///< A bool, or an integer with `flag`.
+  engaged,    ///< An optional-like member that holds a value.
+  differs,    ///< `omit_default`
+  non_empty,  ///< `omit_empty`
+  predicate,  ///< Only `omit_if` or `present_if`.
+  gated,      ///< Another member's truth.
+};
+
+/// What the rules need to know of a member's type.
+struct type_facts {
+  bool is_bool;
+  bool is_integer;
+  bool is_optional;
+  bool is_clearable;
+  bool is_const;
+  bool is_bit_field;
+};
+
+struct slot {
+  // Given.
+  const char* name = "";
+  type_facts type{};
+  member_rules rules{};
+
+  // Worked out.
+  std::size_t part = 0;  ///< Which class lists it.
+  rule presence = rule::always;
+  std::size_t flag = none;
+  std::size_t gate = none;  ///< The member whose flag it shares.
+  bool is_gate = false;
+  bool is_named = false;  ///< Another member's payload depends on its flag.
+
+  [[nodiscard]] constexpr bool is_sent() const { return presence != rule::skipped; }
+  [[nodiscard]] constexpr bool has_flag() const { return is_sent() && presence != rule::always; }
+  [[nodiscard]] constexpr bool owns_flag() const { return has_flag() && presence != rule::gated; }
+  [[nodiscard]] constexpr bool has_payload() const { return is_sent() && (presence != rule::truth || rules.echo); }
+  [[nodiscard]] constexpr bool has_conditions() const { return rules.condition_count != 0; }
+  [[nodiscard]] constexpr bool has_predicate() const { return rules.omit_if || rules.present_if; }
+};
+
+/// One class of a hierarchy.
+struct part_facts {
+  std::size_t field_count;
+  std::size_t inherited_count;
+  type_rules rules;
+};
+
+/// Stands for the flag word among the steps.
+inline constexpr std::size_t word_step = none;
+
+template <std::size_t N>
+struct layout {
+  // One spare slot keeps the arrays from being empty. They are C arrays because each call to std::array's
+  // operator[] costs the compiler more than the work around it.
+  // NOLINTBEGIN(modernize-avoid-c-arrays)
+  slot members[N + 1]{};
+  std::size_t steps[N + 1]{};        ///< The members that are sent, and the flag word, in wire order.
+  std::size_t constrained[N + 1]{};  ///< The members whose flag `when` can clear, each after those that it names.
+  // NOLINTEND(modernize-avoid-c-arrays)
+  std::size_t step_count = 0;
+  std::size_t constrained_count = 0;
+  std::size_t word_flags = 0;  ///< Flags below this number are in the word; the others are inline.
+  std::size_t all_flags = 0;
+  std::size_t flag_bits = none;
+  bool bit_packed = false;
+  bool has_hook = false;
+  fault mistake{};
+
+  /// The member that `name` means to a list that covers the members from `first` up to `last`.
+  [[nodiscard]] constexpr std::size_t find(const char* name, std::size_t first = 0, std::size_t last = N) const {
+    while (last-- > first)
+      if (members[last].is_sent() && same_text(members[last].name, name)) return last;
+    return none;
+  }
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,68 @@
+// The plan of a reflected type: its members with their layout.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+
+#include <bitflect/core/flag_array.hpp>
+#include <bitflect/plan/defaults.hpp>
+#include <bitflect/plan/layout_builder.hpp>
+#include <bitflect/plan/optional.hpp>
+#include <bitflect/plan/policy.hpp>
+#include <bitflect/reflect/members.hpp>
+
+namespace bitflect::detail {
+
+template <class T>
+concept clearable = requires(T& container) {
+  container.clear();
+  container.empty();
+};
+
+template <class Reference, class T = std::remove_reference_t<Reference>>
+inline constexpr type_facts facts_of{std::is_same_v<T, bool>, std::is_integral_v<T>,
+                                     optional_like<T>,        clearable<T>,
+                                     std::is_const_v<T>,      !std::is_reference_v<Reference>};
+
+template <class T, class... Fields, class... Parts>
+constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> /*parts*/) {
+  layout<sizeof...(Fields)> result{
+      {slot{Fields::name, facts_of<field_reference<Fields, T>>, Fields::options.apply(collect<member_rules>{})}...}};
+  const std::array<part_facts, sizeof...(Parts)> parts{
+      part_facts{Parts::field_count, Parts::inherited_count, Parts::rules}...};
+  layout_builder<sizeof...(Fields), sizeof...(Parts)>(result, parts).build(value_initialisable<T>);
+  return result;
+}
+
+template <class T, class Dialect>
+struct plan {
+  using type = T;
+  using dialect = Dialect;
+  using fields = typename members_of<T>::fields;
+  using parts = typename members_of<T>::parts;
+
+  static constexpr std::size_t member_count = mp::mp_size<fields>::value;
+  static constexpr layout<member_count> table = lay_out<T>(fields{}, parts{});
+
+  struct finding {
+    static constexpr fault value = table.mistake;
+  };
+
+  /// Raises the compile error for a misuse. The walk then leaves the type alone, so that no others follow.
+  static constexpr bool is_sound = [] {
+    if constexpr (members_of<T>::is_sound())
+      return diagnose<T, finding>();
+    else
+      return false;
+  }();
+
+  static constexpr std::size_t word_bits =
+      table.flag_bits != none ? table.flag_bits : policy<Dialect>::flag_word_bits(table.word_flags);
+
+  using flags = flag_array<table.all_flags>;
+
+  static constexpr flags inverted{};
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,28 @@
+// The seam between the one struct walk and the dialects.
+#pragma once
+
+#include <cstdint>
+
+namespace bitflect::detail {
+
+enum class alignment : std::uint8_t {
+  by_content,  ///< Bit-packed if anything in the message asks for bits.
+  bytes,
+  bits,
+};
+
+/// Specialised for each dialect, with:
+///   name              for schemas
+///   aligns            an `alignment`
+///   canonical         whether a payload that the writer would have left out is an error
+///   flag_word_bits(n) the default width of a word of n flags
+///   boolean           the codec of a bool that is payload
+///   count<Limit>      the codec of a container's size
+///   choose<T, Options>()  a `tag` of the codec for `T`, or void to take the common one
+template <class Dialect>
+struct policy;
+
+template <class T>
+concept dialect = requires { policy<T>::aligns; };
+
+}  // namespace bitflect::detail
