@@ -1,0 +1,10 @@
+// bitflect: annotate a struct, and get its flag word and payload.
+#pragma once
+
+// IWYU pragma: begin_exports
+#include <bitflect/call/decode.hpp>
+#include <bitflect/call/encode.hpp>
+#include <bitflect/call/packet.hpp>
+#include <bitflect/call/query.hpp>
+#include <bitflect/reflect/macros.hpp>
+// IWYU pragma: end_exports

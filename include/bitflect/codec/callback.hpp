@@ -1,0 +1,91 @@
+// Calls the user's predicates and hooks, with the context if they take one.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <bitflect/core/compiler.hpp>
+#include <bitflect/core/limits.hpp>
+#include <bitflect/reflect/options.hpp>
+#include <bitflect/reflect/pack.hpp>
+
+namespace bitflect::detail {
+
+/// What std::invoke does, without the weight of <functional>.
+template <class F, class Object, class... Context>
+BITFLECT_DETAIL_INLINE decltype(auto) invoke_on(const F& f, Object& object, Context&... context) {
+  if constexpr (std::is_member_function_pointer_v<F>)
+    return (object.*f)(context...);
+  else if constexpr (std::is_member_object_pointer_v<F>)
+    return object.*f;
+  else
+    return f(object, context...);
+}
+
+template <class F, class Object, class Context>
+concept takes_context = !std::is_same_v<Context, no_context> && std::is_invocable_v<const F&, Object&, Context&>;
+
+template <class F, class Object, class Cursor>
+BITFLECT_DETAIL_INLINE decltype(auto) call_back(const F& f, Object& object, [[maybe_unused]] Cursor& cursor) {
+  if constexpr (takes_context<F, Object, typename Cursor::context_type>) {
+    return invoke_on(f, object, cursor.context());
+  } else if constexpr (std::is_invocable_v<const F&, Object&>) {
+    return invoke_on(f, object);
+  } else {
+    static_assert(sizeof(F) == 0,
+                  "bitflect: a predicate or hook cannot be called with its value; if it takes a context, pass "
+                  "bitflect::with_context(...) as the call's last argument");
+    return false;
+  }
+}
+
+template <class Option>
+BITFLECT_DETAIL_INLINE bool lets_through(const Option& /*option*/, auto& /*cursor*/, const auto& /*object*/,
+                                         const auto& /*member*/) {
+  return true;
+}
+
+template <class F>
+BITFLECT_DETAIL_INLINE bool lets_through(const omit_if_option<F>& option, auto& cursor, const auto& /*object*/,
+                                         const auto& member) {
+  return !call_back(option.predicate, member, cursor);
+}
+
+template <class F>
+BITFLECT_DETAIL_INLINE bool lets_through(const present_if_option<F>& option, auto& cursor, const auto& object,
+                                         const auto& /*member*/) {
+  return static_cast<bool>(call_back(option.predicate, object, cursor));
+}
+
+/// Whether every predicate among a member's options wants it sent.
+template <std::size_t... I, class... Options>
+BITFLECT_DETAIL_INLINE bool predicates_hold(const pack_of<std::index_sequence<I...>, Options...>& options, auto& cursor,
+                                            const auto& object, const auto& member) {
+  return (detail::lets_through(unbox<I>(options), cursor, object, member) && ...);
+}
+
+template <class Option>
+bool accepts(const Option& /*option*/, auto& /*cursor*/, auto& /*object*/) {
+  return true;
+}
+
+template <class F>
+bool accepts(const after_decode_option<F>& option, auto& cursor, auto& object) {
+  if constexpr (std::is_void_v<decltype(call_back(option.hook, object, cursor))>) {
+    call_back(option.hook, object, cursor);
+    return true;
+  } else {
+    return static_cast<bool>(call_back(option.hook, object, cursor));
+  }
+}
+
+/// Runs the hooks of each class of a hierarchy, bases first, until one rejects the object.
+template <template <class...> class List, class... Parts>
+bool hooks_accept(List<Parts...> /*parts*/, auto& cursor, auto& object) {
+  return (Parts::route::options.apply([&](const auto&... option) {
+    return (detail::accepts(option, cursor, Parts::of(object)) && ...);
+  }) && ...);
+}
+
+}  // namespace bitflect::detail

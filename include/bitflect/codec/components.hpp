@@ -1,0 +1,57 @@
+// Vector-like structs: up to four numbers of one type, which value options reach through.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <bitflect/codec/array.hpp>
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/number.hpp>
+#include <bitflect/reflect/members.hpp>
+
+namespace bitflect::detail {
+
+template <class T, class... Fields>
+constexpr bool has_like_numbers(mp::mp_list<Fields...> /*fields*/) {
+  if constexpr (sizeof...(Fields) == 0 || sizeof...(Fields) > 4) {
+    return false;
+  } else {
+    using first = mp::mp_front<mp::mp_list<field_type<Fields, T>...>>;
+    return (integer<first> || real<first>) && (std::is_same_v<field_reference<Fields, T>, first&> && ...);
+  }
+}
+
+template <class T>
+concept vector_like = !fixed_array<T> && reflected<T> && has_like_numbers<T>(typename members_of<T>::fields{});
+
+/// The numbers of a vector-like struct or of an array, by position.
+template <class T>
+struct components;
+
+template <vector_like T>
+struct components<T> {
+  using fields = typename members_of<T>::fields;
+  using scalar = field_type<mp::mp_front<fields>, T>;
+  static constexpr std::size_t size = mp::mp_size<fields>::value;
+
+  template <std::size_t I, class Vector>
+  BITFLECT_DETAIL_INLINE static auto& at(Vector& vector) noexcept {
+    return typename mp::mp_at_c<fields, I>::access{}(vector);
+  }
+};
+
+template <fixed_array T>
+struct components<T> {
+  using scalar = typename array_traits<T>::element;
+  static constexpr std::size_t size = array_traits<T>::size;
+
+  template <std::size_t I, class Vector>
+  BITFLECT_DETAIL_INLINE static auto& at(Vector& vector) noexcept {
+    return vector[I];
+  }
+};
+
+template <class T>
+concept has_components = requires { components<T>::size; };
+
+}  // namespace bitflect::detail

@@ -1,0 +1,109 @@
+// The size of a container, and the checks that come before anything is allocated for it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/reflect/value_options.hpp>
+
+namespace bitflect::detail {
+
+/// A count in `Bits` bits, which round up to whole bytes in an aligned message.
+template <unsigned Bits>
+struct fixed_count {
+  static constexpr std::uint64_t largest = low_bits(Bits);
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return shape::fixed(field_bits(Bits, Packed));
+  }
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, std::uint64_t count) {
+    return out.template put<Bits>(count);
+  }
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, std::uint64_t& count) {
+    return in.template take<field_bits(Bits, In::packed)>(count);
+  }
+};
+
+/// The heap spends about this much on any allocation, so many tiny ones cannot slip under the limit.
+inline constexpr std::size_t least_allocation = 32;
+
+/// A count that travels as `Code`, and is at most `Limit`.
+template <class Code, std::uint64_t Limit>
+struct count_codec {
+  using code = Code;
+  static constexpr std::uint64_t limit = Limit;
+  static constexpr std::uint64_t largest = [] {
+    if constexpr (requires { Code::largest; })
+      return lesser(Limit, Code::largest);
+    else
+      return Limit;
+  }();
+
+  /// The shape of the count with its elements.
+  template <bool Packed>
+  static constexpr shape shape_with(const shape& element) {
+    shape result = shape_of<Code, Packed>.then(element.repeated(0, Limit));
+    result.flat = result.raw = false;
+    return result;
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, std::uint64_t count) {
+    return expect_within(out, count) && Code::encode(out, count);
+  }
+
+  /// Reads the count of elements that take at least `least_bits` on the wire and `size` bytes in memory.
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, std::size_t& count, std::uint64_t least_bits, std::size_t size) {
+    std::uint64_t claimed = 0;
+    if (!Code::decode(in, claimed) || !expect_within(in, claimed) ||
+        !in.expect(saturating_multiply(claimed, least_bits) <= in.remaining_bits(), errc::truncated,
+                   "count {} needs more than the {} bits that are left", claimed, in.remaining_bits()) ||
+        !charge(in, claimed, size))
+      return false;
+    count = narrow<std::size_t>(claimed);
+    return true;
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool charge(In& in, std::uint64_t count, std::size_t size) {
+    return count == 0 || in.charge(greater<std::uint64_t>(saturating_multiply(count, size), least_allocation), 1);
+  }
+
+ private:
+  BITFLECT_DETAIL_INLINE static bool expect_within(auto& cursor, std::uint64_t count) {
+    return cursor.expect(count <= largest, errc::over_limit, "count {} is over the limit of {}", count, largest);
+  }
+};
+
+template <class Options>
+inline constexpr std::uint64_t size_limit = option_or<Options>(max_size_option{{}, unbounded}).limit;
+
+template <class Dialect, std::uint64_t Limit>
+using count_for = count_codec<typename policy<Dialect>::template count<Limit>, Limit>;
+
+template <class Aimed>
+struct aimed_options {
+  static constexpr const auto& options = Aimed::value.options;
+};
+
+template <aim Aim, class Constant>
+constexpr auto options_aimed() {
+  if constexpr (requires { requires option_type<Constant>::target == Aim; })
+    return value_options_of<aimed_options<Constant>>{};
+  else
+    return mp::mp_list<Constant>{};
+}
+
+template <class Constant>
+using unwrap_each = decltype(options_aimed<aim::elements, Constant>());
+
+/// The options that go on to a container's elements: those that it has no use for, and those aimed at them.
+template <class Options>
+using element_options = mp::mp_apply<mp::mp_append, mp::mp_transform<unwrap_each, Options>>;
+
+}  // namespace bitflect::detail

@@ -1,0 +1,113 @@
+// The user's own codecs, for a type or for one member.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/core/reader.hpp>
+#include <bitflect/reflect/value_options.hpp>
+
+namespace bitflect {
+
+/// Specialise it to send a type your own way:
+///
+///     static bool encode(auto& out, const T&);
+///     static bool decode(auto& in, T&);
+///     static constexpr std::uint64_t min_bits = 0, max_bits = unbounded;  // optional
+///     static constexpr bool bit_packed = false;                           // optional
+template <class T>
+struct codec;
+
+namespace detail {
+
+template <class Codec>
+struct declared_shape {
+  static constexpr shape value = [] {
+    shape result = shape::varying(0, unbounded);
+    if constexpr (requires { Codec::min_bits; }) result.min_bits = Codec::min_bits;
+    if constexpr (requires { Codec::max_bits; }) result.max_bits = Codec::max_bits;
+    if constexpr (requires { Codec::bit_packed; }) result.asks_for_bits = Codec::bit_packed;
+    result.pure = false;
+    return result;
+  }();
+};
+
+/// Holds a user's codec to what it declares, and gives it the operations that it need not write.
+template <class T, class Codec>
+struct custom_codec {
+  static constexpr shape declared = declared_shape<Codec>::value;
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    shape result = declared;
+    if (!Packed && result.max_bits != unbounded) result.max_bits = 8 * bytes_for(result.max_bits);
+    result.copyable = std::is_copy_constructible_v<T>;
+    return result;
+  }
+
+  template <class Out>
+  static bool encode(Out& out, const T& value) {
+    const std::uint64_t start = out.position();
+    if (!out.enter() || !settle(out, Codec::encode(out, value))) return false;
+    const std::uint64_t bits = out.position() - start;
+    return out.expect((bits >= declared.min_bits && bits <= shape_of<custom_codec, Out::packed>.max_bits),
+                      errc::invalid_value, "the codec wrote {} bits, which is outside its min_bits and max_bits", bits);
+  }
+
+  template <class In>
+  static bool decode(In& in, T& value) {
+    in.point_at(in.position());
+    return in.enter() && settle(in, Codec::decode(in, value));
+  }
+
+  static bool same(auto& cursor, const T& a, const T& b) { return same_encoding<custom_codec>(cursor, a, b); }
+
+  static bool assign(auto& /*in*/, T& to, [[maybe_unused]] const T& from) {
+    if constexpr (std::is_copy_assignable_v<T>)
+      to = from;
+    else
+      to = T();
+    return true;
+  }
+
+ private:
+  /// A codec may return false without a cause, or overlook a failure.
+  static bool settle(auto& cursor, bool ok) {
+    cursor.leave();
+    if (cursor.state().failure.failed()) return false;
+    return ok || cursor.fail(errc::invalid_value, "the codec refused the value");
+  }
+};
+
+template <class T>
+concept has_custom_codec = requires { sizeof(codec<T>); };
+
+struct any_dialect;
+
+template <class Codec>
+struct option_traits<with_option<Codec>> {
+  template <class T>
+  static constexpr bool fits = requires(byte_reader<mode<any_dialect, false, no_context, path::checked>>& in,
+                                        T& value) { Codec::decode(in, value); };
+
+  template <class T, auto Option, class Dialect, class Others>
+  using codec = unless_left<Others, custom_codec<T, Codec>>;
+};
+
+}  // namespace detail
+
+/// For a codec: writes any value that bitflect can send, in the call's dialect.
+template <class Out, class T>
+[[nodiscard]] bool encode_value(Out& out, const T& value) {
+  return detail::sound_codec<T, typename Out::dialect>::encode(out, value);
+}
+
+/// For a codec: reads what `encode_value` wrote.
+template <class In, class T>
+[[nodiscard]] bool decode_value(In& in, T& value) {
+  return detail::sound_codec<T, typename In::dialect>::decode(in, value);
+}
+
+}  // namespace bitflect

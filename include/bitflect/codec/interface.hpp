@@ -1,0 +1,128 @@
+// What a codec is, and the few operations that work on any codec.
+#pragma once
+
+#include <cstring>
+#include <type_traits>
+
+#include <bitflect/core/bits.hpp>
+#include <bitflect/core/flat_cursor.hpp>
+#include <bitflect/plan/policy.hpp>
+#include <bitflect/plan/shape.hpp>
+#include <bitflect/reflect/field.hpp>
+
+namespace bitflect::detail {
+
+// A codec is a class without state:
+//
+//   encode(out, value), decode(in, value)   false after a failure, which the cursor has recorded
+//   shape_in<Packed, Seen>()                its `shape`
+//   same(cursor, a, b)                      whether two values have one encoding
+//   assign(in, to, from)                    copies what is sent and leaves local members alone; see `assign_value`
+
+/// Defined in select.hpp, which knows every codec.
+template <class T, class Dialect, class Options>
+struct selection;
+
+/// The codec for a `T` with `Options`, an mp_list of constants.
+template <class T, class Dialect, class Options = mp::mp_list<>>
+using codec_for = typename selection<T, Dialect, Options>::type;
+
+/// Specialised for each value option, with:
+///   fits<T>                              whether it applies to a `T`, rather than to something inside it
+///   codec<T, Option, Dialect, Others>    for an option that chooses the codec, which takes the other options
+///   wraps                                if it goes around the codec that the other options choose
+template <class Option>
+struct option_traits {
+  template <class T>
+  static constexpr bool fits = false;
+};
+
+template <class Constant>
+using option_type = std::remove_const_t<decltype(Constant::value)>;
+
+template <class Option>
+struct is_option {
+  template <class Constant>
+  using fn = std::is_same<option_type<Constant>, Option>;
+};
+
+template <class Options, class Option>
+inline constexpr bool has_option = mp::mp_any_of_q<Options, is_option<Option>>::value;
+
+template <class Options, class Option>
+using without_option = mp::mp_remove_if_q<Options, is_option<Option>>;
+
+/// The option of type `Option` in the list, or `fallback`.
+template <class Options, class Option>
+constexpr Option option_or(Option fallback) {
+  if constexpr (has_option<Options, Option>)
+    return mp::mp_at<Options, mp::mp_find_if_q<Options, is_option<Option>>>::value;
+  else
+    return fallback;
+}
+
+/// Stands in for a codec that cannot be had. The struct around it raises the compile error, with the member's name.
+template <problem What>
+struct refused_codec {
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return {.flat = false, .raw = false, .whole = false, .misuse = What};
+  }
+  static bool encode(auto& /*out*/, const auto& /*value*/) { return false; }
+  static bool decode(auto& /*in*/, auto& /*value*/) { return false; }
+  static bool same(auto& /*cursor*/, const auto& /*a*/, const auto& /*b*/) { return false; }
+  static bool assign(auto& /*in*/, auto& /*to*/, const auto& /*from*/) { return false; }
+};
+
+template <bool Holds, problem Otherwise, class Codec>
+using provided = std::conditional_t<Holds, Codec, refused_codec<Otherwise>>;
+
+/// `Codec`, if no option is left over.
+template <class Left, class Codec>
+using unless_left = provided<mp::mp_empty<Left>::value, problem::option_fits_nothing, Codec>;
+
+template <class T, class Dialect>
+struct diagnosed {
+  static constexpr fault value{traits_of<codec_for<T, Dialect>>.misuse};
+};
+
+/// The codec for a value that is not a member of a struct, which would otherwise raise its compile errors.
+template <class T, class Dialect>
+using sound_codec = provided<diagnose<T, diagnosed<T, Dialect>>(), problem::none, codec_for<T, Dialect>>;
+
+/// The base of a codec whose encoding is the value's bits, so that equal bits are all there is to compare.
+struct bitwise {
+  template <class T>
+  BITFLECT_DETAIL_INLINE static bool same(auto& /*cursor*/, const T& a, const T& b) noexcept {
+    return bits_of(a) == bits_of(b);
+  }
+};
+
+/// Whether `value` is in memory as it is on the wire. It folds to a constant.
+template <class Codec, class T>
+BITFLECT_DETAIL_INLINE bool is_laid_out(const T& value) noexcept {
+  if constexpr (requires { Codec::is_laid_out(value); })
+    return Codec::is_laid_out(value);
+  else
+    return true;
+}
+
+/// Copying all its bytes copies what is sent, and nothing else.
+template <class Codec, class T>
+inline constexpr bool is_plain_data = std::is_trivially_copyable_v<T> && traits_of<Codec>.whole;
+
+/// Gives `to` what `from` would give it over the wire, but without rounding. Allocations count against the limit.
+template <class Codec, class In, class T>
+BITFLECT_DETAIL_INLINE bool assign_value([[maybe_unused]] In& in, T& to, const T& from) {
+  if constexpr (is_plain_data<Codec, T> && !std::is_empty_v<T> && !std::is_copy_assignable_v<T>) {
+    std::memmove(static_cast<void*>(&to), &from, sizeof to);
+    return true;
+  } else if constexpr (is_plain_data<Codec, T> || !requires { Codec::assign(in, to, from); }) {
+    to = from;
+    return true;
+  } else {
+    return Codec::assign(in, to, from);
+  }
+}
+
+}  // namespace bitflect::detail

@@ -1,0 +1,117 @@
+// Bools, integers, enums and floats at their full width.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include <bitflect/codec/interface.hpp>
+
+namespace bitflect::detail {
+
+template <class T>
+concept integer = std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8;
+
+template <class T>
+concept integer_or_enum = integer<T> || (std::is_enum_v<T> && sizeof(T) <= 8);
+
+template <class T>
+concept real = std::is_same_v<T, float> || std::is_same_v<T, double>;
+
+template <class T>
+using underlying = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, tag<T>>::type;
+
+/// An integer or enum as a 64-bit number of its own signedness.
+template <integer_or_enum T>
+BITFLECT_DETAIL_INLINE auto widen(const T& value) noexcept {
+  if constexpr (std::is_signed_v<underlying<T>>)
+    return sign_extend(bits_of(value), 8 * sizeof(T));
+  else
+    return bits_of(value);
+}
+
+/// 0 or 1 in `Bits` bits.
+template <unsigned Bits>
+struct bool_codec {
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return shape::fixed(field_bits(Bits, Packed));
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, bool value) {
+    return out.template put<Bits>(value ? 1 : 0);
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, bool& value) {
+    std::uint64_t code = 0;
+    if (!in.template take<field_bits(Bits, In::packed)>(code)) return false;
+    value = code != 0;
+    return in.expect(code <= 1, errc::invalid_value, "{} is not a bool", code);
+  }
+
+  BITFLECT_DETAIL_INLINE static bool same(auto& /*cursor*/, bool a, bool b) noexcept { return a == b; }
+};
+
+/// Two's complement or IEEE 754, little-endian.
+template <class T>
+struct number_codec : bitwise {
+  static constexpr unsigned bits = 8 * sizeof(T);
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    shape result = shape::fixed(bits);
+    result.raw = little_endian || sizeof(T) == 1;
+    return result;
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+    return out.template put<bits>(bits_of(value));
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
+    std::uint64_t code = 0;
+    if (!in.template take<bits>(code)) return false;
+    set_bits(value, code);
+    return true;
+  }
+};
+
+/// In the platform's own format. The x87 one fills 10 bytes of its 12 or 16; the others are not sent.
+struct long_double_codec {
+  static constexpr std::size_t size = std::numeric_limits<long double>::digits == 64 ? 10 : sizeof(long double);
+  using image = std::array<std::byte, size>;
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return shape::varying(8 * size, 8 * size);
+  }
+
+  static bool encode(auto& out, const long double& value) {
+    image bytes;
+    std::memcpy(bytes.data(), &value, size);
+    if constexpr (!little_endian) std::reverse(bytes.begin(), bytes.end());
+    return out.write_bytes(bytes.data(), size);
+  }
+
+  static bool decode(auto& in, long double& value) {
+    image bytes;
+    if (!in.read_bytes(bytes.data(), size)) return false;
+    if constexpr (!little_endian) std::reverse(bytes.begin(), bytes.end());
+    std::memcpy(&value, bytes.data(), size);
+    return true;
+  }
+
+  static bool same(auto& /*cursor*/, const long double& a, const long double& b) noexcept {
+    return std::memcmp(static_cast<const void*>(&a), static_cast<const void*>(&b), size) == 0;
+  }
+};
+
+}  // namespace bitflect::detail

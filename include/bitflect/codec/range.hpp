@@ -1,0 +1,74 @@
+// An integer or enum between two bounds, as its distance from the lower one.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/number.hpp>
+#include <bitflect/reflect/value_options.hpp>
+
+namespace bitflect::detail {
+
+template <class T>
+using widened = decltype(widen(std::declval<T>()));
+
+template <class T>
+constexpr bool can_hold(whole_number lo, whole_number hi) {
+  constexpr bool is_signed = std::is_signed_v<underlying<T>>;
+  constexpr std::uint64_t largest = low_bits(8 * sizeof(T) - (is_signed ? 1 : 0));
+  return whole_number{is_signed ? ~largest : 0, is_signed} <= lo && lo <= hi && hi <= whole_number{largest, false};
+}
+
+/// With `Narrow` false the value keeps its full width and is only checked, for a dialect that has no bit fields.
+template <class T, widened<T> Lo, widened<T> Hi, bool Narrow>
+struct range_codec : bitwise {
+  static constexpr auto origin = static_cast<std::uint64_t>(Lo);
+  static constexpr std::uint64_t span = static_cast<std::uint64_t>(Hi) - origin;
+  static constexpr unsigned bits = Narrow ? bits_for(span) : 8 * sizeof(T);
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return shape::packed_field(bits, Packed);
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+    const widened<T> number = widen(value);
+    const std::uint64_t code = Narrow ? static_cast<std::uint64_t>(number) - origin : bits_of(value);
+    return expect_inside(out, number) && out.template put<bits>(code);
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
+    std::uint64_t code = 0;
+    if (!in.template take<field_bits(bits, In::packed)>(code)) return false;
+    if constexpr (Narrow)
+      code += origin;
+    else if constexpr (std::is_signed_v<widened<T>>)
+      code = static_cast<std::uint64_t>(sign_extend(code, bits));
+    if (!expect_inside(in, static_cast<widened<T>>(code))) return false;
+    set_bits(value, code);
+    return true;
+  }
+
+ private:
+  BITFLECT_DETAIL_INLINE static bool expect_inside(auto& cursor, widened<T> number) {
+    return cursor.expect(static_cast<std::uint64_t>(number) - origin <= span, errc::out_of_range,
+                         "{} is outside the range {} to {}", number, Lo, Hi);
+  }
+};
+
+template <>
+struct option_traits<range_option> {
+  template <class T>
+  static constexpr bool fits = integer_or_enum<T>;
+
+  template <class T, range_option Range, class Dialect, class Others>
+  using codec = provided<
+      can_hold<T>(Range.lo, Range.hi), problem::bad_range,
+      unless_left<Others, range_codec<T, static_cast<widened<T>>(Range.lo.bits), static_cast<widened<T>>(Range.hi.bits),
+                                      policy<Dialect>::aligns != alignment::bytes>>>;
+};
+
+}  // namespace bitflect::detail

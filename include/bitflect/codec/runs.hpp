@@ -1,0 +1,102 @@
+// Cuts a struct's steps into runs of small members, and finds a run's size from the flags.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <bitflect/core/bits.hpp>
+#include <bitflect/plan/layout.hpp>
+
+namespace bitflect::detail {
+
+/// No run is larger, so a buffer with this much to spare never sends a run down the checked path.
+inline constexpr std::size_t largest_run_bytes = 256;
+
+struct step_facts {
+  bool joins;     ///< It can be part of a run.
+  bool ends_run;  ///< What comes after it depends on what it reads.
+  std::uint64_t min_bits;
+  std::uint64_t max_bits;
+  std::uint64_t depth;
+  std::size_t flag;  ///< The one flag that decides its size, if there is one.
+};
+
+/// A run of steps, or one step that cannot join any.
+struct segment {
+  std::size_t first = 0;
+  std::size_t count = 0;
+  bool is_run = false;
+  std::uint64_t min_bits = 0;
+  std::uint64_t max_bits = 0;
+  std::uint64_t depth = 0;
+};
+
+template <std::size_t N>
+struct segments {
+  std::array<segment, N> items{};
+  std::size_t count = 0;
+};
+
+template <std::size_t N>
+constexpr segments<N> cut_into_segments(const std::array<step_facts, N>& steps) {
+  segments<N> result;
+  bool is_open = false;
+  for (std::size_t i = 0; i < N; ++i) {
+    const step_facts& step = steps[i];
+    const bool joins = step.joins && step.max_bits <= 8 * largest_run_bytes;
+    if (!joins || !is_open || result.items[result.count - 1].max_bits + step.max_bits > 8 * largest_run_bytes)
+      result.items[result.count++] = {.first = i, .is_run = joins};
+    segment& last = result.items[result.count - 1];
+    ++last.count;
+    last.min_bits += step.min_bits;
+    last.max_bits += step.max_bits;
+    last.depth = greater(last.depth, step.depth);
+    is_open = joins && !step.ends_run;
+  }
+  return result;
+}
+
+/// The bits that each of eight flags adds to a run.
+struct flag_weights {
+  std::uint16_t bits[8];  // NOLINT(modernize-avoid-c-arrays): a template argument
+};
+
+template <std::size_t N>
+constexpr flag_weights weights_of(const std::array<step_facts, N>& steps, const segment& run, std::size_t flag_byte) {
+  flag_weights weights{};
+  for (std::size_t i = run.first; i < run.first + run.count; ++i)
+    if (const step_facts& step = steps[i]; step.flag != none && step.flag / 8 == flag_byte)
+      weights.bits[step.flag % 8] = narrow<std::uint16_t>(weights.bits[step.flag % 8] + step.max_bits - step.min_bits);
+  return weights;
+}
+
+template <flag_weights Weights>
+inline constexpr std::array<std::uint16_t, 256> weight_table = [] {
+  std::array<std::uint16_t, 256> table{};
+  std::uint16_t* const entries = table.data();
+  for (unsigned bit = 0; bit < 8; ++bit)
+    for (unsigned below = 0; below < 1U << bit; ++below)
+      entries[below | 1U << bit] = narrow<std::uint16_t>(entries[below] + Weights.bits[bit]);
+  return table;
+}();
+
+/// The bits that the flags in `byte` add: one look-up, where a sum would take three instructions a flag.
+template <flag_weights Weights>
+BITFLECT_DETAIL_INLINE std::size_t weigh([[maybe_unused]] std::uint64_t byte) noexcept {
+  constexpr auto used = [] {
+    std::pair<unsigned, unsigned> count_and_last{};
+    for (unsigned bit = 0; bit < 8; ++bit)
+      if (Weights.bits[bit] != 0) count_and_last = {count_and_last.first + 1, bit};
+    return count_and_last;
+  }();
+  if constexpr (used.first == 0)
+    return 0;
+  else if constexpr (used.first == 1)
+    return narrow<std::size_t>(byte >> used.second & 1U) * Weights.bits[used.second];
+  else
+    return weight_table<Weights>[byte & 0xffU];
+}
+
+}  // namespace bitflect::detail

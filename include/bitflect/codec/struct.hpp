@@ -1,0 +1,155 @@
+// A reflected type: its walk, with the depth limit and the hooks around it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include <bitflect/codec/callback.hpp>
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/walk.hpp>
+#include <bitflect/plan/plan.hpp>
+
+namespace bitflect::detail {
+
+/// The same value options for every member.
+template <class Options>
+struct for_all {
+  template <std::size_t I>
+  using at = Options;
+};
+
+template <class T, class Dialect, class Extra = for_all<mp::mp_list<>>>
+struct struct_codec {
+  // A template, so that naming the codec of a type that contains itself does not yet look inside it.
+  template <class Type = T>
+  using steps = walk<plan<Type, Dialect>, Extra>;
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    if constexpr (!plan<T, Dialect>::is_sound) {
+      return refused_codec<problem::none>::shape_in<Packed, Seen>();
+    } else if constexpr (!diagnose<T, typename steps<>::template finding<Packed, Seen>>()) {
+      return refused_codec<problem::none>::shape_in<Packed, Seen>();
+    } else {
+      constexpr const auto& table = plan<T, Dialect>::table;
+      shape result = shape_of<steps<>, Packed, Seen>;
+      result.depth = saturating_add(result.depth, 1);
+      result.asks_for_bits = result.asks_for_bits || table.bit_packed;
+      result.whole = result.whole && table.step_count == plan<T, Dialect>::member_count + 1 &&
+                     (std::is_aggregate_v<T> || has_built_in_route<T> || result.max_bits == 8 * sizeof(T));
+      result.raw = result.raw && result.whole && std::is_trivially_copyable_v<T> && result.max_bits == 8 * sizeof(T);
+      result.copyable = result.copyable && std::is_copy_constructible_v<T>;
+      if (table.has_hook) result.pure = result.flat = result.raw = false;
+      return result;
+    }
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+    if constexpr (!plan<T, Dialect>::is_sound) {
+      return false;
+    } else if constexpr (Out::reports) {
+      return encode_nested(out, value);
+    } else {
+      if constexpr (copies_whole<Out>) {
+        if (is_laid_out(value)) return out.write_bytes(&value, sizeof value);
+      }
+      return steps<>::encode(out, value);
+    }
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
+    if constexpr (!plan<T, Dialect>::is_sound) {
+      return false;
+    } else if constexpr (In::reports) {
+      return decode_nested(in, value);
+    } else {
+      if constexpr (copies_whole<In>) {
+        if (is_laid_out(value)) return in.read_bytes(&value, sizeof value);
+      }
+      return steps<>::decode(in, value);
+    }
+  }
+
+  template <class Cursor>
+  BITFLECT_DETAIL_INLINE static bool same(Cursor& cursor, const T& a, const T& b) {
+    if constexpr (!plan<T, Dialect>::is_sound)
+      return false;
+    else if constexpr (traits_of<struct_codec>.depth == unbounded)
+      return same_nested(cursor, a, b);
+    else
+      return steps<>::same(cursor, a, b);
+  }
+
+  template <class In>
+  static bool assign(In& in, T& to, const T& from) {
+    if constexpr (plan<T, Dialect>::is_sound) {
+      if (!in.enter()) return false;
+      const bool ok = steps<>::assign(in, to, from);
+      in.leave();
+      return ok;
+    } else {
+      return false;
+    }
+  }
+
+  /// The list's order need not be the order in memory.
+  BITFLECT_DETAIL_INLINE static bool is_laid_out(const T& value) {
+    return members_in_order(value, std::make_index_sequence<plan<T, Dialect>::member_count>{});
+  }
+
+ private:
+  template <class Cursor>
+  static constexpr bool copies_whole = !Cursor::packed && traits_of<struct_codec>.raw;
+
+  // These are the only functions of the walk that are not inlined by force, so a recursive type ends here.
+
+  template <class Out>
+  static bool encode_nested(Out& out, const T& value) {
+    if (!out.enter() || !steps<>::encode(out, value)) return false;
+    out.leave();
+    return true;
+  }
+
+  template <class In>
+  static bool decode_nested(In& in, T& value) {
+    const std::uint64_t start = in.position();
+    in.point_at(start);
+    if (!in.enter() || !steps<>::decode(in, value)) return false;
+    in.leave();
+    if constexpr (plan<T, Dialect>::table.has_hook) {
+      in.point_at(start);
+      if (!hooks_accept(typename plan<T, Dialect>::parts{}, in, value))
+        return in.fail(errc::rejected, "the after_decode hook rejected the value");
+    }
+    return true;
+  }
+
+  /// Values that are too deep count as different, which leaves the error to whoever encodes them.
+  template <class Cursor>
+  static bool same_nested(Cursor& cursor, const T& a, const T& b) {
+    if (!cursor.has_depth(1) || !cursor.enter()) return false;
+    const bool equal = steps<>::same(cursor, a, b);
+    cursor.leave();
+    return equal;
+  }
+
+  template <std::size_t... I>
+  BITFLECT_DETAIL_INLINE static bool members_in_order(const T& value, std::index_sequence<I...> /*members*/) {
+    const auto* next = reinterpret_cast<const std::byte*>(&value);
+    return (is_next<typename steps<>::template member_at<I>>(value, next) && ...);
+  }
+
+  template <class Member>
+  BITFLECT_DETAIL_INLINE static bool is_next(const T& value, const std::byte*& next) {
+    const auto& part = typename Member::access{}(value);
+    return !Member::info.rules.before_flags &&
+           reinterpret_cast<const std::byte*>(&part) == std::exchange(next, next + sizeof part) &&
+           detail::is_laid_out<typename Member::codec>(part);
+  }
+};
+
+}  // namespace bitflect::detail

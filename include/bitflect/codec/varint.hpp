@@ -1,0 +1,64 @@
+// Integers in groups of seven bits, lowest first.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/number.hpp>
+
+namespace bitflect::detail {
+
+/// An integer with its sign folded into the lowest bit, so that small negative numbers are short too.
+template <class T>
+BITFLECT_DETAIL_INLINE std::uint64_t folded(const T& value) noexcept {
+  if constexpr (std::is_signed_v<underlying<T>>)
+    return zigzag(widen(value));
+  else
+    return bits_of(value);
+}
+
+template <class T>
+BITFLECT_DETAIL_INLINE void set_folded(T& value, std::uint64_t code) noexcept {
+  set_bits(value, std::is_signed_v<underlying<T>> ? static_cast<std::uint64_t>(unzigzag(code)) : code);
+}
+
+/// The top bit of each byte says that another follows. Only the shortest spelling is accepted.
+template <class T>
+struct varint_codec : bitwise {
+  static constexpr unsigned value_bits = 8 * sizeof(T);
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return shape::varying(8, 8 * ((value_bits + 6) / 7));
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+    std::uint64_t rest = folded(value);
+    for (; rest > 0x7f; rest >>= 7U)
+      if (!out.template put<8>((rest & 0x7fU) | 0x80U)) return false;
+    return out.template put<8>(rest);
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
+    const std::uint64_t start = in.position();
+    std::uint64_t code = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      std::uint64_t byte = 0;
+      if (!in.template take<8>(byte)) return false;
+      in.point_at(start);
+      const std::uint64_t group = byte & 0x7fU;
+      const bool more = byte > 0x7f;
+      if (shift + 7 >= value_bits && (more || group > low_bits(value_bits - shift)))
+        return in.fail(errc::out_of_range, "the varint does not fit in {} bits", value_bits);
+      code |= group << shift;
+      if (more) continue;
+      set_folded(value, code);
+      return in.expect(group != 0 || shift == 0, errc::not_canonical, "the varint is longer than it needs to be");
+    }
+  }
+};
+
+}  // namespace bitflect::detail

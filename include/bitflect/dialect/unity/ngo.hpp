@@ -1,0 +1,46 @@
+// The payload format of Unity's Netcode for GameObjects.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <bitflect/codec/count.hpp>
+#include <bitflect/codec/select.hpp>
+#include <bitflect/plan/policy.hpp>
+
+namespace bitflect {
+namespace unity {
+
+/// What `BufferSerializer::SerializeValue` writes, from version 1.2.0 on.
+struct ngo {};
+
+}  // namespace unity
+
+namespace detail {
+
+/// A C# `int` that is not negative.
+struct int32_count : fixed_count<32> {
+  static constexpr std::uint64_t largest = low_bits(31);
+};
+
+template <>
+struct policy<unity::ngo> {
+  static constexpr const char* name = "unity::ngo";
+  static constexpr alignment aligns = alignment::bytes;
+  /// A C# writer may send an empty array, or a zero, where ours would leave it out.
+  static constexpr bool canonical = false;
+
+  /// A `[Flags]` enum is an `int` unless it says otherwise.
+  static constexpr std::size_t flag_word_bits(std::size_t flags) { return (flags + 31) / 32 * 32; }
+
+  using boolean = bool_codec<8>;
+
+  template <std::uint64_t Limit>
+  using count = int32_count;
+
+  template <class T, class Options>
+  static constexpr void choose() {}
+};
+
+}  // namespace detail
+}  // namespace bitflect
