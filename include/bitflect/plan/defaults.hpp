@@ -9,7 +9,7 @@
 namespace bitflect::detail {
 
 template <class T>
-concept value_initialisable = requires { T(); };
+concept value_initialisable = !std::is_array_v<T> && requires { T(); };
 
 template <class T>
 const T& default_object() {

@@ -117,6 +117,26 @@ constexpr bool has_more_than() {
     return takes<T, reference_probe<filter>, more>;
 }
 
+struct no_pointer {
+  template <class U>
+  static constexpr bool accepts = !std::is_pointer_v<U> && !std::is_null_pointer_v<U>;
+};
+
+template <class T, class Filter, std::size_t... I>
+constexpr bool takes_braced(std::index_sequence<I...> /*count*/) {
+  return requires { T{{repeated<probe<Filter>, I>{}}...}; };
+}
+
+/// g++ takes quadratic time over a list of initialisers.
+inline constexpr std::size_t most_initialisers = 4096;
+
+/// As `has_more_than`, but a C array counts as one. Braces make some constructors ambiguous, so it may miss a member.
+template <class T, std::size_t Count>
+constexpr bool has_more_braced_than() {
+  using more = std::make_index_sequence<Count + count_empty_bases<T>(std::make_index_sequence<count_bases<T>()>{}) + 1>;
+  return takes_braced<T, any_type>(more{}) || takes_braced<T, no_pointer>(more{});
+}
+
 /// The number of initialisers that `T` takes, or `Limit + 1` if it takes more or cannot be counted.
 template <class T, std::size_t Limit, std::size_t Taken = 0, std::size_t Step = 1, bool Growing = true>
 constexpr std::size_t count_initialisers() {

@@ -1,6 +1,8 @@
 // What the two macros declare, and how it is found again.
 #pragma once
 
+#include <type_traits>
+
 #include <bitflect/reflect/options.hpp>
 #include <bitflect/reflect/pack.hpp>
 #include <bitflect/reflect/value_options.hpp>
@@ -103,10 +105,23 @@ struct access {
   static void inside(...);
 
   template <class T>
+  static tag<typename T::bitflect_scope> scope(int);
+  template <class T>
+  static void scope(...);
+
+  template <class T>
   static constexpr auto annotation_of() {
     return T::bitflect_annotation(tag<T>{});
   }
 };
+
+/// Each `BITFLECT_CLASS` declares a `Scope` of its own, which only the class around it has as a member.
+template <class T, class Scope>
+concept stands_in = std::is_same_v<decltype(access::scope<T>(0)), tag<Scope>>;
+
+/// It holds or inherits a `BITFLECT_CLASS`, which may name another class.
+template <class T>
+concept has_class_macro = !std::is_void_v<decltype(access::scope<T>(0))>;
 
 template <class T>
 concept annotated_inside = sizeof(access::inside<T>(0)) == 1;

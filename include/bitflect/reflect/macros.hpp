@@ -7,29 +7,35 @@
 #include <bitflect/reflect/annotation.hpp>
 #include <bitflect/reflect/for_each_macro.hpp>
 
+// clang-format off
+
 /// Lists a type's members in wire order. It goes after the type, in the type's namespace or in `bitflect::adapt`.
 /// Each argument, the type included, is a bare name or `(name, options...)`.
-#define BITFLECT_STRUCT(type, ...)                                                                                  \
-  BITFLECT_DETAIL_ALLOW_CASTS                                                                                       \
-  [[maybe_unused]] constexpr auto bitflect_annotation(BITFLECT_DETAIL_KEY(type),                                    \
-                                                      ::bitflect::adapt::lookup){BITFLECT_DETAIL_LIST(              \
-      type,                                                                                                         \
-      __VA_ARGS__)} BITFLECT_DETAIL_END_ALLOW_CASTS static_assert(::bitflect::detail::                              \
-                                                                      annotated_outside<BITFLECT_DETAIL_KEY(type)>, \
-                                                                  "bitflect: BITFLECT_STRUCT goes right after the " \
-                                                                  "type, in the type's namespace; for a type of "   \
-                                                                  "another library, in namespace bitflect::adapt")
+#define BITFLECT_STRUCT(type, ...)                                                                            \
+  BITFLECT_DETAIL_ALLOW_CASTS                                                                                 \
+  [[maybe_unused]] constexpr auto bitflect_annotation(BITFLECT_DETAIL_KEY(type), ::bitflect::adapt::lookup) { \
+    BITFLECT_DETAIL_LIST(type, __VA_ARGS__)                                                                   \
+  }                                                                                                           \
+  BITFLECT_DETAIL_END_ALLOW_CASTS                                                                             \
+  static_assert(::bitflect::detail::annotated_outside<BITFLECT_DETAIL_KEY(type)>,                             \
+                "bitflect: BITFLECT_STRUCT goes right after the type, in the type's namespace; for a type "   \
+                "of another library, in namespace bitflect::adapt")
 
 /// The same inside a class, where it reaches private and protected members. It leaves the access level alone.
-#define BITFLECT_CLASS(type, ...)                                                                                     \
-  BITFLECT_DETAIL_ALLOW_CASTS                                                                                         \
-  [[maybe_unused]] static constexpr auto bitflect_annotation(::bitflect::detail::tag<BITFLECT_DETAIL_NAME(type)>){    \
-      BITFLECT_DETAIL_LIST(type, __VA_ARGS__)} BITFLECT_DETAIL_END_ALLOW_CASTS [[maybe_unused]] void bitflect_scope() \
-      const {                                                                                                         \
-    static_assert(::std::is_same_v<decltype(this), const BITFLECT_DETAIL_NAME(type)*>,                                \
-                  "bitflect: BITFLECT_CLASS must name the class that it stands in");                                  \
-  }                                                                                                                   \
+#define BITFLECT_CLASS(type, ...)                                                                                  \
+  struct bitflect_scope;                                                                                           \
+  [[maybe_unused]] static void bitflect_check_scope() {                                                            \
+    static_assert(::bitflect::detail::stands_in<BITFLECT_DETAIL_NAME(type), bitflect_scope>,                       \
+                  "bitflect: BITFLECT_CLASS goes inside the class that it names; outside, use BITFLECT_STRUCT");   \
+  }                                                                                                                \
+  BITFLECT_DETAIL_ALLOW_CASTS                                                                                      \
+  [[maybe_unused]] static constexpr auto bitflect_annotation(::bitflect::detail::tag<BITFLECT_DETAIL_NAME(type)>) { \
+    BITFLECT_DETAIL_LIST(type, __VA_ARGS__)                                                                        \
+  }                                                                                                                \
+  BITFLECT_DETAIL_END_ALLOW_CASTS                                                                                  \
   friend struct ::bitflect::detail::access
+
+// clang-format on
 
 #define BITFLECT_DETAIL_KEY(type) decltype(::bitflect::detail::key_of<BITFLECT_DETAIL_NAME(type)>())
 
@@ -44,13 +50,14 @@
   return bitflect_options::bitflect_list();
 
 // The accessor returns a reference to the member. A bit-field has no size and no reference: its accessor returns the
-// value, and takes a new one as a second argument.
+// value, and takes a new one as a second argument. A reference to an incomplete type has no size either.
 #define BITFLECT_DETAIL_ENTRY(member) BITFLECT_DETAIL_CALL(BITFLECT_DETAIL_ENTRY_OF, BITFLECT_DETAIL_UNWRAP(member))
 #define BITFLECT_DETAIL_ENTRY_OF(name, ...)                                                                           \
   , ::bitflect::detail::entry {                                                                                       \
     #name,                                                                                                            \
         [](auto& bitflect_object, auto... bitflect_value) -> decltype(auto) {                                         \
-          if constexpr (requires { sizeof(bitflect_object.name); })                                                   \
+          if constexpr (requires { sizeof(bitflect_object.name); } ||                                                 \
+                        ::std::is_reference_v<decltype(bitflect_object.name)>)                                        \
             return (bitflect_object.name);                                                                            \
           else                                                                                                        \
             return ((bitflect_object.name = bitflect_value), ..., ::bitflect::detail::copy_of(bitflect_object.name)); \

@@ -23,7 +23,7 @@ concept has_built_in_route = requires { typename built_in_route<T>::fields; };
 
 /// The user has said what the type's members are, which wins over anything that it looks like.
 template <class T>
-concept declared = std::is_class_v<T> && (annotated<T> || described<T> || has_built_in_route<T>);
+concept declared = std::is_class_v<T> && (annotated<T> || described<T> || has_built_in_route<T> || has_class_macro<T>);
 
 template <class T>
 concept reflected = declared<T> || (std::is_class_v<T> && std::is_aggregate_v<T>);
@@ -36,6 +36,8 @@ constexpr auto choose_route() {
     return describe_route<T>{};
   else if constexpr (has_built_in_route<T>)
     return built_in_route<T>{};
+  else if constexpr (has_class_macro<T>)
+    return empty_route<problem::unannotated_derived>{};
   else if constexpr (std::is_empty_v<T>)
     return empty_route<>{};
   else if constexpr (std::is_aggregate_v<T>)
@@ -94,7 +96,9 @@ struct inherited_from {
 };
 
 template <class T>
-inline constexpr std::size_t element_count = sizeof(T) / sizeof(std::remove_all_extents_t<T>);
+inline constexpr std::size_t element_count = 1;
+template <class T, std::size_t N>
+inline constexpr std::size_t element_count<T[N]> = N * element_count<T>;  // NOLINT(modernize-avoid-c-arrays)
 
 template <class... Fields>
 constexpr bool lists_name(mp::mp_list<Fields...> /*fields*/, [[maybe_unused]] const char* name) {
@@ -145,11 +149,20 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
       if (const fault found = find_unlisted<fields>(known{}); found.what != problem::none) return found;
     }
     if constexpr (std::is_aggregate_v<T>) {
-      constexpr std::size_t listed = (std::size_t{0} + ... + element_count<field_type<Fields, T>>)+(
-          std::size_t{0} + ... + std::size_t{!std::is_empty_v<Bases>});
-      if (has_more_than<T, mp::mp_list<Bases...>, listed>()) return {problem::forgotten_member};
+      if (takes_more_initialisers()) return {problem::forgotten_member};
     }
     return {};
+  }
+
+  static constexpr bool takes_more_initialisers() {
+    constexpr std::size_t bases = (std::size_t{0} + ... + std::size_t{!std::is_empty_v<Bases>});
+    constexpr std::size_t elements = (std::size_t{0} + ... + element_count<field_type<Fields, T>>);
+    // A member may be of the type of an unlisted base, and must still count as one.
+    using whole = mp::mp_list<Bases..., std::remove_cv_t<std::remove_all_extents_t<field_type<Fields, T>>>...>;
+    if constexpr (elements <= most_initialisers)
+      return has_more_than<T, whole, bases + elements>();
+    else
+      return has_more_braced_than<T, bases + sizeof...(Fields)>();
   }
 
   struct finding {

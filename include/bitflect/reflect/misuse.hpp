@@ -70,8 +70,10 @@ struct fault {
   const char* member = "";
 };
 
+/// A function, because clang gives up on a class whose assertion fails and then reports every use of it. The deduced
+/// return type makes the compiler look inside at once, while it can still say who asked.
 template <problem P, member_name Member, class Type>
-struct misuse {
+auto misuse() {
   using enum problem;
   // clang-format off
   static_assert(P != unsupported_type, "bitflect: this type cannot be sent; annotate it with BITFLECT_STRUCT or BITFLECT_CLASS, give it a bitflect::codec, or list the member with skip");
@@ -105,7 +107,8 @@ struct misuse {
   static_assert(P != unbounded_member, "bitflect: max_bytes needs a bounded type; give this member max_size(n), or use measure");
   static_assert(P != member_has_no_flag, "bitflect: this member has no flag in the flag word");
   // clang-format on
-};
+  return P;
+}
 
 /// Raises the compile error for `Source::value`, a `fault` in `Type`, if there is one.
 template <class Type, class Source>
@@ -113,7 +116,7 @@ constexpr bool diagnose() {
   constexpr fault found = Source::value;
   if constexpr (found.what != problem::none) {
     constexpr std::size_t length = length_of(found.member);
-    static_cast<void>(sizeof(misuse<found.what, member_name<length + 1>(found.member, length), Type>));
+    static_cast<void>(sizeof(misuse<found.what, member_name<length + 1>(found.member, length), Type>()));
   }
   return found.what == problem::none;
 }
