@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstring>
+#include <new>
 #include <optional>
 #include <type_traits>
 
@@ -22,7 +22,7 @@ concept has_blank = requires { typename std::bool_constant<(static_cast<void>(T{
 template <class Codec, class T, bool Packed>
 constexpr bool can_speculate() {
   constexpr shape form = shape_of<Codec, Packed>;
-  if constexpr (form.flat && form.whole && std::is_trivially_copyable_v<T> && !std::is_array_v<T>)
+  if constexpr (form.flat && form.whole && std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T> && !std::is_empty_v<T>)
     return form.max_bits <= 8 * largest_speculation && sizeof(T) <= largest_speculation && has_blank<T>;
   else
     return false;
@@ -33,23 +33,24 @@ template <class Codec, class T, bool Packed>
 struct flat_value {
   static constexpr auto bits = static_cast<unsigned>(shape_of<Codec, Packed>.max_bits);
 
-  template <class Run>
-  BITFLECT_DETAIL_INLINE static void encode(Run& run, const T* value, std::size_t present) {
-    run.template encode_if<Codec, bits>(present, *select(present, value, &blank<T>));
+  /// Clearing a number's bits takes fewer instructions than choosing where to load it from.
+  static constexpr bool is_maskable = may_probe_layouts && std::is_scalar_v<T> && sizeof(T) <= 8;
+
+  template <class Run> BITFLECT_DETAIL_INLINE static void encode(Run& run, const T* value, std::size_t present) {
+    if constexpr (is_maskable) run.template encode_masked<Codec, bits>(present, *value);
+    else run.template encode_if<Codec, bits>(present, *select(present, value, &blank<T>));
   }
 
   template <class Run>
-  BITFLECT_DETAIL_INLINE static T decode(Run& run, std::size_t present) {
-    T value{};
-    run.template decode_if<Codec, bits>(present, value);
-    return value;
-  }
-
-  BITFLECT_DETAIL_INLINE static void store(T& member, const T& value, const T& otherwise, std::size_t present) {
+  BITFLECT_DETAIL_INLINE static void decode(Run& run, T& member, const T& otherwise, std::size_t present) {
+    T spare{};
     if constexpr (std::is_scalar_v<T> && sizeof(T) <= sizeof(void*)) {
-      set_bits(member, select(present, narrow<std::size_t>(bits_of(value)), narrow<std::size_t>(bits_of(otherwise))));
+      run.template decode_if<Codec, bits>(present, spare);
+      set_bits(member, select(present, narrow<std::size_t>(bits_of(spare)), narrow<std::size_t>(bits_of(otherwise))));
     } else {
-      std::memcpy(static_cast<void*>(&member), select(present, &value, &otherwise), sizeof(T));
+      // Building the value aside and copying it would stall: a wide load cannot take from several narrow stores.
+      member = otherwise;
+      run.template decode_if<Codec, bits>(present, *select(present, &member, &spare));
     }
   }
 };
@@ -76,19 +77,18 @@ struct flat_optional {
     if (has_usual_layout())
       value::encode(run, reinterpret_cast<const T*>(&member), present);
     else
-      value::encode(run, member.has_value() ? &*member : nullptr, present);
+      value::encode(run, member.has_value() ? &*member : &blank<T>, present);
   }
 
   template <class Run>
   BITFLECT_DETAIL_INLINE static void decode(Run& run, std::optional<T>& member, std::size_t present) {
-    const T decoded = value::decode(run, present);
     if (has_usual_layout()) {
-      std::memcpy(static_cast<void*>(&member), &decoded, sizeof(T));
+      run.template decode_if<Codec, value::bits>(present, *::new (static_cast<void*>(&member)) T);
+      
       reinterpret_cast<unsigned char*>(&member)[sizeof(T)] = static_cast<unsigned char>(present);
-    } else if (present != 0) {
-      member.emplace(decoded);
     } else {
-      member.reset();
+      run.template decode_if<Codec, value::bits>(present, member.emplace(blank<T>));
+      if (present == 0) member.reset();
     }
   }
 

@@ -46,6 +46,8 @@ struct member {
   static constexpr bool is_inline = info.rules.inline_flag;
   static constexpr bool is_bit_field = info.type.is_bit_field;
 
+  static constexpr bool is_plain_bool = info.is_plain_bool();
+
   using codec = codec_for<type, dialect, options>;
   using payload = typename payload_of<presence, codec, dialect>::type;
 
@@ -111,7 +113,7 @@ struct member {
         return out.blame_member(field::name);
     }
     if constexpr (is_short_list<Out>()) {
-      if (short_list<payload>::encode(out, access{}(from), travels(set))) return true;
+      if (short_list<payload>::template encode<has_flag>(out, access{}(from))) return true;
     }
     if constexpr (presence == rule::truth && info.has_payload()) {
       return travels(set) == 0 || payload::encode(out, true) || out.blame_member(field::name);
@@ -133,10 +135,11 @@ struct member {
       set.raise_if(flag, bit != (Plan::inverted[flag] != 0));
     }
     if constexpr (is_short_list<In>()) {
-      if (short_list<payload>::template decode<has_flag>(in, access{}(to), travels(set))) return true;
+      if (short_list<payload>::template decode<has_flag>(in, access{}(to), received(set))) return true;
     }
     if constexpr (presence == rule::truth) {
-      store(to, static_cast<type>(set[flag]));
+      if constexpr (is_plain_bool && In::is_flat) set_bits(access{}(to), received(set));
+      else store(to, static_cast<type>(set[flag]));
       if constexpr (info.has_payload())
         return set[flag] == 0 || read_echo(in) || in.blame_member(field::name);
       else
@@ -229,7 +232,7 @@ struct member {
     if constexpr (presence == rule::truth || (!has_flag && !has_conditions))
       encode(run, from, set);
     else if constexpr (is_std_optional)
-      as_flat_optional<Run>::encode(run, access{}(from), set[flag]);
+      as_flat_optional<Run>::encode(run, access{}(from), info.has_predicate() ? set[flag] : opaque(std::size_t{access{}(from).has_value()}));
     else
       flat_value<payload, type, Run::packed>::encode(run, &access{}(from), travels(set));
   }
@@ -239,13 +242,12 @@ struct member {
     if constexpr (presence == rule::truth || (!has_flag && !has_conditions)) {
       decode(run, to, set);
     } else if constexpr (is_std_optional) {
-      as_flat_optional<Run>::decode(run, access{}(to), set[flag]);
+      as_flat_optional<Run>::decode(run, access{}(to), received(set));
     } else {
       using flat = flat_value<payload, type, Run::packed>;
-      const std::size_t present = travels(set);
-      const type value = flat::decode(run, present);
-      if constexpr (refuses_needless_payload()) expect_needed(run, either(present == 0, !is_default(run, value)));
-      flat::store(access{}(to), value, default_of<field, object>(), present);
+      const std::size_t present = has_conditions ? travels(set) : received(set);
+      flat::decode(run, access{}(to), default_of<field, object>(), present);
+      if constexpr (refuses_needless_payload()) run.take_verdict(!is_default(run, access{}(to)), present);
     }
   }
 
@@ -259,7 +261,7 @@ struct member {
 
   template <class Cursor>
   static constexpr bool is_short_list() {
-    if constexpr (Cursor::takes_runs && !Cursor::packed && (presence == rule::non_empty || presence == rule::always))
+    if constexpr (Cursor::takes_runs && !Cursor::packed && !has_conditions && !info.has_predicate() && (presence == rule::non_empty || presence == rule::always))
       return short_list<payload>::applies;
     else
       return false;
@@ -277,6 +279,13 @@ struct member {
                                                             std::index_sequence<C...> /*all*/) {
     return (std::size_t{1} & ... &
             (set[info.rules.conditions[C].flag] ^ std::size_t{!info.rules.conditions[C].wanted}));
+  }
+
+  /// The member's flag, for the reader's runs.
+  BITFLECT_DETAIL_INLINE static std::size_t received([[maybe_unused]] const flags& set) {
+    if constexpr (!has_flag) return 1;
+    else if constexpr (Plan::table.all_flags > 2 && !is_inline) return set.look_up(flag);
+    else return set[flag];
   }
 
   BITFLECT_DETAIL_INLINE static bool is_default(auto& cursor, const type& value) {

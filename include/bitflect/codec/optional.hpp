@@ -36,6 +36,7 @@ struct engaged_codec {
   static constexpr shape shape_in() {
     shape result = held_shape<engaged_codec, Inner, Packed, Seen>();
     result.flat = result.raw = false;
+ if (pointer_like<T>) result.memory = saturating_add(result.memory, sizeof(value_type) + least_allocation);
     result.copyable = std::is_copy_constructible_v<T> && (result.copyable || pointer_like<T>);
     return result;
   }

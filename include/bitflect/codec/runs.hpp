@@ -31,6 +31,7 @@ struct segment {
   std::uint64_t min_bits = 0;
   std::uint64_t max_bits = 0;
   std::uint64_t depth = 0;
+ std::uint64_t bits_behind = 0;  ///< The least that the steps before it take.
 };
 
 template <std::size_t N>
@@ -43,11 +44,13 @@ template <std::size_t N>
 constexpr segments<N> cut_into_segments(const std::array<step_facts, N>& steps) {
   segments<N> result;
   bool is_open = false;
+ std::uint64_t behind = 0;
   for (std::size_t i = 0; i < N; ++i) {
     const step_facts& step = steps[i];
     const bool joins = step.joins && step.max_bits <= 8 * largest_run_bytes;
     if (!joins || !is_open || result.items[result.count - 1].max_bits + step.max_bits > 8 * largest_run_bytes)
-      result.items[result.count++] = {.first = i, .is_run = joins};
+      result.items[result.count++] = {.first = i, .is_run = joins, .bits_behind = behind};
+ behind = lesser<std::uint64_t>(saturating_add(behind, step.min_bits), 8 * largest_run_bytes);
     segment& last = result.items[result.count - 1];
     ++last.count;
     last.min_bits += step.min_bits;
@@ -58,17 +61,17 @@ constexpr segments<N> cut_into_segments(const std::array<step_facts, N>& steps) 
   return result;
 }
 
-/// The bits that each of eight flags adds to a run.
+/// What each of eight flags adds to a run: bits in a bit-packed message, and otherwise bytes.
 struct flag_weights {
   std::uint16_t bits[8];  // NOLINT(modernize-avoid-c-arrays): a template argument
 };
 
 template <std::size_t N>
-constexpr flag_weights weights_of(const std::array<step_facts, N>& steps, const segment& run, std::size_t flag_byte) {
+constexpr flag_weights weights_of(const std::array<step_facts, N>& steps, const segment& run, std::size_t flag_byte, bool packed) {
   flag_weights weights{};
   for (std::size_t i = run.first; i < run.first + run.count; ++i)
     if (const step_facts& step = steps[i]; step.flag != none && step.flag / 8 == flag_byte)
-      weights.bits[step.flag % 8] = narrow<std::uint16_t>(weights.bits[step.flag % 8] + step.max_bits - step.min_bits);
+      weights.bits[step.flag % 8] = narrow<std::uint16_t>(weights.bits[step.flag % 8] + (step.max_bits - step.min_bits) / (packed ? 1 : 8));
   return weights;
 }
 
@@ -82,7 +85,7 @@ inline constexpr std::array<std::uint16_t, 256> weight_table = [] {
   return table;
 }();
 
-/// The bits that the flags in `byte` add: one look-up, where a sum would take three instructions a flag.
+/// What the flags in `byte` add: one look-up, where a sum would take three instructions a flag.
 template <flag_weights Weights>
 BITFLECT_DETAIL_INLINE std::size_t weigh([[maybe_unused]] std::uint64_t byte) noexcept {
   constexpr auto used = [] {

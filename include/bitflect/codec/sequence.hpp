@@ -28,9 +28,6 @@ BITFLECT_DETAIL_INLINE std::size_t size_of(const T& container) {
     return static_cast<std::size_t>(std::distance(container.begin(), container.end()));
 }
 
-/// Lists of up to this many elements are copied without a branch on their size; see short_list.hpp.
-inline constexpr std::size_t longest_short_list = 4;
-
 template <class T, class Element, class Count>
 struct sequence_codec {
   using container = T;
@@ -42,7 +39,7 @@ struct sequence_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     return items::template round_run<Packed>(
-        Count::template shape_with<Packed>(held_shape<sequence_codec, Element, Packed, Seen>()), 0, Count::limit);
+        Count::template shape_with<Packed>(held_shape<sequence_codec, Element, Packed, Seen>(), sizeof(value_type)), 0, Count::limit);
   }
 
   template <class Out>
@@ -87,9 +84,8 @@ struct sequence_codec {
   /// Reserving keeps the allocation to what was charged; `resize` alone may double it.
   static void reserve([[maybe_unused]] T& list, [[maybe_unused]] std::size_t size) {
     if constexpr (requires { list.reserve(list.capacity()); }) {
-      const bool is_short = traits_of<Element>.raw && sizeof(value_type) <= 16;
-      if (size > list.capacity()) list.reserve(is_short ? greater(size, longest_short_list + 1) : size);
-    }
+      if (size > list.capacity()) list.reserve(size);
+}
   }
 
   template <class In>

@@ -1,11 +1,11 @@
 // Copies a vector of up to four plain elements without a branch on its size, or on whether it is present.
 #pragma once
 
-#include <array>
+#include <memory>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <utility>
+
 #include <vector>
 
 #include <bitflect/codec/sequence.hpp>
@@ -21,44 +21,52 @@ struct short_list {
 /// Each function returns false, having changed nothing, when the list must take the common way.
 template <class T, class Element, class Count>
 struct short_list<sequence_codec<std::vector<T>, Element, Count>> {
-  static constexpr std::size_t most = lesser<std::uint64_t>(longest_short_list, Count::largest);
+  static constexpr std::size_t most = lesser<std::uint64_t>(4, Count::largest);
   /// A count this small is itself, in the least bytes that its codec takes.
   static constexpr std::size_t count_bytes = shape_of<typename Count::code, false>.min_bits / 8;
-  static constexpr bool applies = traits_of<Element>.raw && sizeof(T) <= 16 && most != 0;
-  using indices = std::make_index_sequence<most>;
+  static constexpr bool applies = may_move_vector_end && traits_of<Element>.raw && sizeof(T) <= 16 && most != 0 &&
+                                  sizeof(std::vector<T>) == 3 * sizeof(T*);
 
-  /// `present` is 0 or 1.
-  template <class Out>
-  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const std::vector<T>& list, std::size_t present) {
-    const std::size_t size = list.size() & (0 - present);
+  template <bool OmitsEmpty, class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const std::vector<T>& list) {
+    const std::size_t size = list.size();
     if (size > most || !out.has_room(8 * (count_bytes + most * sizeof(T))) || !is_copyable(out)) [[unlikely]]
       return false;
+    const std::size_t any = opaque(std::size_t{size != 0});
+    const auto* const from = select(size, reinterpret_cast<const std::byte*>(list.data()), zeros.data());
     flat_byte_writer run = out.open_run();
     store<count_bytes>(run.at, size);
-    run.at += count_bytes * present;
-    gather(run.at, reinterpret_cast<const std::byte*>(list.data()), size, indices{});
+    run.at += count_bytes * (OmitsEmpty ? any : 1);
+    copy(run.at, from, size, size - any);
     run.at += size * sizeof(T);
     out.close_run(run);
     return true;
   }
 
-  /// An absent list is emptied. With `RefusesEmpty`, one that is present and empty is left to the common way.
-  template <bool RefusesEmpty, class In>
+  /// `present` is 0 or 1. An absent list is emptied.
+  template <bool OmitsEmpty, class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, std::vector<T>& list, std::size_t present) {
     const std::size_t head = count_bytes * present;
-    if (head > in.remaining_bytes()) [[unlikely]]
+    if (!in.has_units(head)) [[unlikely]]
       return false;
-    flat_byte_reader run = in.open_run();
-    const std::uint64_t count = load<count_bytes>(select(present, run.at, zeros.data()));
-    if (count > most || (RefusesEmpty && count < present)) [[unlikely]]
-      return false;
+    flat_byte_reader run = in.open_run(0);
+    const std::byte* const from = select(present, run.at, zeros.data());
+    const std::uint64_t count = load<count_bytes>(from);
+    const std::size_t any = OmitsEmpty ? present : opaque(std::size_t{count != 0});
+    const std::uint64_t last = count - any;  // Huge if the list is present and empty.
     const auto size = narrow<std::size_t>(count);
-    const std::size_t cost = greater(size * sizeof(T), least_allocation) * opaque(std::size_t{size != 0});
-    if (head + size * sizeof(T) > in.remaining_bytes() || list.capacity() <= most || cost > in.state().bytes_left ||
-        !is_copyable(in)) [[unlikely]]
+    if (last >= lesser(most, list.capacity()) || !in.has_units(head + size * sizeof(T)) || !is_copyable(in) ||
+        !has_usual_layout(list)) [[unlikely]]
       return false;
-    in.state().bytes_left -= cost;
-    refill(list, run.at + head, size);
+    if constexpr (In::reports) {
+      const std::size_t cost = greater(size * sizeof(T), least_allocation) * any;
+      if (cost > in.state().bytes_left) [[unlikely]]
+        return false;
+      in.state().bytes_left -= cost;
+    }
+    T* const data = list.data();
+    set_end(list, data + size);
+    copy(reinterpret_cast<std::byte*>(data), OmitsEmpty ? from + count_bytes : select(any, from + count_bytes, zeros.data()), size, narrow<std::size_t>(last));
     run.at += head + size * sizeof(T);
     in.close_run(run);
     return true;
@@ -69,27 +77,32 @@ struct short_list<sequence_codec<std::vector<T>, Element, Count>> {
     return cursor.has_depth(traits_of<Element>.depth) && is_laid_out<Element>(T());
   }
 
-  /// Always copies `most` elements: those beyond `size` come from zeros.
-  template <std::size_t... I>
-  BITFLECT_DETAIL_INLINE static void gather(void* to, const std::byte* from, std::size_t size,
-                                            std::index_sequence<I...> /*indices*/) {
-    (std::memcpy(static_cast<std::byte*>(to) + I * sizeof(T), select_below<I>(size, from, zeros.data()) + I * sizeof(T),
-                 sizeof(T)),
-     ...);
+  /// These four positions are all the elements of a list of one to four. For an empty list they are all the first.
+  BITFLECT_DETAIL_INLINE static void copy(std::byte* to, const std::byte* from, std::size_t size, std::size_t last) {
+    copy_one(to, from, 0);
+    copy_one(to, from, last / 2);
+    copy_one(to, from, size / 2);
+    copy_one(to, from, last);
   }
 
-  /// A vector's `resize` branches on old and new size. Filling it to one more than the most and then cutting it back
-  /// takes the same branches every time. The work is done on a local, whose pointers the compiler keeps in registers.
-  BITFLECT_DETAIL_FLATTEN BITFLECT_DETAIL_INLINE static void refill(std::vector<T>& list, const std::byte* from,
-                                                                    std::size_t size) {
-    std::vector<T> local = std::move(list);
-    local.clear();
-    assume(local.capacity() > most);
-    local.resize(most + 1);
-    gather(local.data(), from, size, indices{});
-    local.erase(local.begin() + static_cast<std::ptrdiff_t>(size), local.end());
-    std::destroy_at(&list);
-    std::construct_at(&list, std::move(local));
+  BITFLECT_DETAIL_INLINE static void copy_one(std::byte* to, const std::byte* from, std::size_t index) {
+    std::memcpy(to + index * sizeof(T), from + index * sizeof(T), sizeof(T));
+  }
+
+  /// `resize` branches on the old and the new size. Every library that we know keeps a vector as its beginning, its
+  /// end and the end of its capacity; this verifies that, and folds to a constant.
+  BITFLECT_DETAIL_INLINE static bool has_usual_layout(const std::vector<T>& list) noexcept {
+    return pointer_at(list, 0) == list.data() && pointer_at(list, 1) == std::to_address(list.end());
+  }
+
+  BITFLECT_DETAIL_INLINE static const T* pointer_at(const std::vector<T>& list, std::size_t index) noexcept {
+    const T* pointer = nullptr;
+    std::memcpy(static_cast<void*>(&pointer), reinterpret_cast<const std::byte*>(&list) + index * sizeof(T*), sizeof(T*));
+    return pointer;
+  }
+
+  BITFLECT_DETAIL_INLINE static void set_end(std::vector<T>& list, T* end) noexcept {
+    std::memcpy(reinterpret_cast<std::byte*>(&list) + sizeof(T*), static_cast<const void*>(&end), sizeof(T*));
   }
 };
 

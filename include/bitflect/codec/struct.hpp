@@ -139,7 +139,7 @@ struct struct_codec {
 
   template <std::size_t... I>
   BITFLECT_DETAIL_INLINE static bool members_in_order(const T& value, std::index_sequence<I...> /*members*/) {
-    const auto* next = reinterpret_cast<const std::byte*>(&value);
+    const auto* next = address_of(value);
     return (is_next<typename steps<>::template member_at<I>>(value, next) && ...);
   }
 
@@ -147,7 +147,7 @@ struct struct_codec {
   BITFLECT_DETAIL_INLINE static bool is_next(const T& value, const std::byte*& next) {
     const auto& part = typename Member::access{}(value);
     return !Member::info.rules.before_flags &&
-           reinterpret_cast<const std::byte*>(&part) == std::exchange(next, next + sizeof part) &&
+           address_of(part) == std::exchange(next, next + sizeof part) &&
            detail::is_laid_out<typename Member::codec>(part);
   }
 };

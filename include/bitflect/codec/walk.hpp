@@ -1,6 +1,7 @@
 // The one walk over a struct's plan: the flags, then each step in wire order, in runs where it can.
 #pragma once
 
+#include <cstring>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -18,6 +19,7 @@ struct word_member {
   using flags = typename Plan::flags;
   using codec = flag_word_codec<Plan::table.word_flags, Plan::word_bits>;
   static constexpr bool has_conditions = false;
+ static constexpr bool is_plain_bool = false;
   static constexpr std::size_t flag = none;
 
   template <bool Packed, class Seen>
@@ -92,8 +94,8 @@ struct walk<Plan, Extra, std::index_sequence<S...>> {
   template <class Cursor>
   BITFLECT_DETAIL_INLINE static flags flags_of([[maybe_unused]] Cursor& cursor, [[maybe_unused]] const object& from) {
     flags set;
-    (raise<S>(cursor, from, set), ...);
-    (veto<S>(cursor, from, set), ...);
+    raise_bytes(cursor, from, set, std::make_index_sequence<bytes_for(table.all_flags)>{});
+    if constexpr (table.has_gates) (veto<S>(cursor, from, set), ...);
     constrain(set, std::make_index_sequence<table.constrained_count>{});
     return set;
   }
@@ -128,13 +130,52 @@ struct walk<Plan, Extra, std::index_sequence<S...>> {
   static bool assign(auto& in, object& to, const object& from) { return (step<S>::assign(in, to, from) && ...); }
 
  private:
+  template <std::size_t... Byte>
+  BITFLECT_DETAIL_INLINE static void raise_bytes([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& from, [[maybe_unused]] flags& set, std::index_sequence<Byte...> /*all*/) {
+    ((set.words[Byte / 8] |= flag_byte<8 * Byte>(cursor, from, std::make_index_sequence<lesser<std::size_t>(table.all_flags - 8 * Byte, 8)>{}) << (Byte % 8 * 8)), ...);
+  }
+
+  /// Whether the eight flags from `first` on are plain bools that follow each other in the list.
+  static constexpr bool is_bool_byte(std::size_t first) {
+    if (first + 8 > table.word_flags) return false;
+    for (std::size_t k = 0; k < 8; ++k)
+      if (table.owners[first + k] != table.owners[first] + k || !table.members[table.owners[first + k]].is_plain_bool()) return false;
+    return true;
+  }
+
+  /// The first of those bools if they are adjacent in memory too, or null. It folds to a constant.
+  template <std::size_t First, class Object>
+  BITFLECT_DETAIL_INLINE static auto* adjacent_bools(Object& value) {
+    return adjacent_bools<table.owners[First]>(value, std::make_index_sequence<8>{});
+  }
+
+  template <std::size_t I, class Object, std::size_t... K>
+  BITFLECT_DETAIL_INLINE static auto* adjacent_bools(Object& value, std::index_sequence<K...> /*eight*/) {
+    auto* const first = &typename member_at<I>::access{}(value);
+    return ((address_of(typename member_at<I + K>::access{}(value)) == address_of(*first) + K) && ...) ? first : nullptr;
+  }
+
   template <std::size_t Step>
-  BITFLECT_DETAIL_INLINE static void raise([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& from,
-                                           [[maybe_unused]] flags& set) {
-    if constexpr (step<Step>::flag != none) {
-      if constexpr (step<Step>::presence != rule::gated)
-        set.raise_if(step<Step>::flag, step<Step>::is_present(cursor, from));
+  BITFLECT_DETAIL_INLINE static void decode_in_run(auto& run, object& to, flags& set) {
+    constexpr std::size_t flag = step<Step>::flag;
+    if constexpr (flag != none && is_bool_byte(flag / 8 * 8) && step<Step>::is_plain_bool) {
+      if (bool* const first = adjacent_bools<flag / 8 * 8>(to)) {
+        if constexpr (flag % 8 == 0) std::memcpy(first, set.row_of(flag), 8);
+        return;
+      }
     }
+    step<Step>::decode_in_run(run, to, set);
+  }
+
+  /// From the last flag to the first, as doubling and adding is one instruction where shifting and or-ing are two.
+  template <std::size_t First, std::size_t... K>
+  BITFLECT_DETAIL_INLINE static std::uint64_t flag_byte(auto& cursor, const object& from, std::index_sequence<K...> /*flags*/) {
+    if constexpr (is_bool_byte(First)) {
+      if (const bool* const first = adjacent_bools<First>(from)) return gather_bools(first);
+    }
+    std::uint64_t byte = 0;
+    ((byte = opaque(2 * byte + std::uint64_t{member_at<table.owners[First + sizeof...(K) - 1 - K]>::is_present(cursor, from)})), ...);
+    return byte;
   }
 
   /// A gated member's predicates clear the flag that it shares.
@@ -204,13 +245,13 @@ struct walk<Plan, Extra, std::index_sequence<S...>> {
     if constexpr (!part.is_run) {
       return step<part.first>::decode(in, to, set);
     } else {
-      const std::size_t bits =
-          flagged_bits<G, In::packed>(set, std::make_index_sequence<bytes_for(table.all_flags)>{}) +
-          (narrow<std::size_t>(part.min_bits) + ... + conditional_bits<part.first + K, In::packed>(set));
-      if (in.has_bits(bits) && in.has_depth(part.depth)) [[likely]] {
-        auto run = in.open_run();
+      constexpr std::size_t unit = In::packed ? 1 : 8;
+      const std::size_t size = flagged_size<G, In::packed>(set, std::make_index_sequence<bytes_for(table.all_flags)>{}) +
+                               (narrow<std::size_t>(part.min_bits) + ... + conditional_bits<part.first + K, In::packed>(set)) / unit;
+      if (in.has_units(size) && in.has_depth(part.depth)) [[likely]] {
+        auto run = in.open_run(narrow<std::size_t>(part.bits_behind));
         flags read = set;
-        (step<part.first + K>::decode_in_run(run, to, read), ...);
+        (decode_in_run<part.first + K>(run, to, read), ...);
         if (run.ok) [[likely]] {
           in.close_run(run);
           set = read;
@@ -239,10 +280,10 @@ struct walk<Plan, Extra, std::index_sequence<S...>> {
   }
 
   template <std::size_t G, bool Packed, std::size_t... Byte>
-  BITFLECT_DETAIL_INLINE static std::size_t flagged_bits([[maybe_unused]] const flags& set,
+  BITFLECT_DETAIL_INLINE static std::size_t flagged_size([[maybe_unused]] const flags& set,
                                                          std::index_sequence<Byte...> /*all*/) {
     return (std::size_t{0} + ... +
-            weigh<weights_of(facts<Packed>, cuts<Packed>.items[G], Byte)>(set.words[Byte / 8] >> (Byte % 8 * 8)));
+            weigh<weights_of(facts<Packed>, cuts<Packed>.items[G], Byte, Packed)>(set.words[Byte / 8] >> (Byte % 8 * 8)));
   }
 
   template <std::size_t Step, bool Packed>

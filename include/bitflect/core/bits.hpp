@@ -129,6 +129,11 @@ std::uint64_t copy_shifted_up(std::byte* to, const std::byte* from, std::size_t 
 /// Copies the `size` bytes that start `shift` bits (1 to 7) into `from`.
 void copy_shifted_down(std::byte* to, const std::byte* from, std::size_t size, unsigned shift) noexcept;
 
+template <class T>
+BITFLECT_DETAIL_INLINE const std::byte* address_of(const T& value) noexcept {
+  return &reinterpret_cast<const std::byte&>(value);
+}
+
 /// The bits of a number or an enum. Copying them keeps a signalling NaN, and loads no enum that is out of range.
 template <class T>
 BITFLECT_DETAIL_INLINE std::uint64_t bits_of(const T& value) noexcept {

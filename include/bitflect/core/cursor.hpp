@@ -102,7 +102,9 @@ class cursor {
     return false;
   }
 
-  /// Goes one level deeper. The quiet path takes only types whose depth was checked ahead.
+  // The quiet path takes only types whose depth and memory were checked against the limits ahead.
+
+  /// Goes one level deeper.
   BITFLECT_DETAIL_INLINE bool enter() {
     if constexpr (reports) {
       if (call_->depth_left == 0) [[unlikely]]
@@ -121,12 +123,13 @@ class cursor {
   }
 
   /// Counts `count` objects of `size` bytes against the limit on decoded data. Call it before allocating them.
-  BITFLECT_DETAIL_INLINE bool charge(std::uint64_t count, std::size_t size) {
-    const std::uint64_t bytes = saturating_multiply(count, size);
-    if (bytes > call_->bytes_left) [[unlikely]]
-      return fail(errc::too_large, "the decoded data is larger than the limit of {} bytes",
-                  call_->options.limits.max_decoded_bytes);
-    call_->bytes_left -= narrow<std::size_t>(bytes);
+  BITFLECT_DETAIL_INLINE bool charge([[maybe_unused]] std::uint64_t count, [[maybe_unused]] std::size_t size) {
+    if constexpr (reports) {
+      const std::uint64_t bytes = saturating_multiply(count, size);
+      if (bytes > call_->bytes_left) [[unlikely]]
+        return fail(errc::too_large, "the decoded data is larger than the limit of {} bytes", call_->options.limits.max_decoded_bytes);
+      call_->bytes_left -= narrow<std::size_t>(bytes);
+    }
     return true;
   }
 

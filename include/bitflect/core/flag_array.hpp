@@ -11,6 +11,20 @@
 
 namespace bitflect::detail {
 
+/// For each byte, its eight bits as eight bytes.
+inline constexpr auto spread_bits = [] {
+  std::array<std::uint64_t, 256> rows{};
+  std::uint64_t* const row = rows.data();
+  for (unsigned byte = 1; byte < 256; ++byte)
+    row[byte] = little_endian ? row[byte / 2] << 8U | byte % 2 : row[byte / 2] >> 8U | std::uint64_t{byte % 2} << 56U;
+  return rows;
+}();
+
+/// Eight adjacent bools as the bits of one byte. The multiplication moves each to its place in the top byte.
+BITFLECT_DETAIL_INLINE std::uint64_t gather_bools(const bool* first) noexcept {
+  return load<8>(reinterpret_cast<const std::byte*>(first)) * 0x0102040810204080U >> 56U;
+}
+
 template <std::size_t Count>
 struct flag_array {
   static constexpr std::size_t word_count = Count / 64 + 1;
@@ -18,6 +32,14 @@ struct flag_array {
   /// 0 or 1.
   [[nodiscard]] BITFLECT_DETAIL_INLINE constexpr std::size_t operator[](std::size_t flag) const noexcept {
     return narrow<std::size_t>(words[flag / 64] >> (flag % 64) & 1U);
+  }
+  /// The eight flags of the byte that holds `flag`, as eight bytes.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE const unsigned char* row_of(std::size_t flag) const noexcept {
+    return reinterpret_cast<const unsigned char*>(opaque(spread_bits.data() + (words[flag / 64] >> (flag % 64 / 8 * 8) & 0xffU)));
+  }
+  /// As `operator[]` in one load, where the shift and the mask take three instructions.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::size_t look_up(std::size_t flag) const noexcept {
+    return opaque(std::size_t{row_of(flag)[flag % 8]});
   }
   BITFLECT_DETAIL_INLINE constexpr void raise_if(std::size_t flag, bool condition) noexcept {
     words[flag / 64] |= std::uint64_t{condition} << (flag % 64);

@@ -1,6 +1,7 @@
 // Cursors for a run of small members whose room was checked ahead: no bounds check and no branch.
 #pragma once
 
+#include <utility>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -16,6 +17,14 @@ inline constexpr std::size_t largest_speculation = 64;
 
 /// What an absent member is read from.
 alignas(64) inline constexpr std::array<std::byte, largest_speculation> zeros{};
+
+template <class T>
+BITFLECT_DETAIL_INLINE T masked(const T& value, std::uint64_t mask) noexcept {
+  using word = unsigned_of<sizeof(T)>;
+  T result;
+  set_bits(result, narrow<word>(narrow<word>(bits_of(value)) & narrow<word>(mask)));
+  return result;
+}
 
 /// A failed check only clears `ok`, to be looked at once after the run.
 template <bool Packed>
@@ -37,6 +46,11 @@ struct flat_cursor {
   static constexpr bool has_depth(std::uint64_t /*levels*/) noexcept { return true; }
   static constexpr std::uint64_t position() noexcept { return 0; }
   static constexpr void point_at(std::uint64_t /*bit*/) noexcept {}
+
+  /// An absent member's checks do not count. Left to itself, the compiler would branch on each of the two.
+  BITFLECT_DETAIL_INLINE void take_verdict(bool passed, std::size_t present) noexcept {
+    ok = both(ok, opaque_unless_constant(std::size_t{!passed} & present) == 0);
+  }
 
   bool ok = true;
 };
@@ -60,8 +74,17 @@ struct flat_byte_writer : flat_cursor<false> {
   BITFLECT_DETAIL_INLINE void encode_if(std::size_t present, const T& value) noexcept {
     flat_byte_writer trial{{}, at};
     Codec::encode(trial, value);
-    ok = both(ok, either(trial.ok, present == 0));
+    take_verdict(trial.ok, present);
     at += present * (Bits / 8);
+  }
+
+  /// The same for a number that may hold anything when it is absent: it is cleared first.
+  template <class Codec, unsigned Bits, class T>
+  BITFLECT_DETAIL_INLINE void encode_masked(std::size_t present, const T& value) noexcept {
+    flat_byte_writer trial{{}, at};
+    at += present * (Bits / 8);
+    Codec::encode(trial, masked(value, 0 - std::uint64_t{after(at, present)}));
+    take_verdict(trial.ok, present);
   }
 
   std::byte* at;
@@ -71,27 +94,32 @@ struct flat_byte_reader : flat_cursor<false> {
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) noexcept {
     value = load<bytes_for(Bits)>(at);
-    at += bytes_for(Bits);
+ at += bytes_for(Bits);
+ least_behind += bytes_for(Bits);
     if constexpr (Bits % 8 != 0) ok = both(ok, value <= low_bits(Bits));
     return true;
   }
 
   BITFLECT_DETAIL_INLINE bool read_bytes(void* data, std::size_t size) noexcept {
     std::memcpy(data, at, size);
-    at += size;
+ at += size;
+ least_behind += size;
     return true;
   }
 
-  /// Decodes `value` from the input if `present` is 1, and otherwise from zeros.
+  /// Decodes `value` from the input if `present` is 1. Otherwise it comes from the bytes before, if there are surely
+  /// enough of them, which saves choosing a source; or from zeros.
   template <class Codec, unsigned Bits, class T>
   BITFLECT_DETAIL_INLINE void decode_if(std::size_t present, T& value) noexcept {
-    flat_byte_reader trial{{}, select(present, at, zeros.data())};
-    Codec::decode(trial, value);
-    ok = both(ok, either(trial.ok, present == 0));
+    const std::byte* const start = at;
     at += present * (Bits / 8);
+    flat_byte_reader trial{{}, least_behind >= Bits / 8 ? at - Bits / 8 : select(present, start, zeros.data())};
+    Codec::decode(trial, value);
+    take_verdict(trial.ok, present);
   }
 
   const std::byte* at;
+  std::size_t least_behind = 0;  // A constant at each call once the run is inlined.
 };
 
 /// The bits of a packed message that do not fill a byte yet, and where they go.
@@ -131,9 +159,15 @@ struct flat_bit_writer : flat_cursor<true> {
   BITFLECT_DETAIL_INLINE void encode_if(std::size_t present, const T& value) noexcept {
     flat_bit_writer trial{{}, head, most_used, opaque(0 - std::uint64_t{present})};
     Codec::encode(trial, value);
-    ok = both(ok, either(trial.ok, present == 0));
+    take_verdict(trial.ok, present);
     head = trial.head;
     most_used = trial.most_used;
+  }
+
+  /// The same for a number that may hold anything when it is absent: it is cleared first.
+  template <class Codec, unsigned Bits, class T>
+  BITFLECT_DETAIL_INLINE void encode_masked(std::size_t present, const T& value) noexcept {
+    encode_if<Codec, Bits>(present, masked(value, opaque(0 - std::uint64_t{present})));
   }
 
   bit_head head;
@@ -183,7 +217,7 @@ struct flat_bit_reader : flat_cursor<true> {
     gate = opaque(0 - std::uint64_t{present});
     Codec::decode(*this, value);
     gate = unbounded;
-    ok = both(ok_before, either(ok, present == 0));
+    take_verdict(std::exchange(ok, ok_before), present);
   }
 
   bit_source source;

@@ -41,13 +41,8 @@ class input_cursor : public cursor<Derived, Mode> {
 template <class Mode>
 class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
  public:
-  /// Reads from `first_bit` up to `end_bit`, which are multiples of 8.
-  byte_reader(call<typename Mode::context_type>& shared, std::span<const std::byte> input, std::uint64_t first_bit,
-              std::uint64_t end_bit) noexcept
-      : input_cursor<byte_reader, Mode>(shared),
-        begin_(input.data()),
-        at_(begin_ + first_bit / 8),
-        end_(begin_ + end_bit / 8) {}
+  byte_reader(call<typename Mode::context_type>& shared, std::span<const std::byte> input, std::size_t first_byte) noexcept
+      : input_cursor<byte_reader, Mode>(shared), begin_(input.data()), at_(begin_ + first_byte), end_(begin_ + input.size()) {}
 
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) {
@@ -72,10 +67,10 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
     return true;
   }
 
-  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_bits(std::uint64_t bits) const noexcept {
-    return bits / 8 <= remaining_bytes();
-  }
-  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_reader open_run() const noexcept { return {{}, at_}; }
+  /// In bytes.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept { return size <= remaining_bytes(); }
+  /// At least `bits_behind` of the input have been read.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_reader open_run(std::size_t bits_behind) const noexcept { return {{}, at_, bits_behind / 8}; }
   BITFLECT_DETAIL_INLINE void close_run(const flat_byte_reader& run) noexcept { at_ = run.at; }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
@@ -156,10 +151,9 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
     return true;
   }
 
-  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_bits(std::uint64_t bits) const noexcept {
-    return bits <= remaining_bits();
-  }
-  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_reader open_run() const noexcept { return {{}, source_, bit_}; }
+  /// In bits.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept { return size <= remaining_bits(); }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_reader open_run(std::size_t /*bits_behind*/) const noexcept { return {{}, source_, bit_}; }
   BITFLECT_DETAIL_INLINE void close_run(const flat_bit_reader& run) noexcept { bit_ = run.bit; }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept { return bit_; }
@@ -171,7 +165,13 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
   std::uint64_t end_;
 };
 
+/// A reader of the message's mode, from `first_byte` to the end of `input`.
 template <class Mode>
-using reader = std::conditional_t<Mode::packed, bit_reader<Mode>, byte_reader<Mode>>;
+BITFLECT_DETAIL_INLINE auto open_reader(call<typename Mode::context_type>& state, std::span<const std::byte> input,
+                                        std::size_t first_byte, [[maybe_unused]] word_padding& padding) noexcept {
+  if constexpr (Mode::packed)
+    return bit_reader<Mode>(state, padding.pad(input), std::uint64_t{8} * first_byte, std::uint64_t{8} * input.size());
+  else return byte_reader<Mode>(state, input, first_byte);
+}
 
 }  // namespace bitflect::detail

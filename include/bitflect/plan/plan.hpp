@@ -32,6 +32,11 @@ constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> 
   const std::array<part_facts, sizeof...(Parts)> parts{
       part_facts{Parts::field_count, Parts::inherited_count, Parts::rules}...};
   layout_builder<sizeof...(Fields), sizeof...(Parts)>(result, parts).build(value_initialisable<T>);
+  for (std::size_t i = 0; i < sizeof...(Fields); ++i) {
+    const slot& member = result.members[i];
+    if (member.owns_flag() && member.flag != none) result.owners[member.flag] = i;
+    result.has_gates = result.has_gates || member.is_gate;
+  }
   return result;
 }
 

@@ -15,6 +15,7 @@ struct shape {
   std::uint64_t min_bits = 0;
   std::uint64_t max_bits = 0;
   std::uint64_t depth = 0;   ///< Structs inside one another.
+  std::uint64_t memory = 0;  ///< The most that a decode can count against the limit on decoded data.
   std::uint64_t leaves = 0;  ///< Values in it, as a measure of its code when inlined.
 
   bool asks_for_bits = false;
@@ -50,7 +51,8 @@ struct shape {
     return {saturating_add(min_bits, next.min_bits),
             saturating_add(max_bits, next.max_bits),
             greater(depth, next.depth),
-            saturating_add(leaves, next.leaves),
+            saturating_add(memory, next.memory),
+saturating_add(leaves, next.leaves),
             asks_for_bits || next.asks_for_bits,
             flat && next.flat,
             raw && next.raw,
@@ -76,7 +78,8 @@ struct shape {
     shape result = *this;
     result.min_bits = saturating_multiply(min_bits, least);
     result.max_bits = saturating_multiply(max_bits, most);
-    if (least != most) result.flat = result.raw = false;
+    result.memory = saturating_multiply(memory, most);
+if (least != most) result.flat = result.raw = false;
     return result;
   }
 };
@@ -90,7 +93,7 @@ template <class Outer, class Inner, bool Packed, class Seen>
 constexpr shape held_shape() {
   if constexpr (boost::mp11::mp_contains<Seen, Outer>::value) {
     shape endless = shape::varying(0, unbounded);
-    endless.depth = unbounded;
+    endless.depth = endless.memory = unbounded;
     return endless;
   } else {
     return shape_of<Inner, Packed, boost::mp11::mp_push_back<Seen, Outer>>;
