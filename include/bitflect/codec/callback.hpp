@@ -26,6 +26,15 @@ BITFLECT_DETAIL_INLINE decltype(auto) invoke_on(const F& f, Object& object, Cont
 template <class F, class Object, class Context>
 concept takes_context = !std::is_same_v<Context, no_context> && std::is_invocable_v<const F&, Object&, Context&>;
 
+/// Apart from the cursor's type, so that the error is raised once.
+template <class F>
+auto refuse_callback() {
+  static_assert(sizeof(F) == 0,
+                "bitflect: a predicate or hook cannot be called with its value; if it takes a context, pass "
+                "bitflect::with_context(...) as the call's last argument");
+  return false;
+}
+
 template <class F, class Object, class Cursor>
 BITFLECT_DETAIL_INLINE decltype(auto) call_back(const F& f, Object& object, [[maybe_unused]] Cursor& cursor) {
   if constexpr (takes_context<F, Object, typename Cursor::context_type>) {
@@ -33,10 +42,7 @@ BITFLECT_DETAIL_INLINE decltype(auto) call_back(const F& f, Object& object, [[ma
   } else if constexpr (std::is_invocable_v<const F&, Object&>) {
     return invoke_on(f, object);
   } else {
-    static_assert(sizeof(F) == 0,
-                  "bitflect: a predicate or hook cannot be called with its value; if it takes a context, pass "
-                  "bitflect::with_context(...) as the call's last argument");
-    return false;
+    return sizeof(refuse_callback<F>()) == 0;
   }
 }
 
@@ -80,12 +86,16 @@ bool accepts(const after_decode_option<F>& option, auto& cursor, auto& object) {
   }
 }
 
+template <std::size_t... I, class... Options>
+bool all_accept(const pack_of<std::index_sequence<I...>, Options...>& options, [[maybe_unused]] auto& cursor,
+                [[maybe_unused]] auto& object) {
+  return (detail::accepts(unbox<I>(options), cursor, object) && ...);
+}
+
 /// Runs the hooks of each class of a hierarchy, bases first, until one rejects the object.
 template <template <class...> class List, class... Parts>
 bool hooks_accept(List<Parts...> /*parts*/, auto& cursor, auto& object) {
-  return (Parts::route::options.apply([&](const auto&... option) {
-    return (detail::accepts(option, cursor, Parts::of(object)) && ...);
-  }) && ...);
+  return (detail::all_accept(Parts::route::options, cursor, Parts::of(object)) && ...);
 }
 
 }  // namespace bitflect::detail

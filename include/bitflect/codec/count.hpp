@@ -48,7 +48,7 @@ struct count_codec {
   static constexpr shape shape_with(const shape& element, std::size_t size) {
     shape result = shape_of<Code, Packed>.then(element.repeated(0, Limit));
     result.flat = result.raw = false;
- result.memory = saturating_add(result.memory, saturating_add(saturating_multiply(Limit, size), least_allocation));
+    result.memory = saturating_add(result.memory, saturating_add(saturating_multiply(Limit, size), least_allocation));
     return result;
   }
 

@@ -43,21 +43,24 @@ struct custom_codec {
   static constexpr shape shape_in() {
     shape result = declared;
     if (!Packed && result.max_bits != unbounded) result.max_bits = 8 * bytes_for(result.max_bits);
+    // A codec that was written for aligned messages may count on each write being rounded up.
+    if (Packed && !result.asks_for_bits) result.min_bits /= 8;
     result.copyable = std::is_copy_constructible_v<T>;
     return result;
   }
 
   template <class Out>
-  static bool encode(Out& out, const T& value) {
+  BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& value) {
     const std::uint64_t start = out.position();
     if (!out.enter() || !settle(out, Codec::encode(out, value))) return false;
+    constexpr shape bounds = shape_of<custom_codec, Out::packed>;
     const std::uint64_t bits = out.position() - start;
-    return out.expect((bits >= declared.min_bits && bits <= shape_of<custom_codec, Out::packed>.max_bits),
-                      errc::invalid_value, "the codec wrote {} bits, which is outside its min_bits and max_bits", bits);
+    return out.expect(bits >= bounds.min_bits && bits <= bounds.max_bits, errc::invalid_value,
+                      "the codec wrote {} bits, which is outside its min_bits and max_bits", bits);
   }
 
   template <class In>
-  static bool decode(In& in, T& value) {
+  BITFLECT_DETAIL_NOINLINE static bool decode(In& in, T& value) {
     in.point_at(in.position());
     return in.enter() && settle(in, Codec::decode(in, value));
   }

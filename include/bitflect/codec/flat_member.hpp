@@ -22,7 +22,8 @@ concept has_blank = requires { typename std::bool_constant<(static_cast<void>(T{
 template <class Codec, class T, bool Packed>
 constexpr bool can_speculate() {
   constexpr shape form = shape_of<Codec, Packed>;
-  if constexpr (form.flat && form.whole && std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T> && !std::is_empty_v<T>)
+  if constexpr (form.flat && form.whole && std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T> &&
+                !std::is_empty_v<T>)
     return form.max_bits <= 8 * largest_speculation && sizeof(T) <= largest_speculation && has_blank<T>;
   else
     return false;
@@ -36,9 +37,12 @@ struct flat_value {
   /// Clearing a number's bits takes fewer instructions than choosing where to load it from.
   static constexpr bool is_maskable = may_probe_layouts && std::is_scalar_v<T> && sizeof(T) <= 8;
 
-  template <class Run> BITFLECT_DETAIL_INLINE static void encode(Run& run, const T* value, std::size_t present) {
-    if constexpr (is_maskable) run.template encode_masked<Codec, bits>(present, *value);
-    else run.template encode_if<Codec, bits>(present, *select(present, value, &blank<T>));
+  template <class Run>
+  BITFLECT_DETAIL_INLINE static void encode(Run& run, const T* value, std::size_t present) {
+    if constexpr (is_maskable)
+      run.template encode_masked<Codec, bits>(present, *value);
+    else
+      run.template encode_if<Codec, bits>(present, *select(present, value, &blank<T>));
   }
 
   template <class Run>
@@ -84,7 +88,7 @@ struct flat_optional {
   BITFLECT_DETAIL_INLINE static void decode(Run& run, std::optional<T>& member, std::size_t present) {
     if (has_usual_layout()) {
       run.template decode_if<Codec, value::bits>(present, *::new (static_cast<void*>(&member)) T);
-      
+
       reinterpret_cast<unsigned char*>(&member)[sizeof(T)] = static_cast<unsigned char>(present);
     } else {
       run.template decode_if<Codec, value::bits>(present, member.emplace(blank<T>));

@@ -62,11 +62,12 @@ struct bool_codec {
 template <class T>
 struct number_codec : bitwise {
   static constexpr unsigned bits = 8 * sizeof(T);
+  static constexpr bool is_bool_enum = std::is_same_v<underlying<T>, bool>;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape::fixed(bits);
-    result.raw = little_endian || sizeof(T) == 1;
+    result.raw = (little_endian || sizeof(T) == 1) && !is_bool_enum;
     return result;
   }
 
@@ -79,8 +80,13 @@ struct number_codec : bitwise {
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
     std::uint64_t code = 0;
     if (!in.template take<bits>(code)) return false;
-    set_bits(value, code);
-    return true;
+    if constexpr (is_bool_enum) {
+      set_bits(value, code & 1U);
+      return in.expect(code <= 1, errc::invalid_value, "{} is not a bool", code);
+    } else {
+      set_bits(value, code);
+      return true;
+    }
   }
 };
 

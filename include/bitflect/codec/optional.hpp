@@ -36,8 +36,9 @@ struct engaged_codec {
   static constexpr shape shape_in() {
     shape result = held_shape<engaged_codec, Inner, Packed, Seen>();
     result.flat = result.raw = false;
- if (pointer_like<T>) result.memory = saturating_add(result.memory, sizeof(value_type) + least_allocation);
-    result.copyable = std::is_copy_constructible_v<T> && (result.copyable || pointer_like<T>);
+    if (pointer_like<T>) result.memory = saturating_add(result.memory, sizeof(value_type) + least_allocation);
+    // A copy of a shared pointer is a second owner, so decoding into it would drop the local members behind it.
+    result.copyable = std::is_copy_constructible_v<T> && (pointer_like<T> ? result.whole : result.copyable);
     return result;
   }
 

@@ -16,7 +16,8 @@ using widened = decltype(widen(std::declval<T>()));
 template <class T>
 constexpr bool can_hold(whole_number lo, whole_number hi) {
   constexpr bool is_signed = std::is_signed_v<underlying<T>>;
-  constexpr std::uint64_t largest = low_bits(8 * sizeof(T) - (is_signed ? 1 : 0));
+  constexpr std::uint64_t largest =
+      std::is_same_v<underlying<T>, bool> ? 1 : low_bits(8 * sizeof(T) - (is_signed ? 1 : 0));
   return whole_number{is_signed ? ~largest : 0, is_signed} <= lo && lo <= hi && hi <= whole_number{largest, false};
 }
 
@@ -48,6 +49,8 @@ struct range_codec : bitwise {
     else if constexpr (std::is_signed_v<widened<T>>)
       code = static_cast<std::uint64_t>(sign_extend(code, bits));
     if (!expect_inside(in, static_cast<widened<T>>(code))) return false;
+    // A flat cursor goes on after a failed check, and an enum must not be given a value that it cannot hold.
+    if constexpr (std::is_enum_v<T>) code = origin + lesser(code - origin, span);
     set_bits(value, code);
     return true;
   }

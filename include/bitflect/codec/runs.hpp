@@ -31,8 +31,14 @@ struct segment {
   std::uint64_t min_bits = 0;
   std::uint64_t max_bits = 0;
   std::uint64_t depth = 0;
- std::uint64_t bits_behind = 0;  ///< The least that the steps before it take.
+  std::uint64_t bits_behind = 0;  ///< The least that the steps before it take.
 };
+
+template <std::size_t First, std::size_t... K>
+std::index_sequence<First + K...> counted_from(std::index_sequence<K...>);
+
+template <std::size_t First, std::size_t Count>
+using steps_from = decltype(counted_from<First>(std::make_index_sequence<Count>{}));
 
 template <std::size_t N>
 struct segments {
@@ -44,13 +50,13 @@ template <std::size_t N>
 constexpr segments<N> cut_into_segments(const std::array<step_facts, N>& steps) {
   segments<N> result;
   bool is_open = false;
- std::uint64_t behind = 0;
+  std::uint64_t behind = 0;
   for (std::size_t i = 0; i < N; ++i) {
     const step_facts& step = steps[i];
     const bool joins = step.joins && step.max_bits <= 8 * largest_run_bytes;
     if (!joins || !is_open || result.items[result.count - 1].max_bits + step.max_bits > 8 * largest_run_bytes)
       result.items[result.count++] = {.first = i, .is_run = joins, .bits_behind = behind};
- behind = lesser<std::uint64_t>(saturating_add(behind, step.min_bits), 8 * largest_run_bytes);
+    behind = lesser<std::uint64_t>(saturating_add(behind, step.min_bits), 8 * largest_run_bytes);
     segment& last = result.items[result.count - 1];
     ++last.count;
     last.min_bits += step.min_bits;
@@ -67,11 +73,13 @@ struct flag_weights {
 };
 
 template <std::size_t N>
-constexpr flag_weights weights_of(const std::array<step_facts, N>& steps, const segment& run, std::size_t flag_byte, bool packed) {
+constexpr flag_weights weights_of(const std::array<step_facts, N>& steps, const segment& run, std::size_t flag_byte,
+                                  bool packed) {
   flag_weights weights{};
   for (std::size_t i = run.first; i < run.first + run.count; ++i)
     if (const step_facts& step = steps[i]; step.flag != none && step.flag / 8 == flag_byte)
-      weights.bits[step.flag % 8] = narrow<std::uint16_t>(weights.bits[step.flag % 8] + (step.max_bits - step.min_bits) / (packed ? 1 : 8));
+      weights.bits[step.flag % 8] =
+          narrow<std::uint16_t>(weights.bits[step.flag % 8] + (step.max_bits - step.min_bits) / (packed ? 1 : 8));
   return weights;
 }
 

@@ -39,7 +39,8 @@ struct sequence_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     return items::template round_run<Packed>(
-        Count::template shape_with<Packed>(held_shape<sequence_codec, Element, Packed, Seen>(), sizeof(value_type)), 0, Count::limit);
+        Count::template shape_with<Packed>(held_shape<sequence_codec, Element, Packed, Seen>(), sizeof(value_type)), 0,
+        Count::limit);
   }
 
   template <class Out>
@@ -85,7 +86,7 @@ struct sequence_codec {
   static void reserve([[maybe_unused]] T& list, [[maybe_unused]] std::size_t size) {
     if constexpr (requires { list.reserve(list.capacity()); }) {
       if (size > list.capacity()) list.reserve(size);
-}
+    }
   }
 
   template <class In>

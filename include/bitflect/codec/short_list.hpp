@@ -1,11 +1,10 @@
 // Copies a vector of up to four plain elements without a branch on its size, or on whether it is present.
 #pragma once
 
-#include <memory>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-
+#include <memory>
 #include <vector>
 
 #include <bitflect/codec/sequence.hpp>
@@ -66,7 +65,9 @@ struct short_list<sequence_codec<std::vector<T>, Element, Count>> {
     }
     T* const data = list.data();
     set_end(list, data + size);
-    copy(reinterpret_cast<std::byte*>(data), OmitsEmpty ? from + count_bytes : select(any, from + count_bytes, zeros.data()), size, narrow<std::size_t>(last));
+    copy(reinterpret_cast<std::byte*>(data),
+         OmitsEmpty ? from + count_bytes : select(any, from + count_bytes, zeros.data()), size,
+         narrow<std::size_t>(last));
     run.at += head + size * sizeof(T);
     in.close_run(run);
     return true;
@@ -97,7 +98,8 @@ struct short_list<sequence_codec<std::vector<T>, Element, Count>> {
 
   BITFLECT_DETAIL_INLINE static const T* pointer_at(const std::vector<T>& list, std::size_t index) noexcept {
     const T* pointer = nullptr;
-    std::memcpy(static_cast<void*>(&pointer), reinterpret_cast<const std::byte*>(&list) + index * sizeof(T*), sizeof(T*));
+    std::memcpy(static_cast<void*>(&pointer), reinterpret_cast<const std::byte*>(&list) + index * sizeof(T*),
+                sizeof(T*));
     return pointer;
   }
 

@@ -47,7 +47,7 @@ struct struct_codec {
   }
 
   template <class Out>
-  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+  BITFLECT_DETAIL_LAYER static bool encode(Out& out, const T& value) {
     if constexpr (!plan<T, Dialect>::is_sound) {
       return false;
     } else if constexpr (Out::reports) {
@@ -61,7 +61,7 @@ struct struct_codec {
   }
 
   template <class In>
-  BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
+  BITFLECT_DETAIL_LAYER static bool decode(In& in, T& value) {
     if constexpr (!plan<T, Dialect>::is_sound) {
       return false;
     } else if constexpr (In::reports) {
@@ -75,7 +75,7 @@ struct struct_codec {
   }
 
   template <class Cursor>
-  BITFLECT_DETAIL_INLINE static bool same(Cursor& cursor, const T& a, const T& b) {
+  BITFLECT_DETAIL_LAYER static bool same(Cursor& cursor, const T& a, const T& b) {
     if constexpr (!plan<T, Dialect>::is_sound)
       return false;
     else if constexpr (traits_of<struct_codec>.depth == unbounded)
@@ -86,18 +86,19 @@ struct struct_codec {
 
   template <class In>
   static bool assign(In& in, T& to, const T& from) {
-    if constexpr (plan<T, Dialect>::is_sound) {
-      if (!in.enter()) return false;
-      const bool ok = steps<>::assign(in, to, from);
-      in.leave();
-      return ok;
-    } else {
+    if constexpr (!plan<T, Dialect>::is_sound) {
       return false;
+    } else if constexpr (traits_of<struct_codec>.depth != unbounded) {
+      return steps<>::assign(in, to, from);
+    } else {
+      if (!in.enter() || !steps<>::assign(in, to, from)) return false;
+      in.leave();
+      return true;
     }
   }
 
   /// The list's order need not be the order in memory.
-  BITFLECT_DETAIL_INLINE static bool is_laid_out(const T& value) {
+  BITFLECT_DETAIL_LAYER static bool is_laid_out(const T& value) {
     return members_in_order(value, std::make_index_sequence<plan<T, Dialect>::member_count>{});
   }
 
@@ -108,14 +109,14 @@ struct struct_codec {
   // These are the only functions of the walk that are not inlined by force, so a recursive type ends here.
 
   template <class Out>
-  static bool encode_nested(Out& out, const T& value) {
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool encode_nested(Out& out, const T& value) {
     if (!out.enter() || !steps<>::encode(out, value)) return false;
     out.leave();
     return true;
   }
 
   template <class In>
-  static bool decode_nested(In& in, T& value) {
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool decode_nested(In& in, T& value) {
     const std::uint64_t start = in.position();
     in.point_at(start);
     if (!in.enter() || !steps<>::decode(in, value)) return false;
@@ -130,7 +131,7 @@ struct struct_codec {
 
   /// Values that are too deep count as different, which leaves the error to whoever encodes them.
   template <class Cursor>
-  static bool same_nested(Cursor& cursor, const T& a, const T& b) {
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool same_nested(Cursor& cursor, const T& a, const T& b) {
     if (!cursor.has_depth(1) || !cursor.enter()) return false;
     const bool equal = steps<>::same(cursor, a, b);
     cursor.leave();
@@ -138,16 +139,15 @@ struct struct_codec {
   }
 
   template <std::size_t... I>
-  BITFLECT_DETAIL_INLINE static bool members_in_order(const T& value, std::index_sequence<I...> /*members*/) {
+  BITFLECT_DETAIL_LAYER static bool members_in_order(const T& value, std::index_sequence<I...> /*members*/) {
     const auto* next = address_of(value);
-    return (is_next<typename steps<>::template member_at<I>>(value, next) && ...);
+    return (is_next<typename steps<>::members::template at<I>>(value, next) && ...);
   }
 
   template <class Member>
-  BITFLECT_DETAIL_INLINE static bool is_next(const T& value, const std::byte*& next) {
-    const auto& part = typename Member::access{}(value);
-    return !Member::info.rules.before_flags &&
-           address_of(part) == std::exchange(next, next + sizeof part) &&
+  BITFLECT_DETAIL_LAYER static bool is_next(const T& value, const std::byte*& next) {
+    const auto& part = typename Member::field::access{}(value);
+    return !Member::info.rules.before_flags && address_of(part) == std::exchange(next, next + sizeof part) &&
            detail::is_laid_out<typename Member::codec>(part);
   }
 };

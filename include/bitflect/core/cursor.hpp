@@ -127,7 +127,8 @@ class cursor {
     if constexpr (reports) {
       const std::uint64_t bytes = saturating_multiply(count, size);
       if (bytes > call_->bytes_left) [[unlikely]]
-        return fail(errc::too_large, "the decoded data is larger than the limit of {} bytes", call_->options.limits.max_decoded_bytes);
+        return fail(errc::too_large, "the decoded data is larger than the limit of {} bytes",
+                    call_->options.limits.max_decoded_bytes);
       call_->bytes_left -= narrow<std::size_t>(bytes);
     }
     return true;

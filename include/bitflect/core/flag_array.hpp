@@ -35,7 +35,8 @@ struct flag_array {
   }
   /// The eight flags of the byte that holds `flag`, as eight bytes.
   [[nodiscard]] BITFLECT_DETAIL_INLINE const unsigned char* row_of(std::size_t flag) const noexcept {
-    return reinterpret_cast<const unsigned char*>(opaque(spread_bits.data() + (words[flag / 64] >> (flag % 64 / 8 * 8) & 0xffU)));
+    return reinterpret_cast<const unsigned char*>(
+        opaque(spread_bits.data() + (words[flag / 64] >> (flag % 64 / 8 * 8) & 0xffU)));
   }
   /// As `operator[]` in one load, where the shift and the mask take three instructions.
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::size_t look_up(std::size_t flag) const noexcept {

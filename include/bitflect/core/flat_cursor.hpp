@@ -1,11 +1,11 @@
 // Cursors for a run of small members whose room was checked ahead: no bounds check and no branch.
 #pragma once
 
-#include <utility>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include <bitflect/core/bits.hpp>
 #include <bitflect/core/error.hpp>
@@ -94,16 +94,16 @@ struct flat_byte_reader : flat_cursor<false> {
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) noexcept {
     value = load<bytes_for(Bits)>(at);
- at += bytes_for(Bits);
- least_behind += bytes_for(Bits);
+    at += bytes_for(Bits);
+    least_behind += bytes_for(Bits);
     if constexpr (Bits % 8 != 0) ok = both(ok, value <= low_bits(Bits));
     return true;
   }
 
   BITFLECT_DETAIL_INLINE bool read_bytes(void* data, std::size_t size) noexcept {
     std::memcpy(data, at, size);
- at += size;
- least_behind += size;
+    at += size;
+    least_behind += size;
     return true;
   }
 

@@ -41,8 +41,12 @@ class input_cursor : public cursor<Derived, Mode> {
 template <class Mode>
 class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
  public:
-  byte_reader(call<typename Mode::context_type>& shared, std::span<const std::byte> input, std::size_t first_byte) noexcept
-      : input_cursor<byte_reader, Mode>(shared), begin_(input.data()), at_(begin_ + first_byte), end_(begin_ + input.size()) {}
+  byte_reader(call<typename Mode::context_type>& shared, std::span<const std::byte> input,
+              std::size_t first_byte) noexcept
+      : input_cursor<byte_reader, Mode>(shared),
+        begin_(input.data()),
+        at_(begin_ + first_byte),
+        end_(begin_ + input.size()) {}
 
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) {
@@ -68,9 +72,13 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
   }
 
   /// In bytes.
-  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept { return size <= remaining_bytes(); }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept {
+    return size <= remaining_bytes();
+  }
   /// At least `bits_behind` of the input have been read.
-  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_reader open_run(std::size_t bits_behind) const noexcept { return {{}, at_, bits_behind / 8}; }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_reader open_run(std::size_t bits_behind) const noexcept {
+    return {{}, at_, bits_behind / 8};
+  }
   BITFLECT_DETAIL_INLINE void close_run(const flat_byte_reader& run) noexcept { at_ = run.at; }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
@@ -152,8 +160,12 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
   }
 
   /// In bits.
-  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept { return size <= remaining_bits(); }
-  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_reader open_run(std::size_t /*bits_behind*/) const noexcept { return {{}, source_, bit_}; }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept {
+    return size <= remaining_bits();
+  }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_reader open_run(std::size_t /*bits_behind*/) const noexcept {
+    return {{}, source_, bit_};
+  }
   BITFLECT_DETAIL_INLINE void close_run(const flat_bit_reader& run) noexcept { bit_ = run.bit; }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept { return bit_; }
@@ -171,7 +183,8 @@ BITFLECT_DETAIL_INLINE auto open_reader(call<typename Mode::context_type>& state
                                         std::size_t first_byte, [[maybe_unused]] word_padding& padding) noexcept {
   if constexpr (Mode::packed)
     return bit_reader<Mode>(state, padding.pad(input), std::uint64_t{8} * first_byte, std::uint64_t{8} * input.size());
-  else return byte_reader<Mode>(state, input, first_byte);
+  else
+    return byte_reader<Mode>(state, input, first_byte);
 }
 
 }  // namespace bitflect::detail

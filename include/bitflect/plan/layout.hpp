@@ -51,9 +51,11 @@ struct slot {
   [[nodiscard]] constexpr bool has_payload() const { return is_sent() && (presence != rule::truth || rules.echo); }
   [[nodiscard]] constexpr bool has_conditions() const { return rules.condition_count != 0; }
   [[nodiscard]] constexpr bool has_predicate() const { return rules.omit_if || rules.present_if; }
-  /// A bool in memory of its own that is its flag in the word, and nothing more.
-  [[nodiscard]] constexpr bool is_plain_bool() const {
-    return type.is_bool && !type.is_bit_field && presence == rule::truth && rules.option_count == 0 && !rules.inline_flag;
+  /// Its own value is all that its step needs.
+  [[nodiscard]] constexpr bool is_plain() const {
+    const bool needs_default = presence == rule::differs || presence == rule::predicate || presence == rule::gated;
+    return !needs_default && !has_predicate() && !has_conditions() && !rules.inline_flag && !rules.echo &&
+           !type.is_bit_field && !is_gate;
   }
 };
 
@@ -74,8 +76,8 @@ struct layout {
   // NOLINTBEGIN(modernize-avoid-c-arrays)
   slot members[N + 1]{};
   std::size_t steps[N + 1]{};        ///< The members that are sent, and the flag word, in wire order.
-  std::size_t owners[N + 1]{};  ///< By flag: the member that sets it.
-std::size_t constrained[N + 1]{};  ///< The members whose flag `when` can clear, each after those that it names.
+  std::size_t owners[N + 1]{};       ///< By flag: the member that sets it.
+  std::size_t constrained[N + 1]{};  ///< The members whose flag `when` can clear, each after those that it names.
   // NOLINTEND(modernize-avoid-c-arrays)
   std::size_t step_count = 0;
   std::size_t constrained_count = 0;
@@ -83,8 +85,9 @@ std::size_t constrained[N + 1]{};  ///< The members whose flag `when` can clear,
   std::size_t all_flags = 0;
   std::size_t flag_bits = none;
   bool bit_packed = false;
+  bool has_conditions = false;
   bool has_gates = false;
-bool has_hook = false;
+  bool has_hook = false;
   fault mistake{};
 
   /// The member that `name` means to a list that covers the members from `first` up to `last`.

@@ -35,6 +35,7 @@ constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> 
   for (std::size_t i = 0; i < sizeof...(Fields); ++i) {
     const slot& member = result.members[i];
     if (member.owns_flag() && member.flag != none) result.owners[member.flag] = i;
+    result.has_conditions = result.has_conditions || member.has_conditions();
     result.has_gates = result.has_gates || member.is_gate;
   }
   return result;

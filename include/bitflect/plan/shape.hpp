@@ -52,7 +52,7 @@ struct shape {
             saturating_add(max_bits, next.max_bits),
             greater(depth, next.depth),
             saturating_add(memory, next.memory),
-saturating_add(leaves, next.leaves),
+            saturating_add(leaves, next.leaves),
             asks_for_bits || next.asks_for_bits,
             flat && next.flat,
             raw && next.raw,
@@ -79,7 +79,7 @@ saturating_add(leaves, next.leaves),
     result.min_bits = saturating_multiply(min_bits, least);
     result.max_bits = saturating_multiply(max_bits, most);
     result.memory = saturating_multiply(memory, most);
-if (least != most) result.flat = result.raw = false;
+    if (least != most) result.flat = result.raw = false;
     return result;
   }
 };

@@ -1,0 +1,153 @@
+// A value under one presence rule: what travels when it is present, and what is stored when it is not.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+
+#include <bitflect/codec/flat_member.hpp>
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/optional.hpp>
+#include <bitflect/codec/short_list.hpp>
+#include <bitflect/plan/layout.hpp>
+
+namespace bitflect::detail {
+
+/// The payload of a bool without `echo`.
+struct no_payload {
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return {};
+  }
+  static constexpr bool encode(auto& /*out*/, const auto& /*value*/) { return true; }
+  static constexpr bool decode(auto& /*in*/, auto& /*value*/) { return true; }
+  static constexpr bool same(auto& /*cursor*/, const auto& /*a*/, const auto& /*b*/) { return true; }
+};
+
+/// The payload of a bool with `echo`.
+template <class Boolean>
+struct echo_payload : no_payload {
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return shape_of<Boolean, Packed>;
+  }
+  BITFLECT_DETAIL_INLINE static bool encode(auto& out, const auto& /*value*/) { return Boolean::encode(out, true); }
+  BITFLECT_DETAIL_INLINE static bool decode(auto& in, auto& /*value*/) {
+    bool again = false;
+    return Boolean::decode(in, again) && in.expect(again, errc::not_canonical, "the echo of a true bool is false");
+  }
+};
+
+/// The codec of what travels once the flag has said that the member is present.
+template <rule Presence, class Codec, class Dialect, bool Echo>
+struct payload_of : tag<Codec> {};
+
+template <class T, class Engaged, class Dialect>
+struct payload_of<rule::engaged, optional_codec<T, Engaged>, Dialect, false> : tag<Engaged> {};
+
+template <class Codec, class Dialect, bool Echo>
+struct payload_of<rule::truth, Codec, Dialect, Echo>
+    : tag<std::conditional_t<Echo, echo_payload<typename policy<Dialect>::boolean>, no_payload>> {};
+
+BITFLECT_DETAIL_INLINE bool expect_needed(auto& in, bool needed) {
+  return in.expect(needed, errc::not_canonical, "the payload holds a value that the writer leaves out");
+}
+
+/// All members of one type and rule share this code, which keeps a wide struct quick to compile. A rule that needs
+/// the member's default is finished by `special_step`. `present` is 0 or 1.
+template <class T, class Codec, class Dialect, rule Presence, bool Echo>
+struct carrier {
+  using type = T;
+  using codec = Codec;
+  using payload = typename payload_of<Presence, Codec, Dialect, Echo>::type;
+  static constexpr rule presence = Presence;
+
+  static constexpr bool is_std_optional = Presence == rule::engaged && requires {
+    requires std::is_same_v<payload, engaged_codec<std::optional<held_type<T>>, typename payload::inner>>;
+  };
+
+  /// Whether it can be present or absent without a branch.
+  template <bool Packed>
+  static constexpr bool speculates() {
+    if constexpr (Presence == rule::truth)
+      return !Echo;
+    else if constexpr (is_std_optional)
+      return can_speculate<typename payload::inner, held_type<T>, Packed>();
+    else if constexpr (Presence == rule::engaged || Presence == rule::non_empty)
+      return false;
+    else
+      return can_speculate<payload, T, Packed>() && (Presence != rule::differs || traits_of<payload>.canonical);
+  }
+
+  template <class Cursor>
+  static constexpr bool is_short_list() {
+    if constexpr (Cursor::takes_runs && !Cursor::packed)
+      return short_list<payload>::applies;
+    else
+      return false;
+  }
+
+  BITFLECT_DETAIL_INLINE static bool is_present([[maybe_unused]] const T& value) {
+    if constexpr (Presence == rule::truth)
+      return static_cast<bool>(value);
+    else if constexpr (Presence == rule::engaged)
+      return optional_traits<T>::has_value(value);
+    else if constexpr (Presence == rule::non_empty)
+      return !value.empty();
+    else
+      return true;
+  }
+
+  /// Whether an absent value is emptied, rather than given its default.
+  static constexpr bool empties = Presence == rule::truth || Presence == rule::engaged || Presence == rule::non_empty;
+
+  BITFLECT_DETAIL_INLINE static void make_absent([[maybe_unused]] T& value) {
+    if constexpr (Presence == rule::truth)
+      value = T{};
+    else if constexpr (Presence == rule::engaged)
+      optional_traits<T>::reset(value);
+    else if constexpr (Presence == rule::non_empty)
+      value.clear();
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool read(In& in, T& value, std::size_t present) {
+    if constexpr (Presence == rule::truth) {
+      value = static_cast<T>(present);
+      return !Echo || present == 0 || payload::decode(in, value);
+    } else {
+      if (present == 0) {
+        make_absent(value);
+        return true;
+      }
+      [[maybe_unused]] const std::uint64_t start = in.position();
+      if (!payload::decode(in, value)) return false;
+      if constexpr (Presence == rule::non_empty && policy<Dialect>::canonical) {
+        in.point_at(start);
+        return expect_needed(in, !value.empty());
+      } else {
+        return true;
+      }
+    }
+  }
+
+  template <class Run>
+  BITFLECT_DETAIL_INLINE static void write_in_run([[maybe_unused]] Run& run, [[maybe_unused]] const T& value,
+                                                  [[maybe_unused]] std::size_t present) {
+    if constexpr (is_std_optional)
+      flat_optional<typename payload::inner, held_type<T>, Run::packed>::encode(run, value, present);
+    else if constexpr (Presence != rule::truth)
+      flat_value<payload, T, Run::packed>::encode(run, &value, present);
+  }
+
+  template <class Run>
+  BITFLECT_DETAIL_INLINE static void read_in_run([[maybe_unused]] Run& run, T& value, std::size_t present) {
+    if constexpr (is_std_optional)
+      flat_optional<typename payload::inner, held_type<T>, Run::packed>::decode(run, value, present);
+    else
+      set_bits(value, present);
+  }
+};
+
+}  // namespace bitflect::detail

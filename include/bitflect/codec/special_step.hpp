@@ -1,0 +1,189 @@
+// The step of a member that needs its struct: for a default, a predicate, another member's flag or a bit-field.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <bitflect/codec/callback.hpp>
+#include <bitflect/codec/carrier.hpp>
+#include <bitflect/codec/number.hpp>
+#include <bitflect/plan/plan.hpp>
+
+namespace bitflect::detail {
+
+/// `Member` is a `member`. See steps.hpp for the functions.
+template <class Member>
+struct special_step {
+  using plan_type = typename Member::plan_type;
+  using object = typename plan_type::type;
+  using flags = typename plan_type::flags;
+  using field = typename Member::field;
+  using access = typename field::access;
+  using type = typename Member::type;
+  using carrier_type = typename Member::carrier_type;
+  using payload = typename Member::payload;
+
+  static constexpr const slot& info = Member::info;
+  static constexpr rule presence = info.presence;
+  static constexpr std::size_t flag = info.flag;
+  static constexpr bool is_optional = info.has_flag() || info.has_conditions();
+  static constexpr bool is_canonical = policy<typename plan_type::dialect>::canonical;
+
+  /// Whether the member's rule and predicates want it sent. `when` and `unless` come later.
+  template <class Cursor>
+  BITFLECT_DETAIL_LAYER static bool is_present([[maybe_unused]] Cursor& cursor, const object& from) {
+    bool present = carrier_type::is_present(access{}(from));
+    if constexpr (presence == rule::differs) present = !is_default(cursor, from);
+    if constexpr (info.has_predicate()) {
+      using part = mp::mp_at_c<typename plan_type::parts, info.part>;
+      present = both(present, predicates_hold(field::options, cursor, part::of(from), access{}(from)));
+    }
+    return present;
+  }
+
+  /// Whether `when` and `unless` let it travel; 0 or 1.
+  BITFLECT_DETAIL_LAYER static std::size_t is_allowed(const flags& set) {
+    return conditions_hold(set, std::make_index_sequence<info.rules.condition_count>{});
+  }
+
+  /// 0 or 1.
+  BITFLECT_DETAIL_LAYER static std::size_t travels([[maybe_unused]] const flags& set) {
+    if constexpr (info.has_conditions() && info.has_flag())
+      return set[flag] & is_allowed(set);
+    else if constexpr (info.has_conditions())
+      return is_allowed(set);
+    else if constexpr (info.has_flag())
+      return set[flag];
+    else
+      return 1;
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_LAYER static bool encode(Out& out, const object& from, const flags& set, std::size_t /*flag*/,
+                                           const char* name) {
+    if constexpr (info.rules.inline_flag) {
+      if (is_allowed(set) != 0 && !bool_codec<1>::encode(out, set[flag] != plan_type::inverted[flag]))
+        return out.blame_member(name);
+    }
+    return travels(set) == 0 || payload::encode(out, access{}(from)) || out.blame_member(name);
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_LAYER static bool decode(In& in, object& to, flags& set, std::size_t /*flag*/, const char* name) {
+    if constexpr (info.has_conditions()) {
+      if (is_allowed(set) == 0) return store_blocked(in, to, set) || in.blame_member(name);
+    }
+    if constexpr (info.rules.inline_flag) {
+      bool bit = false;
+      if (!bool_codec<1>::decode(in, bit)) return in.blame_member(name);
+      set.raise_if(flag, bit != (plan_type::inverted[flag] != 0));
+    }
+    return read(in, to, travels(set)) || in.blame_member(name);
+  }
+
+  template <class Run>
+  BITFLECT_DETAIL_LAYER static void encode_in_run(Run& run, const object& from, const flags& set,
+                                                  std::size_t /*flag*/) {
+    if constexpr (presence == rule::truth || !is_optional)
+      encode(run, from, set, flag, nullptr);
+    else
+      carrier_type::write_in_run(run, access{}(from), travels(set));
+  }
+
+  template <class Run>
+  BITFLECT_DETAIL_LAYER static void decode_in_run(Run& run, object& to, flags& set, std::size_t /*flag*/) {
+    if constexpr (presence == rule::truth || !is_optional) {
+      decode(run, to, set, flag, nullptr);
+    } else if constexpr (carrier_type::empties) {
+      carrier_type::read_in_run(run, access{}(to), set.look_up(flag));
+    } else {
+      const std::size_t present = info.has_conditions() ? travels(set) : set.look_up(flag);
+      flat_value<payload, type, Run::packed>::decode(run, access{}(to), default_value(to), present);
+      if constexpr (refuses_default()) run.take_verdict(!is_default(run, to), present);
+    }
+  }
+
+  /// Whether the payloads are the same, given that the flags are.
+  template <class Cursor>
+  BITFLECT_DETAIL_LAYER static bool same(Cursor& cursor, const object& a, const object& b, const flags& set,
+                                         std::size_t /*flag*/) {
+    return travels(set) == 0 || payload::same(cursor, access{}(a), access{}(b));
+  }
+
+  static bool assign(auto& in, object& to, const object& from) { return copy_in(in, to, access{}(from)); }
+
+  template <class In>
+  BITFLECT_DETAIL_LAYER static bool store_default(In& in, object& to) {
+    in.point_at(in.position());
+    return copy_in(in, to, default_value(to));
+  }
+
+  /// Decodes the payload, or stores what an absent member has.
+  template <class In>
+  BITFLECT_DETAIL_LAYER static bool read(In& in, object& to, std::size_t present) {
+    if constexpr (info.has_flag() && !carrier_type::empties) {
+      if (present == 0) return store_default(in, to);
+    }
+    [[maybe_unused]] const std::uint64_t start = in.position();
+    if constexpr (info.type.is_bit_field) {
+      type value{};
+      if (!carrier_type::read(in, value, present)) return false;
+      const bool is_kept = access{}(to, value) == value;
+      if (presence != rule::truth && !in.expect(is_kept, errc::out_of_range, "the value does not fit the bit-field"))
+        return false;
+    } else if (!carrier_type::read(in, access{}(to), present)) {
+      return false;
+    }
+    if constexpr (refuses_default()) {
+      in.point_at(start);
+      return expect_needed(in, !is_default(in, to));
+    } else {
+      return true;
+    }
+  }
+
+ private:
+  static constexpr bool refuses_default() {
+    if constexpr (presence == rule::differs)
+      return is_canonical && traits_of<payload>.canonical;
+    else
+      return false;
+  }
+
+  template <std::size_t... C>
+  BITFLECT_DETAIL_LAYER static std::size_t conditions_hold([[maybe_unused]] const flags& set,
+                                                           std::index_sequence<C...> /*all*/) {
+    return (std::size_t{1} & ... &
+            (set[info.rules.conditions[C].flag] ^ std::size_t{!info.rules.conditions[C].wanted}));
+  }
+
+  BITFLECT_DETAIL_LAYER static decltype(auto) default_value(const object& /*value*/) {
+    return default_of<field, object>();
+  }
+
+  BITFLECT_DETAIL_LAYER static bool is_default(auto& cursor, const object& value) {
+    return payload::same(cursor, access{}(value), default_value(value));
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_LAYER static bool copy_in([[maybe_unused]] In& in, object& to, const type& value) {
+    if constexpr (info.type.is_bit_field) {
+      access{}(to, value);
+      return true;
+    } else {
+      return assign_value<typename carrier_type::codec>(in, access{}(to), value);
+    }
+  }
+
+  template <class In>
+  static bool store_blocked(In& in, object& to, [[maybe_unused]] const flags& set) {
+    if constexpr (info.owns_flag() && is_canonical) {
+      in.point_at(in.position());
+      if (set[flag] != 0) return in.fail(errc::not_canonical, "its flag is set although when or unless leaves it out");
+    }
+    return store_default(in, to);
+  }
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,143 @@
+// The common steps of the walk: the flag word, and a member with no more than a presence rule.
+#pragma once
+
+#include <cstddef>
+
+#include <bitflect/codec/carrier.hpp>
+#include <bitflect/core/flag_array.hpp>
+
+namespace bitflect::detail {
+
+// A step has a `subject`, a function object from the struct to what the step works on, and a class `code` with:
+//
+//   is_present(cursor, subject)
+//   encode(out, subject, flags, flag, name)        decode(in, subject, flags, flag, name)
+//   encode_in_run(run, subject, flags, flag)       decode_in_run(run, subject, flags, flag)
+//   same(cursor, a, b, flags, flag)                assign(in, to, from)
+//
+// The flag's number and the name are arguments so that members can share their code.
+
+struct whole_object {
+  template <class T>
+  constexpr T& operator()(T& object) const noexcept {
+    return object;
+  }
+};
+
+template <class Plan>
+struct word_step_code {
+  using flags = typename Plan::flags;
+  using codec = flag_word_codec<Plan::table.word_flags, Plan::word_bits>;
+
+  BITFLECT_DETAIL_INLINE static bool encode([[maybe_unused]] auto& out, const auto& /*from*/,
+                                            [[maybe_unused]] const flags& set, std::size_t /*flag*/,
+                                            const char* /*name*/) {
+    if constexpr (Plan::word_bits == 0)
+      return true;
+    else
+      return codec::encode(out, set, Plan::inverted);
+  }
+  BITFLECT_DETAIL_INLINE static bool decode([[maybe_unused]] auto& in, auto& /*to*/, [[maybe_unused]] flags& set,
+                                            std::size_t /*flag*/, const char* /*name*/) {
+    if constexpr (Plan::word_bits == 0)
+      return true;
+    else
+      return codec::decode(in, set, Plan::inverted);
+  }
+  BITFLECT_DETAIL_INLINE static void encode_in_run(auto& run, const auto& from, const flags& set, std::size_t flag) {
+    encode(run, from, set, flag, nullptr);
+  }
+  BITFLECT_DETAIL_INLINE static void decode_in_run(auto& run, auto& to, flags& set, std::size_t flag) {
+    decode(run, to, set, flag, nullptr);
+  }
+  static constexpr bool same(auto& /*cursor*/, const auto& /*a*/, const auto& /*b*/, const flags& /*set*/,
+                             std::size_t /*flag*/) {
+    return true;
+  }
+  static constexpr bool assign(auto& /*in*/, auto& /*to*/, const auto& /*from*/) { return true; }
+};
+
+constexpr shape word_shape(std::size_t bits, bool packed) {
+  return bits == 0 ? shape{} : shape::fixed(packed ? bits : 8 * bytes_for(bits));
+}
+
+template <class Plan>
+struct word_member {
+  using subject = whole_object;
+  using code = word_step_code<Plan>;
+  using carrier_type = carrier<bool, no_payload, typename Plan::dialect, rule::truth, false>;
+  using payload = no_payload;
+  static constexpr std::size_t flag = none;
+  static constexpr const char* name = nullptr;
+};
+
+template <class Carrier>
+struct plain_step {
+  using type = typename Carrier::type;
+  using payload = typename Carrier::payload;
+  static constexpr bool has_flag = Carrier::presence != rule::always;
+
+  BITFLECT_DETAIL_INLINE static bool is_present(auto& /*cursor*/, const type& value) {
+    return Carrier::is_present(value);
+  }
+
+  template <class Out, class Flags>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const type& value, const Flags& /*set*/, std::size_t /*flag*/,
+                                            const char* name) {
+    if constexpr (Carrier::template is_short_list<Out>()) {
+      if (short_list<payload>::template encode<has_flag>(out, value)) return true;
+    }
+    return !Carrier::is_present(value) || payload::encode(out, value) || out.blame_member(name);
+  }
+
+  template <class In, class Flags>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, type& value, Flags& set, std::size_t flag, const char* name) {
+    const std::size_t present = has_flag ? set[flag] : 1;
+    if constexpr (Carrier::template is_short_list<In>()) {
+      if (short_list<payload>::template decode<has_flag>(in, value, present)) return true;
+    }
+    return Carrier::read(in, value, present) || in.blame_member(name);
+  }
+
+  /// Asking the member again is one load, where taking its flag out of the word is three instructions.
+  template <class Run, class Flags>
+  BITFLECT_DETAIL_INLINE static void encode_in_run(Run& run, const type& value, const Flags& /*set*/,
+                                                   std::size_t /*flag*/) {
+    if constexpr (has_flag)
+      Carrier::write_in_run(run, value, opaque(std::size_t{Carrier::is_present(value)}));
+    else
+      payload::encode(run, value);
+  }
+
+  template <class Run, class Flags>
+  BITFLECT_DETAIL_INLINE static void decode_in_run(Run& run, type& value, [[maybe_unused]] Flags& set,
+                                                   [[maybe_unused]] std::size_t flag) {
+    if constexpr (has_flag)
+      Carrier::read_in_run(run, value, set.look_up(flag));
+    else
+      payload::decode(run, value);
+  }
+
+  template <class Cursor, class Flags>
+  BITFLECT_DETAIL_INLINE static bool same(Cursor& cursor, const type& a, const type& b, const Flags& set,
+                                          std::size_t flag) {
+    return (has_flag && set[flag] == 0) || payload::same(cursor, a, b);
+  }
+
+  static bool assign(auto& in, type& to, const type& from) {
+    return assign_value<typename Carrier::codec>(in, to, from);
+  }
+};
+
+template <class Code>
+BITFLECT_DETAIL_NOINLINE bool encode_apart(auto& out, const auto& subject, const auto& set, std::size_t flag,
+                                           const char* name) {
+  return Code::encode(out, subject, set, flag, name);
+}
+
+template <class Code>
+BITFLECT_DETAIL_NOINLINE bool decode_apart(auto& in, auto& subject, auto& set, std::size_t flag, const char* name) {
+  return Code::decode(in, subject, set, flag, name);
+}
+
+}  // namespace bitflect::detail
