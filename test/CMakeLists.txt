@@ -31,6 +31,13 @@ add_test(NAME unit/in_headers COMMAND bitflect_tests "--source-file-exclude=*_te
 set_tests_properties(unit/in_headers PROPERTIES LABELS unit)
 
 if(NOT MSVC)
+  add_executable(bitflect_engine_build reflect/engine_build.cpp)
+  target_include_directories(bitflect_engine_build PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+  target_compile_options(bitflect_engine_build PRIVATE -fno-exceptions -fno-rtti)
+  target_link_libraries(bitflect_engine_build PRIVATE bitflect::bitflect)
+  add_test(NAME unit/reflect/engine_build COMMAND bitflect_engine_build)
+  set_tests_properties(unit/reflect/engine_build PROPERTIES LABELS unit)
+
   include(cmake/compiler_tests.cmake)
 endif()
 add_subdirectory(package)

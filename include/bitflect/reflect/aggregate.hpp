@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdlib>
 #include <type_traits>
 #include <utility>
 
@@ -24,7 +25,9 @@ template <class Filter>
 struct probe {
   template <class U>
     requires(Filter::template accepts<U>)
-  operator U() const&& noexcept;  // NOLINT(google-explicit-constructor)
+  operator U() const&& noexcept {  // NOLINT(google-explicit-constructor)
+    std::abort();  // Clang instantiates constexpr constructors even here, and warns if this has no body.
+  }
 };
 
 /// The same, for an aggregate that has a reference member.

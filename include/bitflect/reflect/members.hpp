@@ -59,7 +59,7 @@ struct own_part {
 
   template <class Object>
   BITFLECT_DETAIL_INLINE static constexpr Object& of(Object& object) noexcept {
-    return object;
+    return object;  // NOLINT(bugprone-return-const-ref-from-parameter): the caller owns it
   }
 };
 
