@@ -41,6 +41,12 @@ struct owner {
 };
 BITFLECT_STRUCT(owner, items);
 
+struct cached {
+  std::uint8_t sent;
+  int local;
+};
+BITFLECT_STRUCT(cached, sent, (local, skip));
+
 action full() { return {7, vec3{1, 2, 3}, {5}, 2.5F, true}; }
 constexpr std::string_view full_hex = "0f 07000000 0000803f0000004000004040 01 0500000000000000 00002040";
 
@@ -123,6 +129,13 @@ TEST_CASE("decode_atomic takes a type that cannot be copied") {
   REQUIRE(bitflect::decode_atomic(from_hex("01 0107"), value));
   CHECK(!bitflect::decode_atomic(from_hex("02 0108 01"), value));
   CHECK(hex_of(value) == "010107");
+}
+
+TEST_CASE("decode_atomic keeps the local members behind a shared pointer, as decode does") {
+  auto value = std::make_shared<cached>(cached{1, 42});
+  REQUIRE(bitflect::decode_atomic(from_hex("01 02"), value));
+  CHECK(value->sent == 2);
+  CHECK(value->local == 42);
 }
 
 TEST_CASE("max_bytes is the size of the largest message") {

@@ -28,6 +28,11 @@ struct route {
 };
 BITFLECT_STRUCT(route, (points, max_size(100)));
 
+struct journey {
+  route way;
+};
+BITFLECT_STRUCT(journey, (way, omit_default));
+
 }  // namespace
 
 TEST_CASE("a count beyond the input is refused before anything is allocated") {
@@ -67,4 +72,9 @@ TEST_CASE("the depth limit holds for a type that does not contain itself") {
   check_bytes(value, "01 0102", limits{.max_depth = 2});
   CHECK(encode_error(value, limits{.max_depth = 1}).path() == "route.points[0]");
   CHECK(decode_error<route>("01 0102", limits{.max_depth = 1}).code == errc::too_deep);
+}
+
+TEST_CASE("a member that is left out costs the reader no more depth than the writer") {
+  CHECK(hex_of(journey{}, limits{.max_depth = 1}) == "00");
+  CHECK(decode_error<journey>("00", limits{.max_depth = 1}).code == errc::none);
 }

@@ -14,6 +14,8 @@ using bitflect::errc;
 
 enum class weapon : std::int16_t { none = -1, sword, bow, staff };
 
+enum class answer : bool { no, yes };
+
 struct numbers {
   std::int8_t tiny;
   std::uint16_t small;
@@ -86,6 +88,11 @@ TEST_CASE("numbers and enums are little-endian at their full width, with no padd
 TEST_CASE("a bool that is not a member is a byte that holds 0 or 1") {
   check_bytes(true, "01");
   CHECK(decode_error<bool>("02").code == errc::invalid_value);
+}
+
+TEST_CASE("an enum based on bool holds only 0 or 1") {
+  check_bytes(std::vector{answer::yes, answer::no}, "02 01 00");
+  CHECK(decode_error<std::vector<answer>>("01 02").code == errc::invalid_value);
 }
 
 TEST_CASE("a long double keeps its value") {
