@@ -50,12 +50,11 @@ template <class Codec, class Dialect, bool Echo>
 struct payload_of<rule::truth, Codec, Dialect, Echo>
     : tag<std::conditional_t<Echo, echo_payload<typename policy<Dialect>::boolean>, no_payload>> {};
 
-BITFLECT_DETAIL_INLINE bool expect_needed(auto& in, bool needed) {
-  return in.expect(needed, errc::not_canonical, "the payload holds a value that the writer leaves out");
-}
+/// In place of a default, where the rule needs none.
+struct no_default {};
 
-/// All members of one type and rule share this code, which keeps a wide struct quick to compile. A rule that needs
-/// the member's default is finished by `special_step`. `present` is 0 or 1.
+/// All members of one type and rule share this code, which keeps a wide struct quick to compile. `present` is 0 or 1,
+/// and `otherwise` is the member's default, for the rules that need one.
 template <class T, class Codec, class Dialect, rule Presence, bool Echo>
 struct carrier {
   using type = T;
@@ -82,7 +81,7 @@ struct carrier {
 
   template <class Cursor>
   static constexpr bool is_short_list() {
-    if constexpr (Cursor::takes_runs && !Cursor::packed)
+    if constexpr (Cursor::takes_runs && !Cursor::packed && Presence != rule::differs)
       return short_list<payload>::applies;
     else
       return false;
@@ -99,6 +98,15 @@ struct carrier {
       return true;
   }
 
+  template <class Cursor, class Default>
+  BITFLECT_DETAIL_INLINE static bool is_present([[maybe_unused]] Cursor& cursor, const T& value,
+                                                [[maybe_unused]] const Default& otherwise) {
+    if constexpr (Presence == rule::differs)
+      return !payload::same(cursor, value, otherwise);
+    else
+      return is_present(value);
+  }
+
   /// Whether an absent value is emptied, rather than given its default.
   static constexpr bool empties = Presence == rule::truth || Presence == rule::engaged || Presence == rule::non_empty;
 
@@ -111,21 +119,28 @@ struct carrier {
       value.clear();
   }
 
-  template <class In>
-  BITFLECT_DETAIL_INLINE static bool read(In& in, T& value, std::size_t present) {
+  template <class In, class Default>
+  BITFLECT_DETAIL_INLINE static bool read(In& in, T& value, std::size_t present,
+                                          [[maybe_unused]] const Default& otherwise) {
     if constexpr (Presence == rule::truth) {
       value = static_cast<T>(present);
       return !Echo || present == 0 || payload::decode(in, value);
     } else {
-      if (present == 0) {
-        make_absent(value);
-        return true;
-      }
       [[maybe_unused]] const std::uint64_t start = in.position();
-      if (!payload::decode(in, value)) return false;
-      if constexpr (Presence == rule::non_empty && policy<Dialect>::canonical) {
+      if constexpr (empties) {
+        if (present == 0) {
+          make_absent(value);
+          return true;
+        }
+      } else if constexpr (Presence != rule::always) {
         in.point_at(start);
-        return expect_needed(in, !value.empty());
+        if (present == 0) return assign_value<Codec>(in, value, otherwise);
+      }
+      if (!payload::decode(in, value)) return false;
+      if constexpr (refuses_needless_payload()) {
+        in.point_at(start);
+        return in.expect(is_present(in, value, otherwise), errc::not_canonical,
+                         "the payload holds a value that the writer leaves out");
       } else {
         return true;
       }
@@ -141,12 +156,25 @@ struct carrier {
       flat_value<payload, T, Run::packed>::encode(run, &value, present);
   }
 
-  template <class Run>
-  BITFLECT_DETAIL_INLINE static void read_in_run([[maybe_unused]] Run& run, T& value, std::size_t present) {
-    if constexpr (is_std_optional)
+  template <class Run, class Default>
+  BITFLECT_DETAIL_INLINE static void read_in_run([[maybe_unused]] Run& run, T& value, std::size_t present,
+                                                 [[maybe_unused]] const Default& otherwise) {
+    if constexpr (is_std_optional) {
       flat_optional<typename payload::inner, held_type<T>, Run::packed>::decode(run, value, present);
-    else
+    } else if constexpr (Presence == rule::truth) {
       set_bits(value, present);
+    } else {
+      flat_value<payload, T, Run::packed>::decode(run, value, otherwise, present);
+      if constexpr (refuses_needless_payload()) run.take_verdict(is_present(run, value, otherwise), present);
+    }
+  }
+
+ private:
+  static constexpr bool refuses_needless_payload() {
+    if constexpr (Presence == rule::differs)
+      return policy<Dialect>::canonical && traits_of<payload>.canonical;
+    else
+      return Presence == rule::non_empty && policy<Dialect>::canonical;
   }
 };
 

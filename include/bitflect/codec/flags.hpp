@@ -17,7 +17,9 @@ constexpr bool is_bool_byte(const layout<N>& table, std::size_t first) {
   if (first >= table.word_flags || first + 8 > table.word_flags) return false;
   for (std::size_t k = 0; k < 8; ++k) {
     const slot& owner = table.members[table.owners[first + k]];
-    if (table.owners[first + k] != table.owners[first] + k || !owner.is_plain() || !owner.type.is_bool) return false;
+    if (table.owners[first + k] != table.owners[first] + k || !owner.is_plain() || !owner.type.is_bool ||
+        owner.presence != rule::truth)
+      return false;
   }
   return true;
 }

@@ -1,6 +1,7 @@
 // One member of a plan as a step of the walk: its codec, its code and its shape.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <type_traits>
 
@@ -10,6 +11,25 @@
 #include <bitflect/plan/plan.hpp>
 
 namespace bitflect::detail {
+
+template <class T, auto Bits>
+struct number_default {
+  static constexpr T value = std::bit_cast<T>(Bits);
+};
+
+/// A default as a type, so that members with equal defaults share their code. Only a constant number can be one.
+template <bool Needed, class Field, class T>
+struct shared_default : tag<constant<no_default{}>> {
+  static constexpr bool exists = !Needed;
+};
+
+template <class Field, class T>
+  requires(integer_or_enum<field_type<Field, T>> || real<field_type<Field, T>>) && has_constant_default<Field, T>
+struct shared_default<true, Field, T>
+    : tag<number_default<field_type<Field, T>,
+                         std::bit_cast<unsigned_of<sizeof(field_type<Field, T>)>>(default_constant<Field, T>)>> {
+  static constexpr bool exists = true;
+};
 
 /// `Extra` holds the value options that reach the member from outside the struct.
 template <class Plan, std::size_t I, class Extra>
@@ -28,8 +48,10 @@ struct member {
   using payload = provided<info.presence != rule::truth || mp::mp_empty<options>::value, problem::option_fits_nothing,
                            typename carrier_type::payload>;
 
-  using subject = std::conditional_t<info.is_plain(), typename field::access, whole_object>;
-  using code = std::conditional_t<info.is_plain(), plain_step<carrier_type>, special_step<member>>;
+  using shared = shared_default<info.presence == rule::differs, field, typename Plan::type>;
+  static constexpr bool is_plain = info.is_plain() && shared::exists;
+  using subject = std::conditional_t<is_plain, typename field::access, whole_object>;
+  using code = std::conditional_t<is_plain, plain_step<carrier_type, typename shared::type>, special_step<member>>;
 };
 
 /// The shape of a member with its inline flag, from that of its payload.

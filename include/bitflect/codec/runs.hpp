@@ -28,6 +28,7 @@ struct segment {
   std::size_t first = 0;
   std::size_t count = 0;
   bool is_run = false;
+  bool is_apart = false;  ///< Its steps are calls, not inlined code.
   std::uint64_t min_bits = 0;
   std::uint64_t max_bits = 0;
   std::uint64_t depth = 0;
@@ -45,6 +46,25 @@ struct segments {
   std::array<segment, N> items{};
   std::size_t count = 0;
 };
+
+/// A struct with more pieces than this spends its time in branches and copies, where inlining buys little.
+inline constexpr std::size_t most_inlined_segments = 24;
+
+/// Keeps the long runs, and joins all between them into stretches of calls.
+template <std::size_t N>
+constexpr segments<N> coarsen(const segments<N>& fine) {
+  segments<N> result;
+  for (std::size_t i = 0; i < fine.count; ++i) {
+    const segment& next = fine.items[i];
+    if (next.is_run && next.count >= 8)
+      result.items[result.count++] = next;
+    else if (result.count != 0 && result.items[result.count - 1].is_apart)
+      result.items[result.count - 1].count += next.count;
+    else
+      result.items[result.count++] = {.first = next.first, .count = next.count, .is_apart = true};
+  }
+  return result;
+}
 
 template <std::size_t N>
 constexpr segments<N> cut_into_segments(const std::array<step_facts, N>& steps) {
@@ -64,7 +84,7 @@ constexpr segments<N> cut_into_segments(const std::array<step_facts, N>& steps) 
     last.depth = greater(last.depth, step.depth);
     is_open = joins && !step.ends_run;
   }
-  return result;
+  return result.count > most_inlined_segments ? coarsen(result) : result;
 }
 
 /// What each of eight flags adds to a run: bits in a bit-packed message, and otherwise bytes.

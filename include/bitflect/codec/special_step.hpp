@@ -33,8 +33,7 @@ struct special_step {
   /// Whether the member's rule and predicates want it sent. `when` and `unless` come later.
   template <class Cursor>
   BITFLECT_DETAIL_LAYER static bool is_present([[maybe_unused]] Cursor& cursor, const object& from) {
-    bool present = carrier_type::is_present(access{}(from));
-    if constexpr (presence == rule::differs) present = !is_default(cursor, from);
+    bool present = carrier_type::is_present(cursor, access{}(from), default_if < presence == rule::differs > (from));
     if constexpr (info.has_predicate()) {
       using part = mp::mp_at_c<typename plan_type::parts, info.part>;
       present = both(present, predicates_hold(field::options, cursor, part::of(from), access{}(from)));
@@ -95,12 +94,9 @@ struct special_step {
   BITFLECT_DETAIL_LAYER static void decode_in_run(Run& run, object& to, flags& set, std::size_t /*flag*/) {
     if constexpr (presence == rule::truth || !is_optional) {
       decode(run, to, set, flag, nullptr);
-    } else if constexpr (carrier_type::empties) {
-      carrier_type::read_in_run(run, access{}(to), set.look_up(flag));
     } else {
-      const std::size_t present = info.has_conditions() ? travels(set) : set.look_up(flag);
-      flat_value<payload, type, Run::packed>::decode(run, access{}(to), default_value(to), present);
-      if constexpr (refuses_default()) run.take_verdict(!is_default(run, to), present);
+      carrier_type::read_in_run(run, access{}(to), info.has_conditions() ? travels(set) : set.look_up(flag),
+                                default_if<!carrier_type::empties>(to));
     }
   }
 
@@ -116,41 +112,24 @@ struct special_step {
   template <class In>
   BITFLECT_DETAIL_LAYER static bool store_default(In& in, object& to) {
     in.point_at(in.position());
-    return copy_in(in, to, default_value(to));
+    return copy_in(in, to, default_if<true>(to));
   }
 
   /// Decodes the payload, or stores what an absent member has.
   template <class In>
   BITFLECT_DETAIL_LAYER static bool read(In& in, object& to, std::size_t present) {
-    if constexpr (info.has_flag() && !carrier_type::empties) {
-      if (present == 0) return store_default(in, to);
-    }
-    [[maybe_unused]] const std::uint64_t start = in.position();
+    const auto& otherwise = default_if < info.has_flag() && !carrier_type::empties > (to);
     if constexpr (info.type.is_bit_field) {
       type value{};
-      if (!carrier_type::read(in, value, present)) return false;
+      if (!carrier_type::read(in, value, present, otherwise)) return false;
       const bool is_kept = access{}(to, value) == value;
-      if (presence != rule::truth && !in.expect(is_kept, errc::out_of_range, "the value does not fit the bit-field"))
-        return false;
-    } else if (!carrier_type::read(in, access{}(to), present)) {
-      return false;
-    }
-    if constexpr (refuses_default()) {
-      in.point_at(start);
-      return expect_needed(in, !is_default(in, to));
+      return presence == rule::truth || in.expect(is_kept, errc::out_of_range, "the value does not fit the bit-field");
     } else {
-      return true;
+      return carrier_type::read(in, access{}(to), present, otherwise);
     }
   }
 
  private:
-  static constexpr bool refuses_default() {
-    if constexpr (presence == rule::differs)
-      return is_canonical && traits_of<payload>.canonical;
-    else
-      return false;
-  }
-
   template <std::size_t... C>
   BITFLECT_DETAIL_LAYER static std::size_t conditions_hold([[maybe_unused]] const flags& set,
                                                            std::index_sequence<C...> /*all*/) {
@@ -158,12 +137,12 @@ struct special_step {
             (set[info.rules.conditions[C].flag] ^ std::size_t{!info.rules.conditions[C].wanted}));
   }
 
-  BITFLECT_DETAIL_LAYER static decltype(auto) default_value(const object& /*value*/) {
-    return default_of<field, object>();
-  }
-
-  BITFLECT_DETAIL_LAYER static bool is_default(auto& cursor, const object& value) {
-    return payload::same(cursor, access{}(value), default_value(value));
+  template <bool Needed>
+  BITFLECT_DETAIL_LAYER static decltype(auto) default_if(const object& /*value*/) {
+    if constexpr (Needed)
+      return default_of<field, object>();
+    else
+      return no_default{};
   }
 
   template <class In>

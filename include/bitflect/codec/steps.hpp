@@ -71,14 +71,15 @@ struct word_member {
   static constexpr const char* name = nullptr;
 };
 
-template <class Carrier>
+/// `Default::value` is the member's default, or `no_default`.
+template <class Carrier, class Default>
 struct plain_step {
   using type = typename Carrier::type;
   using payload = typename Carrier::payload;
   static constexpr bool has_flag = Carrier::presence != rule::always;
 
-  BITFLECT_DETAIL_INLINE static bool is_present(auto& /*cursor*/, const type& value) {
-    return Carrier::is_present(value);
+  BITFLECT_DETAIL_INLINE static bool is_present(auto& cursor, const type& value) {
+    return Carrier::is_present(cursor, value, Default::value);
   }
 
   template <class Out, class Flags>
@@ -87,7 +88,7 @@ struct plain_step {
     if constexpr (Carrier::template is_short_list<Out>()) {
       if (short_list<payload>::template encode<has_flag>(out, value)) return true;
     }
-    return !Carrier::is_present(value) || payload::encode(out, value) || out.blame_member(name);
+    return !is_present(out, value) || payload::encode(out, value) || out.blame_member(name);
   }
 
   template <class In, class Flags>
@@ -96,7 +97,7 @@ struct plain_step {
     if constexpr (Carrier::template is_short_list<In>()) {
       if (short_list<payload>::template decode<has_flag>(in, value, present)) return true;
     }
-    return Carrier::read(in, value, present) || in.blame_member(name);
+    return Carrier::read(in, value, present, Default::value) || in.blame_member(name);
   }
 
   /// Asking the member again is one load, where taking its flag out of the word is three instructions.
@@ -104,7 +105,7 @@ struct plain_step {
   BITFLECT_DETAIL_INLINE static void encode_in_run(Run& run, const type& value, const Flags& /*set*/,
                                                    std::size_t /*flag*/) {
     if constexpr (has_flag)
-      Carrier::write_in_run(run, value, opaque(std::size_t{Carrier::is_present(value)}));
+      Carrier::write_in_run(run, value, opaque(std::size_t{is_present(run, value)}));
     else
       payload::encode(run, value);
   }
@@ -113,7 +114,7 @@ struct plain_step {
   BITFLECT_DETAIL_INLINE static void decode_in_run(Run& run, type& value, [[maybe_unused]] Flags& set,
                                                    [[maybe_unused]] std::size_t flag) {
     if constexpr (has_flag)
-      Carrier::read_in_run(run, value, set.look_up(flag));
+      Carrier::read_in_run(run, value, set.look_up(flag), Default::value);
     else
       payload::decode(run, value);
   }

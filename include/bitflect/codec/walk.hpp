@@ -156,7 +156,7 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
                                                    std::index_sequence<Step...> /*steps*/) {
     constexpr segment part = cuts<Out::packed>.items[G];
     if constexpr (!part.is_run) {
-      return encode_steps<false, Step...>(out, from, set);
+      return encode_steps<part.is_apart, Step...>(out, from, set);
     } else {
       if (out.has_room_for_run(part.max_bits) && out.has_depth(part.depth)) [[likely]] {
         auto run = out.open_run();
@@ -185,7 +185,7 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
                                                    std::index_sequence<Step...> /*steps*/) {
     constexpr segment part = cuts<In::packed>.items[G];
     if constexpr (!part.is_run) {
-      return decode_steps<false, Step...>(in, to, set);
+      return decode_steps<part.is_apart, Step...>(in, to, set);
     } else {
       constexpr std::size_t unit = In::packed ? 1 : 8;
       std::size_t size = narrow<std::size_t>(part.min_bits / unit) +

@@ -51,10 +51,9 @@ struct slot {
   [[nodiscard]] constexpr bool has_payload() const { return is_sent() && (presence != rule::truth || rules.echo); }
   [[nodiscard]] constexpr bool has_conditions() const { return rules.condition_count != 0; }
   [[nodiscard]] constexpr bool has_predicate() const { return rules.omit_if || rules.present_if; }
-  /// Its own value is all that its step needs.
+  /// Its own value, and perhaps its default, is all that its step needs.
   [[nodiscard]] constexpr bool is_plain() const {
-    const bool needs_default = presence == rule::differs || presence == rule::predicate || presence == rule::gated;
-    return !needs_default && !has_predicate() && !has_conditions() && !rules.inline_flag && !rules.echo &&
+    return presence != rule::gated && !has_predicate() && !has_conditions() && !rules.inline_flag && !rules.echo &&
            !type.is_bit_field && !is_gate;
   }
 };
