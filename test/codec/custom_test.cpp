@@ -94,8 +94,8 @@ template <>
 struct bitflect::codec<reference> {
   static bool encode(auto& out, const reference& from) {
     const world& place = out.context();
-    for (std::uint8_t id = 0; id < place.names.size(); ++id)
-      if (place.names[id] == from.name) return bitflect::encode_value(out, id);
+    for (std::size_t id = 0; id < place.names.size(); ++id)
+      if (place.names[id] == from.name) return bitflect::encode_value(out, static_cast<std::uint8_t>(id));
     return false;
   }
   static bool decode(auto& in, reference& to) {
