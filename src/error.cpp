@@ -31,6 +31,8 @@ std::string to_text(const detail::argument& value) {
       return shortest_text(static_cast<float>(std::bit_cast<double>(value.bits)));
     case kind::real:
       return shortest_text(std::bit_cast<double>(value.bits));
+    case kind::type:
+      return detail::type_name(value.text);
     case kind::text:
       break;
   }

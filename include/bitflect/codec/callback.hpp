@@ -23,6 +23,9 @@ BITFLECT_DETAIL_INLINE decltype(auto) invoke_on(const F& f, Object& object, Cont
     return f(object, context...);
 }
 
+template <class Cursor>
+concept has_context = !std::is_same_v<typename Cursor::context_type, no_context>;
+
 template <class F, class Object, class Context>
 concept takes_context = !std::is_same_v<Context, no_context> && std::is_invocable_v<const F&, Object&, Context&>;
 

@@ -115,8 +115,10 @@ struct carrier {
       value = T{};
     else if constexpr (Presence == rule::engaged)
       optional_traits<T>::reset(value);
-    else if constexpr (Presence == rule::non_empty)
+    else if constexpr (Presence == rule::non_empty && requires { value.clear(); })
       value.clear();
+    else if constexpr (Presence == rule::non_empty)
+      value = T();
   }
 
   template <class In, class Default>

@@ -1,6 +1,7 @@
 // Compares two values by their encodings, for a codec that offers no shorter way.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -46,20 +47,47 @@ class encoded_aside {
   bool is_valid_ = false;
 };
 
+template <class Codec, class T>
+BITFLECT_DETAIL_INLINE word_writer word_of(const T& value) {
+  word_writer out;
+  Codec::encode(out, value);
+  return out;
+}
+
+template <class Codec>
+inline constexpr bool fits_a_word = shape_of<Codec, true>.flat && shape_of<Codec, true>.max_bits <= 64;
+
 /// A value that cannot be encoded equals nothing, so it is sent, and its error is reported then.
 template <class Codec, class Cursor, class T>
-BITFLECT_DETAIL_INLINE bool same_encoding([[maybe_unused]] Cursor& cursor, const T& a, const T& b) {
-  if constexpr (shape_of<Codec, true>.flat && shape_of<Codec, true>.max_bits <= 64) {
-    word_writer first;
-    word_writer second;
-    Codec::encode(first, a);
-    Codec::encode(second, b);
-    return both(both(first.ok, second.ok), first.word == second.word);
+bool same_encoding(Cursor& cursor, const T& a, const T& b) {
+  const encoded_aside<Codec> first(cursor, a);
+  const encoded_aside<Codec> second(cursor, b);
+  return first.is_valid() && second.is_valid() && first.compare(second) == 0;
+}
+
+/// Below, at or above zero as `a` comes before, with or after `b`.
+template <class Codec, class Cursor, class T>
+int compare_encodings([[maybe_unused]] Cursor& cursor, const T& a, const T& b) {
+  if constexpr (fits_a_word<Codec>) {
+    std::array<std::array<std::byte, 8>, 2> bytes;
+    store<8>(bytes[0].data(), word_of<Codec>(a).word);
+    store<8>(bytes[1].data(), word_of<Codec>(b).word);
+    return std::memcmp(bytes[0].data(), bytes[1].data(), 8);
   } else {
-    const encoded_aside<Codec> first(cursor, a);
-    const encoded_aside<Codec> second(cursor, b);
-    return first.is_valid() && second.is_valid() && first.compare(second) == 0;
+    return encoded_aside<Codec>(cursor, a).compare(encoded_aside<Codec>(cursor, b));
   }
 }
+
+/// The base of a codec that rounds a number to a code. A value that has no code, such as a default outside the range,
+/// is the same as itself alone.
+template <class Codec>
+struct by_code {
+  template <class T>
+  BITFLECT_DETAIL_INLINE static bool same(auto& /*cursor*/, const T& a, const T& b) {
+    const word_writer first = word_of<Codec>(a);
+    const word_writer second = word_of<Codec>(b);
+    return either(bits_of(a) == bits_of(b), both(both(first.ok, second.ok), first.word == second.word));
+  }
+};
 
 }  // namespace bitflect::detail

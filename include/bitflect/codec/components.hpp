@@ -54,4 +54,7 @@ struct components<T> {
 template <class T>
 concept has_components = requires { components<T>::size; };
 
+template <class T, std::size_t Size>
+concept real_components = has_components<T> && components<T>::size == Size && real<typename components<T>::scalar>;
+
 }  // namespace bitflect::detail

@@ -31,6 +31,9 @@ struct fixed_count {
 /// The heap spends about this much on any allocation, so many tiny ones cannot slip under the limit.
 inline constexpr std::size_t least_allocation = 32;
 
+/// What a list, a tree or a hash table spends on an entry beyond its value, the heap's share included.
+inline constexpr std::size_t node_overhead = 32;
+
 /// A count that travels as `Code`, and is at most `Limit`.
 template <class Code, std::uint64_t Limit>
 struct count_codec {
@@ -72,7 +75,8 @@ struct count_codec {
 
   template <class In>
   BITFLECT_DETAIL_INLINE static bool charge(In& in, std::uint64_t count, std::size_t size) {
-    return count == 0 || in.charge(greater<std::uint64_t>(saturating_multiply(count, size), least_allocation), 1);
+    return count == 0 || size == 0 ||
+           in.charge(greater<std::uint64_t>(saturating_multiply(count, size), least_allocation), 1);
   }
 
  private:
@@ -86,25 +90,5 @@ inline constexpr std::uint64_t size_limit = option_or<Options>(max_size_option{{
 
 template <class Dialect, std::uint64_t Limit>
 using count_for = count_codec<typename policy<Dialect>::template count<Limit>, Limit>;
-
-template <class Aimed>
-struct aimed_options {
-  static constexpr const auto& options = Aimed::value.options;
-};
-
-template <aim Aim, class Constant>
-constexpr auto options_aimed() {
-  if constexpr (requires { requires option_type<Constant>::target == Aim; })
-    return value_options_of<aimed_options<Constant>>{};
-  else
-    return mp::mp_list<Constant>{};
-}
-
-template <class Constant>
-using unwrap_each = decltype(options_aimed<aim::elements, Constant>());
-
-/// The options that go on to a container's elements: those that it has no use for, and those aimed at them.
-template <class Options>
-using element_options = mp::mp_apply<mp::mp_append, mp::mp_transform<unwrap_each, Options>>;
 
 }  // namespace bitflect::detail

@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/converted.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/reflect/value_options.hpp>
@@ -29,7 +31,7 @@ struct declared_shape {
     if constexpr (requires { Codec::min_bits; }) result.min_bits = Codec::min_bits;
     if constexpr (requires { Codec::max_bits; }) result.max_bits = Codec::max_bits;
     if constexpr (requires { Codec::bit_packed; }) result.asks_for_bits = Codec::bit_packed;
-    result.pure = false;
+    result.pure = result.exact = false;
     return result;
   }();
 };
@@ -67,13 +69,7 @@ struct custom_codec {
 
   static bool same(auto& cursor, const T& a, const T& b) { return same_encoding<custom_codec>(cursor, a, b); }
 
-  static bool assign(auto& /*in*/, T& to, [[maybe_unused]] const T& from) {
-    if constexpr (std::is_copy_assignable_v<T>)
-      to = from;
-    else
-      to = T();
-    return true;
-  }
+  static bool assign(auto& /*in*/, T& to, const T& from) { return assign_opaque(to, from); }
 
  private:
   /// A codec may return false without a cause, or overlook a failure.
@@ -97,6 +93,29 @@ struct option_traits<with_option<Codec>> {
 
   template <class T, auto Option, class Dialect, class Others>
   using codec = unless_left<Others, custom_codec<T, Codec>>;
+};
+
+/// Converts to any context, to see whether a conversion takes a type.
+struct any_context {
+  template <class Context>
+  operator Context&() const;  // NOLINT(google-explicit-constructor)
+};
+
+template <is_conversion Conversion>
+struct option_traits<with_option<Conversion>> {
+  using wire_type = typename Conversion::type;
+
+  template <class T>
+  static constexpr bool fits = requires(wire_type&& wire, T& value) {
+    Conversion::from_wire(std::move(wire), value);
+  } || requires(wire_type&& wire, T& value, any_context& context) {
+    Conversion::from_wire(std::move(wire), value, context);
+  };
+
+  static constexpr bool wraps = true;
+
+  template <class T, auto Option, class Dialect, class Others>
+  using codec = converted_for<T, Conversion, Dialect, Others>;
 };
 
 }  // namespace detail

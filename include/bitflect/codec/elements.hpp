@@ -14,6 +14,32 @@ namespace bitflect::detail {
 template <class Range>
 concept contiguous = requires(Range& range) { requires std::is_pointer_v<decltype(std::data(range))>; };
 
+template <class Out, class Iterator>
+bool encode_bit_run(Out& out, Iterator next, std::size_t count) {
+  while (count != 0) {
+    const auto bits = narrow<unsigned>(lesser<std::size_t>(count, word_bits));
+    std::uint64_t word = 0;
+    for (unsigned i = 0; i < bits; ++i, ++next) word |= std::uint64_t{static_cast<bool>(*next)} << i;
+    if (!out.append(word, bits)) return false;
+    count -= bits;
+  }
+  return true;
+}
+
+template <class In, class Iterator>
+bool decode_bit_run(In& in, Iterator next, std::size_t count) {
+  while (count != 0) {
+    const auto bits = narrow<unsigned>(lesser<std::size_t>(count, word_bits));
+    std::uint64_t word = 0;
+    if (!in.read(word, field_bits(bits, In::packed)) ||
+        !in.expect(word <= low_bits(bits), errc::stray_bits, "a padding bit after the bools is set"))
+      return false;
+    for (unsigned i = 0; i < bits; ++i, ++next) *next = (word >> i & 1U) != 0;
+    count -= bits;
+  }
+  return true;
+}
+
 template <class Codec>
 struct elements {
   /// A run of bools is a bit each, and only the run as a whole rounds up to a byte.
@@ -39,7 +65,7 @@ struct elements {
   template <class Out, class Range>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const Range& range, [[maybe_unused]] std::size_t count) {
     if constexpr (are_bits) {
-      return encode_bits(out, std::begin(range), count);
+      return encode_bit_run(out, std::begin(range), count);
     } else {
       if constexpr (may_copy<Range, Out>) {
         if (count == 0) return true;
@@ -58,7 +84,7 @@ struct elements {
   template <class In, class Range>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, Range& range, [[maybe_unused]] std::size_t count) {
     if constexpr (are_bits) {
-      return decode_bits(in, std::begin(range), count);
+      return decode_bit_run(in, std::begin(range), count);
     } else {
       if constexpr (may_copy<Range, In>) {
         if (count == 0) return true;
@@ -115,39 +141,12 @@ struct elements {
   template <class Element>
   static constexpr bool is_proxy = requires(Element element) {
     element.flip();
-    element = true;
     requires std::is_convertible_v<Element, bool>;
   };
 
   template <class Cursor, class T>
   BITFLECT_DETAIL_INLINE static bool fits_copy(Cursor& cursor, const T& first) {
     return cursor.has_depth(traits_of<Codec>.depth) && is_laid_out<Codec>(first);
-  }
-
-  template <class Out, class Iterator>
-  static bool encode_bits(Out& out, Iterator next, std::size_t count) {
-    while (count != 0) {
-      const auto bits = narrow<unsigned>(lesser<std::size_t>(count, word_bits));
-      std::uint64_t word = 0;
-      for (unsigned i = 0; i < bits; ++i, ++next) word |= std::uint64_t{static_cast<bool>(*next)} << i;
-      if (!out.append(word, bits)) return false;
-      count -= bits;
-    }
-    return true;
-  }
-
-  template <class In, class Iterator>
-  static bool decode_bits(In& in, Iterator next, std::size_t count) {
-    while (count != 0) {
-      const auto bits = narrow<unsigned>(lesser<std::size_t>(count, word_bits));
-      std::uint64_t word = 0;
-      if (!in.read(word, field_bits(bits, In::packed)) ||
-          !in.expect(word <= low_bits(bits), errc::stray_bits, "a padding bit after the bools is set"))
-        return false;
-      for (unsigned i = 0; i < bits; ++i, ++next) *next = (word >> i & 1U) != 0;
-      count -= bits;
-    }
-    return true;
   }
 };
 

@@ -22,8 +22,8 @@ concept has_blank = requires { typename std::bool_constant<(static_cast<void>(T{
 template <class Codec, class T, bool Packed>
 constexpr bool can_speculate() {
   constexpr shape form = shape_of<Codec, Packed>;
-  if constexpr (form.flat && form.whole && std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T> &&
-                !std::is_empty_v<T>)
+  if constexpr (form.flat && form.whole && !form.costly && std::is_trivially_copyable_v<T> &&
+                std::is_copy_assignable_v<T> && !std::is_empty_v<T>)
     return form.max_bits <= 8 * largest_speculation && sizeof(T) <= largest_speculation && has_blank<T>;
   else
     return false;

@@ -111,6 +111,16 @@ BITFLECT_DETAIL_INLINE bool is_laid_out(const T& value) noexcept {
 template <class Codec, class T>
 inline constexpr bool is_plain_data = std::is_trivially_copyable_v<T> && traits_of<Codec>.whole;
 
+/// For a type that only the user's code sees into. One that cannot be copied is value-initialised.
+template <class T>
+bool assign_opaque(T& to, [[maybe_unused]] const T& from) {
+  if constexpr (std::is_copy_assignable_v<T>)
+    to = from;
+  else
+    to = T();
+  return true;
+}
+
 /// Gives `to` what `from` would give it over the wire, but without rounding. Allocations count against the limit.
 template <class Codec, class In, class T>
 BITFLECT_DETAIL_INLINE bool assign_value([[maybe_unused]] In& in, T& to, const T& from) {

@@ -59,7 +59,7 @@ constexpr shape member_shape(const slot& info, shape result, bool packed) {
   if (info.has_payload() && (info.has_flag() || info.has_conditions())) result = result.repeated(0, 1);
   if (info.rules.inline_flag)
     result = shape::fixed(field_bits(1, packed)).repeated(info.has_conditions() ? 0 : 1, 1).then(result);
-  if (info.has_predicate()) result.canonical = result.flat = false;
+  if (info.has_predicate()) result.canonical = result.flat = result.exact = false;
   if (info.has_conditions() || info.type.is_bit_field || (info.rules.inline_flag && info.is_named)) result.flat = false;
   if (info.has_flag() || info.type.is_bit_field) result.raw = false;
   if (result.max_bits == unbounded && result.unbounded_member == nullptr) result.unbounded_member = info.name;

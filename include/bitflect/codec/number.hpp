@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include <bitflect/codec/interface.hpp>
+#include <bitflect/core/float_bits.hpp>
 
 namespace bitflect::detail {
 
@@ -20,10 +21,10 @@ template <class T>
 concept integer_or_enum = integer<T> || (std::is_enum_v<T> && sizeof(T) <= 8);
 
 template <class T>
-concept real = std::is_same_v<T, float> || std::is_same_v<T, double>;
+using underlying = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, tag<T>>::type;
 
 template <class T>
-using underlying = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, tag<T>>::type;
+inline constexpr unsigned value_bits = std::is_same_v<underlying<T>, bool> ? 1 : 8 * sizeof(T);
 
 /// An integer or enum as a 64-bit number of its own signedness.
 template <integer_or_enum T>

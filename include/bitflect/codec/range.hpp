@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <bitflect/codec/enum.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/number.hpp>
 #include <bitflect/reflect/value_options.hpp>
@@ -16,28 +17,55 @@ using widened = decltype(widen(std::declval<T>()));
 template <class T>
 constexpr bool can_hold(whole_number lo, whole_number hi) {
   constexpr bool is_signed = std::is_signed_v<underlying<T>>;
-  constexpr std::uint64_t largest =
-      std::is_same_v<underlying<T>, bool> ? 1 : low_bits(8 * sizeof(T) - (is_signed ? 1 : 0));
+  constexpr std::uint64_t largest = low_bits(value_bits<T> - (is_signed ? 1 : 0));
   return whole_number{is_signed ? ~largest : 0, is_signed} <= lo && lo <= hi && hi <= whole_number{largest, false};
 }
 
+template <class T, widened<T> Lo, widened<T> Hi, bool Clamps>
+struct integer_bounds {
+  BITFLECT_DETAIL_INLINE static widened<T> to_send(const T& value) noexcept {
+    return Clamps ? lesser(greater(widen(value), Lo), Hi) : widen(value);
+  }
+
+  BITFLECT_DETAIL_INLINE static bool expect_inside(auto& cursor, widened<T> number) {
+    constexpr auto origin = static_cast<std::uint64_t>(Lo);
+    const bool inside = static_cast<std::uint64_t>(number) - origin <= static_cast<std::uint64_t>(Hi) - origin;
+    return cursor.expect(inside, errc::out_of_range, "{} is outside the range {} to {}", shown(number), shown(Lo),
+                         shown(Hi));
+  }
+
+ private:
+  BITFLECT_DETAIL_INLINE static auto shown(widened<T> number) noexcept {
+    if constexpr (described_enum<T>) {
+      const char* const name = enumerators<T>::name_of(number, nullptr);
+      return name != nullptr ? argument(static_text{name}) : argument(number);
+    } else {
+      return number;
+    }
+  }
+};
+
 /// With `Narrow` false the value keeps its full width and is only checked, for a dialect that has no bit fields.
-template <class T, widened<T> Lo, widened<T> Hi, bool Narrow>
-struct range_codec : bitwise {
+template <class T, widened<T> Lo, widened<T> Hi, bool Narrow, bool Clamps>
+struct range_codec {
+  using bounds = integer_bounds<T, Lo, Hi, Clamps>;
   static constexpr auto origin = static_cast<std::uint64_t>(Lo);
   static constexpr std::uint64_t span = static_cast<std::uint64_t>(Hi) - origin;
   static constexpr unsigned bits = Narrow ? bits_for(span) : 8 * sizeof(T);
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
-    return shape::packed_field(bits, Packed);
+    shape result = shape::packed_field(bits, Packed);
+    result.exact = !Clamps;
+    return result;
   }
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
-    const widened<T> number = widen(value);
-    const std::uint64_t code = Narrow ? static_cast<std::uint64_t>(number) - origin : bits_of(value);
-    return expect_inside(out, number) && out.template put<bits>(code);
+    const widened<T> number = bounds::to_send(value);
+    const std::uint64_t code =
+        Narrow ? static_cast<std::uint64_t>(number) - origin : static_cast<std::uint64_t>(number) & low_bits(bits);
+    return bounds::expect_inside(out, number) && out.template put<bits>(code);
   }
 
   template <class In>
@@ -48,17 +76,15 @@ struct range_codec : bitwise {
       code += origin;
     else if constexpr (std::is_signed_v<widened<T>>)
       code = static_cast<std::uint64_t>(sign_extend(code, bits));
-    if (!expect_inside(in, static_cast<widened<T>>(code))) return false;
+    if (!bounds::expect_inside(in, static_cast<widened<T>>(code))) return false;
     // A flat cursor goes on after a failed check, and an enum must not be given a value that it cannot hold.
     if constexpr (std::is_enum_v<T>) code = origin + lesser(code - origin, span);
     set_bits(value, code);
     return true;
   }
 
- private:
-  BITFLECT_DETAIL_INLINE static bool expect_inside(auto& cursor, widened<T> number) {
-    return cursor.expect(static_cast<std::uint64_t>(number) - origin <= span, errc::out_of_range,
-                         "{} is outside the range {} to {}", number, Lo, Hi);
+  BITFLECT_DETAIL_INLINE static bool same(auto& /*cursor*/, const T& a, const T& b) noexcept {
+    return bounds::to_send(a) == bounds::to_send(b);
   }
 };
 
@@ -70,8 +96,10 @@ struct option_traits<range_option> {
   template <class T, range_option Range, class Dialect, class Others>
   using codec = provided<
       can_hold<T>(Range.lo, Range.hi), problem::bad_range,
-      unless_left<Others, range_codec<T, static_cast<widened<T>>(Range.lo.bits), static_cast<widened<T>>(Range.hi.bits),
-                                      policy<Dialect>::aligns != alignment::bytes>>>;
+      unless_left<without_option<Others, clamp_option>,
+                  only_enumerators<
+                      T, range_codec<T, static_cast<widened<T>>(Range.lo.bits), static_cast<widened<T>>(Range.hi.bits),
+                                     policy<Dialect>::aligns != alignment::bytes, has_option<Others, clamp_option>>>>>;
 };
 
 }  // namespace bitflect::detail

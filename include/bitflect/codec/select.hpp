@@ -4,15 +4,32 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <bitflect/codec/aim.hpp>
 #include <bitflect/codec/array.hpp>
+#include <bitflect/codec/associative.hpp>
+#include <bitflect/codec/bitset.hpp>
 #include <bitflect/codec/components.hpp>
+#include <bitflect/codec/converted.hpp>
 #include <bitflect/codec/custom.hpp>
+#include <bitflect/codec/enum.hpp>
+#include <bitflect/codec/finite.hpp>
+#include <bitflect/codec/fixed_width.hpp>
+#include <bitflect/codec/flag_set.hpp>
+#include <bitflect/codec/half.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/number.hpp>
 #include <bitflect/codec/optional.hpp>
+#include <bitflect/codec/polymorphic.hpp>
+#include <bitflect/codec/quantize.hpp>
 #include <bitflect/codec/range.hpp>
+#include <bitflect/codec/rotation.hpp>
 #include <bitflect/codec/sequence.hpp>
 #include <bitflect/codec/struct.hpp>
+#include <bitflect/codec/tuple.hpp>
+#include <bitflect/codec/utf8.hpp>
+#include <bitflect/codec/variant.hpp>
+#include <bitflect/codec/varint.hpp>
+#include <bitflect/codec/view.hpp>
 
 namespace bitflect::detail {
 
@@ -29,31 +46,71 @@ using wraps = std::bool_constant<requires { option_traits<option_type<Constant>>
 template <class T, class Options, class Fitting = mp::mp_copy_if_q<Options, fits_type<T>>>
 using choosing_option = mp::mp_front<mp::mp_append<mp::mp_copy_if<Fitting, wraps>, Fitting, mp::mp_list<void>>>;
 
+template <class T>
+concept passes_options_on =
+    vector_like<T> || (fixed_array<T> && has_built_in_route<T>) || requires { built_in_route<T>::passes_options_on; };
+
 template <class T, class Dialect, class Options>
 constexpr auto choose_struct() {
-  if constexpr (mp::mp_empty<Options>::value)
+  if constexpr (mp::mp_empty<Options>::value) {
     return tag<struct_codec<T, Dialect>>{};
-  else if constexpr (vector_like<T>)
-    return tag<struct_codec<T, Dialect, for_all<Options>>>{};
-  else
+  } else if constexpr (passes_options_on<T>) {
+    constexpr bool has_axes = by_axis<Options>::are_below(mp::mp_size<typename members_of<T>::fields>::value,
+                                                          typename by_axis<Options>::axes{});
+    return tag<provided<has_axes, problem::option_fits_nothing, struct_codec<T, Dialect, by_axis<Options>>>>{};
+  } else {
     return tag<refused_codec<problem::option_fits_nothing>>{};
+  }
+}
+
+template <class T, class Dialect, class Options>
+constexpr auto choose_array() {
+  using element = typename array_traits<T>::element;
+  if constexpr (std::is_arithmetic_v<element> && mp::mp_any_of_q<Options, aims_at<aim::axis>>::value)
+    return choose_struct<T, Dialect, Options>();
+  else
+    return tag<array_codec<T, codec_for<element, Dialect, element_options<Options>>>>{};
+}
+
+/// The codec of a value that no option reaches into, or void.
+template <class T, class Dialect>
+constexpr auto choose_leaf() {
+  if constexpr (std::is_same_v<T, bool>)
+    return tag<typename policy<Dialect>::boolean>{};
+  else if constexpr (described_enum<T>)
+    return tag<enum_for<T, Dialect>>{};
+  else if constexpr (integer_or_enum<T> || real<T>)
+    return tag<number_codec<T>>{};
+  else if constexpr (std::is_same_v<T, long double>)
+    return tag<long_double_codec>{};
+  else if constexpr (is_flag_set<T>)
+    return tag<flag_set_codec<T, typename T::value_type, policy<Dialect>::shrinks_enums>>{};
+  else if constexpr (is_bitset<T>)
+    return tag<bitset_codec<T>>{};
+  else if constexpr (is_variant<T>)
+    return tag<decltype(variant_for<Dialect>(tag<T>{}))>{};
+  else
+    return tag<void>{};
 }
 
 /// The codec that every dialect uses for a kind of value, unless it has its own.
 template <class T, class Dialect, class Options>
 constexpr auto choose_by_kind() {
-  if constexpr (std::is_same_v<T, bool>)
-    return tag<unless_left<Options, typename policy<Dialect>::boolean>>{};
-  else if constexpr (integer_or_enum<T> || real<T>)
-    return tag<unless_left<Options, number_codec<T>>>{};
-  else if constexpr (std::is_same_v<T, long double>)
-    return tag<unless_left<Options, long_double_codec>>{};
+  using leaf = typename decltype(choose_leaf<T, Dialect>())::type;
+  if constexpr (!std::is_void_v<leaf>)
+    return tag<unless_left<Options, leaf>>{};
   else if constexpr (optional_like<T>)
     return tag<optional_for<T, Dialect, Options>>{};
   else if constexpr (fixed_array<T>)
-    return tag<array_codec<T, codec_for<typename array_traits<T>::element, Dialect, element_options<Options>>>>{};
+    return choose_array<T, Dialect, Options>();
   else if constexpr (declared<T> || derived_aggregate<T>)
     return choose_struct<T, Dialect, Options>();
+  else if constexpr (duration<T>)
+    return tag<converted_for<T, as_ticks<T>, Dialect, Options>>{};
+  else if constexpr (is_view<T>)
+    return tag<view_for<T, Dialect, Options>>{};
+  else if constexpr (associative<T>)
+    return choose_associative<T, Dialect, Options>();
   else if constexpr (sequence<T>)
     return tag<sequence_for<T, Dialect, Options>>{};
   else if constexpr (reflected<T>)
@@ -72,6 +129,8 @@ constexpr auto choose_codec() {
     return tag<typename traits::template codec<T, chosen::value, Dialect, mp::mp_remove<Options, chosen>>>{};
   } else if constexpr (has_custom_codec<T>) {
     return tag<unless_left<Options, custom_codec<T, codec<T>>>>{};
+  } else if constexpr (is_conversion<sent_as<T>>) {
+    return tag<converted_for<T, sent_as<T>, Dialect, Options>>{};
   } else if constexpr (!std::is_void_v<decltype(policy<Dialect>::template choose<T, Options>())>) {
     return policy<Dialect>::template choose<T, Options>();
   } else {

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <type_traits>
 
+#include <bitflect/codec/aim.hpp>
 #include <bitflect/codec/count.hpp>
 #include <bitflect/codec/elements.hpp>
 #include <bitflect/codec/interface.hpp>
@@ -19,6 +20,22 @@ concept sequence = requires(T& container) {
   container.end();
   container.resize(std::size_t{});
 };
+
+template <class T>
+concept text = requires { typename T::traits_type; };
+
+/// The most that a container without a heap can hold. Boost's small_vector has a `static_capacity` too, but outgrows
+/// it.
+template <class T>
+constexpr std::uint64_t fixed_capacity() {
+  if constexpr (requires { typename std::integral_constant<std::size_t, T::capacity()>; })
+    return T::capacity();
+  else if constexpr (requires { T::static_capacity; } &&
+                     (text<T> || requires { requires std::is_pointer_v<decltype(&T::capacity)>; }))
+    return T::static_capacity;
+  else
+    return unbounded;
+}
 
 template <class T>
 BITFLECT_DETAIL_INLINE std::size_t size_of(const T& container) {
@@ -36,11 +53,18 @@ struct sequence_codec {
   using items = elements<Element>;
   using value_type = typename T::value_type;
 
+  static constexpr bool is_linked = requires(T& list) { list.reverse(); };
+  static constexpr std::size_t element_size = sizeof(value_type) + (is_linked ? node_overhead : 0);
+  /// Even an empty std::deque may hold a block and a table of blocks.
+  static constexpr std::size_t base_size = !is_linked && requires(T& list) { list.pop_front(); } ? 640 : 0;
+
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
-    return items::template round_run<Packed>(
-        Count::template shape_with<Packed>(held_shape<sequence_codec, Element, Packed, Seen>(), sizeof(value_type)), 0,
+    shape result = items::template round_run<Packed>(
+        Count::template shape_with<Packed>(held_shape<sequence_codec, Element, Packed, Seen>(), element_size), 0,
         Count::limit);
+    result.memory = saturating_add(result.memory, base_size);
+    return result;
   }
 
   template <class Out>
@@ -52,7 +76,8 @@ struct sequence_codec {
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& list) {
     std::size_t size = 0;
-    if (!Count::decode(in, size, items::template least_bits<In::packed>, sizeof(value_type))) return false;
+    if (!Count::decode(in, size, items::template least_bits<In::packed>, element_size)) return false;
+    if (base_size != 0 && !in.charge(1, base_size)) return false;
     if constexpr (grows_by_one) {
       if (size > size_of(list)) return decode_growing(in, list, size);
     }
@@ -66,7 +91,7 @@ struct sequence_codec {
 
   static bool assign(auto& in, T& to, const T& from) {
     const std::size_t size = size_of(from);
-    if (!Count::charge(in, size, sizeof(value_type))) return false;
+    if (!Count::charge(in, size, element_size)) return false;
     resize(to, size);
     return items::assign(in, to, from);
   }
@@ -102,9 +127,14 @@ struct sequence_codec {
   }
 };
 
+/// An option reaches a string's characters only through `each`.
+template <class T, class Dialect, class Options, class Inner = without_option<Options, max_size_option>>
+using element_for =
+    provided<!text<T> || mp::mp_empty<not_aimed_at<aim::elements, Inner>>::value, problem::option_fits_nothing,
+             codec_for<typename T::value_type, Dialect, element_options<Inner>>>;
+
 template <class T, class Dialect, class Options>
-using sequence_for = sequence_codec<
-    T, codec_for<typename T::value_type, Dialect, element_options<without_option<Options, max_size_option>>>,
-    count_for<Dialect, size_limit<Options>>>;
+using sequence_for = sequence_codec<T, element_for<T, Dialect, Options>,
+                                    count_for<Dialect, lesser(size_limit<Options>, fixed_capacity<T>())>>;
 
 }  // namespace bitflect::detail

@@ -13,14 +13,12 @@
 
 namespace bitflect::detail {
 
-/// The same value options for every member.
-template <class Options>
-struct for_all {
+struct no_extra_options {
   template <std::size_t I>
-  using at = Options;
+  using at = mp::mp_list<>;
 };
 
-template <class T, class Dialect, class Extra = for_all<mp::mp_list<>>>
+template <class T, class Dialect, class Extra = no_extra_options>
 struct struct_codec {
   // A template, so that naming the codec of a type that contains itself does not yet look inside it.
   template <class Type = T>

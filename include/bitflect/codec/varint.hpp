@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <bitflect/codec/enum.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/number.hpp>
 
@@ -26,7 +27,7 @@ BITFLECT_DETAIL_INLINE void set_folded(T& value, std::uint64_t code) noexcept {
 /// The top bit of each byte says that another follows. Only the shortest spelling is accepted.
 template <class T>
 struct varint_codec : bitwise {
-  static constexpr unsigned value_bits = 8 * sizeof(T);
+  static constexpr unsigned value_bits = detail::value_bits<T>;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
@@ -59,6 +60,15 @@ struct varint_codec : bitwise {
       return in.expect(group != 0 || shift == 0, errc::not_canonical, "the varint is longer than it needs to be");
     }
   }
+};
+
+template <>
+struct option_traits<varint_option> {
+  template <class T>
+  static constexpr bool fits = integer_or_enum<T>;
+
+  template <class T, auto Option, class Dialect, class Others>
+  using codec = unless_left<Others, only_enumerators<T, varint_codec<T>>>;
 };
 
 }  // namespace bitflect::detail

@@ -145,7 +145,7 @@ BITFLECT_DETAIL_INLINE std::uint64_t bits_of(const T& value) noexcept {
 template <class T>
 BITFLECT_DETAIL_INLINE void set_bits(T& value, std::uint64_t bits) noexcept {
   const auto piece = narrow<unsigned_of<sizeof(T)>>(bits);
-  std::memcpy(&value, &piece, sizeof piece);
+  std::memcpy(static_cast<void*>(&value), &piece, sizeof piece);
 }
 
 }  // namespace detail

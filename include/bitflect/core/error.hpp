@@ -8,6 +8,8 @@
 #include <string>
 #include <type_traits>
 
+#include <bitflect/core/compiler.hpp>
+
 namespace bitflect {
 
 enum class errc : std::uint8_t {
@@ -37,14 +39,21 @@ struct literal {
 /// A name with static storage, as a value for an error's text.
 struct static_text {
   const char* text;
+  bool is_signature = false;  ///< From `signature_of`.
 };
+
+template <class T>
+constexpr static_text name_of_type() noexcept {
+  return {signature_of<T>(), true};
+}
 
 /// A value for one `{}` of an error's text.
 struct argument {
-  enum class kind : std::uint8_t { natural, integer, single, real, text };
+  enum class kind : std::uint8_t { natural, integer, single, real, text, type };
 
   constexpr argument() = default;
-  constexpr explicit argument(static_text value) : type(kind::text), text(value.text) {}
+  constexpr explicit argument(static_text value)
+      : type(value.is_signature ? kind::type : kind::text), text(value.text) {}
   template <class T>
     requires std::is_arithmetic_v<T>
   constexpr explicit argument(T value) {

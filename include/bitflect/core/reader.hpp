@@ -71,6 +71,12 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
     return true;
   }
 
+  /// Moves past `size` bytes that are known to be there, and returns where they are.
+  BITFLECT_DETAIL_INLINE const std::byte* skip_bytes(std::size_t size) noexcept {
+    at_ += size;
+    return at_ - size;
+  }
+
   /// In bytes.
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept {
     return size <= remaining_bytes();

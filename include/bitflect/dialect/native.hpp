@@ -20,6 +20,7 @@ struct detail::policy<native> {
   static constexpr const char* name = "native";
   static constexpr alignment aligns = alignment::by_content;
   static constexpr bool canonical = true;
+  static constexpr bool shrinks_enums = true;
 
   static constexpr std::size_t flag_word_bits(std::size_t flags) { return flags; }
 

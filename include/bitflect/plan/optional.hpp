@@ -35,6 +35,7 @@ template <class Derived, class Pointer, class T>
 struct pointer_traits {
   using value_type = std::remove_const_t<T>;
   static constexpr bool is_pointer = true;
+  static constexpr bool is_const = std::is_const_v<T>;
 
   static bool has_value(const Pointer& pointer) noexcept { return pointer != nullptr; }
   static const T& value(const Pointer& pointer) noexcept { return *pointer; }

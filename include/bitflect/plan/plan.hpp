@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <type_traits>
 
 #include <bitflect/core/flag_array.hpp>
@@ -15,10 +16,8 @@
 namespace bitflect::detail {
 
 template <class T>
-concept clearable = requires(T& container) {
-  container.clear();
-  container.empty();
-};
+concept clearable = requires(T& container) { container.empty(); } &&
+                    (requires(T& container) { container.clear(); } || std::ranges::enable_borrowed_range<T>);
 
 template <class Reference, class T = std::remove_reference_t<Reference>>
 inline constexpr type_facts facts_of{std::is_same_v<T, bool>, std::is_integral_v<T>,

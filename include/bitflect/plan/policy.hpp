@@ -15,6 +15,7 @@ enum class alignment : std::uint8_t {
 ///   name              for schemas
 ///   aligns            an `alignment`
 ///   canonical         whether a payload that the writer would have left out is an error
+///   shrinks_enums     whether a described enum or a flag set takes only the bits that it needs
 ///   flag_word_bits(n) the default width of a word of n flags
 ///   boolean           the codec of a bool that is payload
 ///   count<Limit>      the codec of a container's size

@@ -26,6 +26,9 @@ struct shape {
   bool canonical = true;  ///< What is decoded encodes to the same bits again.
   bool copyable = true;   ///< It holds nothing move-only. `std::is_copy_constructible` cannot tell for containers.
 
+  bool exact = true;    ///< Different values have different encodings.
+  bool costly = false;  ///< Not worth encoding or decoding when it is absent.
+
   problem misuse = problem::none;
   const char* unbounded_member = nullptr;
 
@@ -60,6 +63,8 @@ struct shape {
             whole && next.whole,
             canonical && next.canonical,
             copyable && next.copyable,
+            exact && next.exact,
+            costly || next.costly,
             misuse != problem::none ? misuse : next.misuse,
             unbounded_member != nullptr ? unbounded_member : next.unbounded_member};
   }

@@ -33,6 +33,23 @@ struct option_scope {
   static constexpr auto inline_flag = bitflect::inline_flag;
   static constexpr auto inline_flags = bitflect::inline_flags;
   static constexpr auto max_size = bitflect::max_size;
+  static constexpr auto angle = bitflect::angle;
+  static constexpr auto angle_degrees = bitflect::angle_degrees;
+  static constexpr auto as_flags = bitflect::as_flags;
+  static constexpr auto axis = bitflect::axis;
+  static constexpr auto bits = bitflect::bits;
+  static constexpr auto clamp = bitflect::clamp;
+  static constexpr auto finite = bitflect::finite;
+  static constexpr auto half = bitflect::half;
+  static constexpr auto keys = bitflect::keys;
+  static constexpr auto quantize = bitflect::quantize;
+  static constexpr auto quantize_bits = bitflect::quantize_bits;
+  static constexpr auto quaternion = bitflect::quaternion;
+  static constexpr auto unit_vector = bitflect::unit_vector;
+  static constexpr auto utf8 = bitflect::utf8;
+  static constexpr auto varint = bitflect::varint;
+  template <class... Types>
+  static constexpr auto one_of = bitflect::one_of<Types...>;
   static constexpr auto omit_default = bitflect::omit_default;
   static constexpr auto omit_empty = bitflect::omit_empty;
   static constexpr auto omit_if = bitflect::omit_if;

@@ -60,6 +60,11 @@ enum class problem : std::uint8_t {
   too_few_flag_bits,
   option_fits_nothing,
   bad_range,
+  bad_width,
+  bad_grid,
+  bad_type_list,
+  no_type_id,
+  cannot_view,
   unbounded_member,
   member_has_no_flag,
 };
@@ -104,6 +109,11 @@ auto misuse() {
   static_assert(P != too_few_flag_bits, "bitflect: flag_bits is too small for the type's flags; raise it");
   static_assert(P != option_fits_nothing, "bitflect: an option fits nothing in this member, or clashes with another; remove it");
   static_assert(P != bad_range, "bitflect: range(lo, hi) needs whole numbers that the member can hold, with lo <= hi");
+  static_assert(P != bad_width, "bitflect: the bit count is out of bounds: bits takes 1 to the type's width, angle 1 to 22 (32 for a double), unit_vector and quaternion 4 to 20");
+  static_assert(P != bad_grid, "bitflect: a quantiser needs lo < hi and a step that is positive and no finer than the member's type can hold; widen the step, or use double");
+  static_assert(P != bad_type_list, "bitflect: one_of needs a base with a virtual destructor, and distinct types derived from it that have a default constructor");
+  static_assert(P != no_type_id, "bitflect: without RTTI, one_of needs a virtual function bitflect_type_id() const that gives each class its own value");
+  static_assert(P != cannot_view, "bitflect: only a view of const bytes in a byte-aligned message can be decoded; receive into a string or a vector");
   static_assert(P != unbounded_member, "bitflect: max_bytes needs a bounded type; give this member max_size(n), or use measure");
   static_assert(P != member_has_no_flag, "bitflect: this member has no flag in the flag word");
   // clang-format on
@@ -119,6 +129,17 @@ constexpr bool diagnose() {
     static_cast<void>(sizeof(misuse<found.what, member_name<length + 1>(found.member, length), Type>()));
   }
   return found.what == problem::none;
+}
+
+template <problem What>
+struct plain_fault {
+  static constexpr fault value{What};
+};
+
+/// Raises the compile error where a function that cannot work is instantiated.
+template <problem What, class Type>
+constexpr bool refuse() {
+  return diagnose<Type, plain_fault<What>>();
 }
 
 }  // namespace bitflect::detail

@@ -121,6 +121,9 @@ struct collect {
 
 }  // namespace detail
 
+// Behind a using-directive, these short names draw no -Wshadow warning from a variable in a user's codec.
+namespace option {
+
 // NOLINTBEGIN(modernize-avoid-c-arrays): a name's length comes from its literal
 
 /// An integer that is only true or false: a flag and no payload.
@@ -181,5 +184,9 @@ inline constexpr auto expect_sizeof = [](std::size_t size) {
 inline constexpr auto after_decode = []<class F>(F hook) { return detail::after_decode_option<F>{{}, hook}; };
 
 // NOLINTEND(modernize-avoid-c-arrays)
+
+}  // namespace option
+
+using namespace option;
 
 }  // namespace bitflect

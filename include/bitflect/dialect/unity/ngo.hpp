@@ -29,6 +29,7 @@ struct policy<unity::ngo> {
   static constexpr alignment aligns = alignment::bytes;
   /// A C# writer may send an empty array, or a zero, where ours would leave it out.
   static constexpr bool canonical = false;
+  static constexpr bool shrinks_enums = false;
 
   /// A `[Flags]` enum is an `int` unless it says otherwise.
   static constexpr std::size_t flag_word_bits(std::size_t flags) { return (flags + 31) / 32 * 32; }

@@ -1,0 +1,48 @@
+// The number that says which of several types follows.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <boost/mp11/algorithm.hpp>
+
+#include <bitflect/codec/interface.hpp>
+
+namespace bitflect::detail {
+
+template <std::size_t Count>
+struct choice_codec {
+  static constexpr unsigned bits = bits_for(Count - 1);
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return shape::fixed(field_bits(bits, Packed));
+  }
+
+  /// The shape of the number with whichever follows it.
+  template <bool Packed, class... Shapes>
+  static constexpr shape shape_with(shape any, const Shapes&... others) {
+    ((any = any.or_else(others)), ...);
+    shape result = shape_of<choice_codec, Packed>.then(any);
+    result.flat = false;
+    return result;
+  }
+
+  BITFLECT_DETAIL_INLINE static bool encode(auto& out, std::size_t index) { return out.template put<bits>(index); }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, std::size_t& index) {
+    std::uint64_t code = 0;
+    if (!in.template take<field_bits(bits, In::packed)>(code)) return false;
+    index = narrow<std::size_t>(code);
+    return in.expect(code < Count, errc::unknown_type, "type {} is not one of the {} that are listed", code, Count);
+  }
+
+  /// Calls `f` with `index` as a constant.
+  template <class F>
+  static bool visit(std::size_t index, F&& f) {
+    return mp::mp_with_index<Count>(index, f);
+  }
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,157 @@
+// Sets and maps: a count, then the entries in key order.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include <bitflect/codec/carrier.hpp>
+#include <bitflect/codec/count.hpp>
+#include <bitflect/codec/key_order.hpp>
+#include <bitflect/codec/refill.hpp>
+
+namespace bitflect::detail {
+
+/// `Mapped` is `no_payload` for a set.
+template <class T, class Key, class Mapped, class Count>
+struct associative_codec {
+  using key = Key;
+  using mapped = Mapped;
+  using count = Count;
+  using kind = keyed<T>;
+  using entry = typename T::value_type;
+  using ordered = in_wire_order<T, Key, Mapped>;
+  static constexpr std::size_t entry_size = sizeof(entry) + node_overhead;
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    shape result = Count::template shape_with<Packed>(
+        held_shape<associative_codec, Key, Packed, Seen>().then(held_shape<associative_codec, Mapped, Packed, Seen>()),
+        entry_size);
+    result.pure = false;  // Its code is too large to be inlined into the quiet path.
+    return result;
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& container) {
+    if (!Count::encode(out, container.size())) return false;
+    const entry* previous = nullptr;
+    std::size_t index = 0;
+    for (const entry& item : ordered(out, container)) {
+      if (!stays_apart(out, previous, item) || !Key::encode(out, kind::key_of(item)) ||
+          !Mapped::encode(out, mapped_of(item)))
+        return out.blame_element(index);
+      previous = std::addressof(item);
+      ++index;
+    }
+    return true;
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_NOINLINE static bool decode(In& in, T& container) {
+    std::size_t size = 0;
+    if (!Count::decode(in, size, shape_of<Key, In::packed>.min_bits + shape_of<Mapped, In::packed>.min_bits,
+                       entry_size))
+      return false;
+    refill<T, Key> target(container, size);
+    const entry* previous = nullptr;
+    for (std::size_t index = 0; index < size; ++index)
+      if (!decode_entry(in, container, target, previous)) return in.blame_element(index);
+    target.finish();
+    return true;
+  }
+
+  static bool same(auto& cursor, const T& a, const T& b) {
+    if (a.size() != b.size()) return false;
+    const ordered others(cursor, b);
+    auto other = others.begin();
+    for (const entry& item : ordered(cursor, a)) {
+      if (!Key::same(cursor, kind::key_of(item), kind::key_of(*other)) ||
+          !Mapped::same(cursor, mapped_of(item), mapped_of(*other)))
+        return false;
+      ++other;
+    }
+    return true;
+  }
+
+  static bool assign(auto& in, T& to, const T& from) {
+    if (!Count::charge(in, from.size(), entry_size)) return false;
+    refill<T, Key> target(to, from.size());
+    for (const entry& item : from) {
+      auto next = target.new_key();
+      typename T::iterator placed;
+      if (!assign_value<Key>(in, next, kind::key_of(item)) || !target.place(in, next, placed)) return false;
+      if constexpr (kind::is_map) {
+        if (!assign_value<Mapped>(in, placed->second, item.second)) return false;
+      }
+    }
+    target.finish();
+    return true;
+  }
+
+  template <class Entry>
+  static auto& mapped_of(Entry& item) {
+    if constexpr (kind::is_map)
+      return item.second;
+    else
+      return item;
+  }
+
+  /// Whether `next` may follow the key of `previous`, which is null for the first.
+  static bool expect_in_order(auto& in, const T& container, const entry* previous, const typename T::key_type& next) {
+    if (previous == nullptr) return true;
+    if constexpr (kind::is_unique)
+      return in.expect(key_precedes<T, Key>(in, container, kind::key_of(*previous), next), errc::not_canonical,
+                       "the key is a duplicate or out of order");
+    else
+      return in.expect(!key_precedes<T, Key>(in, container, next, kind::key_of(*previous)), errc::not_canonical,
+                       "the key is out of order");
+  }
+
+ private:
+  /// Keys that an encoding rounds to one value would give a message that cannot be read.
+  static bool stays_apart([[maybe_unused]] auto& out, [[maybe_unused]] const entry* previous,
+                          [[maybe_unused]] const entry& item) {
+    if constexpr (kind::is_unique && (!traits_of<Key>.exact || !traits_of<Key>.whole || !kind::is_ordered)) {
+      return out.expect(previous == nullptr || !Key::same(out, kind::key_of(*previous), kind::key_of(item)),
+                        errc::invalid_value, "two keys have the same encoding");
+    } else {
+      return true;
+    }
+  }
+
+  template <class In>
+  static bool decode_entry(In& in, T& container, refill<T, Key>& target, const entry*& previous) {
+    const std::uint64_t start = in.position();
+    auto next = target.new_key();
+    typename T::iterator placed;
+    if (!Key::decode(in, next)) return false;
+    in.point_at(start);
+    if (!expect_in_order(in, container, previous, next) || !target.place(in, next, placed) ||
+        !Mapped::decode(in, mapped_of(*placed)))
+      return false;
+    if constexpr (kind::is_map && !kind::is_unique && !kind::is_ordered && traits_of<Mapped>.canonical) {
+      in.point_at(start);
+      if (previous != nullptr && entry_precedes<T, Key, Mapped>(in, container, *placed, *previous))
+        return in.fail(errc::not_canonical, "the values of one key are out of order");
+    }
+    previous = std::addressof(*placed);
+    return true;
+  }
+};
+
+template <class T, class Dialect, class Options>
+constexpr auto choose_associative() {
+  using count = count_for<Dialect, size_limit<Options>>;
+  using inner = without_option<Options, max_size_option>;
+  using for_keys = aimed_at<aim::keys, inner>;
+  using others = element_options<not_aimed_at<aim::keys, inner>>;
+  if constexpr (keyed<T>::is_map)
+    return tag<associative_codec<T, codec_for<typename T::key_type, Dialect, for_keys>,
+                                 codec_for<typename T::mapped_type, Dialect, others>, count>>{};
+  else
+    return tag<associative_codec<T, codec_for<typename T::key_type, Dialect, mp::mp_append<for_keys, others>>,
+                                 no_payload, count>>{};
+}
+
+}  // namespace bitflect::detail

@@ -1,0 +1,115 @@
+// A type that travels as another type.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include <bitflect/codec/callback.hpp>
+#include <bitflect/codec/interface.hpp>
+
+namespace bitflect {
+
+/// Specialise it to send a `T` as some other type, which the member's options then apply to:
+///
+///     using type = ...;
+///     static type to_wire(const T&);
+///     static bool from_wire(type, T&);  // false refuses the value; it may also return void
+///
+/// Both functions may take the call's context as a last argument.
+template <class T>
+struct sent_as;
+
+namespace detail {
+
+template <class Conversion>
+concept is_conversion = requires { typename Conversion::type; };
+
+/// With `Conversion::is_built_in` the functions are ours: they have no effects, and take any value.
+template <class T, class Conversion, class Inner>
+struct converted_codec {
+  using inner = Inner;
+  using wire_type = typename Conversion::type;
+  static constexpr bool is_built_in = requires { Conversion::is_built_in; };
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    shape result = shape_of<Inner, Packed, Seen>;
+    result.raw = false;
+    result.whole = true;
+    result.copyable = std::is_copy_constructible_v<T>;
+    // The reader's context need not be able to convert back.
+    if (!is_built_in) result.flat = result.pure = result.exact = false;
+    if (!is_built_in && !requires(const T& value) { Conversion::to_wire(value); }) result.canonical = false;
+    return result;
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+    return Inner::encode(out, to_wire(out, value));
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
+    const std::uint64_t start = in.position();
+    wire_type wire{};
+    if (!Inner::decode(in, wire)) return false;
+    if constexpr (std::is_void_v<decltype(from_wire(in, wire, value))>) {
+      from_wire(in, wire, value);
+      return true;
+    } else {
+      in.point_at(start);
+      return in.expect(from_wire(in, wire, value), errc::invalid_value, "from_wire refused the value");
+    }
+  }
+
+  BITFLECT_DETAIL_INLINE static bool same(auto& cursor, const T& a, const T& b) {
+    return Inner::same(cursor, to_wire(cursor, a), to_wire(cursor, b));
+  }
+
+  static bool assign(auto& /*in*/, T& to, const T& from) { return assign_opaque(to, from); }
+
+ private:
+  template <class Cursor>
+  BITFLECT_DETAIL_INLINE static wire_type to_wire([[maybe_unused]] Cursor& cursor, const T& value) {
+    if constexpr (requires { Conversion::to_wire(value); })
+      return Conversion::to_wire(value);
+    else if constexpr (has_context<Cursor>)
+      return Conversion::to_wire(value, cursor.context());
+    else
+      return refuse_callback<Conversion>(), wire_type{};
+  }
+
+  template <class Cursor>
+  BITFLECT_DETAIL_INLINE static auto from_wire([[maybe_unused]] Cursor& cursor, wire_type& wire, T& value) {
+    if constexpr (requires { Conversion::from_wire(std::move(wire), value); })
+      return Conversion::from_wire(std::move(wire), value);
+    else if constexpr (has_context<Cursor>)
+      return Conversion::from_wire(std::move(wire), value, cursor.context());
+    else
+      return refuse_callback<Conversion>();
+  }
+};
+
+template <class T, class Conversion, class Dialect, class Options>
+using converted_for = converted_codec<T, Conversion, codec_for<typename Conversion::type, Dialect, Options>>;
+
+/// By its looks, as <chrono> is slow to compile.
+template <class T>
+concept duration = requires(const T& value) {
+  T::period::num;
+  T::zero();
+  requires std::is_same_v<decltype(value.count()), typename T::rep>;
+};
+
+template <class T>
+struct as_ticks {
+  using type = typename T::rep;
+  using period = typename T::period;
+  static constexpr bool is_built_in = true;
+  BITFLECT_DETAIL_INLINE static type to_wire(const T& value) noexcept { return value.count(); }
+  BITFLECT_DETAIL_INLINE static void from_wire(type ticks, T& value) noexcept { value = T(ticks); }
+};
+
+}  // namespace detail
+}  // namespace bitflect

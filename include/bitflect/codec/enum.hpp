@@ -1,0 +1,65 @@
+// A described enum: its place among the enumerators, and the check that it is one of them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <bitflect/codec/checked.hpp>
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/number.hpp>
+#include <bitflect/reflect/enumerators.hpp>
+
+namespace bitflect::detail {
+
+struct enumerator_check {
+  template <class E>
+  BITFLECT_DETAIL_INLINE static bool expect(auto& cursor, const E& value) {
+    return cursor.expect(enumerators<E>::index_of(widen(value)) < enumerators<E>::count, errc::invalid_value,
+                         "{} is not an enumerator of {} ({})", widen(value), name_of_type<E>(),
+                         static_text{enumerators<E>::listing.data()});
+  }
+};
+
+/// `Codec`, which for a described enum also refuses any value that has no name.
+template <class T, class Codec>
+using only_enumerators = std::conditional_t<described_enum<T>, checked_codec<Codec, enumerator_check>, Codec>;
+
+/// The code is the value's place among the enumerators, in order of value.
+template <class E>
+struct enum_codec : bitwise {
+  using known = enumerators<E>;
+  static constexpr unsigned bits = known::count == 0 ? 0 : bits_for(known::count - 1);
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return shape::fixed(field_bits(bits, Packed));
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const E& value) {
+    return enumerator_check::expect(out, value) && out.template put<bits>(known::index_of(widen(value)));
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, E& value) {
+    std::uint64_t code = 0;
+    if (!in.template take<field_bits(bits, In::packed)>(code) ||
+        !in.expect(code < known::count, errc::invalid_value, "code {} is not an enumerator of {} ({})", code,
+                   name_of_type<E>(), static_text{known::listing.data()}))
+      return false;
+    const std::uint64_t index = lesser<std::uint64_t>(code, known::count - 1);
+    if constexpr (known::is_dense)
+      set_bits(value, known::first + index);
+    else if constexpr (known::count != 0)
+      set_bits(value, static_cast<std::uint64_t>(known::sorted.entries[narrow<std::size_t>(index)].value));
+    return true;
+  }
+};
+
+/// A dialect of an engine keeps an enum at its full width.
+template <class E, class Dialect>
+using enum_for =
+    std::conditional_t<policy<Dialect>::shrinks_enums, enum_codec<E>, checked_codec<number_codec<E>, enumerator_check>>;
+
+}  // namespace bitflect::detail

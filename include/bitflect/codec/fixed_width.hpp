@@ -1,0 +1,58 @@
+// An integer or enum in a given number of bits: two's complement if it is signed.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <bitflect/codec/enum.hpp>
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/range.hpp>
+
+namespace bitflect::detail {
+
+template <class T, unsigned Bits, bool Clamps>
+struct fixed_width_codec {
+  static constexpr bool is_signed = std::is_signed_v<underlying<T>>;
+  static constexpr auto hi = static_cast<widened<T>>(low_bits(is_signed ? Bits - 1 : Bits));
+  using bounds = integer_bounds<T, is_signed ? ~hi : 0, hi, Clamps>;
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    shape result = shape::packed_field(Bits, Packed);
+    result.exact = !Clamps;
+    return result;
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+    const widened<T> number = bounds::to_send(value);
+    return bounds::expect_inside(out, number) &&
+           out.template put<Bits>(static_cast<std::uint64_t>(number) & low_bits(Bits));
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
+    std::uint64_t code = 0;
+    if (!in.template take<Bits>(code)) return false;
+    set_bits(value, is_signed ? static_cast<std::uint64_t>(sign_extend(code, Bits)) : code);
+    return true;
+  }
+
+  BITFLECT_DETAIL_INLINE static bool same(auto& /*cursor*/, const T& a, const T& b) noexcept {
+    return bounds::to_send(a) == bounds::to_send(b);
+  }
+};
+
+template <>
+struct option_traits<bits_option> {
+  template <class T>
+  static constexpr bool fits = integer_or_enum<T>;
+
+  template <class T, bits_option Option, class Dialect, class Others>
+  using codec =
+      provided<Option.count >= 1 && Option.count <= value_bits<T>, problem::bad_width,
+               unless_left<without_option<Others, clamp_option>,
+                           only_enumerators<T, fixed_width_codec<T, Option.count, has_option<Others, clamp_option>>>>>;
+};
+
+}  // namespace bitflect::detail

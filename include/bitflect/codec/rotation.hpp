@@ -1,0 +1,144 @@
+// Angles that wrap, unit vectors and quaternions.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/components.hpp>
+#include <bitflect/codec/finite.hpp>
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/core/rotation.hpp>
+#include <bitflect/reflect/value_options.hpp>
+
+namespace bitflect::detail {
+
+template <real T, unsigned Bits, bool InDegrees>
+struct angle_codec : by_code<angle_codec<T, Bits, InDegrees>> {
+  static constexpr double turn = InDegrees ? 360 : radians_a_turn;
+  static constexpr auto codes = static_cast<double>(std::uint64_t{1} << Bits);
+  static constexpr double codes_a_unit = codes / turn;
+  static constexpr double step = turn / codes;
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    shape result = shape::packed_field(Bits, Packed);
+    result.exact = false;
+    return result;
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+    const T harmless = masked(value, 0 - std::uint64_t{is_finite(value)});
+    return finite_check::expect(out, value) && out.template put<Bits>(angle_code(harmless, turn, codes_a_unit, Bits));
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
+    std::uint64_t code = 0;
+    if (!in.template take<Bits>(code)) return false;
+    value = static_cast<T>(product(static_cast<double>(static_cast<std::int64_t>(code)), step));
+    return true;
+  }
+};
+
+template <>
+struct option_traits<angle_option> {
+  template <class T>
+  static constexpr bool fits = real<T>;
+
+  template <class T, angle_option Option, class Dialect, class Others>
+  using codec = provided<Option.count >= 1 && Option.count <= (sizeof(T) == 4 ? 22 : 32), problem::bad_width,
+                         unless_left<Others, angle_codec<T, Option.count, Option.in_degrees>>>;
+};
+
+/// A unit vector if `T` has three components, and a quaternion if it has four.
+template <class T, unsigned Bits>
+struct direction_codec {
+  using parts = components<T>;
+  using scalar = typename parts::scalar;
+  using numbers = std::array<double, parts::size>;
+  using indices = std::make_index_sequence<parts::size>;
+  static constexpr bool is_quaternion = parts::size == 4;
+  static constexpr unsigned bits = is_quaternion ? 2 + 3 * Bits : 2 * Bits;
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    shape result = shape::packed_field(bits, Packed);
+    result.exact = result.canonical = false;
+    result.whole = sizeof(T) == parts::size * sizeof(scalar) || std::is_aggregate_v<T>;
+    // The arithmetic costs more than a mispredicted branch, so it is not done for an absent value.
+    result.costly = true;
+    return result;
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+    const std::uint64_t code = code_of(value);
+    return out.expect(code != no_code, errc::invalid_value, "it is not of unit length") && out.template put<bits>(code);
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
+    std::uint64_t code = 0;
+    if (!in.template take<bits>(code)) return false;
+    numbers decoded;
+    bool is_valid = false;
+    if constexpr (is_quaternion)
+      is_valid = quaternion_of(code, Bits, decoded);
+    else
+      is_valid = unit_vector_of(code, Bits, decoded);
+    store(value, decoded, indices{});
+    return in.expect(is_valid, errc::invalid_value, "code {} is not of unit length", code);
+  }
+
+  /// A value that has no code, such as a default of zeros, is the same as itself alone.
+  BITFLECT_DETAIL_INLINE static bool same(auto& /*cursor*/, const T& a, const T& b) {
+    if (same_bits(a, b, indices{})) return true;
+    const std::uint64_t code = code_of(a);
+    return code != no_code && code == code_of(b);
+  }
+
+  static bool assign(auto& /*in*/, T& to, const T& from) {
+    store(to, load(from, indices{}), indices{});
+    return true;
+  }
+
+ private:
+  BITFLECT_DETAIL_INLINE static std::uint64_t code_of(const T& value) {
+    if constexpr (is_quaternion)
+      return quaternion_code(load(value, indices{}), Bits, sizeof(scalar) == 4);
+    else
+      return unit_vector_code(load(value, indices{}), Bits);
+  }
+
+  template <std::size_t... I>
+  BITFLECT_DETAIL_INLINE static numbers load(const T& value, std::index_sequence<I...> /*all*/) {
+    return {parts::template at<I>(value)...};
+  }
+
+  template <std::size_t... I>
+  BITFLECT_DETAIL_INLINE static void store(T& value, const numbers& from, std::index_sequence<I...> /*all*/) {
+    ((parts::template at<I>(value) = static_cast<scalar>(from[I])), ...);
+  }
+
+  template <std::size_t... I>
+  BITFLECT_DETAIL_INLINE static bool same_bits(const T& a, const T& b, std::index_sequence<I...> /*all*/) {
+    return ((bits_of(parts::template at<I>(a)) ^ bits_of(parts::template at<I>(b))) | ...) == 0;
+  }
+};
+
+template <std::size_t Size>
+struct option_traits<direction_option<Size>> {
+  template <class T>
+  static constexpr bool fits = real_components<T, Size>;
+
+  /// Such a value is always finite.
+  template <class T, direction_option<Size> Option, class Dialect, class Others>
+  using codec = provided<Option.count >= 4 && Option.count <= 20, problem::bad_width,
+                         unless_left<without_option<Others, finite_option>, direction_codec<T, Option.count>>>;
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,41 @@
+// The arithmetic of angles, unit vectors and quaternions.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include <bitflect/core/float_bits.hpp>
+
+namespace bitflect::detail {
+
+inline constexpr double radians_a_turn = 6.283185307179586;
+
+/// The exact remainder of `angle / turn`.
+double within_a_turn(double angle, double turn) noexcept;
+
+/// The nearest of 2^bits points around the circle, for a finite angle.
+BITFLECT_DETAIL_INLINE std::uint64_t angle_code(double angle, double turn, double codes_a_unit,
+                                                unsigned bits) noexcept {
+  if (magnitude_bits(angle) > std::bit_cast<std::uint64_t>(1024.0)) [[unlikely]]
+    angle = within_a_turn(angle, turn);
+  // The offset is whole turns, which make the sum positive.
+  return round_with_offset(product(angle, codes_a_unit), static_cast<double>(std::uint64_t{256} << bits)) &
+         low_bits(bits);
+}
+
+// Both encodings give each component an odd number of codes, so that zero is one of them; the code of all ones is
+// unused. A decoded value encodes to the code that it came from, which is what lets a delta compare by code.
+// A value that is not of unit length within 1% gets `no_code`, and a code that stands for no such value gives false.
+
+inline constexpr std::uint64_t no_code = unbounded;
+
+/// Two components of `bits` bits: the point of the octahedron that the direction hits, with the lower half folded out.
+std::uint64_t unit_vector_code(const std::array<double, 3>& vector, unsigned bits) noexcept;
+bool unit_vector_of(std::uint64_t code, unsigned bits, std::array<double, 3>& vector) noexcept;
+
+/// Two bits for the place of the largest component, then the other three in `bits` bits each. `is_single` says that
+/// the value is held in floats.
+std::uint64_t quaternion_code(const std::array<double, 4>& rotation, unsigned bits, bool is_single) noexcept;
+bool quaternion_of(std::uint64_t code, unsigned bits, std::array<double, 4>& rotation) noexcept;
+
+}  // namespace bitflect::detail
