@@ -1,4 +1,5 @@
 bitflect_header_library(doctest doctest/doctest.h doctest-dev)
+bitflect_header_library(glm glm/glm.hpp libglm-dev)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS
@@ -10,7 +11,7 @@ file(CONFIGURE OUTPUT all_headers.cpp CONTENT "#include <${includes}>\n")
 
 add_executable(bitflect_tests main.cpp "${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp" ${unit_tests})
 target_include_directories(bitflect_tests PRIVATE .)
-target_link_libraries(bitflect_tests PRIVATE bitflect::bitflect third_party::doctest third_party::json)
+target_link_libraries(bitflect_tests PRIVATE bitflect::bitflect third_party::doctest third_party::glm third_party::json)
 target_compile_definitions(bitflect_tests PRIVATE
   BITFLECT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
   BITFLECT_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
@@ -34,7 +35,7 @@ if(NOT MSVC)
   add_executable(bitflect_engine_build reflect/engine_build.cpp)
   target_include_directories(bitflect_engine_build PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
   target_compile_options(bitflect_engine_build PRIVATE -fno-exceptions -fno-rtti)
-  target_link_libraries(bitflect_engine_build PRIVATE bitflect::bitflect)
+  target_link_libraries(bitflect_engine_build PRIVATE bitflect::bitflect third_party::glm)
   add_test(NAME unit/reflect/engine_build COMMAND bitflect_engine_build)
   set_tests_properties(unit/reflect/engine_build PROPERTIES LABELS unit)
 

@@ -4,9 +4,12 @@ separate_arguments(user_flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
 set(compile "${CMAKE_CXX_COMPILER}" ${user_flags} -std=c++20
   "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}")
 # Naming a default folder again would reorder the search and break the standard library's #include_next.
-if(NOT bitflect_boost_dir IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
-  list(APPEND compile -isystem "${bitflect_boost_dir}")
-endif()
+get_target_property(glm_dir third_party::glm INTERFACE_INCLUDE_DIRECTORIES)
+foreach(folder IN ITEMS "${bitflect_boost_dir}" "${glm_dir}")
+  if(NOT folder IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+    list(APPEND compile -isystem "${folder}")
+  endif()
+endforeach()
 
 foreach(header IN LISTS headers)
   string(REGEX REPLACE "^bitflect/|\\.hpp$" "" name "${header}")
