@@ -1,4 +1,5 @@
 // Octahedral unit vectors and smallest-three quaternions.
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -63,10 +64,13 @@ std::array<double, 4> as_stored(std::uint64_t code, unsigned bits, bool is_singl
   return rotation;
 }
 
-/// The first code that decodes to exactly `rotation`, or `no_code`.
+/// A code that decodes to exactly `rotation`, or `no_code`. Where several do, the one that leaves out the largest
+/// component must win, as that is the one which a value further from a tie is given.
 std::uint64_t exact_code(const std::array<double, 4>& rotation, unsigned bits, bool is_single) noexcept {
   const double scale = product(static_cast<double>(reach_of(bits)), root_two);
-  for (std::size_t place = 0; place < 4; ++place) {
+  const auto largest = static_cast<std::size_t>(std::max_element(rotation.begin(), rotation.end()) - rotation.begin());
+  for (std::size_t i = 0; i < 4; ++i) {
+    const std::size_t place = (largest + i) % 4;
     const std::uint64_t code = code_without(rotation, place, scale, bits);
     if (rotation[place] > 0.25 && as_stored(code, bits, is_single) == rotation) return code;
   }

@@ -1,6 +1,7 @@
 // bitflect with GLM's vectors, quaternions and matrices.
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include <glm/glm.hpp>

@@ -140,9 +140,18 @@ struct associative_codec {
   }
 };
 
+/// A flat set or map has the capacity of the sequence that it is built on.
+template <class T>
+constexpr std::uint64_t entry_capacity() {
+  if constexpr (requires { typename T::sequence_type; })
+    return fixed_capacity<typename T::sequence_type>();
+  else
+    return unbounded;
+}
+
 template <class T, class Dialect, class Options>
 constexpr auto choose_associative() {
-  using count = count_for<Dialect, size_limit<Options>>;
+  using count = count_for<Dialect, lesser(size_limit<Options>, entry_capacity<T>())>;
   using inner = without_option<Options, max_size_option>;
   using for_keys = aimed_at<aim::keys, inner>;
   using others = element_options<not_aimed_at<aim::keys, inner>>;

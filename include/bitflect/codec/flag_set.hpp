@@ -18,9 +18,9 @@ BITFLECT_DETAIL_INLINE std::uint64_t move_bits([[maybe_unused]] std::uint64_t va
   } else {
     constexpr auto start = static_cast<unsigned>(std::countr_zero(Mask));
     constexpr auto length = static_cast<unsigned>(std::countr_one(Mask >> start));
-    return (value >> (Spread ? Done : start) & low_bits(length)) << (Spread ? start : Done) |
-               move_bits < Mask & ~low_bits(start + length),
-           Spread, Done + length > (value);
+    constexpr std::uint64_t rest = Mask & ~low_bits(start + length);
+    const std::uint64_t moved = (value >> (Spread ? Done : start) & low_bits(length)) << (Spread ? start : Done);
+    return moved | move_bits<rest, Spread, Done + length>(value);
   }
 }
 

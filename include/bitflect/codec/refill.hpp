@@ -56,9 +56,12 @@ class refill {
     } else if (container_->size() != count_) {
       const auto kept = placed_.items().first(count_);
       std::sort(kept.begin(), kept.end(), std::less<>());
-      for (auto at = container_->begin(); at != container_->end();)
-        at = std::binary_search(kept.begin(), kept.end(), std::addressof(*at), std::less<>()) ? std::next(at)
-                                                                                              : container_->erase(at);
+      for (auto at = container_->begin(); at != container_->end();) {
+        // The erase of an open-addressing table returns no iterator.
+        const auto entry = at++;
+        if (!std::binary_search(kept.begin(), kept.end(), std::addressof(*entry), std::less<>()))
+          container_->erase(entry);
+      }
     }
   }
 
