@@ -24,9 +24,37 @@ namespace {
 
 struct Effect {
   virtual ~Effect() = default;
+  [[nodiscard]] virtual int bitflect_type_id() const { return 0; }
   std::uint8_t level = 0;
 };
 BITFLECT_STRUCT(Effect, (level, range(0, 100)));
+
+struct Burn : Effect {
+  [[nodiscard]] int bitflect_type_id() const override { return 7; }
+  std::uint8_t seconds = 0;
+};
+BITFLECT_STRUCT((Burn, base<Effect>), seconds);
+
+struct Unlisted : Effect {
+  [[nodiscard]] int bitflect_type_id() const override { return 8; }
+};
+
+struct Handle {
+  std::shared_ptr<Effect> effect;
+};
+BITFLECT_STRUCT(Handle, (effect, one_of<Effect, Burn>));
+
+bool derived_types_are_told_apart() {
+  const auto burn = std::make_shared<Burn>();
+  burn->seconds = 3;
+  std::vector<char> packet;
+  Handle received{std::make_shared<Effect>()};
+  // The flag, place 1 in the list, 7 bits of level, then the seconds.
+  return bitflect::encode(Handle{burn}, packet) && packet == std::vector<char>{3, 6, 0} &&
+         bitflect::decode(packet, received) && received.effect->bitflect_type_id() == 7 &&
+         std::static_pointer_cast<Burn>(received.effect)->seconds == 3 &&
+         bitflect::encode(Handle{std::make_shared<Unlisted>()}, packet).error().code == bitflect::errc::unknown_type;
+}
 
 struct Message {
   std::string name;
@@ -47,5 +75,5 @@ int main() {
   sent.effect->level = 101;
   const std::string refusal = bitflect::encode(sent, packet).error().message();
   std::puts(refusal.c_str());
-  return arrived && refusal.find("level") != std::string::npos ? 0 : 1;
+  return arrived && derived_types_are_told_apart() && refusal.find("level") != std::string::npos ? 0 : 1;
 }

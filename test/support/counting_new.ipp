@@ -1,0 +1,43 @@
+// The global operator new behind allocations.hpp. One file of a program includes it.
+#include <cstddef>
+#include <cstdlib>
+#include <new>
+
+#include <bitflect/core/compiler.hpp>
+
+#include "support/allocations.hpp"
+
+namespace {
+
+thread_local std::size_t allocation_count = 0;
+
+// Out of line, or g++ sees free() meet operator new and warns of a mismatch.
+BITFLECT_DETAIL_NOINLINE void release(void* block) noexcept { std::free(block); }
+
+BITFLECT_DETAIL_NOINLINE void* try_allocate(std::size_t size) noexcept {
+  ++allocation_count;
+  return std::malloc(size == 0 ? 1 : size);
+}
+
+void* allocate(std::size_t size) {
+  void* const block = try_allocate(size);
+  if (block == nullptr) throw std::bad_alloc();
+  return block;
+}
+
+}  // namespace
+
+std::size_t support::allocations_so_far() noexcept { return allocation_count; }
+
+// ASan's own forms do not call one another, so each is replaced. Those that take an alignment are left, and not
+// counted.
+void* operator new(std::size_t size) { return allocate(size); }
+void* operator new[](std::size_t size) { return allocate(size); }
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return try_allocate(size); }
+void* operator new[](std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return try_allocate(size); }
+void operator delete(void* block) noexcept { release(block); }
+void operator delete[](void* block) noexcept { release(block); }
+void operator delete(void* block, std::size_t /*size*/) noexcept { release(block); }
+void operator delete[](void* block, std::size_t /*size*/) noexcept { release(block); }
+void operator delete(void* block, const std::nothrow_t& /*tag*/) noexcept { release(block); }
+void operator delete[](void* block, const std::nothrow_t& /*tag*/) noexcept { release(block); }
