@@ -13,10 +13,13 @@ struct aimed_options {
   static constexpr const auto& options = Aimed::value.options;
 };
 
+template <class Option, aim Aim>
+concept has_target = Option::target == Aim;
+
 template <aim Aim>
 struct aims_at {
   template <class Constant>
-  using fn = std::bool_constant<requires { requires option_type<Constant>::target == Aim; }>;
+  using fn = std::bool_constant<has_target<option_type<Constant>, Aim>>;
 };
 
 template <class Constant>

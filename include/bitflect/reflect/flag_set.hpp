@@ -67,8 +67,8 @@ class flag_set {
 
   [[nodiscard]] constexpr bits_type bits() const noexcept { return bits_; }
 
-  /// As C#'s `HasFlag`: every bit of `flag` is set.
-  [[nodiscard]] constexpr bool test(E flag) const noexcept { return all(flag); }
+  /// As C#'s `HasFlag`: every bit of `one` is set.
+  [[nodiscard]] constexpr bool test(E one) const noexcept { return all(one); }
   [[nodiscard]] constexpr bool any(flag_set of = full()) const noexcept { return (bits_ & of.bits_) != 0; }
   [[nodiscard]] constexpr bool all(flag_set of = full()) const noexcept { return (bits_ & of.bits_) == of.bits_; }
   [[nodiscard]] constexpr bool empty() const noexcept { return bits_ == 0; }
@@ -104,10 +104,10 @@ class flag_set {
   [[nodiscard]] std::string to_string() const {
     using known = detail::enumerators<E>;
     std::string text = empty() ? known::name_of(0, "0") : "";
-    for (const E flag : *this) {
-      const char* const name = known::name_of(static_cast<typename known::number>(flag), nullptr);
+    for (const E one : *this) {
+      const char* const name = known::name_of(static_cast<typename known::number>(one), nullptr);
       if (!text.empty()) text += '|';
-      text += name != nullptr ? name : std::to_string(flag_set(flag).bits_);
+      text += name != nullptr ? name : std::to_string(flag_set(one).bits_);
     }
     return text;
   }
