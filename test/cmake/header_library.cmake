@@ -8,6 +8,8 @@ function(bitflect_header_library name header package)
       "bitflect's tests and examples need <${header}> (on Debian: ${package}). Install it, add its prefix to "
       "CMAKE_PREFIX_PATH, or run ./dev test, which gets it. The library alone builds with -DBUILD_TESTING=OFF.")
   endif()
+  # With its slash, a default folder would not be recognised as one.
+  string(REGEX REPLACE "/$" "" header_dir "${header_dir}")
   add_library(third_party::${name} INTERFACE IMPORTED)
   target_include_directories(third_party::${name} INTERFACE "${header_dir}")
 endfunction()
