@@ -40,5 +40,6 @@ if(NOT MSVC)
   set_tests_properties(unit/reflect/engine_build PROPERTIES LABELS unit)
 
   include(cmake/compiler_tests.cmake)
+  include(cmake/same_bytes.cmake)
 endif()
 add_subdirectory(package)
