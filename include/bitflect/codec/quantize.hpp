@@ -14,8 +14,9 @@ namespace bitflect::detail {
 template <real T>
 constexpr grid grid_for(const quantize_option& option) {
   constexpr double largest = sizeof(T) == 4 ? 0x1.fffffep127 : 0x1p1000;
-  if (!(option.lo.value() >= -largest && option.lo.value() < option.hi.value() && option.hi.value() <= largest))
-    return {};
+  const bool is_range =
+      option.lo.value() >= -largest && option.lo.value() < option.hi.value() && option.hi.value() <= largest;
+  if (!is_range) return {};
   const double lo = static_cast<T>(option.lo.value());
   const double hi = static_cast<T>(option.hi.value());
   return option.by_bits ? grid::by_bits(lo, hi, option.bit_count) : grid::by_step(lo, hi, option.step.value());
