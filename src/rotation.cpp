@@ -154,4 +154,26 @@ bool quaternion_of(std::uint64_t code, unsigned bits, std::array<double, 4>& rot
   return both(is_valid, rest > 0);
 }
 
+bool make_w_positive(std::array<double, 4>& rotation) noexcept {
+  const double squared = squared_length(rotation);
+  if (!is_near_one(squared)) return false;
+  const double length = rounded(std::sqrt(squared));
+  const double divisor = rotation[3] < 0 ? -length : length;
+  for (double& part : rotation) part = quotient(part, divisor);
+  return true;
+}
+
+bool work_out_w(std::array<double, 4>& rotation) noexcept {
+  rotation[3] = 0;
+  const double squared = squared_length(rotation);
+  if (!is_finite(squared)) return false;
+  if (squared <= 1) {
+    rotation[3] = rounded(std::sqrt(sum(1, -squared)));
+  } else {
+    const double length = rounded(std::sqrt(squared));
+    for (double& part : rotation) part = quotient(part, length);
+  }
+  return true;
+}
+
 }  // namespace bitflect::detail

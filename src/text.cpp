@@ -1,4 +1,4 @@
-// Reads UTF-8.
+// Reads and writes UTF-8.
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -20,9 +20,18 @@ char32_t take_utf8(std::span<const std::byte>& text) noexcept {
     character = character << 6U | (std::to_integer<char32_t>(next) & 0x3fU);
   }
   constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-  if (character < least[length] || character > 0x10ffff || character >> 11U == 0xd800 >> 11U) return not_a_character;
+  if (character < least[length] || character > 0x10ffff || is_surrogate(character)) return not_a_character;
   text = text.subspan(length);
   return character;
+}
+
+std::size_t put_utf8(char32_t character, std::array<unsigned char, 4>& bytes) noexcept {
+  const std::size_t length =
+      1 + std::size_t{character >= 0x80} + std::size_t{character >= 0x800} + std::size_t{character >= 0x10000};
+  for (std::size_t i = length - 1; i > 0; --i, character >>= 6U)
+    bytes[i] = narrow<unsigned char>(0x80U | (character & 0x3fU));
+  bytes[0] = narrow<unsigned char>(length == 1 ? character : 0xff00U >> length | character);
+  return length;
 }
 
 std::size_t valid_utf8_prefix(std::span<const std::byte> text) noexcept {

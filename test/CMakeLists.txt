@@ -6,7 +6,12 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS
   RELATIVE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/include/*.hpp")
 
 # One file that includes every header shows clang-tidy all of them, and the linker any definition that lacks `inline`.
-list(JOIN headers ">\n#include <" includes)
+# The entry headers come first, as only they hide a program's macros.
+set(ordered ${headers})
+list(FILTER ordered INCLUDE REGEX "^bitflect/[^/]+$")
+list(APPEND ordered ${headers})
+list(REMOVE_DUPLICATES ordered)
+list(JOIN ordered ">\n#include <" includes)
 file(CONFIGURE OUTPUT all_headers.cpp CONTENT "#include <${includes}>\n")
 
 add_executable(bitflect_tests main.cpp "${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp" ${unit_tests})

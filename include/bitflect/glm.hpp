@@ -1,6 +1,8 @@
 // bitflect with GLM's vectors, quaternions and matrices.
 #pragma once
 
+#include <bitflect/core/hide_macros.inc>
+
 #include <array>
 #include <cstddef>
 
@@ -8,6 +10,8 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include <bitflect/bitflect.hpp>  // IWYU pragma: export
+
+#include <bitflect/core/restore_macros.inc>
 
 namespace bitflect::detail {
 

@@ -75,7 +75,7 @@ struct associative_codec {
   }
 
   static bool assign(auto& in, T& to, const T& from) {
-    if (!Count::charge(in, from.size(), entry_size)) return false;
+    if (!charge_elements(in, from.size(), entry_size)) return false;
     refill<T, Key> target(to, from.size());
     for (const entry& item : from) {
       auto next = target.new_key();
@@ -151,8 +151,8 @@ constexpr std::uint64_t entry_capacity() {
 
 template <class T, class Dialect, class Options>
 constexpr auto choose_associative() {
-  using count = count_for<Dialect, lesser(size_limit<Options>, entry_capacity<T>())>;
-  using inner = without_option<Options, max_size_option>;
+  using count = count_for<Dialect, Options, entry_capacity<T>()>;
+  using inner = without_count_options<Options>;
   using for_keys = aimed_at<aim::keys, inner>;
   using others = element_options<not_aimed_at<aim::keys, inner>>;
   if constexpr (keyed<T>::is_map)

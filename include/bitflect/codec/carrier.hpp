@@ -10,6 +10,7 @@
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/optional.hpp>
 #include <bitflect/codec/short_list.hpp>
+#include <bitflect/plan/emptiness.hpp>
 #include <bitflect/plan/layout.hpp>
 
 namespace bitflect::detail {
@@ -39,6 +40,21 @@ struct echo_payload : no_payload {
   }
 };
 
+/// The payload of a member that this version of the dialect lacks.
+template <class Codec>
+struct missing_payload : no_payload {
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    constexpr shape form = shape_of<Codec, Packed, Seen>;
+    return {.flat = false,
+            .raw = false,
+            .whole = form.whole,
+            .copyable = form.copyable,
+            .exact = false,
+            .misuse = form.misuse};
+  }
+};
+
 /// The codec of what travels once the flag has said that the member is present.
 template <rule Presence, class Codec, class Dialect, bool Echo>
 struct payload_of : tag<Codec> {};
@@ -49,6 +65,9 @@ struct payload_of<rule::engaged, optional_codec<T, Engaged>, Dialect, false> : t
 template <class Codec, class Dialect, bool Echo>
 struct payload_of<rule::truth, Codec, Dialect, Echo>
     : tag<std::conditional_t<Echo, echo_payload<typename policy<Dialect>::boolean>, no_payload>> {};
+
+template <class Codec, class Dialect>
+struct payload_of<rule::missing, Codec, Dialect, false> : tag<missing_payload<Codec>> {};
 
 /// In place of a default, where the rule needs none.
 struct no_default {};
@@ -93,7 +112,7 @@ struct carrier {
     else if constexpr (Presence == rule::engaged)
       return optional_traits<T>::has_value(value);
     else if constexpr (Presence == rule::non_empty)
-      return !value.empty();
+      return !emptiness<T>::is_empty(value);
     else
       return true;
   }
@@ -115,10 +134,8 @@ struct carrier {
       value = T{};
     else if constexpr (Presence == rule::engaged)
       optional_traits<T>::reset(value);
-    else if constexpr (Presence == rule::non_empty && requires { value.clear(); })
-      value.clear();
     else if constexpr (Presence == rule::non_empty)
-      value = T();
+      emptiness<T>::clear(value);
   }
 
   template <class In, class Default>

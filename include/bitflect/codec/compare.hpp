@@ -78,6 +78,15 @@ int compare_encodings([[maybe_unused]] Cursor& cursor, const T& a, const T& b) {
   }
 }
 
+/// The base of a codec that has no shorter way to compare.
+template <class Codec>
+struct by_encoding {
+  template <class T>
+  static bool same(auto& cursor, const T& a, const T& b) {
+    return same_encoding<Codec>(cursor, a, b);
+  }
+};
+
 /// The base of a codec that rounds a number to a code. A value that has no code, such as a default outside the range,
 /// is the same as itself alone.
 template <class Codec>

@@ -1,8 +1,10 @@
 // Vector-like structs: up to four numbers of one type, which value options reach through.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 #include <bitflect/codec/array.hpp>
 #include <bitflect/codec/interface.hpp>
@@ -56,5 +58,27 @@ concept has_components = requires { components<T>::size; };
 
 template <class T, std::size_t Size>
 concept real_components = has_components<T> && components<T>::size == Size && real<typename components<T>::scalar>;
+
+/// The base of a codec that takes all components of a vector at once.
+template <class T, class = std::make_index_sequence<components<T>::size>>
+struct whole_vector;
+
+template <class T, std::size_t... I>
+struct whole_vector<T, std::index_sequence<I...>> {
+  using scalar = typename components<T>::scalar;
+  using numbers = std::array<double, sizeof...(I)>;
+  static constexpr bool is_whole = sizeof(T) == sizeof...(I) * sizeof(scalar) || std::is_aggregate_v<T>;
+
+  BITFLECT_DETAIL_INLINE static numbers load(const T& value) { return {components<T>::template at<I>(value)...}; }
+
+  BITFLECT_DETAIL_INLINE static void store(T& value, const numbers& from) {
+    ((components<T>::template at<I>(value) = static_cast<scalar>(from[I])), ...);
+  }
+
+  static bool assign(auto& /*in*/, T& to, const T& from) {
+    store(to, load(from));
+    return true;
+  }
+};
 
 }  // namespace bitflect::detail

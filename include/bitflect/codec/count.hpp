@@ -28,11 +28,27 @@ struct fixed_count {
   }
 };
 
+/// The count of C# and of Unreal: a signed 32-bit integer that is not negative.
+struct int32_count : fixed_count<32> {
+  static constexpr std::uint64_t largest = low_bits(31);
+};
+
 /// The heap spends about this much on any allocation, so many tiny ones cannot slip under the limit.
 inline constexpr std::size_t least_allocation = 32;
 
 /// What a list, a tree or a hash table spends on an entry beyond its value, the heap's share included.
 inline constexpr std::size_t node_overhead = 32;
+
+BITFLECT_DETAIL_INLINE bool expect_input_for(auto& in, std::uint64_t count, std::uint64_t least_bits) {
+  return in.expect(saturating_multiply(count, least_bits) <= in.remaining_bits(), errc::truncated,
+                   "count {} needs more than the {} bits that are left", count, in.remaining_bits());
+}
+
+/// Counts a container's elements against the limit on decoded data.
+BITFLECT_DETAIL_INLINE bool charge_elements(auto& in, std::uint64_t count, std::size_t size) {
+  return count == 0 || size == 0 ||
+         in.charge(greater<std::uint64_t>(saturating_multiply(count, size), least_allocation), 1);
+}
 
 /// A count that travels as `Code`, and is at most `Limit`.
 template <class Code, std::uint64_t Limit>
@@ -64,19 +80,11 @@ struct count_codec {
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, std::size_t& count, std::uint64_t least_bits, std::size_t size) {
     std::uint64_t claimed = 0;
-    if (!Code::decode(in, claimed) || !expect_within(in, claimed) ||
-        !in.expect(saturating_multiply(claimed, least_bits) <= in.remaining_bits(), errc::truncated,
-                   "count {} needs more than the {} bits that are left", claimed, in.remaining_bits()) ||
-        !charge(in, claimed, size))
+    if (!Code::decode(in, claimed) || !expect_within(in, claimed) || !expect_input_for(in, claimed, least_bits) ||
+        !charge_elements(in, claimed, size))
       return false;
     count = narrow<std::size_t>(claimed);
     return true;
-  }
-
-  template <class In>
-  BITFLECT_DETAIL_INLINE static bool charge(In& in, std::uint64_t count, std::size_t size) {
-    return count == 0 || size == 0 ||
-           in.charge(greater<std::uint64_t>(saturating_multiply(count, size), least_allocation), 1);
   }
 
  private:
@@ -88,7 +96,23 @@ struct count_codec {
 template <class Options>
 inline constexpr std::uint64_t size_limit = option_or<Options>(max_size_option{{}, unbounded}).limit;
 
-template <class Dialect, std::uint64_t Limit>
-using count_for = count_codec<typename policy<Dialect>::template count<Limit>, Limit>;
+/// The options that are not for a container's count.
+template <class Options>
+using without_count_options = without_option<without_option<Options, max_size_option>, count_bits_option>;
+
+template <class Dialect, class Options, std::uint64_t Capacity>
+constexpr auto choose_count() {
+  constexpr std::uint64_t limit = lesser(size_limit<Options>, Capacity);
+  if constexpr (has_option<Options, count_bits_option>) {
+    constexpr unsigned width = option_or<Options>(count_bits_option{}).count;
+    return count_codec<provided<width >= 1 && width <= 32, problem::bad_width, fixed_count<width>>,
+                       lesser(limit, low_bits(width))>{};
+  } else {
+    return count_codec<typename policy<Dialect>::template count<size_limit<Options>, limit>, limit>{};
+  }
+}
+
+template <class Dialect, class Options, std::uint64_t Capacity = unbounded>
+using count_for = decltype(choose_count<Dialect, Options, Capacity>());
 
 }  // namespace bitflect::detail

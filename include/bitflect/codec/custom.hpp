@@ -38,7 +38,7 @@ struct declared_shape {
 
 /// Holds a user's codec to what it declares, and gives it the operations that it need not write.
 template <class T, class Codec>
-struct custom_codec {
+struct custom_codec : by_encoding<custom_codec<T, Codec>> {
   static constexpr shape declared = declared_shape<Codec>::value;
 
   template <bool Packed, class Seen>
@@ -66,8 +66,6 @@ struct custom_codec {
     in.point_at(in.position());
     return in.enter() && settle(in, Codec::decode(in, value));
   }
-
-  static bool same(auto& cursor, const T& a, const T& b) { return same_encoding<custom_codec>(cursor, a, b); }
 
   static bool assign(auto& /*in*/, T& to, const T& from) { return assign_opaque(to, from); }
 

@@ -45,8 +45,10 @@ struct member {
 
   using codec = codec_for<type, typename Plan::dialect, options>;
   using carrier_type = carrier<type, codec, typename Plan::dialect, info.presence, info.rules.echo>;
+  using source = mp::mp_at_c<typename Plan::fields, lesser(info.source, I)>;
   using payload = provided<info.presence != rule::truth || mp::mp_empty<options>::value, problem::option_fits_nothing,
-                           typename carrier_type::payload>;
+                           provided<std::is_same_v<field_type<source, typename Plan::type>, type>, problem::bad_source,
+                                    typename carrier_type::payload>>;
 
   using shared = shared_default<info.presence == rule::differs, field, typename Plan::type>;
   static constexpr bool is_plain = info.is_plain() && shared::exists;
@@ -69,7 +71,8 @@ constexpr shape member_shape(const slot& info, shape result, bool packed) {
 /// Whether a member can be part of a run, and so needs no branch.
 constexpr bool joins_runs(const slot& info, const shape& form, bool speculates) {
   if (form.flat) return true;
-  if (!speculates || info.rules.inline_flag || info.has_flag() == info.has_conditions()) return false;
+  if (!speculates || info.rules.inline_flag || info.source != none || info.has_flag() == info.has_conditions())
+    return false;
   return info.presence == rule::truth || !info.type.is_bit_field;
 }
 

@@ -56,11 +56,12 @@ struct option_traits<angle_option> {
 
 /// A unit vector if `T` has three components, and a quaternion if it has four.
 template <class T, unsigned Bits>
-struct direction_codec {
+struct direction_codec : whole_vector<T> {
   using parts = components<T>;
   using scalar = typename parts::scalar;
-  using numbers = std::array<double, parts::size>;
-  using indices = std::make_index_sequence<parts::size>;
+  using numbers = typename whole_vector<T>::numbers;
+  using whole_vector<T>::load;
+  using whole_vector<T>::store;
   static constexpr bool is_quaternion = parts::size == 4;
   static constexpr unsigned bits = is_quaternion ? 2 + 3 * Bits : 2 * Bits;
 
@@ -68,7 +69,7 @@ struct direction_codec {
   static constexpr shape shape_in() {
     shape result = shape::packed_field(bits, Packed);
     result.exact = result.canonical = false;
-    result.whole = sizeof(T) == parts::size * sizeof(scalar) || std::is_aggregate_v<T>;
+    result.whole = whole_vector<T>::is_whole;
     // The arithmetic costs more than a mispredicted branch, so it is not done for an absent value.
     result.costly = true;
     return result;
@@ -90,38 +91,23 @@ struct direction_codec {
       is_valid = quaternion_of(code, Bits, decoded);
     else
       is_valid = unit_vector_of(code, Bits, decoded);
-    store(value, decoded, indices{});
+    store(value, decoded);
     return in.expect(is_valid, errc::invalid_value, "code {} is not of unit length", code);
   }
 
   /// A value that has no code, such as a default of zeros, is the same as itself alone.
   BITFLECT_DETAIL_INLINE static bool same(auto& /*cursor*/, const T& a, const T& b) {
-    if (same_bits(a, b, indices{})) return true;
+    if (same_bits(a, b, std::make_index_sequence<parts::size>{})) return true;
     const std::uint64_t code = code_of(a);
     return code != no_code && code == code_of(b);
-  }
-
-  static bool assign(auto& /*in*/, T& to, const T& from) {
-    store(to, load(from, indices{}), indices{});
-    return true;
   }
 
  private:
   BITFLECT_DETAIL_INLINE static std::uint64_t code_of(const T& value) {
     if constexpr (is_quaternion)
-      return quaternion_code(load(value, indices{}), Bits, sizeof(scalar) == 4);
+      return quaternion_code(load(value), Bits, sizeof(scalar) == 4);
     else
-      return unit_vector_code(load(value, indices{}), Bits);
-  }
-
-  template <std::size_t... I>
-  BITFLECT_DETAIL_INLINE static numbers load(const T& value, std::index_sequence<I...> /*all*/) {
-    return {parts::template at<I>(value)...};
-  }
-
-  template <std::size_t... I>
-  BITFLECT_DETAIL_INLINE static void store(T& value, const numbers& from, std::index_sequence<I...> /*all*/) {
-    ((parts::template at<I>(value) = static_cast<scalar>(from[I])), ...);
+      return unit_vector_code(load(value), Bits);
   }
 
   template <std::size_t... I>

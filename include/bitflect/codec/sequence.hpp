@@ -91,7 +91,7 @@ struct sequence_codec {
 
   static bool assign(auto& in, T& to, const T& from) {
     const std::size_t size = size_of(from);
-    if (!Count::charge(in, size, element_size)) return false;
+    if (!charge_elements(in, size, element_size)) return false;
     resize(to, size);
     return items::assign(in, to, from);
   }
@@ -128,13 +128,13 @@ struct sequence_codec {
 };
 
 /// An option reaches a string's characters only through `each`.
-template <class T, class Dialect, class Options, class Inner = without_option<Options, max_size_option>>
+template <class T, class Dialect, class Options, class Inner = without_count_options<Options>>
 using element_for =
     provided<!text<T> || mp::mp_empty<not_aimed_at<aim::elements, Inner>>::value, problem::option_fits_nothing,
              codec_for<typename T::value_type, Dialect, element_options<Inner>>>;
 
 template <class T, class Dialect, class Options>
-using sequence_for = sequence_codec<T, element_for<T, Dialect, Options>,
-                                    count_for<Dialect, lesser(size_limit<Options>, fixed_capacity<T>())>>;
+using sequence_for =
+    sequence_codec<T, element_for<T, Dialect, Options>, count_for<Dialect, Options, fixed_capacity<T>()>>;
 
 }  // namespace bitflect::detail

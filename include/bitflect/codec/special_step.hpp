@@ -1,8 +1,10 @@
 // The step of a member that needs its struct: for a default, a predicate, another member's flag or a bit-field.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include <bitflect/codec/callback.hpp>
@@ -33,11 +35,12 @@ struct special_step {
   /// Whether the member's rule and predicates want it sent. `when` and `unless` come later.
   template <class Cursor>
   BITFLECT_DETAIL_LAYER static bool is_present([[maybe_unused]] Cursor& cursor, const object& from) {
-    bool present = carrier_type::is_present(cursor, access{}(from), default_if < presence == rule::differs > (from));
+    bool present = carrier_type::is_present(cursor, access{}(from), default_if<(presence == rule::differs)>(from));
     if constexpr (info.has_predicate()) {
       using part = mp::mp_at_c<typename plan_type::parts, info.part>;
       present = both(present, predicates_hold(field::options, cursor, part::of(from), access{}(from)));
     }
+    if constexpr (info.source != none) present = present && (!equals_source(cursor, from) || is_remembered(from));
     return present;
   }
 
@@ -48,7 +51,9 @@ struct special_step {
 
   /// 0 or 1.
   BITFLECT_DETAIL_LAYER static std::size_t travels([[maybe_unused]] const flags& set) {
-    if constexpr (info.has_conditions() && info.has_flag())
+    if constexpr (presence == rule::missing)
+      return 0;
+    else if constexpr (info.has_conditions() && info.has_flag())
       return set[flag] & is_allowed(set);
     else if constexpr (info.has_conditions())
       return is_allowed(set);
@@ -118,8 +123,14 @@ struct special_step {
   /// Decodes the payload, or stores what an absent member has.
   template <class In>
   BITFLECT_DETAIL_LAYER static bool read(In& in, object& to, std::size_t present) {
-    const auto& otherwise = default_if < info.has_flag() && !carrier_type::empties > (to);
-    if constexpr (info.type.is_bit_field) {
+    [[maybe_unused]] const auto& otherwise = default_if<(info.has_flag() && !carrier_type::empties)>(to);
+    if constexpr (presence == rule::missing) {
+      return store_default(in, to);
+    } else if constexpr (info.source != none) {
+      if (!carrier_type::read(in, access{}(to), present, source_of(to))) return false;
+      remember(to, present != 0 && equals_source(in, to));
+      return true;
+    } else if constexpr (info.type.is_bit_field) {
       type value{};
       if (!carrier_type::read(in, value, present, otherwise)) return false;
       const bool is_kept = access{}(to, value) == value;
@@ -130,6 +141,28 @@ struct special_step {
   }
 
  private:
+  static const type& source_of(const object& value) { return typename Member::source::access{}(value); }
+
+  /// Before any rounding, where the type can tell.
+  static bool equals_source([[maybe_unused]] auto& cursor, const object& value) {
+    if constexpr (!std::is_array_v<type> && std::equality_comparable<type>)
+      return access{}(value) == source_of(value);
+    else
+      return payload::same(cursor, access{}(value), source_of(value));
+  }
+
+  static bool is_remembered([[maybe_unused]] const object& value) {
+    if constexpr (info.memory != none)
+      return typename mp::mp_at_c<typename plan_type::fields, info.memory>::access{}(value);
+    else
+      return false;
+  }
+
+  static void remember([[maybe_unused]] object& value, [[maybe_unused]] bool was_sent) {
+    if constexpr (info.memory != none)
+      typename mp::mp_at_c<typename plan_type::fields, info.memory>::access{}(value) = was_sent;
+  }
+
   template <std::size_t... C>
   BITFLECT_DETAIL_LAYER static std::size_t conditions_hold([[maybe_unused]] const flags& set,
                                                            std::index_sequence<C...> /*all*/) {
@@ -161,6 +194,7 @@ struct special_step {
       in.point_at(in.position());
       if (set[flag] != 0) return in.fail(errc::not_canonical, "its flag is set although when or unless leaves it out");
     }
+    remember(to, false);
     return store_default(in, to);
   }
 };

@@ -28,21 +28,37 @@ template <class Plan>
 struct word_step_code {
   using flags = typename Plan::flags;
   using codec = flag_word_codec<Plan::table.word_flags, Plan::word_bits>;
+  static constexpr const auto& table = Plan::table;
+
+  static constexpr const slot& owner(std::size_t flag) { return table.members[table.owners[flag]]; }
 
   BITFLECT_DETAIL_INLINE static bool encode([[maybe_unused]] auto& out, const auto& /*from*/,
                                             [[maybe_unused]] const flags& set, std::size_t /*flag*/,
                                             const char* /*name*/) {
-    if constexpr (Plan::word_bits == 0)
-      return true;
-    else
-      return codec::encode(out, set, Plan::inverted);
+    if constexpr (Plan::word_bits != 0) {
+      if (!codec::encode(out, set, Plan::inverted)) return false;
+    }
+    if constexpr (table.leading_flags != 0) {
+      for (std::size_t flag = table.word_flags; flag < table.word_flags + table.leading_flags; ++flag)
+        if (owner(flag).is_allowed(set) && !bool_codec<1>::encode(out, set[flag] != Plan::inverted[flag]))
+          return out.blame_member(owner(flag).name);
+    }
+    return true;
   }
   BITFLECT_DETAIL_INLINE static bool decode([[maybe_unused]] auto& in, auto& /*to*/, [[maybe_unused]] flags& set,
                                             std::size_t /*flag*/, const char* /*name*/) {
-    if constexpr (Plan::word_bits == 0)
-      return true;
-    else
-      return codec::decode(in, set, Plan::inverted);
+    if constexpr (Plan::word_bits != 0) {
+      if (!codec::decode(in, set, Plan::inverted)) return false;
+    }
+    if constexpr (table.leading_flags != 0) {
+      for (std::size_t flag = table.word_flags; flag < table.word_flags + table.leading_flags; ++flag) {
+        bool bit = false;
+        if (!owner(flag).is_allowed(set)) continue;
+        if (!bool_codec<1>::decode(in, bit)) return in.blame_member(owner(flag).name);
+        set.raise_if(flag, bit != (Plan::inverted[flag] != 0));
+      }
+    }
+    return true;
   }
   BITFLECT_DETAIL_INLINE static void encode_in_run(auto& run, const auto& from, const flags& set, std::size_t flag) {
     encode(run, from, set, flag, nullptr);
@@ -57,8 +73,15 @@ struct word_step_code {
   static constexpr bool assign(auto& /*in*/, auto& /*to*/, const auto& /*from*/) { return true; }
 };
 
-constexpr shape word_shape(std::size_t bits, bool packed) {
-  return bits == 0 ? shape{} : shape::fixed(packed ? bits : 8 * bytes_for(bits));
+/// The flag word, and the inline flags that `flag_order` has put behind it.
+template <std::size_t N>
+constexpr shape word_shape(const layout<N>& table, std::size_t bits, bool packed) {
+  shape result = bits == 0 ? shape{} : shape::fixed(packed ? bits : 8 * bytes_for(bits));
+  for (std::size_t flag = table.word_flags; flag < table.word_flags + table.leading_flags; ++flag) {
+    const unsigned size = field_bits(1, packed);
+    result = result.then(shape::varying(table.members[table.owners[flag]].has_conditions() ? 0 : size, size));
+  }
+  return result;
 }
 
 template <class Plan>

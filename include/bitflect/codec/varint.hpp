@@ -24,9 +24,12 @@ BITFLECT_DETAIL_INLINE void set_folded(T& value, std::uint64_t code) noexcept {
   set_bits(value, std::is_signed_v<underlying<T>> ? static_cast<std::uint64_t>(unzigzag(code)) : code);
 }
 
-/// The top bit of each byte says that another follows. Only the shortest spelling is accepted.
-template <class T>
+/// The top bit of each byte, or with `MarksLow` the lowest, says that another follows. Only the shortest spelling is
+/// accepted.
+template <class T, bool MarksLow = false>
 struct varint_codec : bitwise {
+  static constexpr std::uint64_t marker = MarksLow ? 1 : 0x80;
+  static constexpr unsigned group_shift = MarksLow ? 1 : 0;
   static constexpr unsigned value_bits = detail::value_bits<T>;
 
   template <bool Packed, class Seen>
@@ -38,8 +41,8 @@ struct varint_codec : bitwise {
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     std::uint64_t rest = folded(value);
     for (; rest > 0x7f; rest >>= 7U)
-      if (!out.template put<8>((rest & 0x7fU) | 0x80U)) return false;
-    return out.template put<8>(rest);
+      if (!out.template put<8>((rest & 0x7fU) << group_shift | marker)) return false;
+    return out.template put<8>(rest << group_shift);
   }
 
   template <class In>
@@ -50,8 +53,8 @@ struct varint_codec : bitwise {
       std::uint64_t byte = 0;
       if (!in.template take<8>(byte)) return false;
       in.point_at(start);
-      const std::uint64_t group = byte & 0x7fU;
-      const bool more = byte > 0x7f;
+      const std::uint64_t group = byte >> group_shift & 0x7fU;
+      const bool more = (byte & marker) != 0;
       if (shift + 7 >= value_bits && (more || group > low_bits(value_bits - shift)))
         return in.fail(errc::out_of_range, "the varint does not fit in {} bits", value_bits);
       code |= group << shift;
@@ -59,6 +62,27 @@ struct varint_codec : bitwise {
       set_folded(value, code);
       return in.expect(group != 0 || shift == 0, errc::not_canonical, "the varint is longer than it needs to be");
     }
+  }
+};
+
+/// An integer through `Code`, an object with `encode(out, number)` and `decode(in, number)` that takes from `Least` to
+/// `Most` bits. The sign is folded as in a varint.
+template <class T, auto Code, std::uint64_t Least, std::uint64_t Most>
+struct short_integer_codec : bitwise {
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    shape result = shape::varying(Least, Most);
+    result.asks_for_bits = requires { Code.asks_for_bits; };
+    return result;
+  }
+
+  static bool encode(auto& out, const T& value) { return Code.encode(out, folded(value)); }
+
+  static bool decode(auto& in, T& value) {
+    std::uint64_t number = 0;
+    if (!Code.decode(in, number)) return false;
+    set_folded(value, number);
+    return true;
   }
 };
 

@@ -54,6 +54,6 @@ struct view_codec {
 };
 
 template <class T, class Dialect, class Options>
-using view_for = view_codec<T, element_for<T, Dialect, Options>, count_for<Dialect, size_limit<Options>>>;
+using view_for = view_codec<T, element_for<T, Dialect, Options>, count_for<Dialect, Options>>;
 
 }  // namespace bitflect::detail

@@ -37,7 +37,7 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
   template <bool Packed, class Seen>
   static constexpr std::array<shape, sizeof...(S)> shapes{(
       table.steps[S] == word_step
-          ? word_shape(Plan::word_bits, Packed)
+          ? word_shape(table, Plan::word_bits, Packed)
           : member_shape(table.members[table.steps[S]], shape_of<typename step<S>::payload, Packed, Seen>, Packed))...};
 
   template <bool Packed, class Seen>
@@ -122,7 +122,7 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
 
   static constexpr step_facts facts_of(std::size_t index, const shape& form, bool speculates, bool is_flat) {
     if (table.steps[index] == word_step)
-      return {true, !is_flat && Plan::word_bits != 0, form.min_bits, form.max_bits, 0, none};
+      return {form.flat, !is_flat && Plan::word_bits != 0, form.min_bits, form.max_bits, 0, none};
     const slot& info = table.members[table.steps[index]];
     return {joins_runs(info, form, speculates),      false, form.min_bits, form.max_bits, form.depth,
             info.has_conditions() ? none : info.flag};

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <span>
 #include <type_traits>
@@ -36,4 +37,21 @@ std::span<std::byte> output_bytes(Buffer& buffer) noexcept {
 }
 
 }  // namespace detail
+
+/// For `decode`: a message of exactly `length` bits that starts `offset` bits into some bytes, which it does not own.
+class bit_span {
+ public:
+  template <detail::input_buffer Input>
+  bit_span(const Input& input, std::uint64_t offset, std::uint64_t length) noexcept
+      : bytes_(detail::input_bytes(input)), offset_(offset), length_(length) {}
+
+  [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return bytes_; }
+  [[nodiscard]] std::uint64_t offset() const noexcept { return offset_; }
+  [[nodiscard]] std::uint64_t length() const noexcept { return length_; }
+
+ private:
+  std::span<const std::byte> bytes_;
+  std::uint64_t offset_;
+  std::uint64_t length_;
+};
 }  // namespace bitflect

@@ -38,4 +38,10 @@ bool unit_vector_of(std::uint64_t code, unsigned bits, std::array<double, 3>& ve
 std::uint64_t quaternion_code(const std::array<double, 4>& rotation, unsigned bits, bool is_single) noexcept;
 bool quaternion_of(std::uint64_t code, unsigned bits, std::array<double, 4>& rotation) noexcept;
 
+/// Normalises a quaternion, and negates it if its last component is negative. False unless it was of unit length.
+bool make_w_positive(std::array<double, 4>& rotation) noexcept;
+
+/// Sets the last component from the other three, which are normalised if they are too long. False unless finite.
+bool work_out_w(std::array<double, 4>& rotation) noexcept;
+
 }  // namespace bitflect::detail

@@ -26,7 +26,7 @@ struct detail::policy<native> {
 
   using boolean = bool_codec<1>;
 
-  template <std::uint64_t Limit>
+  template <std::uint64_t Stated, std::uint64_t Limit>
   using count = std::conditional_t<Limit == unbounded, varint_codec<std::uint64_t>, fixed_count<bits_for(Limit)>>;
 
   template <class T, class Options>

@@ -13,11 +13,12 @@ namespace bitflect::detail {
 enum class rule : std::uint8_t {
   always,     ///< No flag.
   skipped,    ///< Local.
+  missing,    ///< Not in this version of the dialect: the reader stores the default.
   truth,      ///< A bool, or an integer with `flag`.
   engaged,    ///< An optional-like member that holds a value.
   differs,    ///< `omit_default`
   non_empty,  ///< `omit_empty`
-  predicate,  ///< Only `omit_if` or `present_if`.
+  predicate,  ///< Only `omit_if`, `present_if` or `same_as`.
   gated,      ///< Another member's truth.
 };
 
@@ -41,20 +42,33 @@ struct slot {
   std::size_t part = 0;  ///< Which class lists it.
   rule presence = rule::always;
   std::size_t flag = none;
-  std::size_t gate = none;  ///< The member whose flag it shares.
+  std::size_t gate = none;    ///< The member whose flag it shares.
+  std::size_t source = none;  ///< The members that `same_as` names.
+  std::size_t memory = none;
+  bool is_leading = false;  ///< Its flag is an inline one that `flag_order` has moved behind the word.
   bool is_gate = false;
   bool is_named = false;  ///< Another member's payload depends on its flag.
 
   [[nodiscard]] constexpr bool is_sent() const { return presence != rule::skipped; }
-  [[nodiscard]] constexpr bool has_flag() const { return is_sent() && presence != rule::always; }
+  [[nodiscard]] constexpr bool exists() const { return is_sent() && presence != rule::missing; }
+  [[nodiscard]] constexpr bool has_flag() const { return exists() && presence != rule::always; }
   [[nodiscard]] constexpr bool owns_flag() const { return has_flag() && presence != rule::gated; }
-  [[nodiscard]] constexpr bool has_payload() const { return is_sent() && (presence != rule::truth || rules.echo); }
+  [[nodiscard]] constexpr bool has_payload() const { return exists() && (presence != rule::truth || rules.echo); }
   [[nodiscard]] constexpr bool has_conditions() const { return rules.condition_count != 0; }
-  [[nodiscard]] constexpr bool has_predicate() const { return rules.omit_if || rules.present_if; }
+  [[nodiscard]] constexpr bool has_predicate() const {
+    return rules.omit_if || rules.present_if || rules.source != nullptr;
+  }
+  /// Whether `when` and `unless` let it travel.
+  [[nodiscard]] constexpr bool is_allowed(const auto& flags) const {
+    for (std::size_t c = 0; c < rules.condition_count; ++c)
+      if ((flags[rules.conditions[c].flag] != 0) != rules.conditions[c].wanted) return false;
+    return true;
+  }
+
   /// Its own value, and perhaps its default, is all that its step needs.
   [[nodiscard]] constexpr bool is_plain() const {
-    return presence != rule::gated && !has_predicate() && !has_conditions() && !rules.inline_flag && !rules.echo &&
-           !type.is_bit_field && !is_gate;
+    return presence != rule::gated && presence != rule::missing && !has_predicate() && !has_conditions() &&
+           !rules.inline_flag && !rules.echo && !type.is_bit_field && !is_gate;
   }
 };
 
@@ -80,7 +94,8 @@ struct layout {
   // NOLINTEND(modernize-avoid-c-arrays)
   std::size_t step_count = 0;
   std::size_t constrained_count = 0;
-  std::size_t word_flags = 0;  ///< Flags below this number are in the word; the others are inline.
+  std::size_t word_flags = 0;     ///< Flags below this number are in the word; the others are inline.
+  std::size_t leading_flags = 0;  ///< The first of the inline flags.
   std::size_t all_flags = 0;
   std::size_t flag_bits = none;
   bool bit_packed = false;
@@ -90,9 +105,10 @@ struct layout {
   fault mistake{};
 
   /// The member that `name` means to a list that covers the members from `first` up to `last`.
-  [[nodiscard]] constexpr std::size_t find(const char* name, std::size_t first = 0, std::size_t last = N) const {
+  [[nodiscard]] constexpr std::size_t find(const char* name, std::size_t first = 0, std::size_t last = N,
+                                           bool is_sent = true) const {
     while (last-- > first)
-      if (members[last].is_sent() && same_text(members[last].name, name)) return last;
+      if (members[last].is_sent() == is_sent && same_text(members[last].name, name)) return last;
     return none;
   }
 };

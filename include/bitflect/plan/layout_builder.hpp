@@ -6,40 +6,9 @@
 #include <initializer_list>
 
 #include <bitflect/plan/layout.hpp>
+#include <bitflect/plan/presence.hpp>
 
 namespace bitflect::detail {
-
-constexpr rule rule_for(const slot& member) {
-  const member_rules& rules = member.rules;
-  if (rules.skip) return rule::skipped;
-  if (rules.gate != nullptr) return rule::gated;
-  if (rules.omit_default) return rule::differs;
-  if (rules.omit_empty) return rule::non_empty;
-  if (rules.flag || member.type.is_bool) return rule::truth;
-  if (member.type.is_optional) return rule::engaged;
-  return member.has_predicate() ? rule::predicate : rule::always;
-}
-
-/// What is wrong with one member, taken alone.
-constexpr problem problem_with(const slot& member, bool has_default_object) {
-  const member_rules& rules = member.rules;
-  const type_facts& type = member.type;
-  const std::size_t rule_count =
-      rules.gate_count + std::size_t{rules.omit_default} + std::size_t{rules.omit_empty} + std::size_t{rules.flag};
-  if (rules.has_misplaced) return problem::misplaced_option;
-  if (rules.skip) return rules.option_count > 1 ? problem::skip_with_options : problem::none;
-  if (type.is_const) return problem::const_member;
-  if (rule_count > 1) return problem::two_rules;
-  if (rules.flag && !type.is_integer) return problem::flag_on_non_integer;
-  if (type.is_bit_field && !type.is_bool && !rules.flag && !rules.has_width) return problem::bare_bit_field;
-  if (rules.omit_empty && !type.is_clearable) return problem::omit_empty_on_non_container;
-  if (rules.omit_default && !has_default_object) return problem::no_default_object;
-  if (rules.echo && member.presence != rule::truth) return problem::echo_on_non_bool;
-  if (rules.inline_flag && !member.owns_flag()) return problem::inline_without_flag;
-  if (rules.before_flags && member.has_flag()) return problem::before_flags_with_flag;
-  if (rules.condition_count > rules.conditions.size()) return problem::too_many_conditions;
-  return problem::none;
-}
 
 template <std::size_t N, std::size_t Parts>
 class layout_builder {
@@ -47,9 +16,10 @@ class layout_builder {
   constexpr layout_builder(layout<N>& target, const std::array<part_facts, Parts>& parts)
       : plan_(target), parts_(parts) {}
 
-  constexpr void build(bool has_default_object) {
-    static_cast<void>(assign_rules(has_default_object) && find_duplicates() && link_gates() && number_flags() &&
-                      link_conditions() && order_constrained());
+  /// `version` is the dialect's, or `none` if it has only one.
+  constexpr void build(bool has_default_object, std::size_t version) {
+    static_cast<void>(assign_rules(has_default_object) && find_duplicates() && leave_out(version) && link_gates() &&
+                      link_sources() && number_flags() && link_conditions() && order_constrained());
     if (plan_.mistake.what == problem::none) order_steps();
   }
 
@@ -95,9 +65,62 @@ class layout_builder {
   }
 
   /// A name is looked up in the class that uses it, then in that class's bases.
-  [[nodiscard]] constexpr std::size_t find(const slot& user, const char* name) const {
+  [[nodiscard]] constexpr std::size_t find(const slot& user, const char* name, bool is_sent = true) const {
     const part_facts& part = parts_[user.part];
-    return plan_.find(name, ends_[user.part] - part.field_count - part.inherited_count, ends_[user.part]);
+    return plan_.find(name, ends_[user.part] - part.field_count - part.inherited_count, ends_[user.part], is_sent);
+  }
+
+  constexpr bool leave_out(std::size_t version) {
+    bool has_changed = false;
+    for (std::size_t i = 0; i < N && version != none; ++i) {
+      slot& member = plan_.members[i];
+      if (version >= member.rules.since && version < member.rules.until) continue;
+      make_missing(member);
+      has_changed = true;
+    }
+    while (has_changed) {
+      has_changed = false;
+      for (std::size_t i = 0; i < N; ++i) {
+        if (!needs_missing_flag(plan_.members[i])) continue;
+        make_missing(plan_.members[i]);
+        has_changed = true;
+      }
+    }
+    return true;
+  }
+
+  /// A missing member's flag counts as clear, so this also drops each `unless` that names one.
+  constexpr bool needs_missing_flag(slot& member) {
+    const auto is_missing = [&](const char* name) {
+      const std::size_t named = find(member, name);
+      return named != none && plan_.members[named].presence == rule::missing;
+    };
+    member_rules& rules = member.rules;
+    for (std::size_t c = rules.condition_count; c-- > 0;) {
+      if (!is_missing(rules.conditions[c].name)) continue;
+      if (rules.conditions[c].wanted) return true;
+      rules.conditions[c] = rules.conditions[--rules.condition_count];
+    }
+    return rules.gate != nullptr && is_missing(rules.gate);
+  }
+
+  /// The reader copies its own value of the source, which must therefore be the writer's.
+  constexpr bool link_sources() {
+    for (std::size_t i = 0; i < N; ++i) {
+      slot& member = plan_.members[i];
+      if (member.rules.source == nullptr) continue;
+      member.source = find(member, member.rules.source);
+      if (member.source == none) return refuse(problem::unknown_name, member.rules.source);
+      const slot& source = plan_.members[member.source];
+      if (member.source >= i || !source.is_plain() || member.type.is_bit_field)
+        return refuse(problem::bad_source, member.name);
+      if (member.rules.memory == nullptr) continue;
+      member.memory = find(member, member.rules.memory, false);
+      if (member.memory == none || !plan_.members[member.memory].type.is_bool ||
+          plan_.members[member.memory].type.is_bit_field)
+        return refuse(problem::bad_source, member.name);
+    }
+    return true;
   }
 
   constexpr bool link_gates() {
@@ -114,18 +137,45 @@ class layout_builder {
     return true;
   }
 
-  /// A shared flag takes its number from whichever of its members is listed first.
-  constexpr bool number_flags() {
-    for (const bool is_inline : {false, true}) {
-      plan_.word_flags = plan_.all_flags;
-      for (std::size_t i = 0; i < N; ++i) {
-        slot& member = plan_.members[i];
-        slot& owner = member.gate != none ? plan_.members[member.gate] : member;
-        if (!member.has_flag() || owner.rules.inline_flag != is_inline) continue;
-        if (owner.flag == none) owner.flag = plan_.all_flags++;
-        member.flag = owner.flag;
-      }
+  constexpr slot& owner_of(slot& member) { return member.gate != none ? plan_.members[member.gate] : member; }
+
+  /// A shared flag takes its number from whichever of its members comes first.
+  constexpr void number(slot& member) {
+    slot& owner = owner_of(member);
+    if (owner.flag == none) owner.flag = plan_.all_flags++;
+    member.flag = owner.flag;
+  }
+
+  /// Numbers the flags of the word, or the inline ones, that the `flag_order` of class `p` names.
+  constexpr bool number_in_order(std::size_t p, bool is_inline) {
+    const type_rules& rules = parts_[p].rules;
+    for (std::size_t k = 0; k < rules.flag_order_size; ++k) {
+      const std::size_t named = plan_.find(rules.flag_order[k], ends_[p] - parts_[p].field_count, ends_[p]);
+      if (named != none && plan_.members[named].presence == rule::missing) continue;
+      if (named == none || !plan_.members[named].has_flag())
+        return refuse(problem::bad_flag_order, rules.flag_order[k]);
+      slot& owner = owner_of(plan_.members[named]);
+      if (is_inline ? !owner.rules.inline_flag && !owner.is_leading : owner.rules.inline_flag) continue;
+      if (owner.flag != none) return refuse(problem::bad_flag_order, rules.flag_order[k]);
+      number(owner);
+      owner.is_leading = is_inline;
+      owner.rules.inline_flag = false;
     }
+    return true;
+  }
+
+  constexpr bool number_flags() {
+    for (std::size_t p = 0; p < Parts; ++p) {
+      if (!number_in_order(p, false)) return false;
+      for (std::size_t i = ends_[p] - parts_[p].field_count; i < ends_[p]; ++i)
+        if (slot& member = plan_.members[i]; member.has_flag() && !owner_of(member).rules.inline_flag) number(member);
+    }
+    plan_.word_flags = plan_.all_flags;
+    for (std::size_t p = 0; p < Parts; ++p)
+      if (!number_in_order(p, true)) return false;
+    plan_.leading_flags = plan_.all_flags - plan_.word_flags;
+    for (std::size_t i = 0; i < N; ++i)
+      if (plan_.members[i].has_flag()) number(plan_.members[i]);
     return plan_.flag_bits >= plan_.word_flags || refuse(problem::too_few_flag_bits, "");
   }
 
@@ -139,7 +189,7 @@ class layout_builder {
         if (!plan_.members[named].has_flag()) return refuse(problem::condition_without_flag, member.name);
         if (plan_.members[named].gate != none) named = plan_.members[named].gate;
         slot& owner = plan_.members[named];
-        const bool unseen = owner.rules.inline_flag && named >= i;
+        const bool unseen = member.is_leading ? owner.flag >= member.flag : owner.rules.inline_flag && named >= i;
         if (member.rules.before_flags || unseen) return refuse(problem::flag_not_seen, member.name);
         owner.is_named = true;
         test.flag = owner.flag;

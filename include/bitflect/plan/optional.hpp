@@ -43,9 +43,9 @@ struct pointer_traits {
 
   static value_type& emplace(Pointer& pointer) {
     if constexpr (!std::is_const_v<T>) {
-      if (Derived::may_reuse(pointer)) return *pointer;
+      if (Derived::may_reuse(pointer)) return const_cast<T&>(Derived::value(pointer));
     }
-    return replace<value_type>(pointer);
+    return Derived::template replace<value_type>(pointer);
   }
 
   template <class U>

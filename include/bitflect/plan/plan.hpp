@@ -3,11 +3,11 @@
 
 #include <array>
 #include <cstddef>
-#include <span>
 #include <type_traits>
 
 #include <bitflect/core/flag_array.hpp>
 #include <bitflect/plan/defaults.hpp>
+#include <bitflect/plan/emptiness.hpp>
 #include <bitflect/plan/layout_builder.hpp>
 #include <bitflect/plan/optional.hpp>
 #include <bitflect/plan/policy.hpp>
@@ -15,22 +15,18 @@
 
 namespace bitflect::detail {
 
-template <class T>
-concept clearable = requires(T& container) { container.empty(); } &&
-                    (requires(T& container) { container.clear(); } || std::ranges::enable_borrowed_range<T>);
-
 template <class Reference, class T = std::remove_reference_t<Reference>>
 inline constexpr type_facts facts_of{std::is_same_v<T, bool>, std::is_integral_v<T>,
                                      optional_like<T>,        clearable<T>,
                                      std::is_const_v<T>,      !std::is_reference_v<Reference>};
 
 template <class T, class... Fields, class... Parts>
-constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> /*parts*/) {
+constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> /*parts*/, std::size_t version) {
   layout<sizeof...(Fields)> result{
       {slot{Fields::name, facts_of<field_reference<Fields, T>>, Fields::options.apply(collect<member_rules>{})}...}};
   const std::array<part_facts, sizeof...(Parts)> parts{
       part_facts{Parts::field_count, Parts::inherited_count, Parts::rules}...};
-  layout_builder<sizeof...(Fields), sizeof...(Parts)>(result, parts).build(value_initialisable<T>);
+  layout_builder<sizeof...(Fields), sizeof...(Parts)>(result, parts).build(value_initialisable<T>, version);
   for (std::size_t i = 0; i < sizeof...(Fields); ++i) {
     const slot& member = result.members[i];
     if (member.owns_flag() && member.flag != none) result.owners[member.flag] = i;
@@ -48,7 +44,7 @@ struct plan {
   using parts = typename members_of<T>::parts;
 
   static constexpr std::size_t member_count = mp::mp_size<fields>::value;
-  static constexpr layout<member_count> table = lay_out<T>(fields{}, parts{});
+  static constexpr layout<member_count> table = lay_out<T>(fields{}, parts{}, version_of<Dialect>);
 
   struct finding {
     static constexpr fault value = table.mistake;
@@ -67,7 +63,13 @@ struct plan {
 
   using flags = flag_array<table.all_flags>;
 
-  static constexpr flags inverted{};
+  /// The flags that travel as their opposite.
+  static constexpr flags inverted = [] {
+    flags result;
+    for (std::size_t flag = 0; flag < table.all_flags; ++flag)
+      result.raise_if(flag, table.members[table.owners[flag]].rules.inverted);
+    return result;
+  }();
 };
 
 }  // namespace bitflect::detail

@@ -49,6 +49,14 @@ struct shape {
     return result;
   }
 
+  /// A value that is rounded, and whose reader takes more than one spelling.
+  static constexpr shape lossy(std::uint64_t least, std::uint64_t most, bool needs_bits) {
+    shape result = varying(least, most);
+    result.asks_for_bits = needs_bits;
+    result.canonical = result.exact = false;
+    return result;
+  }
+
   /// This, followed by `next`.
   [[nodiscard]] constexpr shape then(const shape& next) const {
     return {saturating_add(min_bits, next.min_bits),

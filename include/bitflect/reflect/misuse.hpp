@@ -58,6 +58,8 @@ enum class problem : std::uint8_t {
   before_flags_with_flag,
   echo_on_non_bool,
   too_few_flag_bits,
+  bad_flag_order,
+  bad_source,
   option_fits_nothing,
   bad_range,
   bad_width,
@@ -65,6 +67,9 @@ enum class problem : std::uint8_t {
   bad_type_list,
   no_type_id,
   cannot_view,
+  no_such_route,
+  needs_equality,
+  needs_bit_stream,
   unbounded_member,
   member_has_no_flag,
 };
@@ -107,13 +112,18 @@ auto misuse() {
   static_assert(P != before_flags_with_flag, "bitflect: before_flags is for a member without a flag; remove it or the presence rule");
   static_assert(P != echo_on_non_bool, "bitflect: echo is for a bool, or an integer with flag");
   static_assert(P != too_few_flag_bits, "bitflect: flag_bits is too small for the type's flags; raise it");
+  static_assert(P != bad_flag_order, "bitflect: flag_order takes members of this list that have a flag, each once");
+  static_assert(P != bad_source, "bitflect: same_as needs an earlier member of the same type with no predicate or condition, and then, if anything, a bool that is listed with skip");
   static_assert(P != option_fits_nothing, "bitflect: an option fits nothing in this member, or clashes with another; remove it");
   static_assert(P != bad_range, "bitflect: range(lo, hi) needs whole numbers that the member can hold, with lo <= hi");
-  static_assert(P != bad_width, "bitflect: the bit count is out of bounds: bits takes 1 to the type's width, angle 1 to 22 (32 for a double), unit_vector and quaternion 4 to 20");
+  static_assert(P != bad_width, "bitflect: the bit count is out of bounds: bits takes 1 to the type's width, angle 1 to 22 (32 for a double), unit_vector and quaternion 4 to 20, count_bits 1 to 32; for an engine's option, see its page");
   static_assert(P != bad_grid, "bitflect: a quantiser needs lo < hi and a step that is positive and no finer than the member's type can hold; widen the step, or use double");
   static_assert(P != bad_type_list, "bitflect: one_of needs a base with a virtual destructor, and distinct types derived from it that have a default constructor");
   static_assert(P != no_type_id, "bitflect: without RTTI, one_of needs a virtual function bitflect_type_id() const that gives each class its own value");
   static_assert(P != cannot_view, "bitflect: only a view of const bytes in a byte-aligned message can be decoded; receive into a string or a vector");
+  static_assert(P != no_such_route, "bitflect: the member's type does not have the NetSerialize or operator<< that its option asks for; choose the other route");
+  static_assert(P != needs_equality, "bitflect: omit_default on a type that the engine encodes needs its operator==; add one, or use omit_if");
+  static_assert(P != needs_bit_stream, "bitflect: only a bit-packed message can be read from a bit_span; pass its bytes, or add bit_packed");
   static_assert(P != unbounded_member, "bitflect: max_bytes needs a bounded type; give this member max_size(n), or use measure");
   static_assert(P != member_has_no_flag, "bitflect: this member has no flag in the flag word");
   // clang-format on

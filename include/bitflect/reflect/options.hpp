@@ -28,11 +28,16 @@ struct member_rules {
   bool inline_flag = false;
   bool before_flags = false;
   bool echo = false;
+  bool inverted = false;
   bool has_width = false;
   bool has_misplaced = false;
   std::size_t option_count = 0;
   const char* gate = nullptr;
   std::size_t gate_count = 0;
+  const char* source = nullptr;  ///< `same_as`
+  const char* memory = nullptr;
+  std::size_t since = 0;
+  std::size_t until = none;
   std::size_t condition_count = 0;
   std::array<condition, 8> conditions{};
 };
@@ -40,6 +45,8 @@ struct member_rules {
 struct type_rules {
   std::size_t flag_bits = none;
   std::size_t size = none;
+  const char* const* flag_order = nullptr;
+  std::size_t flag_order_size = 0;
   bool bit_packed = false;
   bool inline_flags = false;
   bool has_hook = false;
@@ -94,6 +101,24 @@ struct condition_option {
   bool wanted;
 };
 
+struct same_as_option {
+  constexpr void apply(member_rules& rules) const {
+    rules.source = source;
+    rules.memory = memory;
+  }
+  const char* source;
+  const char* memory;
+};
+
+template <std::size_t Size>
+struct flag_order_option {
+  constexpr void apply(type_rules& rules) const {
+    rules.flag_order = names.data();
+    rules.flag_order_size = Size;
+  }
+  std::array<const char*, Size> names;
+};
+
 template <class Base>
 struct base_option {
   using base_type = Base;
@@ -141,6 +166,15 @@ inline constexpr detail::member_switch<&detail::member_rules::before_flags> befo
 /// A true bool is sent again as payload.
 inline constexpr detail::member_switch<&detail::member_rules::echo> echo;
 
+/// The flag is set when the member is left out, and clear when it travels.
+inline constexpr detail::member_switch<&detail::member_rules::inverted> inverted_flag;
+
+/// Left out when it equals the earlier member `source`, and then copied from it. `memory` names a skipped bool in
+/// which the reader notes that an equal value was sent all the same, so that the writer sends it again.
+inline constexpr auto same_as = [](const char* source, const char* memory = nullptr) {
+  return detail::same_as_option{source, memory};
+};
+
 /// Left out when `predicate(member)` is true.
 inline constexpr auto omit_if = []<class F>(F predicate) { return detail::omit_if_option<F>{{}, predicate}; };
 
@@ -173,6 +207,11 @@ inline constexpr detail::switch_option<detail::type_rules, &detail::type_rules::
 /// On the type: the width of the flag word.
 inline constexpr auto flag_bits = [](std::size_t width) {
   return detail::number_option<detail::type_rules, &detail::type_rules::flag_bits>{width};
+};
+
+/// On the type: the flags of the named members come first, in this order. Inline ones travel right after the word.
+inline constexpr auto flag_order = [](const auto*... names) {
+  return detail::flag_order_option<sizeof...(names)>{{names...}};
 };
 
 /// On the type: a tripwire for classes whose members cannot be counted.

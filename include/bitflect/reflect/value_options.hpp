@@ -49,6 +49,10 @@ struct max_size_option : value_option {
   std::uint64_t limit;
 };
 
+struct count_bits_option : value_option {
+  unsigned count;
+};
+
 struct range_option : width_option {
   whole_number lo, hi;
 };
@@ -111,6 +115,9 @@ namespace option {
 
 /// A string or container has at most `limit` elements, and its count takes the bits that `limit` needs.
 inline constexpr auto max_size = [](std::uint64_t limit) { return detail::max_size_option{{}, limit}; };
+
+/// A container's count takes `count` bits in every dialect, which also limits it.
+inline constexpr auto count_bits = [](unsigned count) { return detail::count_bits_option{{}, count}; };
 
 /// An integer or enum is from `lo` to `hi`, and takes the bits that their difference needs.
 inline constexpr auto range = [](auto lo, auto hi) {

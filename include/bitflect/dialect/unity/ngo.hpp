@@ -6,6 +6,8 @@
 
 #include <bitflect/codec/count.hpp>
 #include <bitflect/codec/select.hpp>
+#include <bitflect/dialect/unity/memcpy.hpp>
+#include <bitflect/dialect/unity/strings.hpp>
 #include <bitflect/plan/policy.hpp>
 
 namespace bitflect {
@@ -17,11 +19,6 @@ struct ngo {};
 }  // namespace unity
 
 namespace detail {
-
-/// A C# `int` that is not negative.
-struct int32_count : fixed_count<32> {
-  static constexpr std::uint64_t largest = low_bits(31);
-};
 
 template <>
 struct policy<unity::ngo> {
@@ -36,11 +33,16 @@ struct policy<unity::ngo> {
 
   using boolean = bool_codec<8>;
 
-  template <std::uint64_t Limit>
+  template <std::uint64_t Stated, std::uint64_t Limit>
   using count = int32_count;
 
   template <class T, class Options>
-  static constexpr void choose() {}
+  static constexpr auto choose() {
+    if constexpr (engine_text<T>)
+      return tag<text_for<T, unity_text<16>, Options>>{};
+    else if constexpr (is_by_memcpy<T>())
+      return tag<unless_left<Options, memcpy_codec<T, unity::ngo>>>{};
+  }
 };
 
 }  // namespace detail

@@ -1,0 +1,117 @@
+// An `INetworkSerializeByMemcpy` struct: its memory as C# lays it out, padding included.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include <bitflect/codec/array.hpp>
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/number.hpp>
+#include <bitflect/reflect/members.hpp>
+
+namespace bitflect {
+namespace detail {
+
+struct by_memcpy_option {
+  constexpr void apply(type_rules& /*rules*/) const {}
+};
+
+template <class T>
+constexpr bool is_by_memcpy() {
+  if constexpr (annotated<T>)
+    return annotation_of<T>.options.apply(
+        []<class... Options>(const Options&...) { return (std::is_same_v<Options, by_memcpy_option> || ...); });
+  else
+    return false;
+}
+
+template <class T, class Dialect, class Fields = typename members_of<T>::fields,
+          class = std::make_index_sequence<mp::mp_size<Fields>::value>>
+struct memcpy_codec;
+
+/// A part of such a struct. Its alignment is worked out here, as the C++ compiler's differs between platforms.
+template <class T, class Dialect>
+struct in_memory {
+  using codec =
+      provided<std::is_arithmetic_v<T> || std::is_enum_v<T>, problem::unsupported_type, codec_for<T, Dialect>>;
+  static constexpr std::size_t alignment = sizeof(T);
+};
+
+template <fixed_array T, class Dialect>
+struct in_memory<T, Dialect> : in_memory<typename array_traits<T>::element, Dialect> {
+  using codec = array_codec<T, typename in_memory<typename array_traits<T>::element, Dialect>::codec>;
+};
+
+template <class T, class Dialect>
+  requires(reflected<T> && !fixed_array<T>)
+struct in_memory<T, Dialect> {
+  using codec = memcpy_codec<T, Dialect>;
+  static constexpr std::size_t alignment = codec::alignment;
+};
+
+/// Padding is written as zeros. Unity's holds whatever was in memory, so the reader ignores it.
+template <class T, class Dialect, class... Fields, std::size_t... I>
+struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...>> {
+  template <class Field>
+  using part = in_memory<field_type<Field, T>, Dialect>;
+
+  static constexpr std::size_t alignment = [] {
+    std::size_t largest = 1;
+    ((largest = greater(largest, part<Fields>::alignment)), ...);
+    return largest;
+  }();
+
+  /// The bits before each member, and after the last. An empty struct takes a byte.
+  static constexpr auto padding = [] {
+    std::array<unsigned, sizeof...(I) + 1> gaps{};
+    std::uint64_t bits = 0;
+    ((gaps[I] = narrow<unsigned>((0 - bits) % (8 * part<Fields>::alignment)),
+      bits += gaps[I] + traits_of<typename part<Fields>::codec>.max_bits),
+     ...);
+    gaps.back() = bits == 0 ? 8 : narrow<unsigned>((0 - bits) % (8 * alignment));
+    return gaps;
+  }();
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    shape result = shape::varying(padding.back(), padding.back());
+    ((result = result.then(shape::fixed(padding[I])).then(shape_of<typename part<Fields>::codec, Packed, Seen>)), ...);
+    result.canonical = false;
+    if (!members_of<T>::is_sound()) result.whole = false;
+    if (((std::remove_cvref_t<decltype(Fields::options)>::size != 0) || ...))
+      result.misuse = problem::option_fits_nothing;
+    return result;
+  }
+
+  static bool encode(auto& out, const T& value) {
+    return ((out.append(0, padding[I]) &&
+             (part<Fields>::codec::encode(out, typename Fields::access{}(value)) || out.blame_member(Fields::name))) &&
+            ...) &&
+           out.append(0, padding.back());
+  }
+
+  static bool decode(auto& in, T& value) {
+    std::uint64_t ignored = 0;
+    return ((in.read(ignored, padding[I]) &&
+             (part<Fields>::codec::decode(in, typename Fields::access{}(value)) || in.blame_member(Fields::name))) &&
+            ...) &&
+           in.read(ignored, padding.back());
+  }
+
+  static bool same([[maybe_unused]] auto& cursor, [[maybe_unused]] const T& a, [[maybe_unused]] const T& b) {
+    return (part<Fields>::codec::same(cursor, typename Fields::access{}(a), typename Fields::access{}(b)) && ...);
+  }
+};
+
+}  // namespace detail
+
+namespace unity {
+
+/// On a type of numbers, bools, enums, arrays and such structs: in this dialect it is an `INetworkSerializeByMemcpy`.
+inline constexpr detail::by_memcpy_option by_memcpy;
+
+}  // namespace unity
+}  // namespace bitflect
