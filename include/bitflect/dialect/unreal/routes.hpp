@@ -92,7 +92,7 @@ struct policy<in_engine<Number, Archive, Map>> : unreal_policy<in_engine<Number,
       using element = std::remove_cvref_t<decltype(std::declval<T&>()[0])>;
       return tag<engine_array_codec<T, codec_for<element, self, element_options<without_count_options<Options>>>,
                                     count_for<self, Options>>>{};
-    } else if constexpr (!is_bare || !std::is_class_v<T> || (holds_values<T> && !engine_array<T>)) {
+    } else if constexpr (!is_bare || std::is_arithmetic_v<T> || (holds_values<T> && !engine_array<T>)) {
       return policy::unreal_policy::template choose<T, Options>();
     } else if constexpr (has_net_serialize<T, Archive, Map>) {
       return tag<handed_codec<T, route::net_serialize>>{};
