@@ -2,41 +2,19 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <fstream>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include <nlohmann/json.hpp>
-
 #include <bitflect/unity.hpp>
 
+#include "support/unity.hpp"
 #include "support/wire.hpp"
 
 namespace {
 
 using namespace support;
+using namespace support::unity_data;
 using bitflect::errc;
-using bitflect::unity::ngo;
-using nlohmann::json;
-
-struct vector3 {
-  float x, y, z;
-};
-
-struct request {
-  std::int32_t id = 0;
-  vector3 position{};
-  vector3 direction{};
-  std::optional<std::vector<std::uint64_t>> targets{};
-  float amount = 0;
-  bool should_queue = false;
-  bool should_close = false;
-  bool cancel_movement = false;
-};
-BITFLECT_STRUCT(request, (id, before_flags), (position, omit_if(bitflect::unity::is_near_zero)),
-                (direction, omit_if(bitflect::unity::is_near_zero)), targets,
-                (amount, omit_if(bitflect::unity::is_zero)), should_queue, should_close, cancel_movement);
 
 request example() { return {7, {1, 2, 3}, {0, 0, 1}, {{5, 6}}, 2.5F, true, true, true}; }
 
@@ -49,32 +27,6 @@ std::string describe(const request& value) {
   if (!value.targets) return text + " null";
   for (const std::uint64_t target : *value.targets) text += " " + std::to_string(target);
   return text;
-}
-
-std::string text_of(const json& node) { return node.get<std::string>(); }
-
-float float_from(const json& node) {
-  return std::bit_cast<float>(static_cast<std::uint32_t>(std::stoul(text_of(node), nullptr, 16)));
-}
-
-vector3 vector_from(const json& node) { return {float_from(node[0]), float_from(node[1]), float_from(node[2])}; }
-
-request request_from(const json& node) {
-  request value{node["ActionID"].get<std::int32_t>(), vector_from(node["Position"]),
-                vector_from(node["Direction"]),       {},
-                float_from(node["Amount"]),           node["ShouldQueue"].get<bool>(),
-                node["ShouldClose"].get<bool>(),      node["CancelMovement"].get<bool>()};
-  if (!node["TargetIds"].is_null()) {
-    std::vector<std::uint64_t>& targets = value.targets.emplace();
-    for (const json& target : node["TargetIds"]) targets.push_back(std::stoull(text_of(target)));
-  }
-  return value;
-}
-
-/// Null when the file is absent.
-json load(const char* path) {
-  std::ifstream file(path);
-  return file ? json::parse(file) : json();
 }
 
 void check_vectors(const json& vectors) {
@@ -96,8 +48,6 @@ errc verdict_on(const std::string& name) {
     return errc::truncated;
   return errc::none;
 }
-
-constexpr const char* shared_file = BITFLECT_SHARED_DIR "/vectors/unity/action_request.json";
 
 }  // namespace
 
@@ -126,21 +76,15 @@ TEST_CASE("the sample of Unity's action requests matches in both directions") {
 }
 
 TEST_CASE("all of Unity's action requests match in both directions") {
-  const json all = load(shared_file);
-  if (all.is_null()) {
-    MESSAGE("skipped: the shared vectors are absent");
-    return;
-  }
+  const json all = load_shared("action_request.json");
+  if (all.is_null()) return;
   CHECK(all["vectors"].size() == 177);
   check_vectors(all["vectors"]);
 }
 
 TEST_CASE("Unity's reader cases give its values where it is safe, and errors elsewhere") {
-  const json all = load(shared_file);
-  if (all.is_null()) {
-    MESSAGE("skipped: the shared vectors are absent");
-    return;
-  }
+  const json all = load_shared("action_request.json");
+  if (all.is_null()) return;
   CHECK(!all["reader_cases"].empty());
   for (const json& entry : all["reader_cases"]) {
     const std::string name = text_of(entry["name"]);

@@ -29,7 +29,10 @@ struct unity_text {
 
   static bool decode(auto& in, auto& string, std::uint64_t limit) {
     std::uint64_t units = 0;
-    return int32_count::decode(in, units) && read_units(in, string, units, Bits, limit);
+    return int32_count::decode(in, units) &&
+           in.expect(units <= count::largest, errc::over_limit, "count {} is over the limit of {}", units,
+                     count::largest) &&
+           read_units(in, string, units, Bits, limit);
   }
 };
 
