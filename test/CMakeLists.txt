@@ -48,3 +48,11 @@ if(NOT MSVC)
   include(cmake/same_bytes.cmake)
 endif()
 add_subdirectory(package)
+
+# The fast paths move bytes that belong to absent members. No branch or message may depend on those.
+find_program(BITFLECT_VALGRIND valgrind)
+if(BITFLECT_VALGRIND AND NOT CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME memcheck/fast_paths COMMAND "${BITFLECT_VALGRIND}" --quiet --error-exitcode=1
+    $<TARGET_FILE:bitflect_tests> "--source-file=*/fast_path_test.cpp,*/run_test.cpp,*/property_test.cpp")
+  set_tests_properties(memcheck/fast_paths PROPERTIES LABELS memcheck)
+endif()

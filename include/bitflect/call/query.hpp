@@ -62,7 +62,7 @@ template <class T, detail::member_name Member, detail::dialect Dialect = native>
 inline constexpr std::size_t flag_index = detail::named_flag<T, Member, Dialect>::index();
 
 /// The flag word that `encode` would send for `value`.
-template <detail::dialect Dialect = native, class T, detail::call_argument Options = limits>
+template <detail::dialect Dialect = native, class T, detail::call_argument Options = detail::default_limits>
 [[nodiscard]] std::bitset<flag_count<T, Dialect>> flag_word([[maybe_unused]] const T& value,
                                                             [[maybe_unused]] const Options& options = {}) {
   std::bitset<flag_count<T, Dialect>> word;

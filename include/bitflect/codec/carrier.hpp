@@ -166,25 +166,32 @@ struct carrier {
     }
   }
 
-  template <class Run>
-  BITFLECT_DETAIL_INLINE static void write_in_run([[maybe_unused]] Run& run, [[maybe_unused]] const T& value,
+  template <bool Covered, class Run>
+  BITFLECT_DETAIL_INLINE static bool write_in_run([[maybe_unused]] Run& run, [[maybe_unused]] const T& value,
                                                   [[maybe_unused]] std::size_t present) {
     if constexpr (is_std_optional)
-      flat_optional<typename payload::inner, held_type<T>, Run::packed>::encode(run, value, present);
+      return flat_optional<typename payload::inner, held_type<T>, Run::packed>::template encode<Covered>(run, value,
+                                                                                                         present);
     else if constexpr (Presence != rule::truth)
-      flat_value<payload, T, Run::packed>::encode(run, &value, present);
+      return flat_value<payload, T, Run::packed>::template encode<Covered>(run, &value, present);
+    else
+      return true;
   }
 
   template <class Run, class Default>
-  BITFLECT_DETAIL_INLINE static void read_in_run([[maybe_unused]] Run& run, T& value, std::size_t present,
+  BITFLECT_DETAIL_INLINE static bool read_in_run([[maybe_unused]] Run& run, T& value, std::size_t present,
                                                  [[maybe_unused]] const Default& otherwise) {
     if constexpr (is_std_optional) {
-      flat_optional<typename payload::inner, held_type<T>, Run::packed>::decode(run, value, present);
+      return flat_optional<typename payload::inner, held_type<T>, Run::packed>::decode(run, value, present);
     } else if constexpr (Presence == rule::truth) {
       set_bits(value, present);
+      return true;
     } else {
-      flat_value<payload, T, Run::packed>::decode(run, value, otherwise, present);
-      if constexpr (refuses_needless_payload()) run.take_verdict(is_present(run, value, otherwise), present);
+      if (!flat_value<payload, T, Run::packed>::decode(run, value, otherwise, present)) return false;
+      if constexpr (refuses_needless_payload())
+        return run.passes(is_present(run, value, otherwise), present);
+      else
+        return true;
     }
   }
 

@@ -35,7 +35,7 @@ struct converted_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape_of<Inner, Packed, Seen>;
-    result.raw = false;
+    result.raw = result.encodes_zero = false;
     result.whole = true;
     result.copyable = std::is_copy_constructible_v<T>;
     // The reader's context need not be able to convert back.

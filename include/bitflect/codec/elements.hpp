@@ -40,6 +40,15 @@ bool decode_bit_run(In& in, Iterator next, std::size_t count) {
   return true;
 }
 
+/// What moves many values of `Codec` at once, or void. Its `encode(out, bytes, count)` and `decode(in, bytes, count)`
+/// take an array of floats in a bit-packed message, and return how many they did: a multiple of 8 from the start.
+template <class Codec>
+struct blocks_of : tag<void> {};
+
+template <class Codec>
+  requires requires { typename Codec::blocks; }
+struct blocks_of<Codec> : tag<typename Codec::blocks> {};
+
 template <class Codec>
 struct elements {
   /// A run of bools is a bit each, and only the run as a whole rounds up to a byte.
@@ -73,10 +82,12 @@ struct elements {
           return out.write_bytes(std::data(range), count * sizeof *std::data(range));
       }
       std::size_t index = 0;
-      for (const auto& element : range) {
-        if (!Codec::encode(out, element)) return out.blame_element(index);
-        ++index;
-      }
+      if constexpr (takes_blocks<Range, Out>())
+        index = in_blocks(out, range, count, [&](auto* bytes, std::size_t size) {
+          return blocks_of<Codec>::type::encode(out, bytes, size);
+        });
+      for (auto at = nth(range, index); index < count; ++at, ++index)
+        if (!Codec::encode(out, *at)) return out.blame_element(index);
       return true;
     }
   }
@@ -91,10 +102,12 @@ struct elements {
         if (fits_copy(in, *std::data(range))) return in.read_bytes(std::data(range), count * sizeof *std::data(range));
       }
       std::size_t index = 0;
-      for (auto&& element : range) {
-        if (!decode_one(in, element)) return in.blame_element(index);
-        ++index;
-      }
+      if constexpr (takes_blocks<Range, In>())
+        index = in_blocks(in, range, count, [&](auto* bytes, std::size_t size) {
+          return blocks_of<Codec>::type::decode(in, bytes, size);
+        });
+      for (auto at = nth(range, index); index < count; ++at, ++index)
+        if (auto&& element = *at; !decode_one(in, element)) return in.blame_element(index);
       return true;
     }
   }
@@ -143,6 +156,31 @@ struct elements {
     element.flip();
     requires std::is_convertible_v<Element, bool>;
   };
+
+  template <class Range, class Cursor>
+  static constexpr bool takes_blocks() {
+    if constexpr (contiguous<Range> && Cursor::packed && Cursor::takes_runs)
+      return !std::is_void_v<typename blocks_of<Codec>::type>;
+    else
+      return false;
+  }
+
+  /// Returns how many elements `move` did. An element is a float or a few.
+  template <class Range, class Move>
+  BITFLECT_DETAIL_INLINE static std::size_t in_blocks(auto& cursor, Range& range, std::size_t count, Move move) {
+    auto* const first = std::data(range);
+    using byte = std::conditional_t<std::is_const_v<Range>, const std::byte, std::byte>;
+    constexpr std::size_t floats = sizeof *first / sizeof(float);
+    if (count < 8 || !fits_copy(cursor, *first)) return 0;
+    return move(reinterpret_cast<byte*>(first), count / 8 * 8 * floats) / floats;
+  }
+
+  BITFLECT_DETAIL_INLINE static auto nth(auto& range, [[maybe_unused]] std::size_t index) {
+    if constexpr (contiguous<decltype(range)>)
+      return std::data(range) + index;
+    else
+      return std::begin(range);
+  }
 
   template <class Cursor, class T>
   BITFLECT_DETAIL_INLINE static bool fits_copy(Cursor& cursor, const T& first) {

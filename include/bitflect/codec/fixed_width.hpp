@@ -20,6 +20,7 @@ struct fixed_width_codec {
   static constexpr shape shape_in() {
     shape result = shape::packed_field(Bits, Packed);
     result.exact = !Clamps;
+    result.encodes_zero = result.decodes_zeros = true;
     return result;
   }
 

@@ -46,20 +46,27 @@ struct bool_byte<Members, First, std::index_sequence<K...>> {
     return ((std::uint64_t{access<K>{}(from)} << K) | ...);
   }
 
-  BITFLECT_DETAIL_LAYER static void decode_in_run(auto& /*run*/, auto& to, const auto& set, std::size_t flag) {
+  BITFLECT_DETAIL_LAYER static bool decode_in_run(auto& /*run*/, auto& to, const auto& set, std::size_t flag) {
     const unsigned char* const row = set.row_of(flag);
     if (are_adjacent(to))
       std::memcpy(&access<0>{}(to), row, 8);
     else
       (set_bits(access<K>{}(to), row[K]), ...);
+    return true;
   }
 };
 
-/// In a run, the steps of the other seven.
+/// In a run, a step whose work another does.
 struct idle_step {
   using subject = whole_object;
   using code = idle_step;
-  static constexpr void decode_in_run(auto& /*run*/, auto& /*to*/, const auto& /*set*/, std::size_t /*flag*/) {}
+  template <bool Covered>
+  static constexpr bool encode_in_run(auto& /*run*/, const auto& /*from*/, const auto& /*set*/, std::size_t /*flag*/) {
+    return true;
+  }
+  static constexpr bool decode_in_run(auto& /*run*/, auto& /*to*/, const auto& /*set*/, std::size_t /*flag*/) {
+    return true;
+  }
 };
 
 template <class Plan, class Members>

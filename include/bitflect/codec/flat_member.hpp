@@ -37,24 +37,31 @@ struct flat_value {
   /// Clearing a number's bits takes fewer instructions than choosing where to load it from.
   static constexpr bool is_maskable = may_probe_layouts && std::is_scalar_v<T> && sizeof(T) <= 8;
 
-  template <class Run>
-  BITFLECT_DETAIL_INLINE static void encode(Run& run, const T* value, std::size_t present) {
-    if constexpr (is_maskable)
-      run.template encode_masked<Codec, bits>(present, *value);
+  template <bool Covered, class Run>
+  BITFLECT_DETAIL_INLINE static bool encode(Run& run, const T* value, std::size_t present) {
+    if constexpr (Covered && may_probe_layouts && traits_of<Codec>.raw)
+      return run.template encode_if<Codec, bits>(present, *value);
+    else if constexpr (is_maskable)
+      return run.template encode_masked<Codec, bits, shape_of<Codec, Packed>.encodes_zero>(present, *value);
     else
-      run.template encode_if<Codec, bits>(present, *select(present, value, &blank<T>));
+      return run.template encode_if<Codec, bits>(present, *select(present, value, &blank<T>));
+  }
+
+  BITFLECT_DETAIL_INLINE static bool decode_if(auto& run, std::size_t present, T& value) {
+    return run.template decode_if<Codec, bits, shape_of<Codec, Packed>.decodes_zeros>(present, value);
   }
 
   template <class Run>
-  BITFLECT_DETAIL_INLINE static void decode(Run& run, T& member, const T& otherwise, std::size_t present) {
+  BITFLECT_DETAIL_INLINE static bool decode(Run& run, T& member, const T& otherwise, std::size_t present) {
     T spare{};
     if constexpr (std::is_scalar_v<T> && sizeof(T) <= sizeof(void*)) {
-      run.template decode_if<Codec, bits>(present, spare);
+      if (!decode_if(run, present, spare)) return false;
       set_bits(member, select(present, narrow<std::size_t>(bits_of(spare)), narrow<std::size_t>(bits_of(otherwise))));
+      return true;
     } else {
       // Building the value aside and copying it would stall: a wide load cannot take from several narrow stores.
       member = otherwise;
-      run.template decode_if<Codec, bits>(present, *select(present, &member, &spare));
+      return decode_if(run, present, *select(present, &member, &spare));
     }
   }
 };
@@ -76,24 +83,24 @@ struct flat_optional {
     }
   }
 
-  template <class Run>
-  BITFLECT_DETAIL_INLINE static void encode(Run& run, const std::optional<T>& member, std::size_t present) {
+  template <bool Covered, class Run>
+  BITFLECT_DETAIL_INLINE static bool encode(Run& run, const std::optional<T>& member, std::size_t present) {
     if (has_usual_layout())
-      value::encode(run, reinterpret_cast<const T*>(&member), present);
+      return value::template encode<Covered>(run, reinterpret_cast<const T*>(&member), present);
     else
-      value::encode(run, member.has_value() ? &*member : &blank<T>, present);
+      return value::template encode<Covered>(run, member.has_value() ? &*member : &blank<T>, present);
   }
 
   template <class Run>
-  BITFLECT_DETAIL_INLINE static void decode(Run& run, std::optional<T>& member, std::size_t present) {
+  BITFLECT_DETAIL_INLINE static bool decode(Run& run, std::optional<T>& member, std::size_t present) {
     if (has_usual_layout()) {
-      run.template decode_if<Codec, value::bits>(present, *::new (static_cast<void*>(&member)) T);
-
+      if (!value::decode_if(run, present, *::new (static_cast<void*>(&member)) T)) return false;
       reinterpret_cast<unsigned char*>(&member)[sizeof(T)] = static_cast<unsigned char>(present);
     } else {
-      run.template decode_if<Codec, value::bits>(present, member.emplace(blank<T>));
+      if (!value::decode_if(run, present, member.emplace(blank<T>))) return false;
       if (present == 0) member.reset();
     }
+    return true;
   }
 
  private:

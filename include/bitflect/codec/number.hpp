@@ -40,7 +40,9 @@ template <unsigned Bits>
 struct bool_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
-    return shape::fixed(field_bits(Bits, Packed));
+    shape result = shape::fixed(field_bits(Bits, Packed));
+    result.decodes_zeros = true;
+    return result;
   }
 
   template <class Out>
@@ -69,6 +71,7 @@ struct number_codec : bitwise {
   static constexpr shape shape_in() {
     shape result = shape::fixed(bits);
     result.raw = (little_endian || sizeof(T) == 1) && !is_bool_enum;
+    result.decodes_zeros = true;
     return result;
   }
 

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include <bitflect/codec/compare.hpp>
 #include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/quantized_block.hpp>
 #include <bitflect/core/grid.hpp>
 #include <bitflect/reflect/value_options.hpp>
 
@@ -27,11 +29,17 @@ struct quantize_codec : by_code<quantize_codec<T, Option, Clamps>> {
   static constexpr grid points = grid_for<T>(Option);
   static constexpr quantizer<T> scale{points};
   static constexpr unsigned bits = bits_for(points.last_code());
+  static constexpr bool clamps = Clamps;
+
+  /// For `elements`.
+  using blocks = std::conditional_t<BITFLECT_DETAIL_SSE2 && sizeof(T) == 4, quantized_block<quantize_codec>, void>;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape::packed_field(bits, Packed);
     result.exact = false;
+    result.encodes_zero = Clamps || points.origin() == 0;
+    result.decodes_zeros = true;
     return result;
   }
 
@@ -45,9 +53,12 @@ struct quantize_codec : by_code<quantize_codec<T, Option, Clamps>> {
       if (!out.expect(inside, errc::out_of_range, "{} is outside the range {} to {}", value, static_cast<T>(points.lo),
                       static_cast<T>(points.hi)))
         return false;
-      // A flat cursor goes on after a failed check, and an integer cannot be made of just any float.
-      return out.template put<bits>(
-          scale.code_of(Out::is_flat ? masked(value, opaque(0 - std::uint64_t{inside})) : value));
+      // A flat cursor may go on after a failed check, and an integer cannot be made of just any float.
+      if constexpr (Out::is_flat) {
+        if (!out.is_strict)
+          return out.template put<bits>(scale.code_of(masked(value, opaque(0 - std::uint64_t{inside}))));
+      }
+      return out.template put<bits>(scale.code_of(value));
     }
   }
 

@@ -57,6 +57,8 @@ struct range_codec {
   static constexpr shape shape_in() {
     shape result = shape::packed_field(bits, Packed);
     result.exact = !Clamps;
+    result.encodes_zero = Clamps || (Lo <= 0 && 0 <= Hi);
+    result.decodes_zeros = Narrow;
     return result;
   }
 

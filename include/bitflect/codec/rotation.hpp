@@ -26,6 +26,7 @@ struct angle_codec : by_code<angle_codec<T, Bits, InDegrees>> {
   static constexpr shape shape_in() {
     shape result = shape::packed_field(Bits, Packed);
     result.exact = false;
+    result.encodes_zero = true;
     return result;
   }
 

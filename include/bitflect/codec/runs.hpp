@@ -20,7 +20,8 @@ struct step_facts {
   std::uint64_t min_bits;
   std::uint64_t max_bits;
   std::uint64_t depth;
-  std::size_t flag;  ///< The one flag that decides its size, if there is one.
+  std::size_t flag;     ///< The one flag that decides its size, if there is one.
+  bool is_raw = false;  ///< It always travels, and its memory is its encoding.
 };
 
 /// A run of steps, or one step that cannot join any.
@@ -85,6 +86,18 @@ constexpr segments<N> cut_into_segments(const std::array<step_facts, N>& steps) 
     is_open = joins && !step.ends_run;
   }
   return result.count > most_inlined_segments ? coarsen(result) : result;
+}
+
+/// Whether a later step of its run is sure to write over all that step `index` writes when it is absent. Such a step
+/// need not take care to write zeros.
+template <std::size_t N>
+constexpr bool is_covered(const std::array<step_facts, N>& steps, std::size_t index, std::size_t end) {
+  std::uint64_t kept = 0;
+  for (std::size_t i = index + 1; i < end; ++i) {
+    if (kept + steps[i].max_bits >= steps[index].max_bits) return true;
+    kept += steps[i].min_bits;
+  }
+  return false;
 }
 
 /// What each of eight flags adds to a run: bits in a bit-packed message, and otherwise bytes.

@@ -54,8 +54,8 @@ struct short_list<sequence_codec<std::vector<T>, Element, Count>> {
     const std::size_t any = OmitsEmpty ? present : opaque(std::size_t{count != 0});
     const std::uint64_t last = count - any;  // Huge if the list is present and empty.
     const auto size = narrow<std::size_t>(count);
-    if (last >= lesser(most, list.capacity()) || !in.has_units(head + size * sizeof(T)) || !is_copyable(in) ||
-        !has_usual_layout(list)) [[unlikely]]
+    if (last >= most || last * sizeof(T) >= capacity_bytes(list) || !in.has_units(head + size * sizeof(T)) ||
+        !is_copyable(in) || !has_usual_layout(list)) [[unlikely]]
       return false;
     if constexpr (In::reports) {
       const std::size_t cost = greater(size * sizeof(T), least_allocation) * any;
@@ -94,6 +94,10 @@ struct short_list<sequence_codec<std::vector<T>, Element, Count>> {
   /// end and the end of its capacity; this verifies that, and folds to a constant.
   BITFLECT_DETAIL_INLINE static bool has_usual_layout(const std::vector<T>& list) noexcept {
     return pointer_at(list, 0) == list.data() && pointer_at(list, 1) == std::to_address(list.end());
+  }
+
+  BITFLECT_DETAIL_INLINE static std::size_t capacity_bytes(const std::vector<T>& list) noexcept {
+    return opaque(list.capacity() * sizeof(T));
   }
 
   BITFLECT_DETAIL_INLINE static const T* pointer_at(const std::vector<T>& list, std::size_t index) noexcept {

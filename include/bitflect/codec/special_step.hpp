@@ -86,22 +86,22 @@ struct special_step {
     return read(in, to, travels(set)) || in.blame_member(name);
   }
 
-  template <class Run>
-  BITFLECT_DETAIL_LAYER static void encode_in_run(Run& run, const object& from, const flags& set,
+  template <bool Covered, class Run>
+  BITFLECT_DETAIL_LAYER static bool encode_in_run(Run& run, const object& from, const flags& set,
                                                   std::size_t /*flag*/) {
     if constexpr (presence == rule::truth || !is_optional)
-      encode(run, from, set, flag, nullptr);
+      return encode(run, from, set, flag, nullptr);
     else
-      carrier_type::write_in_run(run, access{}(from), travels(set));
+      return carrier_type::template write_in_run<Covered>(run, access{}(from), travels(set));
   }
 
   template <class Run>
-  BITFLECT_DETAIL_LAYER static void decode_in_run(Run& run, object& to, flags& set, std::size_t /*flag*/) {
+  BITFLECT_DETAIL_LAYER static bool decode_in_run(Run& run, object& to, flags& set, std::size_t /*flag*/) {
     if constexpr (presence == rule::truth || !is_optional) {
-      decode(run, to, set, flag, nullptr);
+      return decode(run, to, set, flag, nullptr);
     } else {
-      carrier_type::read_in_run(run, access{}(to), info.has_conditions() ? travels(set) : set.look_up(flag),
-                                default_if<!carrier_type::empties>(to));
+      return carrier_type::read_in_run(run, access{}(to), info.has_conditions() ? travels(set) : set.look_up(flag),
+                                       default_if<!carrier_type::empties>(to));
     }
   }
 

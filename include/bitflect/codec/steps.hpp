@@ -12,7 +12,7 @@ namespace bitflect::detail {
 //
 //   is_present(cursor, subject)
 //   encode(out, subject, flags, flag, name)        decode(in, subject, flags, flag, name)
-//   encode_in_run(run, subject, flags, flag)       decode_in_run(run, subject, flags, flag)
+//   encode_in_run<Covered>(run, subject, flags, flag)       decode_in_run(run, subject, flags, flag)
 //   same(cursor, a, b, flags, flag)                assign(in, to, from)
 //
 // The flag's number and the name are arguments so that members can share their code.
@@ -60,11 +60,12 @@ struct word_step_code {
     }
     return true;
   }
-  BITFLECT_DETAIL_INLINE static void encode_in_run(auto& run, const auto& from, const flags& set, std::size_t flag) {
-    encode(run, from, set, flag, nullptr);
+  template <bool Covered>
+  BITFLECT_DETAIL_INLINE static bool encode_in_run(auto& run, const auto& from, const flags& set, std::size_t flag) {
+    return encode(run, from, set, flag, nullptr);
   }
-  BITFLECT_DETAIL_INLINE static void decode_in_run(auto& run, auto& to, flags& set, std::size_t flag) {
-    decode(run, to, set, flag, nullptr);
+  BITFLECT_DETAIL_INLINE static bool decode_in_run(auto& run, auto& to, flags& set, std::size_t flag) {
+    return decode(run, to, set, flag, nullptr);
   }
   static constexpr bool same(auto& /*cursor*/, const auto& /*a*/, const auto& /*b*/, const flags& /*set*/,
                              std::size_t /*flag*/) {
@@ -77,6 +78,7 @@ struct word_step_code {
 template <std::size_t N>
 constexpr shape word_shape(const layout<N>& table, std::size_t bits, bool packed) {
   shape result = bits == 0 ? shape{} : shape::fixed(packed ? bits : 8 * bytes_for(bits));
+  result.decodes_zeros = true;
   for (std::size_t flag = table.word_flags; flag < table.word_flags + table.leading_flags; ++flag) {
     const unsigned size = field_bits(1, packed);
     result = result.then(shape::varying(table.members[table.owners[flag]].has_conditions() ? 0 : size, size));
@@ -109,37 +111,49 @@ struct plain_step {
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const type& value, const Flags& /*set*/, std::size_t /*flag*/,
                                             const char* name) {
     if constexpr (Carrier::template is_short_list<Out>()) {
-      if (short_list<payload>::template encode<has_flag>(out, value)) return true;
+      if (short_list<payload>::template encode<has_flag>(out, value)) [[likely]]
+        return true;
+      Out aside = out.copy_aside();
+      const bool ok = write_apart(aside, value);
+      out.catch_up(aside);
+      return ok || out.blame_member(name);
+    } else {
+      return !is_present(out, value) || payload::encode(out, value) || out.blame_member(name);
     }
-    return !is_present(out, value) || payload::encode(out, value) || out.blame_member(name);
   }
 
   template <class In, class Flags>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, type& value, Flags& set, std::size_t flag, const char* name) {
-    const std::size_t present = has_flag ? set[flag] : 1;
     if constexpr (Carrier::template is_short_list<In>()) {
-      if (short_list<payload>::template decode<has_flag>(in, value, present)) return true;
+      const std::size_t present = has_flag ? set.look_up(flag) : 1;
+      if (short_list<payload>::template decode<has_flag>(in, value, present)) [[likely]]
+        return true;
+      In aside = in.copy_aside();
+      const bool ok = read_apart(aside, value, present);
+      in.catch_up(aside);
+      return ok || in.blame_member(name);
+    } else {
+      return Carrier::read(in, value, has_flag ? set[flag] : 1, Default::value) || in.blame_member(name);
     }
-    return Carrier::read(in, value, present, Default::value) || in.blame_member(name);
   }
 
   /// Asking the member again is one load, where taking its flag out of the word is three instructions.
-  template <class Run, class Flags>
-  BITFLECT_DETAIL_INLINE static void encode_in_run(Run& run, const type& value, const Flags& /*set*/,
+  template <bool Covered, class Run, class Flags>
+  BITFLECT_DETAIL_INLINE static bool encode_in_run(Run& run, const type& value, const Flags& /*set*/,
                                                    std::size_t /*flag*/) {
     if constexpr (has_flag)
-      Carrier::write_in_run(run, value, opaque(std::size_t{is_present(run, value)}));
+      return Carrier::template write_in_run<Covered>(run, value, opaque(std::size_t{is_present(run, value)}));
     else
-      payload::encode(run, value);
+      return payload::encode(run, value);
   }
 
   template <class Run, class Flags>
-  BITFLECT_DETAIL_INLINE static void decode_in_run(Run& run, type& value, [[maybe_unused]] Flags& set,
+  BITFLECT_DETAIL_INLINE static bool decode_in_run(Run& run, type& value, [[maybe_unused]] Flags& set,
                                                    [[maybe_unused]] std::size_t flag) {
     if constexpr (has_flag)
-      Carrier::read_in_run(run, value, set.look_up(flag), Default::value);
+      return Carrier::read_in_run(run, value, set.look_up(flag), Default::value);
     else
-      payload::decode(run, value);
+      return payload::decode(run, value);
   }
 
   template <class Cursor, class Flags>
@@ -150,6 +164,16 @@ struct plain_step {
 
   static bool assign(auto& in, type& to, const type& from) {
     return assign_value<typename Carrier::codec>(in, to, from);
+  }
+
+ private:
+  // A list that is not short takes a call, with a copy of the cursor, so that the short one's code keeps its registers.
+
+  BITFLECT_DETAIL_NOINLINE static bool write_apart(auto& out, const type& value) {
+    return !is_present(out, value) || payload::encode(out, value);
+  }
+  BITFLECT_DETAIL_NOINLINE static bool read_apart(auto& in, type& value, std::size_t present) {
+    return Carrier::read(in, value, present, Default::value);
   }
 };
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <bitflect/codec/callback.hpp>
+#include <bitflect/codec/elements.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/walk.hpp>
 #include <bitflect/plan/plan.hpp>
@@ -34,6 +35,7 @@ struct struct_codec {
       constexpr const auto& table = plan<T, Dialect>::table;
       shape result = shape_of<steps<>, Packed, Seen>;
       result.depth = saturating_add(result.depth, 1);
+      result.encodes_zero = false;
       result.asks_for_bits = result.asks_for_bits || table.bit_packed;
       result.whole = result.whole && table.step_count == plan<T, Dialect>::member_count + 1 &&
                      (std::is_aggregate_v<T> || has_built_in_route<T> || result.max_bits == 8 * sizeof(T));
@@ -138,16 +140,31 @@ struct struct_codec {
 
   template <std::size_t... I>
   BITFLECT_DETAIL_LAYER static bool members_in_order(const T& value, std::index_sequence<I...> /*members*/) {
-    const auto* next = address_of(value);
-    return (is_next<typename steps<>::members::template at<I>>(value, next) && ...);
+    return (!plan<T, Dialect>::table.members[I].rules.before_flags && ...) &&
+           are_adjacent<typename steps<>::members::template at<I>...>(value, address_of(value));
+  }
+};
+
+/// A struct of nothing but floats with one encoding moves as that many floats do.
+template <class T, class Dialect, class Extra>
+  requires std::is_trivially_copyable_v<T>
+struct blocks_of<struct_codec<T, Dialect, Extra>> {
+  template <std::size_t I>
+  using codec = typename struct_codec<T, Dialect, Extra>::template steps<>::members::template at<I>::codec;
+
+  template <std::size_t... I>
+  static constexpr auto choose(std::index_sequence<I...> /*members*/) {
+    constexpr shape form = shape_of<struct_codec<T, Dialect, Extra>, true>;
+    if constexpr (form.flat && form.whole && form.depth == 1 && sizeof(T) == sizeof(float) * sizeof...(I) &&
+                  sizeof...(I) <= 4)
+      return std::conditional_t<mp::mp_same<codec<I>...>::value &&
+                                    form.max_bits == sizeof...(I) * shape_of<codec<0>, true>.max_bits,
+                                blocks_of<codec<0>>, tag<void>>{};
+    else
+      return tag<void>{};
   }
 
-  template <class Member>
-  BITFLECT_DETAIL_LAYER static bool is_next(const T& value, const std::byte*& next) {
-    const auto& part = typename Member::field::access{}(value);
-    return !Member::info.rules.before_flags && address_of(part) == std::exchange(next, next + sizeof part) &&
-           detail::is_laid_out<typename Member::codec>(part);
-  }
+  using type = typename decltype(choose(std::make_index_sequence<plan<T, Dialect>::member_count>{}))::type;
 };
 
 }  // namespace bitflect::detail

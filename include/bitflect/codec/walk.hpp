@@ -10,6 +10,7 @@
 #include <bitflect/codec/flags.hpp>
 #include <bitflect/codec/member.hpp>
 #include <bitflect/codec/runs.hpp>
+#include <bitflect/codec/stretch.hpp>
 
 namespace bitflect::detail {
 
@@ -63,6 +64,8 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
     const flags set = walk::flags_of(out, from);
     if constexpr (Out::takes_runs)
       return encode_segments(out, from, set, std::make_index_sequence<cuts<Out::packed>.count>{});
+    else if constexpr (Out::is_flat)
+      return encode_run<S...>(out, from, set);
     else
       return encode_steps<Out::reports, S...>(out, from, set);
   }
@@ -72,6 +75,8 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
     flags set;
     if constexpr (In::takes_runs)
       return decode_segments(in, to, set, std::make_index_sequence<cuts<In::packed>.count>{});
+    else if constexpr (In::is_flat)
+      return decode_run<S...>(in, to, set);
     else
       return decode_steps<In::reports, S...>(in, to, set);
   }
@@ -124,8 +129,8 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
     if (table.steps[index] == word_step)
       return {form.flat, !is_flat && Plan::word_bits != 0, form.min_bits, form.max_bits, 0, none};
     const slot& info = table.members[table.steps[index]];
-    return {joins_runs(info, form, speculates),      false, form.min_bits, form.max_bits, form.depth,
-            info.has_conditions() ? none : info.flag};
+    return {joins_runs(info, form, speculates),       false,   form.min_bits, form.max_bits, form.depth,
+            info.has_conditions() ? none : info.flag, form.raw};
   }
 
   template <bool Packed>
@@ -160,8 +165,7 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
     } else {
       if (out.has_room_for_run(part.max_bits) && out.has_depth(part.depth)) [[likely]] {
         auto run = out.open_run();
-        (step<Step>::code::encode_in_run(run, typename step<Step>::subject{}(from), set, step<Step>::flag), ...);
-        if (run.ok) [[likely]] {
+        if (encode_run<Step...>(run, from, set) && run.ok) [[likely]] {
           out.close_run(run);
           return true;
         }
@@ -173,12 +177,43 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
     }
   }
 
-  template <std::size_t Step, std::size_t Flag = step<Step>::flag>
-  using run_step =
-      std::conditional_t<is_bool_byte(table, Flag / 8 * 8) &&
-                             (table.steps[Step] != word_step && table.members[table.steps[Step]].owns_flag()),
-                         std::conditional_t<Flag % 8 == 0, bool_byte<members, table.steps[Step]>, idle_step>,
-                         step<Step>>;
+  template <std::size_t... Step>
+  static stretch<step<Step>...> stretch_of(std::index_sequence<Step...>);
+
+  /// What does the work of a step in the run from `First` up to `End`: it may be one of several that move as one.
+  template <bool Packed, bool Reads, std::size_t First, std::size_t End, std::size_t Step>
+  static constexpr auto choose_run_step() {
+    constexpr std::size_t flag = step<Step>::flag;
+    constexpr segment together = Packed ? segment{} : stretch_at(facts<Packed>, First, End, Step);
+    if constexpr (together.count != 0 && together.first == Step)
+      return tag<decltype(stretch_of(steps_from<Step, together.count>{}))>{};
+    else if constexpr (together.count != 0)
+      return tag<idle_step>{};
+    else if constexpr (Reads && is_bool_byte(table, flag / 8 * 8) && table.owners[flag] == table.steps[Step])
+      return tag<std::conditional_t<flag % 8 == 0, bool_byte<members, table.steps[Step]>, idle_step>>{};
+    else
+      return tag<step<Step>>{};
+  }
+
+  template <class Run, bool Reads, std::size_t First, std::size_t End, std::size_t Step>
+  using run_step = typename decltype(choose_run_step<Run::packed, Reads, First, End, Step>())::type;
+
+  template <std::size_t... Step, class Run, std::size_t First = std::array{Step...}[0],
+            std::size_t End = First + sizeof...(Step)>
+  BITFLECT_DETAIL_LAYER static bool encode_run(Run& run, const object& from, const flags& set) {
+    return (run_step<Run, false, First, End, Step>::code::template encode_in_run < !Run::packed &&
+            is_covered(facts<Run::packed>, Step, End) >
+                (run, typename run_step<Run, false, First, End, Step>::subject{}(from), set, step<Step>::flag) &&
+            ...);
+  }
+
+  template <std::size_t... Step, class Run, std::size_t First = std::array{Step...}[0],
+            std::size_t End = First + sizeof...(Step)>
+  BITFLECT_DETAIL_LAYER static bool decode_run(Run& run, object& to, flags& set) {
+    return (run_step<Run, true, First, End, Step>::code::decode_in_run(
+                run, typename run_step<Run, true, First, End, Step>::subject{}(to), set, step<Step>::flag) &&
+            ...);
+  }
 
   template <std::size_t G, class In, std::size_t... Step>
   BITFLECT_DETAIL_LAYER static bool decode_segment(In& in, object& to, flags& set,
@@ -194,8 +229,7 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
       if (in.has_units(size) && in.has_depth(part.depth)) [[likely]] {
         auto run = in.open_run(narrow<std::size_t>(part.bits_behind));
         flags read = set;
-        (run_step<Step>::code::decode_in_run(run, typename run_step<Step>::subject{}(to), read, step<Step>::flag), ...);
-        if (run.ok) [[likely]] {
+        if (decode_run<Step...>(run, to, read) && run.ok) [[likely]] {
           in.close_run(run);
           set = read;
           return true;

@@ -134,6 +134,14 @@ class cursor {
     return true;
   }
 
+  /// A copy for a function that moves only plain data. On the quiet path it lacks the call's state, which then need not
+  /// exist in memory.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE Derived copy_aside() const noexcept {
+    Derived copy = static_cast<const Derived&>(*this);
+    if constexpr (!reports) static_cast<cursor&>(copy).call_ = nullptr;
+    return copy;
+  }
+
   [[nodiscard]] call<context_type>& state() const noexcept { return *call_; }
 
  private:

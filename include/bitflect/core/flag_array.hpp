@@ -40,7 +40,8 @@ struct flag_array {
   }
   /// As `operator[]` in one load, where the shift and the mask take three instructions.
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::size_t look_up(std::size_t flag) const noexcept {
-    return opaque(std::size_t{row_of(flag)[flag % 8]});
+    // Finding the row pays only if several flags share it.
+    return opaque(Count - flag / 8 * 8 <= 2 ? (*this)[flag] : std::size_t{row_of(flag)[flag % 8]});
   }
   BITFLECT_DETAIL_INLINE constexpr void raise_if(std::size_t flag, bool condition) noexcept {
     words[flag / 64] |= std::uint64_t{condition} << (flag % 64);

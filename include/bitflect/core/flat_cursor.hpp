@@ -26,7 +26,8 @@ BITFLECT_DETAIL_INLINE T masked(const T& value, std::uint64_t mask) noexcept {
   return result;
 }
 
-/// A failed check only clears `ok`, to be looked at once after the run.
+/// A failed check only clears `ok`, to be looked at once after the run. A strict cursor fails at once instead, which is
+/// cheaper where a check never fails on good input: that is, unless it is made on a stand-in for an absent member.
 template <bool Packed>
 struct flat_cursor {
   static constexpr bool packed = Packed;
@@ -36,6 +37,11 @@ struct flat_cursor {
 
   template <class... Values>
   BITFLECT_DETAIL_INLINE bool expect(bool holds, errc /*code*/, literal /*cause*/, Values... /*values*/) noexcept {
+    if (is_strict) {
+      if (holds) [[likely]]
+        return true;
+      return false;
+    }
     ok = both(ok, holds);
     return true;
   }
@@ -48,13 +54,15 @@ struct flat_cursor {
   static constexpr void point_at(std::uint64_t /*bit*/) noexcept {}
 
   /// An absent member's checks do not count. Left to itself, the compiler would branch on each of the two.
-  BITFLECT_DETAIL_INLINE void take_verdict(bool passed, std::size_t present) noexcept {
-    ok = both(ok, opaque_unless_constant(std::size_t{!passed} & present) == 0);
+  BITFLECT_DETAIL_INLINE bool passes(bool passed, std::size_t present) noexcept {
+    return expect(opaque_unless_constant(std::size_t{!passed} & present) == 0, errc::none, "");
   }
 
   bool ok = true;
+  bool is_strict = false;  // A constant at each call once the run is inlined.
 };
 
+/// It is never strict: a run that stopped short could leave an absent member's bytes in the buffer. See `is_covered`.
 struct flat_byte_writer : flat_cursor<false> {
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) noexcept {
@@ -71,20 +79,20 @@ struct flat_byte_writer : flat_cursor<false> {
 
   /// Writes `value` in any case, and keeps it if `present` is 1.
   template <class Codec, unsigned Bits, class T>
-  BITFLECT_DETAIL_INLINE void encode_if(std::size_t present, const T& value) noexcept {
+  BITFLECT_DETAIL_INLINE bool encode_if(std::size_t present, const T& value) noexcept {
     flat_byte_writer trial{{}, at};
     Codec::encode(trial, value);
-    take_verdict(trial.ok, present);
     at += present * (Bits / 8);
+    return passes(trial.ok, present);
   }
 
   /// The same for a number that may hold anything when it is absent: it is cleared first.
-  template <class Codec, unsigned Bits, class T>
-  BITFLECT_DETAIL_INLINE void encode_masked(std::size_t present, const T& value) noexcept {
+  template <class Codec, unsigned Bits, bool TakesZero, class T>
+  BITFLECT_DETAIL_INLINE bool encode_masked(std::size_t present, const T& value) noexcept {
     flat_byte_writer trial{{}, at};
     at += present * (Bits / 8);
     Codec::encode(trial, masked(value, 0 - std::uint64_t{after(at, present)}));
-    take_verdict(trial.ok, present);
+    return passes(trial.ok, present);
   }
 
   std::byte* at;
@@ -96,8 +104,7 @@ struct flat_byte_reader : flat_cursor<false> {
     value = load<bytes_for(Bits)>(at);
     at += bytes_for(Bits);
     least_behind += bytes_for(Bits);
-    if constexpr (Bits % 8 != 0) ok = both(ok, value <= low_bits(Bits));
-    return true;
+    return Bits % 8 == 0 || expect(value <= low_bits(Bits), errc::none, "");
   }
 
   BITFLECT_DETAIL_INLINE bool read_bytes(void* data, std::size_t size) noexcept {
@@ -109,13 +116,14 @@ struct flat_byte_reader : flat_cursor<false> {
 
   /// Decodes `value` from the input if `present` is 1. Otherwise it comes from the bytes before, if there are surely
   /// enough of them, which saves choosing a source; or from zeros.
-  template <class Codec, unsigned Bits, class T>
-  BITFLECT_DETAIL_INLINE void decode_if(std::size_t present, T& value) noexcept {
+  template <class Codec, unsigned Bits, bool TakesZeros, class T>
+  BITFLECT_DETAIL_INLINE bool decode_if(std::size_t present, T& value) noexcept {
     const std::byte* const start = at;
     at += present * (Bits / 8);
-    flat_byte_reader trial{{}, least_behind >= Bits / 8 ? at - Bits / 8 : select(present, start, zeros.data())};
-    Codec::decode(trial, value);
-    take_verdict(trial.ok, present);
+    const bool looks_back = least_behind >= Bits / 8;
+    flat_byte_reader trial{{.is_strict = TakesZeros && !looks_back},
+                           looks_back ? at - Bits / 8 : select(present, start, zeros.data())};
+    return Codec::decode(trial, value) && (trial.is_strict || passes(trial.ok, present));
   }
 
   const std::byte* at;
@@ -154,20 +162,20 @@ struct flat_bit_writer : flat_cursor<true> {
     }
   }
 
-  /// Writes `value` if `present` is 1, and otherwise no bits.
-  template <class Codec, unsigned Bits, class T>
-  BITFLECT_DETAIL_INLINE void encode_if(std::size_t present, const T& value) noexcept {
-    flat_bit_writer trial{{}, head, most_used, opaque(0 - std::uint64_t{present})};
-    Codec::encode(trial, value);
-    take_verdict(trial.ok, present);
+  /// Writes `value` if `present` is 1, and otherwise no bits. `IsValid` says that an absent value passes the checks.
+  template <class Codec, unsigned Bits, bool IsValid = false, class T>
+  BITFLECT_DETAIL_INLINE bool encode_if(std::size_t present, const T& value) noexcept {
+    flat_bit_writer trial{{.is_strict = IsValid}, head, most_used, opaque(0 - std::uint64_t{present})};
+    if (!Codec::encode(trial, value)) return false;
     head = trial.head;
     most_used = trial.most_used;
+    return IsValid || passes(trial.ok, present);
   }
 
   /// The same for a number that may hold anything when it is absent: it is cleared first.
-  template <class Codec, unsigned Bits, class T>
-  BITFLECT_DETAIL_INLINE void encode_masked(std::size_t present, const T& value) noexcept {
-    encode_if<Codec, Bits>(present, masked(value, opaque(0 - std::uint64_t{present})));
+  template <class Codec, unsigned Bits, bool TakesZero, class T>
+  BITFLECT_DETAIL_INLINE bool encode_masked(std::size_t present, const T& value) noexcept {
+    return encode_if<Codec, Bits, TakesZero>(present, masked(value, opaque(0 - std::uint64_t{present})));
   }
 
   bit_head head;
@@ -210,14 +218,14 @@ struct flat_bit_reader : flat_cursor<true> {
   }
 
   /// Decodes `value` from the input if `present` is 1, and otherwise from zeros.
-  template <class Codec, unsigned Bits, class T>
-  BITFLECT_DETAIL_INLINE void decode_if(std::size_t present, T& value) noexcept {
-    const bool ok_before = ok;
-    ok = true;
+  template <class Codec, unsigned Bits, bool TakesZeros, class T>
+  BITFLECT_DETAIL_INLINE bool decode_if(std::size_t present, T& value) noexcept {
+    is_strict = TakesZeros;
     gate = opaque(0 - std::uint64_t{present});
-    Codec::decode(*this, value);
+    if (!Codec::decode(*this, value)) return false;
     gate = unbounded;
-    take_verdict(std::exchange(ok, ok_before), present);
+    is_strict = true;
+    return TakesZeros || passes(std::exchange(ok, true), present);
   }
 
   bit_source source;

@@ -94,6 +94,7 @@ class quantizer {
 
   /// False for NaN.
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool holds(const T& value) const noexcept {
+    if (is_symmetric()) return magnitude_bits(value) <= highest_;
     return narrow<word>(rank_of(value) - lowest_) <= narrow<word>(highest_ - lowest_);
   }
 
@@ -128,6 +129,10 @@ class quantizer {
   [[nodiscard]] constexpr const grid& points() const noexcept { return points_; }
 
  private:
+  friend class quantizer_lanes;
+
+  [[nodiscard]] constexpr bool is_symmetric() const noexcept { return lowest_ == narrow<word>(~highest_); }
+
   BITFLECT_DETAIL_INLINE static word rank_of(const T& value) noexcept {
     return format::rank(opaque(narrow<word>(bits_of(value))));
   }

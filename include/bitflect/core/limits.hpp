@@ -25,6 +25,13 @@ struct call_options {
   bitflect::limits limits;
 };
 
+/// Stands for the argument where it is left out, so that the call builds nothing.
+struct default_limits {};
+
+inline constexpr call_options<no_context> default_options{nullptr, {}};
+
+constexpr const call_options<no_context>& options_from(default_limits /*given*/) noexcept { return default_options; }
+
 constexpr call_options<no_context> options_from(const limits& given) noexcept { return {nullptr, given}; }
 
 template <class Context>

@@ -83,9 +83,10 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
   }
   /// At least `bits_behind` of the input have been read.
   [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_reader open_run(std::size_t bits_behind) const noexcept {
-    return {{}, at_, bits_behind / 8};
+    return {{.is_strict = true}, at_, bits_behind / 8};
   }
   BITFLECT_DETAIL_INLINE void close_run(const flat_byte_reader& run) noexcept { at_ = run.at; }
+  BITFLECT_DETAIL_INLINE void catch_up(const byte_reader& copy) noexcept { at_ = copy.at_; }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
     return std::uint64_t{8} * static_cast<std::size_t>(at_ - begin_);
@@ -165,12 +166,17 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
     return true;
   }
 
+  /// Whether all that is left is zeros that fill the last byte. The input must end on a byte.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_only_padding_left() const noexcept {
+    return remaining_bits() < 8 && (end_ == 0 || load<1>(source_.data + end_ / 8 - 1) << remaining_bits() < 256);
+  }
+
   /// In bits.
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept {
     return size <= remaining_bits();
   }
   [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_reader open_run(std::size_t /*bits_behind*/) const noexcept {
-    return {{}, source_, bit_};
+    return {{.is_strict = true}, source_, bit_};
   }
   BITFLECT_DETAIL_INLINE void close_run(const flat_bit_reader& run) noexcept { bit_ = run.bit; }
 

@@ -75,6 +75,7 @@ class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
   }
   [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_writer open_run() const noexcept { return {{}, at_}; }
   BITFLECT_DETAIL_INLINE void close_run(const flat_byte_writer& run) noexcept { at_ = run.at; }
+  BITFLECT_DETAIL_INLINE void catch_up(const byte_writer& copy) noexcept { at_ = copy.at_; }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
     return std::uint64_t{8} * static_cast<std::size_t>(at_ - buffer_.data());
@@ -132,7 +133,9 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_room_for_run(std::uint64_t bits) const noexcept {
     return has_room(bits + 64);
   }
-  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_writer open_run() const noexcept { return {{}, head_}; }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_writer open_run() const noexcept {
+    return {{.is_strict = true}, head_};
+  }
   BITFLECT_DETAIL_INLINE void close_run(const flat_bit_writer& run) noexcept {
     head_ = run.head;
     head_.flush();

@@ -29,6 +29,9 @@ struct shape {
   bool exact = true;    ///< Different values have different encodings.
   bool costly = false;  ///< Not worth encoding or decoding when it is absent.
 
+  bool encodes_zero = false;   ///< A number whose bits are all zero passes its checks.
+  bool decodes_zeros = false;  ///< So does input of all zeros.
+
   problem misuse = problem::none;
   const char* unbounded_member = nullptr;
 
@@ -73,6 +76,8 @@ struct shape {
             copyable && next.copyable,
             exact && next.exact,
             costly || next.costly,
+            false,
+            (leaves == 0 || decodes_zeros) && (next.leaves == 0 || next.decodes_zeros),
             misuse != problem::none ? misuse : next.misuse,
             unbounded_member != nullptr ? unbounded_member : next.unbounded_member};
   }
