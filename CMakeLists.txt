@@ -5,6 +5,7 @@ project(bitflect VERSION 0.1.0 DESCRIPTION "A C++20 serializer for structs with 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and examples (needs doctest and nlohmann/json)" ON)
   option(BITFLECT_EXAMPLES "Build the examples even without the tests (needs nlohmann/json)" OFF)
+  option(BITFLECT_BENCH "Build the benchmark (needs Google Benchmark)" OFF)
   option(BITFLECT_WERROR "Turn on strict warnings and treat them as errors" OFF)
 
   set(CMAKE_CXX_EXTENSIONS OFF)
@@ -41,4 +42,8 @@ if(PROJECT_IS_TOP_LEVEL AND (BUILD_TESTING OR BITFLECT_EXAMPLES))
     add_subdirectory(test)
   endif()
   add_subdirectory(docs/examples)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND BITFLECT_BENCH)
+  add_subdirectory(bench)
 endif()
