@@ -1,9 +1,9 @@
 // Pairs bitflect's results with the others', and writes the tables.
 #include "harness/report.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstdio>
+#include <map>
 
 namespace bench {
 namespace {
@@ -47,14 +47,14 @@ std::string fixed(double value, int decimals) {
 }
 
 std::vector<comparison> comparisons() {
+  std::multimap<int, const entry*> rows;
+  for (const entry& own : entries())
+    if (own.codec == ours && own.started) rows.emplace(own.table.order, &own);
   std::vector<comparison> results;
-  for (const entry& own : entries()) {
-    if (own.codec != ours || !own.started) continue;
+  for (const auto& [order, own] : rows)
     for (const entry& rival : entries())
-      if (&rival != &own && rival.started && rival.table.order == own.table.order && rival.row == own.row)
-        results.push_back({&rival, own.started->best(), rival.started->best()});
-  }
-  std::ranges::stable_sort(results, {}, [](const comparison& result) { return result.rival->table.order; });
+      if (&rival != own && rival.started && rival.table.order == order && rival.row == own->row)
+        results.push_back({&rival, own->started->best(), rival.started->best()});
   return results;
 }
 

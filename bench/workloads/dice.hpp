@@ -27,7 +27,7 @@ class dice {
     else if constexpr (std::is_same_v<T, float>)
       return between(-1000, 1000);
     else
-      return static_cast<T>(1 + below(0xfffff));
+      return static_cast<T>(1 + next() % 0xfffff);
   }
 
   /// Each bool, optional and list is set with the chance `share`.
