@@ -26,19 +26,6 @@ std::int64_t nearest(double value, std::int64_t reach) noexcept {
   return lesser(greater(code, -reach), reach);
 }
 
-template <std::size_t N>
-double squared_length(const std::array<double, N>& value) noexcept {
-  double total = 0;
-  for (const double part : value) total = sum(total, product(part, part));
-  return total;
-}
-
-/// By the bits, which put NaN outside.
-bool is_near_one(double squared) noexcept {
-  constexpr auto least = std::bit_cast<std::uint64_t>(0.98);
-  return opaque(bits_of(squared)) - least <= std::bit_cast<std::uint64_t>(1.0201) - least;
-}
-
 std::int64_t with_sign_of(std::int64_t magnitude, bool is_negative) noexcept {
   return is_negative ? -magnitude : magnitude;
 }
@@ -152,6 +139,10 @@ bool quaternion_of(std::uint64_t code, unsigned bits, std::array<double, 4>& rot
   }
   rotation[place] = quotient(rounded(std::sqrt(static_cast<double>(greater<std::int64_t>(rest, 0)))), unit);
   return both(is_valid, rest > 0);
+}
+
+bool is_decoded_quaternion(const std::array<double, 4>& rotation, unsigned bits, bool is_single) noexcept {
+  return exact_code(rotation, bits, is_single) != no_code;
 }
 
 bool make_w_positive(std::array<double, 4>& rotation) noexcept {

@@ -15,8 +15,7 @@ template <class T, class Dialect>
 struct largest_message {
   static constexpr shape form = message<T, Dialect>::form;
   static constexpr bool is_bounded = form.max_bits != unbounded && form.max_bits / 8 < ~std::size_t{0};
-  static constexpr fault value{is_bounded ? problem::none : problem::unbounded_member,
-                               form.unbounded_member != nullptr ? form.unbounded_member : ""};
+  static constexpr fault value{is_bounded ? problem::none : problem::unbounded_member, form.unbounded_member};
 
   static constexpr std::size_t bytes() {
     return diagnose<T, largest_message>() ? narrow<std::size_t>(bytes_for(form.max_bits)) : 1;

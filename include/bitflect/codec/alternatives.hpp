@@ -28,6 +28,12 @@ struct choice_codec {
     return result;
   }
 
+  template <class... Codecs>
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "choice");
+    ((sink.begin("alternatives"), sink.template part<Codecs>("value"), sink.end()), ...);
+  }
+
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, std::size_t index) { return out.template put<bits>(index); }
 
   template <class In>

@@ -44,6 +44,11 @@ struct array_codec {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "array", "size", size);
+    sink.template part<Element>("element");
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& array) {
     if constexpr (Out::is_flat && size <= most_unrolled)

@@ -32,6 +32,14 @@ struct associative_codec {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", kind::is_map ? "map" : "set", "repeats", !kind::is_unique, "order", key_order_of<T>());
+    sink.notes("hashed", !kind::is_ordered);
+    Count::describe(sink);
+    sink.template part<Key>("key");
+    if constexpr (kind::is_map) sink.template part<Mapped>("value");
+  }
+
   template <class Out>
   BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& container) {
     if (!Count::encode(out, container.size())) return false;
@@ -108,7 +116,6 @@ struct associative_codec {
                        "the key is out of order");
   }
 
- private:
   /// Keys that an encoding rounds to one value would give a message that cannot be read.
   static bool stays_apart([[maybe_unused]] auto& out, [[maybe_unused]] const entry* previous,
                           [[maybe_unused]] const entry& item) {
@@ -120,6 +127,7 @@ struct associative_codec {
     }
   }
 
+ private:
   template <class In>
   static bool decode_entry(In& in, T& container, refill<T, Key>& target, const entry*& previous) {
     const std::uint64_t start = in.position();

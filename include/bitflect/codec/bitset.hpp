@@ -28,6 +28,11 @@ struct bitset_codec<std::bitset<N>> {
     return is_word ? shape::fixed(bits) : shape::varying(bits, bits);
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "array", "size", N);
+    sink.template part<bool_codec<1>>("element");
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const std::bitset<N>& set) {
     if constexpr (is_word)

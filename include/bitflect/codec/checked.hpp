@@ -19,6 +19,11 @@ struct checked_codec {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    Check::describe(sink);
+    sink.template part<Inner>("value");
+  }
+
   template <class Out, class T>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     return Check::expect(out, value) && Inner::encode(out, value);

@@ -19,8 +19,7 @@ class encoded_aside {
   template <class Cursor, class T>
   encoded_aside(Cursor& cursor, const T& value) {
     using aside = mode<typename Cursor::dialect, true, typename Cursor::context_type, path::checked>;
-    call state(cursor.state().options);
-    state.depth_left = cursor.state().depth_left;
+    auto state = cursor.state().fork();
     counter<aside> size(state);
     if (!Codec::encode(size, value)) return;
     bit_writer<aside> out(state, bytes_.reset(narrow<std::size_t>(bytes_for(size.position()))), 0);

@@ -75,6 +75,18 @@ struct whole_vector<T, std::index_sequence<I...>> {
     ((components<T>::template at<I>(value) = static_cast<scalar>(from[I])), ...);
   }
 
+  static constexpr void describe_components(auto& sink) {
+    sink.notes("single", sizeof(scalar) == 4);
+    if constexpr (vector_like<T>) (describe_component<mp::mp_at_c<typename components<T>::fields, I>>(sink), ...);
+  }
+
+  template <class Field>
+  static constexpr void describe_component(auto& sink) {
+    sink.begin("components");
+    describe_name<Field>(sink);
+    sink.end();
+  }
+
   static bool assign(auto& /*in*/, T& to, const T& from) {
     store(to, load(from));
     return true;

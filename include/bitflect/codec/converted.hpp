@@ -44,6 +44,12 @@ struct converted_codec {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    if constexpr (requires { Conversion::period::num; })
+      sink.facts("tick_num", Conversion::period::num, "tick_den", Conversion::period::den);
+    sink.template same_as<Inner>();
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     return Inner::encode(out, to_wire(out, value));

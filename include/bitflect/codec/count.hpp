@@ -18,6 +18,8 @@ struct fixed_count {
   static constexpr shape shape_in() {
     return shape::fixed(field_bits(Bits, Packed));
   }
+
+  static constexpr void describe(auto& sink) { sink.facts("kind", "integer", "bits", Bits); }
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, std::uint64_t count) {
     return out.template put<Bits>(count);
@@ -71,6 +73,12 @@ struct count_codec {
     return result;
   }
 
+  /// Adds to the description of a container.
+  static constexpr void describe(auto& sink) {
+    if constexpr (largest != unbounded) sink.facts("limit", largest);
+    sink.template part<Code>("count");
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, std::uint64_t count) {
     return expect_within(out, count) && Code::encode(out, count);
@@ -87,7 +95,6 @@ struct count_codec {
     return true;
   }
 
- private:
   BITFLECT_DETAIL_INLINE static bool expect_within(auto& cursor, std::uint64_t count) {
     return cursor.expect(count <= largest, errc::over_limit, "count {} is over the limit of {}", count, largest);
   }

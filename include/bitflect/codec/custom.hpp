@@ -51,6 +51,12 @@ struct custom_codec : by_encoding<custom_codec<T, Codec>> {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "opaque", "min_bits", declared.min_bits, "max_bits", declared.max_bits);
+    sink.template opaque<custom_codec, T>(
+        name_of_type<std::conditional_t<std::is_same_v<Codec, codec<T>>, T, Codec>>());
+  }
+
   template <class Out>
   BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& value) {
     const std::uint64_t start = out.position();

@@ -149,7 +149,6 @@ struct elements {
     }
   }
 
- private:
   /// What a std::vector<bool> hands out.
   template <class Element>
   static constexpr bool is_proxy = requires(Element element) {
@@ -157,6 +156,7 @@ struct elements {
     requires std::is_convertible_v<Element, bool>;
   };
 
+ private:
   template <class Range, class Cursor>
   static constexpr bool takes_blocks() {
     if constexpr (contiguous<Range> && Cursor::packed && Cursor::takes_runs)

@@ -12,8 +12,23 @@
 
 namespace bitflect::detail {
 
+template <class E>
+constexpr void describe_enumerators(auto& sink) {
+  sink.notes("name", name_of_type<E>());
+  for (std::size_t i = 0; i < enumerators<E>::count; ++i) {
+    sink.begin("enumerators");
+    sink.facts("name", enumerators<E>::sorted.entries[i].name, "value", enumerators<E>::sorted.entries[i].value);
+    sink.end();
+  }
+}
+
+template <class E>
 struct enumerator_check {
-  template <class E>
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "enumerator");
+    describe_enumerators<E>(sink);
+  }
+
   BITFLECT_DETAIL_INLINE static bool expect(auto& cursor, const E& value) {
     return cursor.expect(enumerators<E>::index_of(widen(value)) < enumerators<E>::count, errc::invalid_value,
                          "{} is not an enumerator of {} ({})", widen(value), name_of_type<E>(),
@@ -23,7 +38,7 @@ struct enumerator_check {
 
 /// `Codec`, which for a described enum also refuses any value that has no name.
 template <class T, class Codec>
-using only_enumerators = std::conditional_t<described_enum<T>, checked_codec<Codec, enumerator_check>, Codec>;
+using only_enumerators = std::conditional_t<described_enum<T>, checked_codec<Codec, enumerator_check<T>>, Codec>;
 
 /// The code is the value's place among the enumerators, in order of value.
 template <class E>
@@ -36,9 +51,14 @@ struct enum_codec : bitwise {
     return shape::fixed(field_bits(bits, Packed));
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "enum");
+    describe_enumerators<E>(sink);
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const E& value) {
-    return enumerator_check::expect(out, value) && out.template put<bits>(known::index_of(widen(value)));
+    return enumerator_check<E>::expect(out, value) && out.template put<bits>(known::index_of(widen(value)));
   }
 
   template <class In>
@@ -59,7 +79,7 @@ struct enum_codec : bitwise {
 
 /// A dialect of an engine keeps an enum at its full width.
 template <class E, class Dialect>
-using enum_for =
-    std::conditional_t<policy<Dialect>::shrinks_enums, enum_codec<E>, checked_codec<number_codec<E>, enumerator_check>>;
+using enum_for = std::conditional_t<policy<Dialect>::shrinks_enums, enum_codec<E>,
+                                    checked_codec<number_codec<E>, enumerator_check<E>>>;
 
 }  // namespace bitflect::detail

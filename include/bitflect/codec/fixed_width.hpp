@@ -24,6 +24,11 @@ struct fixed_width_codec {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "integer", "bits", Bits, "signed", is_signed);
+    sink.notes("clamp", Clamps);
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     const widened<T> number = bounds::to_send(value);

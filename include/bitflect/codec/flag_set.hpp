@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include <bitflect/codec/enum.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/reflect/flag_set.hpp>
 #include <bitflect/reflect/value_options.hpp>
@@ -34,6 +35,11 @@ struct flag_set_codec : bitwise {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     return shape::fixed(field_bits(bits, Packed));
+  }
+
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "flags", "bits", bits, "mask", known, "full_width", !Shrinks);
+    describe_enumerators<E>(sink);
   }
 
   template <class Out>

@@ -48,6 +48,11 @@ struct half_codec : by_code<half_codec<T, Clamps>> {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "half");
+    sink.notes("single", sizeof(T) == 4, "clamp", Clamps);
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     const std::uint64_t magnitude = magnitude_bits(value);

@@ -6,6 +6,7 @@
 
 #include <bitflect/core/bits.hpp>
 #include <bitflect/core/flat_cursor.hpp>
+#include <bitflect/plan/description.hpp>
 #include <bitflect/plan/policy.hpp>
 #include <bitflect/plan/shape.hpp>
 #include <bitflect/reflect/field.hpp>
@@ -17,6 +18,7 @@ namespace bitflect::detail {
 //   encode(out, value), decode(in, value)   false after a failure, which the cursor has recorded
 //   shape_in<Packed, Seen>()                its `shape`
 //   same(cursor, a, b)                      whether two values have one encoding
+//   describe(sink)                          its wire, for a hash or a schema; see plan/description.hpp
 //   assign(in, to, from)                    copies what is sent and leaves local members alone; see `assign_value`
 
 /// Defined in select.hpp, which knows every codec.
@@ -68,6 +70,7 @@ struct refused_codec {
   static constexpr shape shape_in() {
     return {.flat = false, .raw = false, .whole = false, .misuse = What};
   }
+  static constexpr void describe(auto& /*sink*/) {}
   static bool encode(auto& /*out*/, const auto& /*value*/) { return false; }
   static bool decode(auto& /*in*/, auto& /*value*/) { return false; }
   static bool same(auto& /*cursor*/, const auto& /*a*/, const auto& /*b*/) { return false; }
@@ -89,6 +92,15 @@ struct diagnosed {
 /// The codec for a value that is not a member of a struct, which would otherwise raise its compile errors.
 template <class T, class Dialect>
 using sound_codec = provided<diagnose<T, diagnosed<T, Dialect>>(), problem::none, codec_for<T, Dialect>>;
+
+/// A position is only a note, so that a plain aggregate's hash is the same whatever can be seen of its names.
+template <class Field>
+constexpr void describe_name(auto& sink) {
+  if constexpr (Field::named)
+    sink.facts("name", Field::name);
+  else
+    sink.notes("name", Field::name);
+}
 
 /// The base of a codec whose encoding is the value's bits, so that equal bits are all there is to compare.
 struct bitwise {

@@ -57,6 +57,20 @@ bool key_precedes([[maybe_unused]] Cursor& cursor, [[maybe_unused]] const T& con
     return compare_encodings<Key>(cursor, a, b) < 0;
 }
 
+/// For a description: the order of `key_precedes`, if a program without the type can tell it.
+template <class T>
+constexpr const char* key_order_of() {
+  using key_type = typename T::key_type;
+  constexpr bool is_plain = integer_or_enum<key_type> || text<key_type>;
+  if constexpr (!keyed<T>::is_ordered)
+    return is_plain ? "ascending" : "encoding";
+  else if constexpr (mp::mp_similar<typename T::key_compare, std::less<>>::value)
+    return is_plain || real<key_type> ? "ascending" : "own";
+  else
+    return mp::mp_similar<typename T::key_compare, std::greater<>>::value && (is_plain || real<key_type>) ? "descending"
+                                                                                                          : "own";
+}
+
 /// Whether entry `a` must travel before `b`. Where keys may repeat and the container has no order, the values decide.
 template <class T, class Key, class Mapped, class Cursor, class Entry>
 bool entry_precedes(Cursor& cursor, const T& container, const Entry& a, const Entry& b) {

@@ -35,6 +35,11 @@ BITFLECT_DETAIL_INLINE auto widen(const T& value) noexcept {
     return bits_of(value);
 }
 
+/// A character is a code unit, whatever the sign of `char` and `wchar_t` is on this platform.
+template <class T>
+inline constexpr bool is_signed_number =
+    std::is_signed_v<underlying<T>> && !std::is_same_v<underlying<T>, char> && !std::is_same_v<underlying<T>, wchar_t>;
+
 /// 0 or 1 in `Bits` bits.
 template <unsigned Bits>
 struct bool_codec {
@@ -44,6 +49,8 @@ struct bool_codec {
     result.decodes_zeros = true;
     return result;
   }
+
+  static constexpr void describe(auto& sink) { sink.facts("kind", "bool", "bits", Bits); }
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, bool value) {
@@ -75,6 +82,15 @@ struct number_codec : bitwise {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    if constexpr (real<T>)
+      sink.facts("kind", "float", "bits", bits);
+    else if constexpr (is_bool_enum)
+      sink.facts("kind", "bool", "bits", bits);
+    else
+      sink.facts("kind", "integer", "bits", bits, "signed", is_signed_number<T>);
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     return out.template put<bits>(bits_of(value));
@@ -102,6 +118,11 @@ struct long_double_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     return shape::varying(8 * size, 8 * size);
+  }
+
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "opaque", "digits", std::numeric_limits<long double>::digits);
+    sink.template opaque<long_double_codec, long double>(name_of_type<long double>());
   }
 
   static bool encode(auto& out, const long double& value) {

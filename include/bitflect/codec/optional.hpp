@@ -42,6 +42,8 @@ struct engaged_codec {
     return result;
   }
 
+  static constexpr void describe(auto& sink) { sink.template same_as<Inner>(); }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& optional) {
     if constexpr (may_be_derived) {
@@ -95,6 +97,11 @@ struct optional_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     return shape_of<bool_codec<1>, Packed>.then(shape_of<Engaged, Packed, Seen>.repeated(0, 1));
+  }
+
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "optional");
+    sink.template part<Engaged>("value");
   }
 
   template <class Out>

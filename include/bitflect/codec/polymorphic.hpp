@@ -53,6 +53,11 @@ struct polymorphic_codec {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    choice::template describe<codec_for<Types, Dialect>...>(sink);
+    sink.notes("derived", true);
+  }
+
   template <class Out>
   static bool encode(Out& out, const T& pointer) {
     const std::size_t index = index_of(pointer);

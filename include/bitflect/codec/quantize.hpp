@@ -43,6 +43,12 @@ struct quantize_codec : by_code<quantize_codec<T, Option, Clamps>> {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "quantize", "lo", points.lo, "hi", points.hi, "steps_below", points.below, "steps_above",
+               points.above);
+    sink.notes("single", sizeof(T) == 4, "clamp", Clamps);
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     if constexpr (Clamps) {

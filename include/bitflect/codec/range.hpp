@@ -62,6 +62,11 @@ struct range_codec {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "range", "lo", Lo, "hi", Hi, "bits", bits, "full_width", !Narrow);
+    sink.notes("signed", std::is_signed_v<widened<T>>, "clamp", Clamps);
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     const widened<T> number = bounds::to_send(value);

@@ -30,6 +30,11 @@ struct angle_codec : by_code<angle_codec<T, Bits, InDegrees>> {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "angle", "bits", Bits, "degrees", InDegrees);
+    sink.notes("single", sizeof(T) == 4);
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     const T harmless = masked(value, 0 - std::uint64_t{is_finite(value)});
@@ -76,6 +81,11 @@ struct direction_codec : whole_vector<T> {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", is_quaternion ? "quaternion" : "unit_vector", "bits", Bits);
+    whole_vector<T>::describe_components(sink);
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     const std::uint64_t code = code_of(value);
@@ -98,9 +108,22 @@ struct direction_codec : whole_vector<T> {
 
   /// A value that has no code, such as a default of zeros, is the same as itself alone.
   BITFLECT_DETAIL_INLINE static bool same(auto& /*cursor*/, const T& a, const T& b) {
-    if (same_bits(a, b, std::make_index_sequence<parts::size>{})) return true;
+    if (same_bits(a, b)) return true;
     const std::uint64_t code = code_of(a);
     return code != no_code && code == code_of(b);
+  }
+
+  BITFLECT_DETAIL_INLINE static bool same_bits(const T& a, const T& b) {
+    return same_bits(a, b, std::make_index_sequence<parts::size>{});
+  }
+
+  BITFLECT_DETAIL_INLINE static bool has_code(const T& value) { return is_near_one(squared_length(load(value))); }
+
+  /// Whether encoding and decoding would change nothing. It is cheaper than doing so, and may say no in doubt.
+  BITFLECT_DETAIL_INLINE static bool is_decoded(const T& value)
+    requires is_quaternion
+  {
+    return is_decoded_quaternion(load(value), Bits, sizeof(scalar) == 4);
   }
 
  private:

@@ -46,6 +46,14 @@ BITFLECT_DETAIL_INLINE std::size_t size_of(const T& container) {
 }
 
 template <class T, class Element, class Count>
+constexpr void describe_list(auto& sink) {
+  sink.facts("kind", "list");
+  sink.notes("text", text<T>);
+  Count::describe(sink);
+  sink.template part<Element>("element");
+}
+
+template <class T, class Element, class Count>
 struct sequence_codec {
   using container = T;
   using element = Element;
@@ -66,6 +74,8 @@ struct sequence_codec {
     result.memory = saturating_add(result.memory, base_size);
     return result;
   }
+
+  static constexpr void describe(auto& sink) { describe_list<T, Element, Count>(sink); }
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& list) {
@@ -102,7 +112,6 @@ struct sequence_codec {
     list.resize(size);
   }
 
- private:
   /// An element's constructor may allocate, so no more are built than the input has shown to be good.
   static constexpr bool grows_by_one =
       !std::is_trivially_destructible_v<value_type> && requires(T& list) { list.emplace_back(); };
@@ -114,6 +123,7 @@ struct sequence_codec {
     }
   }
 
+ private:
   template <class In>
   static bool decode_growing(In& in, T& list, std::size_t size) {
     std::size_t index = size_of(list);

@@ -75,15 +75,23 @@ struct special_step {
 
   template <class In>
   BITFLECT_DETAIL_LAYER static bool decode(In& in, object& to, flags& set, std::size_t /*flag*/, const char* name) {
-    if constexpr (info.has_conditions()) {
-      if (is_allowed(set) == 0) return store_blocked(in, to, set) || in.blame_member(name);
-    }
     if constexpr (info.rules.inline_flag) {
       bool bit = false;
-      if (!bool_codec<1>::decode(in, bit)) return in.blame_member(name);
-      set.raise_if(flag, bit != (plan_type::inverted[flag] != 0));
+      if (is_allowed(set) != 0) {
+        if (!bool_codec<1>::decode(in, bit)) return in.blame_member(name);
+        set.raise_if(flag, bit != (plan_type::inverted[flag] != 0));
+      }
     }
-    return read(in, to, travels(set)) || in.blame_member(name);
+    return decode_payload(in, to, set) || in.blame_member(name);
+  }
+
+  /// For when every flag that it needs has been read.
+  template <class In>
+  BITFLECT_DETAIL_LAYER static bool decode_payload(In& in, object& to, const flags& set) {
+    if constexpr (info.has_conditions()) {
+      if (is_allowed(set) == 0) return store_blocked(in, to, set);
+    }
+    return read(in, to, travels(set));
   }
 
   template <bool Covered, class Run>
@@ -117,32 +125,42 @@ struct special_step {
   template <class In>
   BITFLECT_DETAIL_LAYER static bool store_default(In& in, object& to) {
     in.point_at(in.position());
+    remember(to, false);
     return copy_in(in, to, default_if<true>(to));
   }
 
   /// Decodes the payload, or stores what an absent member has.
   template <class In>
   BITFLECT_DETAIL_LAYER static bool read(In& in, object& to, std::size_t present) {
-    [[maybe_unused]] const auto& otherwise = default_if<(info.has_flag() && !carrier_type::empties)>(to);
-    if constexpr (presence == rule::missing) {
+    if constexpr (presence == rule::missing)
       return store_default(in, to);
-    } else if constexpr (info.source != none) {
-      if (!carrier_type::read(in, access{}(to), present, source_of(to))) return false;
-      remember(to, present != 0 && equals_source(in, to));
-      return true;
-    } else if constexpr (info.type.is_bit_field) {
+    else if constexpr (info.source != none)
+      return fill(in, to, present, [&](type& value) { return carrier_type::read(in, value, present, source_of(to)); });
+    else
+      return fill(in, to, present, [&](type& value) {
+        return carrier_type::read(in, value, present, default_if<(info.has_flag() && !carrier_type::empties)>(to));
+      });
+  }
+
+  /// Lets `give(value)` set the member, which may be a bit-field.
+  template <class In, class Give>
+  BITFLECT_DETAIL_LAYER static bool fill([[maybe_unused]] In& in, object& to, [[maybe_unused]] std::size_t present,
+                                         Give give) {
+    if constexpr (info.type.is_bit_field) {
       type value{};
-      if (!carrier_type::read(in, value, present, otherwise)) return false;
+      if (!give(value)) return false;
       const bool is_kept = access{}(to, value) == value;
       return presence == rule::truth || in.expect(is_kept, errc::out_of_range, "the value does not fit the bit-field");
     } else {
-      return carrier_type::read(in, access{}(to), present, otherwise);
+      if (!give(access{}(to))) return false;
+      if constexpr (info.memory != none) remember(to, present != 0 && equals_source(in, to));
+      return true;
     }
   }
 
- private:
   static const type& source_of(const object& value) { return typename Member::source::access{}(value); }
 
+ private:
   /// Before any rounding, where the type can tell.
   static bool equals_source([[maybe_unused]] auto& cursor, const object& value) {
     if constexpr (!std::is_array_v<type> && std::equality_comparable<type>)
@@ -194,7 +212,6 @@ struct special_step {
       in.point_at(in.position());
       if (set[flag] != 0) return in.fail(errc::not_canonical, "its flag is set although when or unless leaves it out");
     }
-    remember(to, false);
     return store_default(in, to);
   }
 };

@@ -7,7 +7,9 @@
 #include <utility>
 
 #include <bitflect/codec/callback.hpp>
+#include <bitflect/codec/describe_struct.hpp>
 #include <bitflect/codec/elements.hpp>
+#include <bitflect/codec/extensible.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/walk.hpp>
 #include <bitflect/plan/plan.hpp>
@@ -23,7 +25,8 @@ template <class T, class Dialect, class Extra = no_extra_options>
 struct struct_codec {
   // A template, so that naming the codec of a type that contains itself does not yet look inside it.
   template <class Type = T>
-  using steps = walk<plan<Type, Dialect>, Extra>;
+  using steps = std::conditional_t<plan<Type, Dialect>::is_extensible, extensible_walk<plan<Type, Dialect>, Extra>,
+                                   walk<plan<Type, Dialect>, Extra>>;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
@@ -36,7 +39,7 @@ struct struct_codec {
       shape result = shape_of<steps<>, Packed, Seen>;
       result.depth = saturating_add(result.depth, 1);
       result.encodes_zero = false;
-      result.asks_for_bits = result.asks_for_bits || table.bit_packed;
+      result.asks_for_bits = result.asks_for_bits || (table.bit_packed && !plan<T, Dialect>::is_extensible);
       result.whole = result.whole && table.step_count == plan<T, Dialect>::member_count + 1 &&
                      (std::is_aggregate_v<T> || has_built_in_route<T> || result.max_bits == 8 * sizeof(T));
       result.raw = result.raw && result.whole && std::is_trivially_copyable_v<T> && result.max_bits == 8 * sizeof(T);
@@ -97,6 +100,24 @@ struct struct_codec {
     }
   }
 
+  /// `start` is where the value began.
+  template <class In>
+  BITFLECT_DETAIL_LAYER static bool run_hooks([[maybe_unused]] In& in, [[maybe_unused]] T& value,
+                                              [[maybe_unused]] std::uint64_t start) {
+    if constexpr (plan<T, Dialect>::table.has_hook) {
+      in.point_at(start);
+      if (!hooks_accept(typename plan<T, Dialect>::parts{}, in, value))
+        return in.fail(errc::rejected, "the after_decode hook rejected the value");
+    }
+    return true;
+  }
+
+  static constexpr const char* signature() { return signature_of<T>(); }
+
+  static constexpr void describe([[maybe_unused]] auto& sink) {
+    if constexpr (plan<T, Dialect>::is_sound) describe_struct<steps<>>(sink);
+  }
+
   /// The list's order need not be the order in memory.
   BITFLECT_DETAIL_LAYER static bool is_laid_out(const T& value) {
     return members_in_order(value, std::make_index_sequence<plan<T, Dialect>::member_count>{});
@@ -121,12 +142,7 @@ struct struct_codec {
     in.point_at(start);
     if (!in.enter() || !steps<>::decode(in, value)) return false;
     in.leave();
-    if constexpr (plan<T, Dialect>::table.has_hook) {
-      in.point_at(start);
-      if (!hooks_accept(typename plan<T, Dialect>::parts{}, in, value))
-        return in.fail(errc::rejected, "the after_decode hook rejected the value");
-    }
-    return true;
+    return run_hooks(in, value, start);
   }
 
   /// Values that are too deep count as different, which leaves the error to whoever encodes them.

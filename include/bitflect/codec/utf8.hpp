@@ -22,6 +22,7 @@ std::span<const std::byte> text_bytes(const T& text) noexcept {
 }
 
 struct utf8_check {
+  static constexpr void describe(auto& sink) { sink.facts("kind", "utf8"); }
   template <narrow_text T>
   static bool expect(auto& cursor, const T& text) {
     const std::size_t valid = valid_utf8_prefix(text_bytes(text));

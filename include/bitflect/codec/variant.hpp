@@ -23,6 +23,8 @@ struct variant_codec {
     return choice::template shape_with<Packed>(shape_of<Codecs, Packed, Seen>...);
   }
 
+  static constexpr void describe(auto& sink) { choice::template describe<Codecs...>(sink); }
+
   template <class Out>
   static bool encode(Out& out, const T& value) {
     if (value.valueless_by_exception()) return out.fail(errc::invalid_value, "the variant holds no value");
@@ -50,6 +52,14 @@ struct variant_codec {
     return choice::visit(from.index(), [&]<class I>(I) {
       return assign_value<alternative<I::value>>(in, emplace<I::value>(to), held<I::value>(from));
     });
+  }
+
+  /// `none` if it holds no value.
+  static std::size_t index_of(const T& value) { return value.index(); }
+
+  template <std::size_t I>
+  static constexpr bool charge(auto& /*in*/) {
+    return true;
   }
 
   template <std::size_t I, class Variant>

@@ -37,6 +37,10 @@ struct varint_codec : bitwise {
     return shape::varying(8, 8 * ((value_bits + 6) / 7));
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "varint", "bits", value_bits, "signed", std::is_signed_v<underlying<T>>, "marks_low", MarksLow);
+  }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     std::uint64_t rest = folded(value);
@@ -74,6 +78,11 @@ struct short_integer_codec : bitwise {
     shape result = shape::varying(Least, Most);
     result.asks_for_bits = requires { Code.asks_for_bits; };
     return result;
+  }
+
+  static constexpr void describe(auto& sink) {
+    Code.describe(sink);
+    sink.facts("signed", std::is_signed_v<underlying<T>>);
   }
 
   static bool encode(auto& out, const T& value) { return Code.encode(out, folded(value)); }

@@ -32,6 +32,8 @@ struct view_codec {
         Count::template shape_with<Packed>(held_shape<view_codec, Element, Packed, Seen>(), 0), 0, Count::limit);
   }
 
+  static constexpr void describe(auto& sink) { describe_list<T, Element, Count>(sink); }
+
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& view) {
     return Count::encode(out, view.size()) && items::encode(out, view, view.size());

@@ -26,6 +26,7 @@ struct walk;
 
 template <class Plan, class Extra, std::size_t... S>
 struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_with<Plan, Extra>> {
+  using plan_type = Plan;
   using object = typename Plan::type;
   using flags = typename Plan::flags;
   using members = members_with<Plan, Extra>;

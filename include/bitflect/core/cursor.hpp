@@ -25,6 +25,7 @@ struct mode {
   using context_type = Context;
   static constexpr bool packed = Packed;
   static constexpr path route = Path;
+  using in_bits = mode<Dialect, true, Context, Path>;
 };
 
 /// Builds an error while the failure unwinds: first the cause, then the path from the inside out.
@@ -48,6 +49,13 @@ struct call {
   explicit call(const call_options<Context>& given) noexcept
       : options(given), depth_left(given.limits.max_depth), bytes_left(given.limits.max_decoded_bytes) {}
 
+  /// For a trial, whose failure is not the call's.
+  [[nodiscard]] call fork() const noexcept {
+    call trial(options);
+    trial.depth_left = depth_left;
+    return trial;
+  }
+
   call_options<Context> options;
   std::size_t depth_left;
   std::size_t bytes_left;
@@ -58,6 +66,7 @@ struct call {
 template <class Derived, class Mode>
 class cursor {
  public:
+  using mode_type = Mode;
   using dialect = typename Mode::dialect;
   using context_type = typename Mode::context_type;
   static constexpr bool packed = Mode::packed;

@@ -248,4 +248,16 @@ struct word_writer : flat_cursor<true> {
   unsigned used = 0;
 };
 
+/// Reads what a `word_writer` caught.
+struct word_reader : flat_cursor<true> {
+  template <unsigned Bits>
+  BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) noexcept {
+    value = word & low_bits(Bits);
+    if constexpr (Bits < 64) word >>= Bits;
+    return true;
+  }
+
+  std::uint64_t word;
+};
+
 }  // namespace bitflect::detail

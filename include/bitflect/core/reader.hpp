@@ -77,6 +77,8 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
     return at_ - size;
   }
 
+  [[nodiscard]] std::span<const std::byte> input() const noexcept { return {begin_, end_}; }
+
   /// In bytes.
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept {
     return size <= remaining_bytes();
@@ -164,6 +166,17 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
     }
     bit_ += std::uint64_t{8} * size;
     return true;
+  }
+
+  /// The bits from here on, of which at least `word_bits` are valid unless the input ends before.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t peek() const noexcept { return source_.peek(bit_); }
+
+  /// A cursor over the next `bits`, which are known to be there. This one moves past them.
+  [[nodiscard]] bit_reader split(std::uint64_t bits) noexcept {
+    bit_reader part = *this;
+    bit_ += bits;
+    part.end_ = bit_;
+    return part;
   }
 
   /// Whether all that is left is zeros that fill the last byte. The input must end on a byte.

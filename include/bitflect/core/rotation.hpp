@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <bit>
+#include <cstddef>
 #include <cstdint>
 
 #include <bitflect/core/float_bits.hpp>
@@ -29,6 +31,19 @@ BITFLECT_DETAIL_INLINE std::uint64_t angle_code(double angle, double turn, doubl
 
 inline constexpr std::uint64_t no_code = unbounded;
 
+template <std::size_t N>
+BITFLECT_DETAIL_INLINE double squared_length(const std::array<double, N>& value) noexcept {
+  double total = sum(sum(product(value[0], value[0]), product(value[1], value[1])), product(value[2], value[2]));
+  if constexpr (N == 4) total = sum(total, product(value[3], value[3]));
+  return total;
+}
+
+/// By the bits, which put NaN outside.
+BITFLECT_DETAIL_INLINE bool is_near_one(double squared) noexcept {
+  constexpr auto least = std::bit_cast<std::uint64_t>(0.98);
+  return opaque(bits_of(squared)) - least <= std::bit_cast<std::uint64_t>(1.0201) - least;
+}
+
 /// Two components of `bits` bits: the point of the octahedron that the direction hits, with the lower half folded out.
 std::uint64_t unit_vector_code(const std::array<double, 3>& vector, unsigned bits) noexcept;
 bool unit_vector_of(std::uint64_t code, unsigned bits, std::array<double, 3>& vector) noexcept;
@@ -37,6 +52,7 @@ bool unit_vector_of(std::uint64_t code, unsigned bits, std::array<double, 3>& ve
 /// the value is held in floats.
 std::uint64_t quaternion_code(const std::array<double, 4>& rotation, unsigned bits, bool is_single) noexcept;
 bool quaternion_of(std::uint64_t code, unsigned bits, std::array<double, 4>& rotation) noexcept;
+bool is_decoded_quaternion(const std::array<double, 4>& rotation, unsigned bits, bool is_single) noexcept;
 
 /// Normalises a quaternion, and negates it if its last component is negative. False unless it was of unit length.
 bool make_w_positive(std::array<double, 4>& rotation) noexcept;

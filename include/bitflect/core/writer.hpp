@@ -34,6 +34,9 @@ class output_cursor : public cursor<Derived, Mode> {
   }
 };
 
+template <class Mode>
+class bit_writer;
+
 /// On the quiet path nothing is checked: the caller has made room for the type's largest message.
 template <class Mode>
 class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
@@ -81,6 +84,16 @@ class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
     return std::uint64_t{8} * static_cast<std::size_t>(at_ - buffer_.data());
   }
   static constexpr void finish() noexcept {}
+
+  /// Lets `body(cursor)` write bits from here on, and moves past them and their padding.
+  template <class Body>
+  bool in_bits(Body body) {
+    bit_writer<typename Mode::in_bits> inner(this->state(), buffer_, narrow<std::size_t>(position() / 8));
+    if (!body(inner)) return false;
+    inner.finish();
+    at_ = buffer_.data() + bytes_for(inner.position());
+    return true;
+  }
 
  private:
   std::span<std::byte> buffer_;
@@ -199,6 +212,8 @@ class counter : public output_cursor<counter<Mode>, Mode> {
     return true;
   }
   [[nodiscard]] std::uint64_t position() const noexcept { return bits_; }
+
+  void skip(std::uint64_t bits) noexcept { bits_ += bits; }
 
  private:
   std::uint64_t bits_ = 0;

@@ -56,7 +56,7 @@ struct slot {
   [[nodiscard]] constexpr bool has_payload() const { return exists() && (presence != rule::truth || rules.echo); }
   [[nodiscard]] constexpr bool has_conditions() const { return rules.condition_count != 0; }
   [[nodiscard]] constexpr bool has_predicate() const {
-    return rules.omit_if || rules.present_if || rules.source != nullptr;
+    return rules.omit_if || rules.present_if || is_given(rules.source);
   }
   /// Whether `when` and `unless` let it travel.
   [[nodiscard]] constexpr bool is_allowed(const auto& flags) const {
@@ -99,6 +99,7 @@ struct layout {
   std::size_t all_flags = 0;
   std::size_t flag_bits = none;
   bool bit_packed = false;
+  bool extensible = false;
   bool has_conditions = false;
   bool has_gates = false;
   bool has_hook = false;

@@ -35,6 +35,7 @@ class layout_builder {
       const part_facts& part = parts_[p];
       if (part.rules.flag_bits != none) plan_.flag_bits = part.rules.flag_bits;
       plan_.bit_packed = plan_.bit_packed || part.rules.bit_packed;
+      plan_.extensible = plan_.extensible || part.rules.extensible;
       plan_.has_hook = plan_.has_hook || part.rules.has_hook;
       for (const std::size_t end = next + part.field_count; next < end; ++next) {
         slot& member = plan_.members[next];
@@ -101,20 +102,20 @@ class layout_builder {
       if (rules.conditions[c].wanted) return true;
       rules.conditions[c] = rules.conditions[--rules.condition_count];
     }
-    return rules.gate != nullptr && is_missing(rules.gate);
+    return is_given(rules.gate) && is_missing(rules.gate);
   }
 
   /// The reader copies its own value of the source, which must therefore be the writer's.
   constexpr bool link_sources() {
     for (std::size_t i = 0; i < N; ++i) {
       slot& member = plan_.members[i];
-      if (member.rules.source == nullptr) continue;
+      if (!is_given(member.rules.source)) continue;
       member.source = find(member, member.rules.source);
       if (member.source == none) return refuse(problem::unknown_name, member.rules.source);
       const slot& source = plan_.members[member.source];
       if (member.source >= i || !source.is_plain() || member.type.is_bit_field)
         return refuse(problem::bad_source, member.name);
-      if (member.rules.memory == nullptr) continue;
+      if (!is_given(member.rules.memory)) continue;
       member.memory = find(member, member.rules.memory, false);
       if (member.memory == none || !plan_.members[member.memory].type.is_bool ||
           plan_.members[member.memory].type.is_bit_field)
@@ -202,9 +203,9 @@ class layout_builder {
     std::array<bool, N + 1> open{};  // By flag: whether `when` may still clear it.
     for (std::size_t i = 0; i < N; ++i)
       if (const slot& member = plan_.members[i]; member.owns_flag()) open[member.flag] = member.has_conditions();
-    for (const char* waiting = ""; waiting != nullptr;) {
+    for (const char* waiting = "any"; is_given(waiting);) {
       const std::size_t before = plan_.constrained_count;
-      waiting = nullptr;
+      waiting = "";
       for (std::size_t i = 0; i < N; ++i) {
         const slot& member = plan_.members[i];
         if (!member.owns_flag() || !open[member.flag]) continue;
@@ -217,7 +218,7 @@ class layout_builder {
           waiting = member.name;
         open[member.flag] = !ready;
       }
-      if (waiting != nullptr && plan_.constrained_count == before) return refuse(problem::circular_conditions, waiting);
+      if (is_given(waiting) && plan_.constrained_count == before) return refuse(problem::circular_conditions, waiting);
     }
     return true;
   }

@@ -61,6 +61,9 @@ struct plan {
   static constexpr std::size_t word_bits =
       table.flag_bits != none ? table.flag_bits : policy<Dialect>::flag_word_bits(table.word_flags);
 
+  /// An engine's format has no room for it.
+  static constexpr bool is_extensible = table.extensible && policy<Dialect>::aligns == alignment::by_content;
+
   using flags = flag_array<table.all_flags>;
 
   /// The flags that travel as their opposite.

@@ -10,8 +10,8 @@ namespace bitflect::detail {
 constexpr rule rule_for(const slot& member) {
   const member_rules& rules = member.rules;
   if (rules.skip) return rule::skipped;
-  if (rules.gate != nullptr) return rule::gated;
-  if (rules.source != nullptr) return rule::predicate;
+  if (is_given(rules.gate)) return rule::gated;
+  if (is_given(rules.source)) return rule::predicate;
   if (rules.omit_default) return rule::differs;
   if (rules.omit_empty) return rule::non_empty;
   if (rules.flag || member.type.is_bool) return rule::truth;
@@ -24,7 +24,7 @@ constexpr problem problem_with(const slot& member, bool has_default_object) {
   const member_rules& rules = member.rules;
   const type_facts& type = member.type;
   const std::size_t rule_count = rules.gate_count + std::size_t{rules.omit_default} + std::size_t{rules.omit_empty} +
-                                 std::size_t{rules.flag} + std::size_t{rules.source != nullptr};
+                                 std::size_t{rules.flag} + std::size_t{is_given(rules.source)};
   if (rules.has_misplaced) return problem::misplaced_option;
   if (rules.skip) return rules.option_count > 1 ? problem::skip_with_options : problem::none;
   if (type.is_const) return problem::const_member;

@@ -26,14 +26,15 @@ struct shape {
   bool canonical = true;  ///< What is decoded encodes to the same bits again.
   bool copyable = true;   ///< It holds nothing move-only. `std::is_copy_constructible` cannot tell for containers.
 
-  bool exact = true;    ///< Different values have different encodings.
-  bool costly = false;  ///< Not worth encoding or decoding when it is absent.
+  bool exact = true;     ///< A value arrives as it was, so different values have different encodings.
+  bool decides = false;  ///< It has a predicate, which only the writer may run.
+  bool costly = false;   ///< Not worth encoding or decoding when it is absent.
 
   bool encodes_zero = false;   ///< A number whose bits are all zero passes its checks.
   bool decodes_zeros = false;  ///< So does input of all zeros.
 
   problem misuse = problem::none;
-  const char* unbounded_member = nullptr;
+  const char* unbounded_member = "";
 
   /// A single value of `bits` bits.
   static constexpr shape fixed(std::uint64_t bits) {
@@ -75,11 +76,12 @@ struct shape {
             canonical && next.canonical,
             copyable && next.copyable,
             exact && next.exact,
+            decides || next.decides,
             costly || next.costly,
             false,
             (leaves == 0 || decodes_zeros) && (next.leaves == 0 || next.decodes_zeros),
             misuse != problem::none ? misuse : next.misuse,
-            unbounded_member != nullptr ? unbounded_member : next.unbounded_member};
+            is_given(unbounded_member) ? unbounded_member : next.unbounded_member};
   }
 
   /// This or `other`.

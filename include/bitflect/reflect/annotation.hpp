@@ -27,6 +27,7 @@ struct option_scope {
   static constexpr auto each = bitflect::each;
   static constexpr auto echo = bitflect::echo;
   static constexpr auto expect_sizeof = bitflect::expect_sizeof;
+  static constexpr auto extensible = bitflect::extensible;
   static constexpr auto flag = bitflect::flag;
   static constexpr auto flag_bits = bitflect::flag_bits;
   static constexpr auto gated_by = bitflect::gated_by;

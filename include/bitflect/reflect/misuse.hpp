@@ -12,6 +12,9 @@ constexpr std::size_t length_of(const char* text) noexcept {
   return length;
 }
 
+/// A name that is not given is empty, not null: under -fsanitize=undefined, g++ cannot test for null in a constant.
+constexpr bool is_given(const char* name) noexcept { return *name != '\0'; }
+
 constexpr bool same_text(const char* a, const char* b) noexcept {
   for (; *a == *b; ++a, ++b)
     if (*a == '\0') return true;
@@ -70,6 +73,9 @@ enum class problem : std::uint8_t {
   no_such_route,
   needs_equality,
   needs_bit_stream,
+  not_in_set,
+  bad_message_set,
+  no_handler,
   unbounded_member,
   member_has_no_flag,
 };
@@ -124,7 +130,11 @@ auto misuse() {
   static_assert(P != no_such_route, "bitflect: the member's type does not have the NetSerialize or operator<< that its option asks for; choose the other route");
   static_assert(P != needs_equality, "bitflect: omit_default on a type that the engine encodes needs its operator==; add one, or use omit_if");
   static_assert(P != needs_bit_stream, "bitflect: only a bit-packed message can be read from a bit_span; pass its bytes, or add bit_packed");
-  static_assert(P != unbounded_member, "bitflect: max_bytes needs a bounded type; give this member max_size(n), or use measure");
+  static_assert(P != not_in_set, "bitflect: this type is not in the message set; add it to the list");
+  static_assert(P != bad_message_set, "bitflect: a message set takes one or more types, each once");
+  static_assert(P != no_handler, "bitflect: the handlers cannot be called with this message of the set; add an overload that takes it");
+  
+static_assert(P != unbounded_member, "bitflect: max_bytes needs a bounded type; give this member max_size(n), or use measure");
   static_assert(P != member_has_no_flag, "bitflect: this member has no flag in the flag word");
   // clang-format on
   return P;

@@ -32,10 +32,10 @@ struct member_rules {
   bool has_width = false;
   bool has_misplaced = false;
   std::size_t option_count = 0;
-  const char* gate = nullptr;
+  const char* gate = "";
   std::size_t gate_count = 0;
-  const char* source = nullptr;  ///< `same_as`
-  const char* memory = nullptr;
+  const char* source = "";  ///< `same_as`
+  const char* memory = "";
   std::size_t since = 0;
   std::size_t until = none;
   std::size_t condition_count = 0;
@@ -49,6 +49,7 @@ struct type_rules {
   std::size_t flag_order_size = 0;
   bool bit_packed = false;
   bool inline_flags = false;
+  bool extensible = false;
   bool has_hook = false;
   bool has_misplaced = false;
 };
@@ -171,7 +172,7 @@ inline constexpr detail::member_switch<&detail::member_rules::inverted> inverted
 
 /// Left out when it equals the earlier member `source`, and then copied from it. `memory` names a skipped bool in
 /// which the reader notes that an equal value was sent all the same, so that the writer sends it again.
-inline constexpr auto same_as = [](const char* source, const char* memory = nullptr) {
+inline constexpr auto same_as = [](const char* source, const char* memory = "") {
   return detail::same_as_option{source, memory};
 };
 
@@ -200,6 +201,9 @@ inline constexpr detail::base_option<Base> base;
 
 /// On the type: any message that holds it is bit-packed.
 inline constexpr detail::switch_option<detail::type_rules, &detail::type_rules::bit_packed> bit_packed;
+
+/// On the type: members may be appended to its list, and old and new programs still read each other's messages.
+inline constexpr detail::switch_option<detail::type_rules, &detail::type_rules::extensible> extensible;
 
 /// On the type: every flag of this list is an `inline_flag`.
 inline constexpr detail::switch_option<detail::type_rules, &detail::type_rules::inline_flags> inline_flags;

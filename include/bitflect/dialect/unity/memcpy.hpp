@@ -86,6 +86,14 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "memcpy", "padding", padding.back());
+    sink.notes("name", name_of_type<T>());
+    ((sink.begin("members"), describe_name<Fields>(sink), sink.facts("padding", padding[I]),
+      sink.template part<typename part<Fields>::codec>("value"), sink.end()),
+     ...);
+  }
+
   static bool encode(auto& out, const T& value) {
     return ((out.append(0, padding[I]) &&
              (part<Fields>::codec::encode(out, typename Fields::access{}(value)) || out.blame_member(Fields::name))) &&

@@ -17,6 +17,8 @@ struct unity_packing {
     return bytes_for(bits_for(number) + tag_bits());
   }
 
+  constexpr void describe(auto& sink) const { sink.facts("kind", "unity_packed", "bits", 8 * size); }
+
   bool encode(auto& out, std::uint64_t number) const {
     const unsigned length = length_of(number);
     if (length > size) return out.append(length, 8) && out.append(number, 8 * size);

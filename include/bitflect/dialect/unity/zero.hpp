@@ -13,6 +13,7 @@ namespace bitflect {
 namespace detail {
 
 struct unity_is_zero {
+  static constexpr const char* schema_name = "is_zero";
   /// On the bits, so that a denormal is not zero even where the processor flushes it.
   template <real T>
   BITFLECT_DETAIL_INLINE bool operator()(const T& value) const noexcept {
@@ -21,6 +22,7 @@ struct unity_is_zero {
 };
 
 struct unity_is_near_zero {
+  static constexpr const char* schema_name = "is_near_zero";
   /// The bits of `1e-5f * 1e-5f`.
   static constexpr std::uint32_t threshold = 0x2edbe6fe;
 

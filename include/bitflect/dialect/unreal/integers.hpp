@@ -55,6 +55,8 @@ struct option_traits<int_packed_option> {
 struct int_below : value_option {
   static constexpr bool asks_for_bits = true;
 
+  constexpr void describe(auto& sink) const { sink.facts("kind", "serialize_int", "max", end); }
+
   [[nodiscard]] constexpr unsigned sure_bits() const { return bits_for(end) - 1; }
   [[nodiscard]] constexpr bool has_top_bit(std::uint64_t number) const {
     return (number & low_bits(sure_bits())) + low_bits(sure_bits()) + 1 < end;
@@ -90,6 +92,8 @@ struct option_traits<int_below> {
 /// A tag's index on a live connection: `first` bits, then a bit that says whether the rest of `total` follow.
 struct two_segments : value_option {
   static constexpr bool asks_for_bits = true;
+
+  constexpr void describe(auto& sink) const { sink.facts("kind", "tag_index", "bits", total, "first_bits", first); }
 
   [[nodiscard]] constexpr bool is_split() const { return first != 0 && first < total; }
 
@@ -135,6 +139,8 @@ struct net_guid_codec : bitwise {
     return shape_of<int_packed_codec<Id>, Packed>;
   }
 
+  static constexpr void describe(auto& sink) { sink.facts("kind", "net_guid", "bits", value_bits<Id>); }
+
   static bool encode(auto& out, const unreal::net_guid& guid) {
     return expect_known(out, guid.value) &&
            out.expect(guid.value <= low_bits(value_bits<Id>), errc::out_of_range, "{} does not fit in {} bits",
@@ -163,6 +169,8 @@ struct net_token_codec {
   static constexpr shape shape_in() {
     return shape_of<id, Packed>.then(shape::varying(0, 1));
   }
+
+  static constexpr void describe(auto& sink) { sink.facts("kind", "net_token"); }
 
   static bool encode(auto& out, const unreal::net_token& token) {
     return out.expect(token.value != 0 || !token.authority, errc::invalid_value, "a token of 0 has no authority") &&

@@ -134,6 +134,12 @@ struct packed_vector_codec : whole_vector<T>, by_encoding<packed_vector_codec<T,
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "packed_vector", "scale", Code.scale, "max_bits", SecondForm ? 0 : Code.max_bits);
+    sink.notes("clamp", Clamps);
+    whole_vector<T>::describe_components(sink);
+  }
+
   template <class Out>
   BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& value) {
     if constexpr (SecondForm)

@@ -20,6 +20,11 @@ struct net_quat_codec : whole_vector<T>, by_encoding<net_quat_codec<T, Wire>> {
     return result;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "net_quat", "bits", 8 * sizeof(Wire));
+    whole_vector<T>::describe_components(sink);
+  }
+
   static bool encode(auto& out, const T& value) {
     std::array<double, 4> rotation = whole_vector<T>::load(value);
     if (!out.expect(make_w_positive(rotation), errc::invalid_value, "it is not of unit length")) return false;

@@ -44,6 +44,11 @@ struct other_real_codec : by_encoding<other_real_codec<T, Wire>> {
     return shape::lossy(8 * sizeof(Wire), 8 * sizeof(Wire), false);
   }
 
+  static constexpr void describe(auto& sink) {
+    number_codec<Wire>::describe(sink);
+    sink.notes("single", sizeof(T) == 4);
+  }
+
   static bool encode(auto& out, const T& value) {
     Wire wire = 0;
     return convert_real(out, value, wire) && number_codec<Wire>::encode(out, wire);
@@ -74,6 +79,7 @@ struct option_traits<plain_vector_option> {
 
 /// `SerializeFixedVector`'s component, in the engine's float arithmetic.
 struct fixed_point_code : value_option {
+  constexpr void describe(auto& sink) const { sink.facts("kind", "fixed_point", "max", largest, "bits", bits); }
   [[nodiscard]] constexpr bool is_sound() const { return bits >= 2 && bits <= 24 && largest >= 1; }
   [[nodiscard]] constexpr unsigned least_bits() const { return bits; }
   [[nodiscard]] constexpr unsigned most_bits() const { return bits; }
@@ -111,6 +117,7 @@ struct fixed_point_code : value_option {
 
 /// One angle of a compressed rotator: a bit that says it is not zero, and then its code.
 struct rotator_code : value_option {
+  constexpr void describe(auto& sink) const { sink.facts("kind", "rotator_angle", "bits", bits); }
   [[nodiscard]] constexpr bool is_sound() const { return bits == 8 || bits == 16; }
   [[nodiscard]] constexpr unsigned least_bits() const { return 1; }
   [[nodiscard]] constexpr unsigned most_bits() const { return 1 + bits; }
@@ -137,6 +144,11 @@ struct coded_real_codec : by_encoding<coded_real_codec<T, Code, Clamps>> {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     return shape::lossy(Code.least_bits(), Code.most_bits(), true);
+  }
+
+  static constexpr void describe(auto& sink) {
+    Code.describe(sink);
+    sink.notes("single", sizeof(T) == 4, "clamp", Clamps);
   }
 
   static bool encode(auto& out, const T& value) { return Code.encode(out, value, Clamps); }

@@ -1,0 +1,36 @@
+// encode_delta, decode_delta and measure_delta.
+#pragma once
+
+#include <bitflect/call/decode.hpp>
+#include <bitflect/call/encode.hpp>
+#include <bitflect/delta/message.hpp>
+
+namespace bitflect {
+
+/// As `encode`, but writes only how `value` differs from `baseline`.
+template <class T, class Buffer, detail::call_argument Options = detail::default_limits>
+result encode_delta(const T& baseline, const T& value, Buffer&& buffer, const Options& options = {}) {
+  return detail::encode_into<detail::delta_message<const T>>({&baseline, &value}, buffer,
+                                                             detail::options_from(options));
+}
+
+/// The result that `encode_delta` would give, without writing.
+template <class T, detail::call_argument Options = detail::default_limits>
+result measure_delta(const T& baseline, const T& value, const Options& options = {}) {
+  return detail::measure_message<detail::delta_message<const T>>({&baseline, &value}, detail::options_from(options));
+}
+
+/// Gives `value` what a full encode and decode would. `baseline` is the writer's, or what it decoded to; it may be
+/// `value` itself.
+template <class Input, class T, detail::call_argument Options = detail::default_limits>
+result decode_delta(const Input& input, const T& baseline, T& value, const Options& options = {}) {
+  if constexpr (detail::are_decode_arguments<Input, T>()) {
+    typename detail::delta_message<T>::type pair{&baseline, &value};
+    return detail::decode_at<detail::delta_message<T>, detail::ending::with_input>(detail::input_bytes(input), 0, pair,
+                                                                                   detail::options_from(options));
+  } else {
+    return result(0);
+  }
+}
+
+}  // namespace bitflect

@@ -1,0 +1,140 @@
+// What a delta of a codec is, and the one for a value that travels whole when it changes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+
+#include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/number.hpp>
+#include <bitflect/core/reader.hpp>
+
+namespace bitflect::detail {
+
+// `delta<Codec>` has:
+//
+//   unchanged(cursor, base, value)   whether `value` can be encoded, and `carry` would give what its encoding gives
+//   encode(out, base, value, hints)  for a value that is not unchanged
+//   decode(in, base, to, hints)
+//   carry(in, base, to)              gives `to` what encoding and decoding `base` would; see `carry_value`
+//   hint_count()                     how many `hints` it keeps
+//
+// `to` may be `base`. The reader's `base` may be the writer's own or a decoded copy, which has been rounded and has
+// lost its local members, so nothing may depend on the difference.
+
+/// What the last few values of one member of a container's elements were like. It starts at zero.
+using hint = std::uint64_t;
+
+template <class Codec>
+struct delta;
+
+template <class Codec>
+struct hints_for {
+  std::array<hint, delta<Codec>::hint_count() + 1> items{};
+};
+
+template <class Codec, class In, class T>
+BITFLECT_DETAIL_INLINE bool carry_value(In& in, const T& base, T& to) {
+  if constexpr (traits_of<Codec>.exact && traits_of<Codec>.pure)
+    return std::addressof(to) == std::addressof(base) || assign_value<Codec>(in, to, base);
+  else
+    return delta<Codec>::carry(in, base, to);
+}
+
+/// A change that shares no hints with its neighbours.
+template <class Codec, class T>
+bool encode_change(auto& out, const T& base, const T& value) {
+  return delta<Codec>::encode(out, base, value, hints_for<Codec>{}.items.data());
+}
+
+template <class Codec, class T>
+bool decode_change(auto& in, const T& base, T& to) {
+  return delta<Codec>::decode(in, base, to, hints_for<Codec>{}.items.data());
+}
+
+BITFLECT_DETAIL_INLINE bool expect_baseline(auto& in, bool fits) {
+  return in.expect(fits, errc::invalid_value, "the delta is of another baseline");
+}
+
+template <class Codec, class Cursor, class T>
+BITFLECT_DETAIL_INLINE bool is_encodable([[maybe_unused]] Cursor& cursor, [[maybe_unused]] const T& value) {
+  if constexpr (traits_of<Codec>.raw || std::is_base_of_v<by_encoding<Codec>, Codec>) {
+    return true;  // It has no checks, or `same` has made them.
+  } else if constexpr (fits_a_word<Codec>) {
+    return word_of<Codec>(value).ok;
+  } else {
+    auto state = cursor.state().fork();
+    counter<mode<typename Cursor::dialect, true, typename Cursor::context_type, path::checked>> trial(state);
+    return Codec::encode(trial, value);
+  }
+}
+
+/// Gives `to` the value of a code.
+template <class Codec, class T>
+BITFLECT_DETAIL_INLINE bool decode_word(std::uint64_t code, T& to) {
+  word_reader in{{.is_strict = true}, code};
+  return Codec::decode(in, to);
+}
+
+template <class Codec>
+struct whole_delta {
+  static constexpr std::size_t hint_count() { return 0; }
+
+  template <class T>
+  BITFLECT_DETAIL_INLINE static bool unchanged(auto& cursor, const T& base, const T& value) {
+    return Codec::same(cursor, base, value) && is_encodable<Codec>(cursor, value);
+  }
+
+  template <class T>
+  BITFLECT_DETAIL_INLINE static bool encode(auto& out, const T& /*base*/, const T& value, hint* /*hints*/) {
+    return Codec::encode(out, value);
+  }
+
+  template <class T>
+  BITFLECT_DETAIL_INLINE static bool decode(auto& in, const T& /*base*/, T& to, hint* /*hints*/) {
+    return Codec::decode(in, to);
+  }
+
+  /// Our own roundings give the same value a second time. A user's need not, and may need the writer's context, so
+  /// such a value is copied.
+  template <class In, class T>
+  BITFLECT_DETAIL_INLINE static bool carry(In& in, const T& base, T& to) {
+    if constexpr (fits_a_word<Codec>) {
+      const word_writer code = word_of<Codec>(base);
+      if (code.ok) [[likely]]
+        return decode_word<Codec>(code.word, to);
+    }
+    if constexpr (traits_of<Codec>.pure || std::is_copy_assignable_v<T>)
+      return std::addressof(to) == std::addressof(base) || assign_value<Codec>(in, to, base);
+    else
+      return std::addressof(to) == std::addressof(base) || copy_by_way_of_wire(in, base, to);
+  }
+
+ private:
+  template <class In, class T>
+  static bool copy_by_way_of_wire(In& in, const T& base, T& to) {
+    const encoded_aside<Codec> bits(in, base);
+    if (!expect_baseline(in, bits.is_valid())) return false;
+    word_padding padding;
+    In aside(in.state(), padding.pad(bits.bytes()), 0, bits.bits());
+    return Codec::decode(aside, to);
+  }
+};
+
+template <class Codec>
+struct delta : whole_delta<Codec> {};
+
+/// A bool that has changed is the other one.
+template <>
+struct delta<bool_codec<1>> : whole_delta<bool_codec<1>> {
+  static bool encode(auto& /*out*/, bool /*base*/, bool /*value*/, hint* /*hints*/) { return true; }
+  static bool decode(auto& /*in*/, bool base, bool& to, hint* /*hints*/) {
+    to = !base;
+    return true;
+  }
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,159 @@
+// One member's share of its struct's delta.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <bitflect/codec/member.hpp>
+#include <bitflect/delta/interface.hpp>
+#include <bitflect/delta/move.hpp>
+
+namespace bitflect::detail {
+
+template <class Flags>
+struct flag_change {
+  Flags before;
+  Flags now;
+};
+
+/// `Known` says that the reader can tell whether the baseline's member was present.
+template <class Member, bool Known>
+struct member_delta {
+  using code = special_step<Member>;
+  using object = typename code::object;
+  using flags = typename code::flags;
+  using access = typename code::access;
+  using type = typename Member::type;
+  using payload = typename Member::payload;
+  using change = flag_change<flags>;
+
+  static constexpr const slot& info = Member::info;
+  static constexpr bool is_bool = info.presence == rule::truth;
+  static constexpr bool has_payload = info.exists() && !is_bool;
+  static constexpr bool shows_flag = info.owns_flag() && Known;
+  static constexpr bool is_in_mask = has_payload || shows_flag;
+
+  static constexpr std::size_t hint_count() {
+    if constexpr (has_payload)
+      return delta<payload>::hint_count();
+    else
+      return 0;
+  }
+
+  /// Given that the flags are.
+  BITFLECT_DETAIL_LAYER static bool unchanged([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
+                                              [[maybe_unused]] const object& value, [[maybe_unused]] const flags& set) {
+    if constexpr (has_payload)
+      return code::travels(set) == 0 || delta<payload>::unchanged(cursor, access{}(base), access{}(value));
+    else
+      return true;
+  }
+
+  /// For a number it also keeps the codes, so that they are worked out once.
+  BITFLECT_DETAIL_LAYER static code_pair compare([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
+                                                 [[maybe_unused]] const object& value,
+                                                 [[maybe_unused]] const change& set) {
+    if constexpr (shows_flag) {
+      if (set.before[info.flag] != set.now[info.flag]) return {true};
+    }
+    if constexpr (has_payload) {
+      if (code::travels(set.now) == 0) return {};
+      if (code::travels(set.before) == 0) return {true};
+      if constexpr (moves<payload>)
+        return delta<payload>::compare(access{}(base), access{}(value));
+      else
+        return {!delta<payload>::unchanged(cursor, access{}(base), access{}(value))};
+    } else {
+      return {};
+    }
+  }
+
+  // The rest is for a member that has changed. A bool has then flipped, and an absent member has become present.
+
+  BITFLECT_DETAIL_LAYER static bool encode_flag([[maybe_unused]] auto& out, [[maybe_unused]] const change& set) {
+    if constexpr (shows_flag && has_payload)
+      return set.before[info.flag] == 0 || out.template put<1>(set.now[info.flag]) || out.blame_member(info.name);
+    else
+      return true;
+  }
+
+  BITFLECT_DETAIL_LAYER static bool decode_flag([[maybe_unused]] auto& in, [[maybe_unused]] change& set) {
+    if constexpr (shows_flag) {
+      std::uint64_t present = set.before[info.flag] ^ 1U;
+      if (has_payload && present == 0 && !in.read(present, 1)) return in.blame_member(info.name);
+      set.now.lower_if(info.flag, true);
+      set.now.raise_if(info.flag, present != 0);
+    }
+    return true;
+  }
+
+  BITFLECT_DETAIL_LAYER static bool encode([[maybe_unused]] auto& out, [[maybe_unused]] const object& base,
+                                           [[maybe_unused]] const object& value, [[maybe_unused]] const change& set,
+                                           [[maybe_unused]] const code_pair& codes, [[maybe_unused]] hint* hints) {
+    if constexpr (has_payload) {
+      if (code::travels(set.now) == 0) return true;
+      const std::size_t has_baseline = code::travels(set.before);
+      if (!Known && !out.template put<1>(has_baseline)) return out.blame_member(info.name);
+      if (has_baseline == 0) return payload::encode(out, access{}(value)) || out.blame_member(info.name);
+      if constexpr (moves<payload>)
+        return delta<payload>::encode_codes(out, codes, access{}(value), hints) || out.blame_member(info.name);
+      else
+        return delta<payload>::encode(out, access{}(base), access{}(value), hints) || out.blame_member(info.name);
+    } else {
+      return true;
+    }
+  }
+
+  /// For any member.
+  BITFLECT_DETAIL_LAYER static bool decode(auto& in, const object& base, object& to, const change& set,
+                                           [[maybe_unused]] bool is_changed, [[maybe_unused]] hint* hints) {
+    if constexpr (has_payload) {
+      if (is_changed && code::travels(set.now) != 0) {
+        std::uint64_t has_baseline = code::travels(set.before);
+        if (!Known && !in.read(has_baseline, 1)) return in.blame_member(info.name);
+        return (has_baseline == 0 ? code::read(in, to, 1)
+                                  : update(in, base, to,
+                                           [&](const type& from, type& value) {
+                                             return delta<payload>::decode(in, from, value, hints);
+                                           })) ||
+               in.blame_member(info.name);
+      }
+    }
+    return carry(in, base, to, set.now);
+  }
+
+  BITFLECT_DETAIL_LAYER static bool carry([[maybe_unused]] auto& in, [[maybe_unused]] const object& base,
+                                          [[maybe_unused]] object& to, [[maybe_unused]] const flags& set) {
+    if constexpr (info.exists())
+      return carry_sent(in, base, to, set) || in.blame_member(info.name);
+    else
+      return true;
+  }
+
+ private:
+  BITFLECT_DETAIL_LAYER static bool carry_sent(auto& in, [[maybe_unused]] const object& base, object& to,
+                                               const flags& set) {
+    if constexpr (info.has_conditions()) {
+      if (code::is_allowed(set) == 0) return code::store_default(in, to);
+    }
+    if constexpr (is_bool) {
+      return code::fill(in, to, 1, [&](type& value) {
+        value = static_cast<type>(set[info.flag]);
+        return true;
+      });
+    } else {
+      if (code::travels(set) == 0) return code::read(in, to, 0);
+      return update(in, base, to, [&](const type& from, type& value) { return carry_value<payload>(in, from, value); });
+    }
+  }
+
+  BITFLECT_DETAIL_LAYER static bool update(auto& in, const object& base, object& to, auto give) {
+    const type& from = access{}(base);
+    if constexpr (info.presence == rule::engaged) {
+      if (!expect_baseline(in, optional_traits<type>::has_value(from))) return false;
+    }
+    return code::fill(in, to, 1, [&](type& value) { return give(from, value); });
+  }
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,173 @@
+// Deltas of arrays, strings and other sequences.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <iterator>
+#include <memory>
+#include <type_traits>
+
+#include <bitflect/codec/array.hpp>
+#include <bitflect/codec/sequence.hpp>
+#include <bitflect/codec/view.hpp>
+#include <bitflect/delta/edits.hpp>
+#include <bitflect/delta/match.hpp>
+
+namespace bitflect::detail {
+
+/// `Count` is void for an array.
+template <class T, class Element, class Count>
+struct elements_delta {
+  static constexpr bool is_resizable = !std::is_void_v<Count>;
+
+  static constexpr std::size_t hint_count() { return 0; }
+
+  template <class Cursor>
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool unchanged(Cursor& cursor, const T& base,
+                                                                         const T& value) {
+    const std::size_t size = length_of(value);
+    if (size != length_of(base)) return false;
+    if constexpr (is_resizable) {
+      if (size > Count::largest) return false;
+    }
+    if constexpr (contiguous<T> && traits_of<Element>.raw) {
+      if (size == 0 || is_laid_out<Element>(*std::data(value)))
+        return size == 0 || std::memcmp(address_of(*std::data(base)), address_of(*std::data(value)),
+                                        size * sizeof *std::data(value)) == 0;
+    }
+    auto old = std::begin(base);
+    for (const auto& element : value) {
+      if (!delta<Element>::unchanged(cursor, *old, element)) return false;
+      ++old;
+    }
+    return true;
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool encode(Out& out, const T& base, const T& value,
+                                                                      hint* /*hints*/) {
+    if constexpr (is_resizable) {
+      if (!Count::expect_within(out, length_of(value))) return false;
+    }
+    edit_list edits(length_of(base), length_of(value));
+    matcher<Element, Out, decltype(std::begin(base))>(out, edits, std::begin(base), std::begin(value))
+        .match(is_resizable);
+    hints_for<Element> hints;
+    return edits.encode_positions(out, is_resizable) &&
+           edits.encode_elements(
+               out, std::begin(base), std::begin(value),
+               [&](auto old, auto next) { return delta<Element>::encode(out, *old, *next, hints.items.data()); },
+               [&](auto next) { return Element::encode(out, *next); });
+  }
+
+ protected:
+  static std::size_t length_of([[maybe_unused]] const T& list) {
+    if constexpr (is_resizable)
+      return size_of(list);
+    else
+      return array_traits<T>::size;
+  }
+
+  /// Gives `element`, the one at `index`, its value. A std::vector<bool> hands out no references.
+  template <class In, class Item>
+  BITFLECT_DETAIL_INLINE static bool apply(In& in, edit_reader<In>& edits, std::size_t index, auto& old, Item&& element,
+                                           hint* hints) {
+    if constexpr (elements<Element>::template is_proxy<Item>) {
+      bool value = false;
+      if (!apply(in, edits, index, old, value, hints)) return false;
+      element = value;
+      return true;
+    } else {
+      const edit what = edits.next(index, old);
+      if (what == edit::kept) return carry_value<Element>(in, *old, element) || in.blame_element(index);
+      return (what == edit::added ? Element::decode(in, element) : delta<Element>::decode(in, *old, element, hints)) ||
+             in.blame_element(index);
+    }
+  }
+};
+
+template <class T, class Element>
+struct delta<array_codec<T, Element>> : elements_delta<T, Element, void> {
+  template <class In>
+  static bool decode(In& in, const T& base, T& to, hint* /*hints*/) {
+    edit_reader edits(in, array_traits<T>::size);
+    return edits.open(in, false, 0) && rebuild(in, edits, base, to);
+  }
+
+  template <class In>
+  static bool carry(In& in, const T& base, T& to) {
+    edit_reader edits(in, array_traits<T>::size);
+    return rebuild(in, edits, base, to);
+  }
+
+ private:
+  template <class In>
+  BITFLECT_DETAIL_NOINLINE static bool rebuild(In& in, edit_reader<In>& edits, const T& base, T& to) {
+    hints_for<Element> hints;
+    auto old = std::begin(base);
+    for (std::size_t index = 0; index < edits.size(); ++index)
+      if (!delta::apply(in, edits, index, old, to[index], hints.items.data())) return false;
+    return true;
+  }
+};
+
+template <class T, class Element, class Count>
+struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Count> {
+  using codec = sequence_codec<T, Element, Count>;
+
+  template <class In>
+  BITFLECT_DETAIL_NOINLINE static bool decode(In& in, const T& base, T& to, hint* /*hints*/) {
+    edit_reader edits(in, size_of(base));
+    if (!edits.open(in, true, shape_of<Element, true>.min_bits) || !Count::expect_within(in, edits.size()))
+      return false;
+    if (std::addressof(to) != std::addressof(base) || !edits.adds_early()) return rebuild(in, edits, base, to);
+    T copy;
+    return carry_value<codec>(in, base, copy) && rebuild(in, edits, copy, to);
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_NOINLINE static bool carry(In& in, const T& base, T& to) {
+    edit_reader edits(in, size_of(base));
+    return rebuild(in, edits, base, to);
+  }
+
+ private:
+  /// In place, it grows before and shrinks after, so that each element is read before it is written or lost.
+  template <class In>
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool rebuild(In& in, edit_reader<In> edits, const T& base,
+                                                                       T& to) {
+    const std::size_t size = edits.size();
+    if (!charge_elements(in, size, codec::element_size) || !in.charge(1, codec::base_size)) return false;
+    if (size > size_of(to)) {
+      codec::reserve(to, size);
+      if constexpr (!codec::grows_by_one) codec::resize(to, size);
+    }
+    const std::size_t ready = lesser(size, size_of(to));
+    hints_for<Element> hints;
+    auto old = base.begin();
+    auto at = to.begin();
+    for (std::size_t index = 0; index < size; ++index) {
+      if constexpr (codec::grows_by_one) {
+        if (index >= ready) {
+          to.emplace_back();
+          at = std::prev(to.end());
+        }
+      }
+      if (!delta::apply(in, edits, index, old, *at, hints.items.data())) return false;
+      ++at;
+    }
+    codec::resize(to, size);
+    return true;
+  }
+};
+
+/// A delta is bit-packed, so `decode` is the view's compile error.
+template <class T, class Element, class Count>
+struct delta<view_codec<T, Element, Count>> : elements_delta<T, Element, Count> {
+  static bool decode(auto& in, const T& /*base*/, T& to, hint* /*hints*/) {
+    return view_codec<T, Element, Count>::decode(in, to);
+  }
+  static bool carry(auto& in, const T& base, T& to) { return decode(in, base, to, nullptr); }
+};
+
+}  // namespace bitflect::detail
