@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <bitflect/codec/struct.hpp>
+#include <bitflect/delta/interface.hpp>
 
 namespace bitflect::detail {
 
@@ -108,13 +109,18 @@ struct known_flags<Walk, std::index_sequence<I...>> {
       set.raise_if(info.flag, member_at<M>::carrier_type::is_present(typename member_at<M>::field::access{}(base)));
   }
 
-  /// To take an absent member for present does no harm if it holds its default, and no other depends on it.
+  /// To take an absent member for present does no harm if carrying it gives its default, and no other depends on it.
+  /// An equal encoding is not enough, as a predicate inside it may hide a value that the reader would carry.
   template <std::size_t M>
   static void forgive([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
                       [[maybe_unused]] const flags& real, [[maybe_unused]] flags& set) {
     constexpr const slot& info = table.members[M];
-    if constexpr (compares_blindly<M>() && !info.is_named && info.source == none)
-      set.lower_if(info.flag, real[info.flag] == 0 && looks_absent<M>(cursor, base));
+    if constexpr (compares_blindly<M>() && !info.is_named && info.source == none) {
+      using code = special_step<member_at<M>>;
+      set.lower_if(info.flag, real[info.flag] == 0 &&
+                                  delta<typename code::payload>::unchanged(cursor, typename code::access{}(base),
+                                                                           default_of<typename code::field, object>()));
+    }
   }
 
   /// A copy of a source that is rounded in another way may look different from it.
