@@ -120,13 +120,15 @@ struct extensible_walk<Plan, Extra, std::index_sequence<S...>> : walk<Plan, Extr
     }
   }
 
-  /// A member whose flag or payload is beyond the body's end is one that the writer did not know.
+  /// A member whose flag or payload is beyond the body's end is one that the writer did not know. But a writer
+  /// that sent a flag for its sake knew it, and owes the payload.
   template <std::size_t Step>
   static bool decode_step([[maybe_unused]] auto& in, [[maybe_unused]] object& to, [[maybe_unused]] progress& read) {
     if constexpr (table.steps[Step] == word_step) {
       return true;
     } else {
       using code = special_step<member_at<Step>>;
+      const std::size_t flags_before = read.flags_read;
       for (std::uint64_t bit = 0; read.flags_read < schedule.end[Step] && in.has_units(1); ++read.flags_read) {
         const std::size_t flag = schedule.order[read.flags_read];
         in.read(bit, 1);
@@ -135,7 +137,7 @@ struct extensible_walk<Plan, Extra, std::index_sequence<S...>> : walk<Plan, Extr
       constexpr bool takes_bits = payload_bits<Step, mp::mp_list<>>() != 0;
       const bool is_unknown =
           (code::info.has_flag() && schedule.position[code::info.has_flag() ? code::flag : 0] >= read.flags_read) ||
-          (takes_bits && code::travels(read.set) != 0 && !in.has_units(1));
+          (takes_bits && read.flags_read == flags_before && code::travels(read.set) != 0 && !in.has_units(1));
       return (is_unknown ? code::store_default(in, to) : code::decode_payload(in, to, read.set)) ||
              in.blame_member(code::info.name);
     }
