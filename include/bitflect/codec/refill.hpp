@@ -77,9 +77,11 @@ class refill {
   template <class In>
   bool place_in_order([[maybe_unused]] In& in, key_type& key, iterator& entry) {
     if constexpr (keeps_entries) {
-      // Keys that compare equal may still differ, as under a comparison that ignores case.
+      // Keys that compare equal may still differ, as under a comparison that ignores case. An old key may also
+      // have the same encoding and yet be smaller, as it was never rounded.
       while (next_ != container_->end() && !container_->key_comp()(key, kind::key_of(*next_))) {
-        if (Key::same(in, kind::key_of(*next_), key)) {
+        if (Key::same(in, kind::key_of(*next_), key) &&
+            (traits_of<Key>.exact || !container_->key_comp()(kind::key_of(*next_), key))) {
           entry = next_++;
           return true;
         }
