@@ -20,7 +20,6 @@ struct world {
   int least_seen = 10;
 };
 
-/// A conversion that loses the last digit.
 struct tens {
   using type = u8;
   static type to_wire(int value) { return static_cast<u8>(value / 10); }
@@ -82,6 +81,14 @@ struct secret {
 };
 BITFLECT_STRUCT(secret, (owner, present_if([](const secret& self) { return self.shares.value != 0; })), (shares, skip));
 
+/// Ends that differ by less than a step are both sent, and are equal once decoded.
+struct segment {
+  float from = 0;
+  float to = 0;
+  bool operator==(const segment&) const = default;
+};
+BITFLECT_STRUCT(segment, (from, quantize(0, 8, 1)), (to, quantize(0, 8, 1), bitflect::same_as("from")));
+
 struct state {
   u8 version = 0;
   numbers motion;
@@ -89,6 +96,7 @@ struct state {
   int heat = 7;
   u8 glow = 0;
   secret hidden;
+  segment path;
   u8 seen = 0;
   bool has_colour = false;
   u8 colour = 3;
@@ -114,11 +122,12 @@ struct state {
     for (bool* value : {&has_colour, &moving, &repeats, &loud}) random.flip(*value);
     random.move(hidden.shares.value, 0, 1);
     random.move(seen, 0, 20);
+    if (random.now()) path.to = static_cast<float>(random.below(4)) * 0.3F;
   }
 };
 BITFLECT_STRUCT(state, (version, before_flags), motion, (armour, range(0, 100)),
                 (heat, range(0, 12), omit_if([](int value) { return value < 5; })), (glow, when("heat")),
-                (hidden, omit_default),
+                (hidden, omit_default), (path, omit_default),
                 (seen, present_if([](const state& self, const world& place) { return self.seen >= place.least_seen; })),
                 has_colour, (colour, gated_by("has_colour")), (moving, bitflect::inverted_flag),
                 (speed, range(0, 12), when("moving")), (rest, unless("moving")), start,

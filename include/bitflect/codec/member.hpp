@@ -62,7 +62,7 @@ constexpr shape member_shape(const slot& info, shape result, bool packed) {
   if (info.rules.inline_flag)
     result = shape::fixed(field_bits(1, packed)).repeated(info.has_conditions() ? 0 : 1, 1).then(result);
   if (info.has_predicate()) result.canonical = result.flat = result.exact = false;
-  if (info.rules.omit_if || info.rules.present_if) result.decides = true;
+  if (info.has_predicate()) result.decides = true;
   if (info.has_conditions() || info.presence == rule::gated || (info.rules.flag && !info.type.is_bool))
     result.exact = false;
   if (info.has_conditions() || info.type.is_bit_field || (info.rules.inline_flag && info.is_named)) result.flat = false;
