@@ -73,7 +73,7 @@ struct extensible_walk<Plan, Extra, std::index_sequence<S...>> : walk<Plan, Extr
     const std::uint64_t body =
         (std::uint64_t{table.all_flags} + ... + lesser(payload_bits<S, Seen>(), unbounded >> 16U));
     if (body < unbounded >> 16U)
-      result.max_bits = 8 * ((bits_for(body | 1U) + 6) / 7) + (Packed ? body : 8 * bytes_for(body));
+      result.max_bits = std::uint64_t{8} * ((bits_for(body | 1U) + 6) / 7) + (Packed ? body : 8 * bytes_for(body));
     result.min_bits = 8;  // An older writer knows fewer members.
     result.asks_for_bits = result.flat = result.raw = result.pure = result.canonical = false;
     return result;
