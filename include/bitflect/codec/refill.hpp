@@ -66,7 +66,7 @@ class refill {
   }
 
  private:
-  iterator add(iterator hint, key_type& key) {
+  iterator add(const iterator& hint, key_type& key) {
     if constexpr (kind::is_map)
       return container_->emplace_hint(hint, std::piecewise_construct, std::forward_as_tuple(std::move(key)),
                                       std::tuple<>());

@@ -71,10 +71,10 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
     return edits.encode_positions(out, true) &&
            edits.encode_elements(
                out, olds.begin(), items.begin(),
-               [&](auto from, auto to) {
+               [&](const auto& from, const auto& to) {
                  return delta<Mapped>::encode(out, codec::mapped_of(*from), codec::mapped_of(*to), hints.items.data());
                },
-               [&](auto to) {
+               [&](const auto& to) {
                  return Key::encode(out, kind::key_of(*to)) && Mapped::encode(out, codec::mapped_of(*to));
                });
   }

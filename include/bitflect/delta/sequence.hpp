@@ -56,8 +56,10 @@ struct elements_delta {
     return edits.encode_positions(out, is_resizable) &&
            edits.encode_elements(
                out, std::begin(base), std::begin(value),
-               [&](auto old, auto next) { return delta<Element>::encode(out, *old, *next, hints.items.data()); },
-               [&](auto next) { return Element::encode(out, *next); });
+               [&](const auto& old, const auto& next) {
+                 return delta<Element>::encode(out, *old, *next, hints.items.data());
+               },
+               [&](const auto& next) { return Element::encode(out, *next); });
   }
 
  protected:
