@@ -24,3 +24,5 @@ add_test(NAME examples/quoted_in_docs
 
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS examples)
+
+add_subdirectory(network)
