@@ -1,8 +1,9 @@
-// Copies bytes to and from an odd bit offset, a word or two at a time.
+// Moves bits at an odd offset: bulk copies a word or two at a time, and the last bits of a buffer.
 #include <cstddef>
 #include <cstdint>
 
 #include <bitflect/core/bits.hpp>
+#include <bitflect/core/writer.hpp>
 
 namespace bitflect::detail {
 
@@ -58,6 +59,21 @@ void copy_shifted_down(std::byte* to, const std::byte* from, std::size_t size, u
   for (; size >= 8; size -= 8, from += 8, to += 8)
     store<8>(to, load<8>(from) >> shift | load<1>(from + 8) << (64 - shift));
   store(to, load(from, size + 1) >> shift, size);
+}
+
+bit_head append_by_bytes(bit_head head, std::uint64_t value, unsigned bits) noexcept {
+  while (bits != 0) {
+    const unsigned piece = lesser(bits, 8 - head.used);
+    head.pending |= (value & low_bits(piece)) << head.used;
+    head.used += piece;
+    value >>= piece;
+    bits -= piece;
+    if (head.used == 8) {
+      store<1>(head.at, head.pending);
+      head = {head.at + 1};
+    }
+  }
+  return head;
 }
 
 }  // namespace bitflect::detail

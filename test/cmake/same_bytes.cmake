@@ -4,10 +4,11 @@ if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" MATCHES "-fsanitize")
   return()
 endif()
 
-# Its own copy of rotation.cpp gets the options too, and the linker takes that before the library's.
+# Its own copies of the rotations get the options too, and the linker takes those before the library's.
 function(bitflect_same_bytes name)
   set(target bitflect_same_bytes_${name})
-  add_executable(${target} codec/same_bytes.cpp "${PROJECT_SOURCE_DIR}/src/rotation.cpp")
+  add_executable(${target} codec/same_bytes.cpp
+    "${PROJECT_SOURCE_DIR}/src/quaternion.cpp" "${PROJECT_SOURCE_DIR}/src/rotation.cpp")
   target_compile_options(${target} PRIVATE ${ARGN})
   target_link_libraries(${target} PRIVATE bitflect::bitflect)
   # clang-tidy checks a file once for each of its compile commands.

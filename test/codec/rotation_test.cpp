@@ -149,8 +149,8 @@ TEST_CASE("a quaternion is within 2.6 / M radians at every width, and 2.46 / M f
   for (unsigned bits = 4; bits <= 20; ++bits) {
     CAPTURE(bits);
     const double worst = worst_error<4>(bits, [&](vector4& value) {
-      const std::uint64_t code = bitflect::detail::quaternion_code(value, bits, false);
-      if (!bitflect::detail::quaternion_of(code, bits, value)) FAIL("its own code is refused");
+      const std::uint64_t code = bitflect::detail::smallest_three(bits, false).code_of(value);
+      if (!bitflect::detail::smallest_three(bits, false).value_of(code, value)) FAIL("its own code is refused");
       return code;
     });
     CHECK(worst <= (bits < 8 ? 2.6 : 2.46));

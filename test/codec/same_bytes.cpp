@@ -15,7 +15,7 @@
 namespace {
 
 /// A change to this number is a change to the wire format.
-constexpr std::uint64_t pinned_digest = 0xae4e8c2792f4a74e;
+constexpr std::uint64_t pinned_digest = 0x5c57bb35950a40cf;
 
 template <class T>
 struct sample {

@@ -71,8 +71,9 @@ struct whole_vector<T, std::index_sequence<I...>> {
 
   BITFLECT_DETAIL_INLINE static numbers load(const T& value) { return {components<T>::template at<I>(value)...}; }
 
+  /// `rounded` keeps the loads apart: a wide one would stall on the narrow stores before it.
   BITFLECT_DETAIL_INLINE static void store(T& value, const numbers& from) {
-    ((components<T>::template at<I>(value) = static_cast<scalar>(from[I])), ...);
+    ((components<T>::template at<I>(value) = static_cast<scalar>(rounded(from[I]))), ...);
   }
 
   static constexpr void describe_components(auto& sink) {

@@ -10,6 +10,7 @@
 #include <bitflect/codec/components.hpp>
 #include <bitflect/codec/finite.hpp>
 #include <bitflect/codec/interface.hpp>
+#include <bitflect/core/quaternion.hpp>
 #include <bitflect/core/rotation.hpp>
 #include <bitflect/reflect/value_options.hpp>
 
@@ -70,6 +71,7 @@ struct direction_codec : whole_vector<T> {
   using whole_vector<T>::store;
   static constexpr bool is_quaternion = parts::size == 4;
   static constexpr unsigned bits = is_quaternion ? 2 + 3 * Bits : 2 * Bits;
+  static constexpr smallest_three three{Bits, sizeof(scalar) == 4};
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
@@ -99,7 +101,7 @@ struct direction_codec : whole_vector<T> {
     numbers decoded;
     bool is_valid = false;
     if constexpr (is_quaternion)
-      is_valid = quaternion_of(code, Bits, decoded);
+      is_valid = three.value_of(code, decoded);
     else
       is_valid = unit_vector_of(code, Bits, decoded);
     store(value, decoded);
@@ -121,15 +123,16 @@ struct direction_codec : whole_vector<T> {
 
   /// Whether encoding and decoding would change nothing. It is cheaper than doing so, and may say no in doubt.
   BITFLECT_DETAIL_INLINE static bool is_decoded(const T& value)
-    requires is_quaternion
+    requires(is_quaternion && sizeof(scalar) == 4)
   {
-    return is_decoded_quaternion(load(value), Bits, sizeof(scalar) == 4);
+    return three.is_decoded({parts::template at<0>(value), parts::template at<1>(value), parts::template at<2>(value),
+                             parts::template at<3>(value)});
   }
 
  private:
   BITFLECT_DETAIL_INLINE static std::uint64_t code_of(const T& value) {
     if constexpr (is_quaternion)
-      return quaternion_code(load(value), Bits, sizeof(scalar) == 4);
+      return three.code_of(load(value));
     else
       return unit_vector_code(load(value), Bits);
   }

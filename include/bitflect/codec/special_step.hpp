@@ -135,17 +135,19 @@ struct special_step {
     if constexpr (presence == rule::missing)
       return store_default(in, to);
     else if constexpr (info.source != none)
-      return fill(in, to, present, [&](type& value) { return carrier_type::read(in, value, present, source_of(to)); });
+      return fill(in, to, present, [&](type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
+        return carrier_type::read(in, value, present, source_of(to));
+      });
     else
-      return fill(in, to, present, [&](type& value) {
+      return fill(in, to, present, [&](type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
         return carrier_type::read(in, value, present, default_if<(info.has_flag() && !carrier_type::empties)>(to));
       });
   }
 
   /// Lets `give(value)` set the member, which may be a bit-field.
   template <class In, class Give>
-  BITFLECT_DETAIL_LAYER static bool fill([[maybe_unused]] In& in, object& to, [[maybe_unused]] std::size_t present,
-                                         Give give) {
+  BITFLECT_DETAIL_INLINE static bool fill([[maybe_unused]] In& in, object& to, [[maybe_unused]] std::size_t present,
+                                          Give give) {
     if constexpr (info.type.is_bit_field) {
       type value{};
       if (!give(value)) return false;

@@ -87,7 +87,8 @@ class cursor {
   template <class... Values>
   BITFLECT_DETAIL_INLINE bool fail([[maybe_unused]] errc code, [[maybe_unused]] literal cause,
                                    [[maybe_unused]] Values... values) {
-    if constexpr (reports) record(code, cause.text, values...);
+    if constexpr (reports)
+      record(*call_, code, static_cast<const Derived&>(*this).error_position(), cause.text, values...);
     return false;
   }
 
@@ -154,9 +155,11 @@ class cursor {
   [[nodiscard]] call<context_type>& state() const noexcept { return *call_; }
 
  private:
+  /// It is not given the cursor, which can then stay in registers.
   template <class... Values>
-  BITFLECT_DETAIL_COLD void record(errc code, const char* cause, Values... values) {
-    call_->failure.start(code, static_cast<const Derived&>(*this).error_position(), cause, argument(values)...);
+  BITFLECT_DETAIL_COLD static void record(call<context_type>& state, errc code, std::uint64_t bit, const char* cause,
+                                          Values... values) {
+    state.failure.start(code, bit, cause, argument(values)...);
   }
 
   call<context_type>* call_;

@@ -7,6 +7,10 @@
 
 #include <bitflect/core/bits.hpp>
 
+#if !BITFLECT_DETAIL_SSE2
+#include <cmath>  // It is slow to compile.
+#endif
+
 namespace bitflect::detail {
 
 template <class T>
@@ -58,6 +62,16 @@ inline double quotient(double a, double b) noexcept {
   const volatile double divisor = b;
   return rounded(a / divisor);
 }
+
+/// NaN for a negative number.
+#if BITFLECT_DETAIL_SSE2
+BITFLECT_DETAIL_INLINE double square_root(double value) noexcept {
+  const __m128d lanes = _mm_set_sd(rounded(value));
+  return rounded(_mm_cvtsd_f64(_mm_sqrt_sd(lanes, lanes)));
+}
+#else
+inline double square_root(double value) noexcept { return rounded(std::sqrt(rounded(value))); }
+#endif
 
 /// `value + offset` to the nearest whole number, halves upward. That sum must be above -0.5 and below 2^52.
 BITFLECT_DETAIL_INLINE std::uint64_t round_with_offset(double value, double offset) noexcept {

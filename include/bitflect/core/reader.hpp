@@ -171,6 +171,12 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
   /// The bits from here on, of which at least `word_bits` are valid unless the input ends before.
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t peek() const noexcept { return source_.peek(bit_); }
 
+  BITFLECT_DETAIL_INLINE bool skip_bits(unsigned bits) {
+    if (!this->need(bits)) return false;
+    bit_ += bits;
+    return true;
+  }
+
   /// A cursor over the next `bits`, which are known to be there. This one moves past them.
   [[nodiscard]] bit_reader split(std::uint64_t bits) noexcept {
     bit_reader part = *this;

@@ -25,17 +25,17 @@ BITFLECT_DETAIL_INLINE std::uint64_t angle_code(double angle, double turn, doubl
          low_bits(bits);
 }
 
-// Both encodings give each component an odd number of codes, so that zero is one of them; the code of all ones is
-// unused. A decoded value encodes to the code that it came from, which is what lets a delta compare by code.
-// A value that is not of unit length within 1% gets `no_code`, and a code that stands for no such value gives false.
+// Unit vectors and quaternions give each component an odd number of codes, so that zero is one of them; the code of all
+// ones is unused. A decoded value encodes to the code that it came from, which is what lets a delta compare by code. A
+// value that is not of unit length within 1% gets `no_code`, and a code that stands for no such value gives false.
 
 inline constexpr std::uint64_t no_code = unbounded;
 
 template <std::size_t N>
 BITFLECT_DETAIL_INLINE double squared_length(const std::array<double, N>& value) noexcept {
-  double total = sum(sum(product(value[0], value[0]), product(value[1], value[1])), product(value[2], value[2]));
-  if constexpr (N == 4) total = sum(total, product(value[3], value[3]));
-  return total;
+  double rest = product(value[2], value[2]);
+  if constexpr (N == 4) rest = sum(rest, product(value[3], value[3]));
+  return sum(sum(product(value[0], value[0]), product(value[1], value[1])), rest);
 }
 
 /// By the bits, which put NaN outside.
@@ -47,12 +47,6 @@ BITFLECT_DETAIL_INLINE bool is_near_one(double squared) noexcept {
 /// Two components of `bits` bits: the point of the octahedron that the direction hits, with the lower half folded out.
 std::uint64_t unit_vector_code(const std::array<double, 3>& vector, unsigned bits) noexcept;
 bool unit_vector_of(std::uint64_t code, unsigned bits, std::array<double, 3>& vector) noexcept;
-
-/// Two bits for the place of the largest component, then the other three in `bits` bits each. `is_single` says that
-/// the value is held in floats.
-std::uint64_t quaternion_code(const std::array<double, 4>& rotation, unsigned bits, bool is_single) noexcept;
-bool quaternion_of(std::uint64_t code, unsigned bits, std::array<double, 4>& rotation) noexcept;
-bool is_decoded_quaternion(const std::array<double, 4>& rotation, unsigned bits, bool is_single) noexcept;
 
 /// Normalises a quaternion, and negates it if its last component is negative. False unless it was of unit length.
 bool make_w_positive(std::array<double, 4>& rotation) noexcept;

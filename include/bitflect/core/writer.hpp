@@ -34,6 +34,9 @@ class output_cursor : public cursor<Derived, Mode> {
   }
 };
 
+/// For the end of a buffer, where there is no room for a whole word.
+bit_head append_by_bytes(bit_head head, std::uint64_t value, unsigned bits) noexcept;
+
 template <class Mode>
 class bit_writer;
 
@@ -114,8 +117,12 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
 
   BITFLECT_DETAIL_INLINE bool append(std::uint64_t value, unsigned bits) {
     if constexpr (Mode::route != path::quiet) {
-      if (!has_room_for_run(bits)) [[unlikely]]
-        return append_near_end(value, bits);
+      if (static_cast<std::size_t>(buffer_.data() + buffer_.size() - head_.at) < (bits > word_bits ? 16U : 8U))
+          [[unlikely]] {
+        if (!has_room(bits)) return this->overflow(buffer_.size());
+        head_ = append_by_bytes(head_, value, bits);
+        return true;
+      }
     }
     if (bits > word_bits) {
       push(value & low_bits(32), 32);
@@ -168,22 +175,6 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
     head_.pending |= value << head_.used;
     head_.used += bits;
     head_.flush();
-  }
-
-  BITFLECT_DETAIL_NOINLINE bool append_near_end(std::uint64_t value, unsigned bits) {
-    if (!has_room(bits)) return this->overflow(buffer_.size());
-    while (bits != 0) {
-      const unsigned piece = lesser(bits, 8 - head_.used);
-      head_.pending |= (value & low_bits(piece)) << head_.used;
-      head_.used += piece;
-      value >>= piece;
-      bits -= piece;
-      if (head_.used == 8) {
-        store<1>(head_.at, head_.pending);
-        head_ = {head_.at + 1};
-      }
-    }
-    return true;
   }
 
   std::span<std::byte> buffer_;

@@ -27,6 +27,7 @@ class edit_list {
 
   void remove() noexcept { removed_.add(removed_.count() + kept_); }
   void add() noexcept { added_.add(added_.count() + kept_); }
+  void keep_unchanged(std::size_t count) noexcept { kept_ += count; }
   BITFLECT_DETAIL_INLINE void keep(bool is_changed) noexcept {
     if (is_changed) changed_.add(kept_);
     ++kept_;
@@ -42,23 +43,44 @@ class edit_list {
   }
 
   /// Calls `change(old, next)` or `add(next)` with iterators, for each element that travels.
-  bool encode_elements(auto& out, auto old, auto next, auto change, auto add) const {
+  BITFLECT_DETAIL_INLINE bool encode_elements(auto& out, auto old, auto next, auto change, auto add) const {
     std::size_t old_index = 0;
     std::size_t kept = 0;
-    for (std::size_t index = 0; index < new_size_; ++index, ++next) {
-      if (added_.has(index)) {
+    std::size_t next_removed = removed_.next(0);
+    std::size_t next_added = added_.next(0);
+    std::size_t next_changed = changed_.next(0);
+    for (std::size_t index = 0; index < new_size_;) {
+      std::size_t passed = 1;
+      if (index == next_added) [[unlikely]] {
         if (!add(next)) return out.blame_element(index);
+        next_added = added_.next(++index);
+        ++next;
         continue;
       }
-      for (; removed_.has(old_index); ++old_index) ++old;
-      if (changed_.has(kept++) && !change(old, next)) return out.blame_element(index);
-      ++old_index;
-      ++old;
+      for (; old_index == next_removed; ++old) next_removed = removed_.next(++old_index);
+      if (kept == next_changed) {
+        if (!change(old, next)) return out.blame_element(index);
+        next_changed = changed_.next(kept + 1);
+      } else {
+        passed = lesser(lesser(next_changed - kept, next_removed - old_index), lesser(next_added, new_size_) - index);
+      }
+      index += passed;
+      old_index += passed;
+      kept += passed;
+      pass(old, passed);
+      pass(next, passed);
     }
     return true;
   }
 
  private:
+  BITFLECT_DETAIL_INLINE static void pass(auto& at, std::size_t count) {
+    if constexpr (requires { at += std::ptrdiff_t{}; })
+      at += static_cast<std::ptrdiff_t>(count);
+    else
+      for (; count != 0; --count) ++at;
+  }
+
   [[nodiscard]] bool is_resized() const noexcept { return kept_ != old_size_ || kept_ != new_size_; }
 
   index_set removed_;

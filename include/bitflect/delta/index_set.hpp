@@ -66,10 +66,6 @@ class index_set {
   }
 
   [[nodiscard]] std::size_t count() const noexcept { return count_; }
-  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has(std::size_t index) const noexcept {
-    return (words_.items()[index / 64] >> index % 64 & 1U) != 0;
-  }
-
   /// The first from `index` on, or `none`.
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::size_t next(std::size_t index) const noexcept {
     for (; index < end_; index += 64 - index % 64)

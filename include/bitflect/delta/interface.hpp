@@ -59,12 +59,23 @@ BITFLECT_DETAIL_INLINE bool expect_baseline(auto& in, bool fits) {
   return in.expect(fits, errc::invalid_value, "the delta is of another baseline");
 }
 
+/// As `word_of`, for a value that is expected to be good.
+template <class Codec, class T>
+BITFLECT_DETAIL_INLINE bool encode_word(const T& value, std::uint64_t& code) {
+  word_writer out{{.is_strict = true}};
+  if (!Codec::encode(out, value)) [[unlikely]]
+    return false;
+  code = out.word;
+  return true;
+}
+
 template <class Codec, class Cursor, class T>
 BITFLECT_DETAIL_INLINE bool is_encodable([[maybe_unused]] Cursor& cursor, [[maybe_unused]] const T& value) {
   if constexpr (traits_of<Codec>.raw || std::is_base_of_v<by_encoding<Codec>, Codec>) {
     return true;  // It has no checks, or `same` has made them.
   } else if constexpr (fits_a_word<Codec>) {
-    return word_of<Codec>(value).ok;
+    std::uint64_t code = 0;
+    return encode_word<Codec>(value, code);
   } else {
     auto state = cursor.state().fork();
     counter<mode<typename Cursor::dialect, true, typename Cursor::context_type, path::checked>> trial(state);
@@ -103,9 +114,8 @@ struct whole_delta {
   template <class In, class T>
   BITFLECT_DETAIL_INLINE static bool carry(In& in, const T& base, T& to) {
     if constexpr (fits_a_word<Codec>) {
-      const word_writer code = word_of<Codec>(base);
-      if (code.ok) [[likely]]
-        return decode_word<Codec>(code.word, to);
+      if (std::uint64_t code = 0; encode_word<Codec>(base, code)) [[likely]]
+        return decode_word<Codec>(code, to);
     }
     if constexpr (traits_of<Codec>.pure || std::is_copy_assignable_v<T>)
       return std::addressof(to) == std::addressof(base) || assign_value<Codec>(in, to, base);

@@ -62,7 +62,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
 
   /// In place of a predicate, it guesses that a member was sent unless it has the value of an absent one. The guess
   /// is the same for a baseline and for its decoded copy, provided that it is right.
-  BITFLECT_DETAIL_LAYER static flags guess([[maybe_unused]] auto& cursor, const object& base) {
+  BITFLECT_DETAIL_INLINE static flags guess([[maybe_unused]] auto& cursor, const object& base) {
     if constexpr (knows_all) {
       return Walk::flags_of(cursor, base);
     } else {
@@ -76,8 +76,8 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   }
 
   /// For the writer: whether the guess gives the reader the values that the `real` flags would.
-  BITFLECT_DETAIL_LAYER static bool is_guessed_well([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
-                                                    [[maybe_unused]] const flags& real) {
+  BITFLECT_DETAIL_INLINE static bool is_guessed_well([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
+                                                     [[maybe_unused]] const flags& real) {
     if constexpr (knows_all) {
       return true;
     } else {
@@ -98,8 +98,8 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   }
 
   template <std::size_t M>
-  BITFLECT_DETAIL_LAYER static void guess_one([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
-                                              [[maybe_unused]] flags& set) {
+  BITFLECT_DETAIL_INLINE static void guess_one([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
+                                               [[maybe_unused]] flags& set) {
     constexpr const slot& info = table.members[M];
     if constexpr (compares_blindly<M>())
       set.raise_if(info.flag, true);

@@ -41,8 +41,9 @@ struct member_delta {
   }
 
   /// Given that the flags are.
-  BITFLECT_DETAIL_LAYER static bool unchanged([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
-                                              [[maybe_unused]] const object& value, [[maybe_unused]] const flags& set) {
+  BITFLECT_DETAIL_INLINE static bool unchanged([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
+                                               [[maybe_unused]] const object& value,
+                                               [[maybe_unused]] const flags& set) {
     if constexpr (has_payload)
       return code::travels(set) == 0 || delta<payload>::unchanged(cursor, access{}(base), access{}(value));
     else
@@ -50,9 +51,9 @@ struct member_delta {
   }
 
   /// For a number it also keeps the codes, so that they are worked out once.
-  BITFLECT_DETAIL_LAYER static code_pair compare([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
-                                                 [[maybe_unused]] const object& value,
-                                                 [[maybe_unused]] const change& set) {
+  BITFLECT_DETAIL_INLINE static code_pair compare([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
+                                                  [[maybe_unused]] const object& value,
+                                                  [[maybe_unused]] const change& set) {
     if constexpr (shows_flag) {
       if (set.before[info.flag] != set.now[info.flag]) return {true};
     }
@@ -60,7 +61,7 @@ struct member_delta {
       if (code::travels(set.now) == 0) return {};
       if (code::travels(set.before) == 0) return {true};
       if constexpr (moves<payload>)
-        return delta<payload>::compare(access{}(base), access{}(value));
+        return delta<payload>::compare(cursor, access{}(base), access{}(value));
       else
         return {!delta<payload>::unchanged(cursor, access{}(base), access{}(value))};
     } else {
@@ -70,14 +71,14 @@ struct member_delta {
 
   // The rest is for a member that has changed. A bool has then flipped, and an absent member has become present.
 
-  BITFLECT_DETAIL_LAYER static bool encode_flag([[maybe_unused]] auto& out, [[maybe_unused]] const change& set) {
+  BITFLECT_DETAIL_INLINE static bool encode_flag([[maybe_unused]] auto& out, [[maybe_unused]] const change& set) {
     if constexpr (shows_flag && has_payload)
       return set.before[info.flag] == 0 || out.template put<1>(set.now[info.flag]) || out.blame_member(info.name);
     else
       return true;
   }
 
-  BITFLECT_DETAIL_LAYER static bool decode_flag([[maybe_unused]] auto& in, [[maybe_unused]] change& set) {
+  BITFLECT_DETAIL_INLINE static bool decode_flag([[maybe_unused]] auto& in, [[maybe_unused]] change& set) {
     if constexpr (shows_flag) {
       std::uint64_t present = set.before[info.flag] ^ 1U;
       if (has_payload && present == 0 && !in.read(present, 1)) return in.blame_member(info.name);
@@ -87,9 +88,9 @@ struct member_delta {
     return true;
   }
 
-  BITFLECT_DETAIL_LAYER static bool encode([[maybe_unused]] auto& out, [[maybe_unused]] const object& base,
-                                           [[maybe_unused]] const object& value, [[maybe_unused]] const change& set,
-                                           [[maybe_unused]] const code_pair& codes, [[maybe_unused]] hint* hints) {
+  BITFLECT_DETAIL_INLINE static bool encode([[maybe_unused]] auto& out, [[maybe_unused]] const object& base,
+                                            [[maybe_unused]] const object& value, [[maybe_unused]] const change& set,
+                                            [[maybe_unused]] const code_pair& codes, [[maybe_unused]] hint* hints) {
     if constexpr (has_payload) {
       if (code::travels(set.now) == 0) return true;
       const std::size_t has_baseline = code::travels(set.before);
@@ -105,15 +106,15 @@ struct member_delta {
   }
 
   /// For any member.
-  BITFLECT_DETAIL_LAYER static bool decode(auto& in, const object& base, object& to, const change& set,
-                                           [[maybe_unused]] bool is_changed, [[maybe_unused]] hint* hints) {
+  BITFLECT_DETAIL_INLINE static bool decode(auto& in, const object& base, object& to, const change& set,
+                                            [[maybe_unused]] bool is_changed, [[maybe_unused]] hint* hints) {
     if constexpr (has_payload) {
       if (is_changed && code::travels(set.now) != 0) {
         std::uint64_t has_baseline = code::travels(set.before);
         if (!Known && !in.read(has_baseline, 1)) return in.blame_member(info.name);
         return (has_baseline == 0 ? code::read(in, to, 1)
                                   : update(in, base, to,
-                                           [&](const type& from, type& value) {
+                                           [&](const type& from, type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
                                              return delta<payload>::decode(in, from, value, hints);
                                            })) ||
                in.blame_member(info.name);
@@ -122,8 +123,8 @@ struct member_delta {
     return carry(in, base, to, set.now);
   }
 
-  BITFLECT_DETAIL_LAYER static bool carry([[maybe_unused]] auto& in, [[maybe_unused]] const object& base,
-                                          [[maybe_unused]] object& to, [[maybe_unused]] const flags& set) {
+  BITFLECT_DETAIL_INLINE static bool carry([[maybe_unused]] auto& in, [[maybe_unused]] const object& base,
+                                           [[maybe_unused]] object& to, [[maybe_unused]] const flags& set) {
     if constexpr (info.exists())
       return carry_sent(in, base, to, set) || in.blame_member(info.name);
     else
@@ -131,28 +132,30 @@ struct member_delta {
   }
 
  private:
-  BITFLECT_DETAIL_LAYER static bool carry_sent(auto& in, [[maybe_unused]] const object& base, object& to,
-                                               const flags& set) {
+  BITFLECT_DETAIL_INLINE static bool carry_sent(auto& in, [[maybe_unused]] const object& base, object& to,
+                                                const flags& set) {
     if constexpr (info.has_conditions()) {
       if (code::is_allowed(set) == 0) return code::store_default(in, to);
     }
     if constexpr (is_bool) {
-      return code::fill(in, to, 1, [&](type& value) {
+      return code::fill(in, to, 1, [&](type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
         value = static_cast<type>(set[info.flag]);
         return true;
       });
     } else {
       if (code::travels(set) == 0) return code::read(in, to, 0);
-      return update(in, base, to, [&](const type& from, type& value) { return carry_value<payload>(in, from, value); });
+      return update(in, base, to, [&](const type& from, type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
+        return carry_value<payload>(in, from, value);
+      });
     }
   }
 
-  BITFLECT_DETAIL_LAYER static bool update(auto& in, const object& base, object& to, auto give) {
+  BITFLECT_DETAIL_INLINE static bool update(auto& in, const object& base, object& to, auto give) {
     const type& from = access{}(base);
     if constexpr (info.presence == rule::engaged) {
       if (!expect_baseline(in, optional_traits<type>::has_value(from))) return false;
     }
-    return code::fill(in, to, 1, [&](type& value) { return give(from, value); });
+    return code::fill(in, to, 1, [&](type& value) BITFLECT_DETAIL_INLINE_LAMBDA { return give(from, value); });
   }
 };
 

@@ -15,60 +15,60 @@
 
 namespace bitflect::detail {
 
-/// A field of `Bits` bits that moves modulo its size. Up to three tiers hold ever larger distances, each marked by a
-/// one after as many zeros as its number; all zeros mark the field itself. The first tier is `k` bits wide, and `k`
-/// follows the distances before, so that a crowd of slow things and one of fast things both come out small.
-/// With `Skip` 1, the distance is known not to be zero.
-template <unsigned Bits, unsigned Skip>
+/// Fields of `Bits` bits that move modulo their size. A distance travels in the exponential Golomb code of order `k`,
+/// which follows the distances before it, so that a crowd of slow things and one of fast things both come out small.
+/// Three zeros, which would start a long code, start the field itself.
+template <unsigned Bits>
 class move_code {
  public:
-  BITFLECT_DETAIL_INLINE explicit move_code(hint& history) noexcept
-      : history_(&history),
-        mean_(history != 0 ? history : hint{4} << (Bits / 3)),
-        k_(bits_for(3 * mean_ / 8 | 1U) - 1),
-        tiers_(unsigned{k_ + 1 < Bits} + unsigned{k_ + 3 < Bits} + unsigned{k_ + 7 < Bits}) {}
+  BITFLECT_DETAIL_INLINE explicit move_code(hint history) noexcept
+      : history_(history + start), k_(narrow<unsigned>(history_ / 4)) {}
 
-  BITFLECT_DETAIL_INLINE bool encode(auto& out, std::uint64_t from, std::uint64_t to) {
-    const std::uint64_t distance = learn(from, to);
-    const std::uint64_t high = distance >> k_;
-    const unsigned tier = unsigned{high >= 1} + unsigned{high >= 3} + unsigned{high >= 19};
-    if (tier >= tiers_) [[unlikely]]
-      return out.append(0, tiers_) && out.append(to, Bits);
-    return out.append((2 * (distance - first_of(tier)) + 1) << tier, length_of(tier));
+  /// `skip` is 1 where the distance is known not to be zero.
+  BITFLECT_DETAIL_INLINE bool encode(auto& out, std::uint64_t from, std::uint64_t to, unsigned skip) {
+    const std::uint64_t distance = zigzag(sign_extend(to - from, Bits)) - skip;
+    if (distance >= std::uint64_t{7} << k_) [[unlikely]] {
+      widths_ += k_ + 4;
+      return out.template put<3>(0) && out.template put<Bits>(to);
+    }
+    const std::uint64_t raised = distance + (std::uint64_t{1} << k_);
+    const unsigned width = top_bit(raised);
+    assume(width <= largest_order + 2 && k_ <= width);
+    widths_ += top_bit(2 * distance + 1);
+    return out.append((2 * (raised ^ std::uint64_t{1} << width) + 1) << (width - k_), 2 * width - k_ + 1);
   }
 
-  BITFLECT_DETAIL_INLINE bool decode(auto& in, std::uint64_t from, std::uint64_t& to) {
-    const auto tier = static_cast<unsigned>(std::countr_zero(in.peek() | 8U));
-    if (tier >= tiers_) [[unlikely]] {
-      if (!in.read(to, tiers_) || !in.read(to, Bits)) return false;
-    } else {
-      if (!in.read(to, length_of(tier))) return false;
-      to = (from + static_cast<std::uint64_t>(unzigzag((to >> (tier + 1)) + first_of(tier) + Skip))) & low_bits(Bits);
+  BITFLECT_DETAIL_INLINE bool decode(auto& in, std::uint64_t from, std::uint64_t& to, unsigned skip) {
+    const std::uint64_t next = in.peek();
+    if (next % 8 == 0) [[unlikely]] {
+      widths_ += k_ + 4;
+      return in.template take<3>(to) && in.template take<Bits>(to);
     }
-    learn(from, to);
-    return true;
+    const auto lead = static_cast<unsigned>(std::countr_zero(next));
+    const std::uint64_t top = std::uint64_t{1} << (k_ + lead);
+    const std::uint64_t distance = (next >> (lead + 1) & (top - 1)) + top - (std::uint64_t{1} << k_);
+    widths_ += top_bit(2 * distance + 1);
+    to = (from + static_cast<std::uint64_t>(unzigzag(distance + skip))) & low_bits(Bits);
+    return in.skip_bits(k_ + 2 * lead + 1);
+  }
+
+  /// After `count` fields. The history is four times the running mean of the distances' widths.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE hint history(unsigned count) const noexcept {
+    return lesser<hint>(history_ - k_ + widths_ / count, 4 * largest_order + 3) - start;
   }
 
  private:
-  // The tiers are k, k + 1 and k + 4 bits wide.
-  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t first_of(unsigned tier) const noexcept {
-    return ((std::uint64_t{1} << tier) - 1) << k_;
-  }
-  [[nodiscard]] BITFLECT_DETAIL_INLINE unsigned length_of(unsigned tier) const noexcept {
-    return k_ + (2U << tier) - 1;
+  static constexpr unsigned largest_order = lesser(Bits - 1, 40U);
+  static constexpr hint start = hint{4} * (Bits / 3);
+
+  BITFLECT_DETAIL_INLINE static unsigned top_bit(std::uint64_t number) noexcept {
+    assume(number != 0);
+    return 63U ^ static_cast<unsigned>(std::countl_zero(number));
   }
 
-  /// Returns the distance. The history is four times its running mean, which one leap does not throw far.
-  BITFLECT_DETAIL_INLINE std::uint64_t learn(std::uint64_t from, std::uint64_t to) noexcept {
-    const std::uint64_t distance = zigzag(sign_extend(to - from, Bits)) - Skip;
-    *history_ = lesser(mean_ - mean_ / 4 + lesser(distance, 2 * mean_ + 16), hint{1} << 40U);
-    return distance;
-  }
-
-  hint* history_;
-  hint mean_;
+  hint history_;
   unsigned k_;
-  unsigned tiers_;
+  unsigned widths_ = 0;
 };
 
 /// A code as `head` bits that must stay as they are, and then `count` fields that move.
@@ -111,39 +111,46 @@ struct code_pair {
 template <moves Codec>
 struct delta<Codec> : whole_delta<Codec> {
   static constexpr code_fields fields = fields_of<Codec>;
-  using field_code = move_code<fields.bits, fields.count == 1 ? 1 : 0>;
 
   static constexpr std::size_t hint_count() { return 1; }
 
   /// Most things stand still, and need no arithmetic.
   template <class T>
-  BITFLECT_DETAIL_INLINE static code_pair compare(const T& base, const T& value) {
-    if (is_still(base, value)) return {};
-    const word_writer from = word_of<Codec>(base);
-    const word_writer to = word_of<Codec>(value);
-    return {!from.ok || !to.ok || from.word != to.word, to.ok, from.ok ? from.word : 0, to.word};
+  BITFLECT_DETAIL_INLINE static code_pair compare(auto& cursor, const T& base, const T& value) {
+    if (is_still(cursor, base, value)) return {};
+    code_pair codes;
+    const bool has_code = encode_word<Codec>(base, codes.from);
+    codes.is_valid = encode_word<Codec>(value, codes.to);
+    codes.changed = !has_code || !codes.is_valid || codes.from != codes.to;
+    return codes;
   }
 
   template <class T>
-  BITFLECT_DETAIL_INLINE static bool unchanged(auto& /*cursor*/, const T& base, const T& value) {
-    return !compare(base, value).changed;
+  BITFLECT_DETAIL_INLINE static bool unchanged(auto& cursor, const T& base, const T& value) {
+    return !compare(cursor, base, value).changed;
   }
 
   template <class T>
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, const T& base, const T& value, hint* hints) {
-    return encode_codes(out, compare(base, value), value, hints);
+    return encode_codes(out, compare(out, base, value), value, hints);
   }
 
   template <class T>
   BITFLECT_DETAIL_INLINE static bool encode_codes(auto& out, const code_pair& codes, const T& value, hint* hints) {
-    if (!codes.is_valid) [[unlikely]]
-      return report(out, value);
+    if (!codes.is_valid) [[unlikely]] {
+      auto aside = out;
+      return report(aside, value);
+    }
     if constexpr (fields.head != 0) {
       if (((codes.from ^ codes.to) & low_bits(fields.head)) != 0) return out.append(2 * codes.to + 1, 1 + all_bits);
       if (!out.template put<1>(0)) return false;
     }
-    for (unsigned i = 0; i < fields.count; ++i)
-      if (!field_code(*hints).encode(out, field(codes.from, i), field(codes.to, i))) return false;
+    move_code<fields.bits> steps(*hints);
+    if (!each_field([&](unsigned shift) BITFLECT_DETAIL_INLINE_LAMBDA {
+          return steps.encode(out, codes.from >> shift, codes.to >> shift & field_mask, skip);
+        }))
+      return false;
+    *hints = steps.history(fields.count);
     return true;
   }
 
@@ -155,14 +162,18 @@ struct delta<Codec> : whole_delta<Codec> {
       if (!in.read(is_whole, 1)) return false;
       if (is_whole != 0) return Codec::decode(in, to);
     }
-    const word_writer baseline = word_of<Codec>(base);
-    const std::uint64_t from = baseline.ok ? baseline.word : 0;
+    std::uint64_t from = 0;
+    encode_word<Codec>(base, from);
     std::uint64_t code = from & low_bits(fields.head);
-    for (unsigned i = 0; i < fields.count; ++i) {
-      std::uint64_t moved = 0;
-      if (!field_code(*hints).decode(in, field(from, i), moved)) return false;
-      code |= moved << (fields.head + i * fields.bits);
-    }
+    move_code<fields.bits> steps(*hints);
+    if (!each_field([&](unsigned shift) BITFLECT_DETAIL_INLINE_LAMBDA {
+          std::uint64_t moved = 0;
+          const bool ok = steps.decode(in, from >> shift, moved, skip);
+          code |= moved << shift;
+          return ok;
+        }))
+      return false;
+    *hints = steps.history(fields.count);
     in.point_at(start);
     return in.expect(decode_word<Codec>(code, to), errc::out_of_range, "the change gives code {}, which has no value",
                      code);
@@ -179,16 +190,22 @@ struct delta<Codec> : whole_delta<Codec> {
  private:
   static constexpr unsigned all_bits = fields.head + fields.count * fields.bits;
 
-  BITFLECT_DETAIL_INLINE static std::uint64_t field(std::uint64_t code, unsigned index) noexcept {
-    return code >> (fields.head + index * fields.bits) & low_bits(fields.bits);
+  static constexpr std::uint64_t field_mask = low_bits(fields.bits);
+  static constexpr unsigned skip = fields.count == 1 ? 1 : 0;
+
+  /// Calls `take` with the position of each.
+  BITFLECT_DETAIL_INLINE static bool each_field(auto take) {
+    return take(fields.head) && (fields.count < 2 || take(fields.head + fields.bits)) &&
+           (fields.count < 3 || take(fields.head + 2 * fields.bits));
   }
 
   template <class T>
-  BITFLECT_DETAIL_INLINE static bool is_still([[maybe_unused]] const T& base, [[maybe_unused]] const T& value) {
+  BITFLECT_DETAIL_INLINE static bool is_still([[maybe_unused]] auto& cursor, [[maybe_unused]] const T& base,
+                                              [[maybe_unused]] const T& value) {
     if constexpr (fields.count != 1)
       return Codec::same_bits(base, value) && Codec::has_code(value);
     else if constexpr (real<T>)
-      return bits_of(base) == bits_of(value) && word_of<Codec>(value).ok;
+      return bits_of(base) == bits_of(value) && is_encodable<Codec>(cursor, value);
     else
       return false;
   }

@@ -52,14 +52,21 @@ struct elements_delta {
     edit_list edits(length_of(base), length_of(value));
     matcher<Element, Out, decltype(std::begin(base))>(out, edits, std::begin(base), std::begin(value))
         .match(is_resizable);
+    if (!edits.encode_positions(out, is_resizable)) return false;
     hints_for<Element> hints;
-    return edits.encode_positions(out, is_resizable) &&
-           edits.encode_elements(
-               out, std::begin(base), std::begin(value),
-               [&](const auto& old, const auto& next) {
-                 return delta<Element>::encode(out, *old, *next, hints.items.data());
-               },
-               [&](const auto& next) { return Element::encode(out, *next); });
+    Out local = out;  // It stays in registers.
+    const bool ok = edits.encode_elements(
+        local, std::begin(base), std::begin(value),
+        [&](const auto& old, const auto& next)
+            BITFLECT_DETAIL_INLINE_LAMBDA { return delta<Element>::encode(local, *old, *next, hints.items.data()); },
+        [&](const auto& next) BITFLECT_DETAIL_INLINE_LAMBDA {
+          out = local;
+          const bool is_written = Element::encode(out, *next);
+          local = out;
+          return is_written;
+        });
+    out = local;
+    return ok;
   }
 
  protected:
@@ -82,8 +89,11 @@ struct elements_delta {
     } else {
       const edit what = edits.next(index, old);
       if (what == edit::kept) return carry_value<Element>(in, *old, element) || in.blame_element(index);
-      return (what == edit::added ? Element::decode(in, element) : delta<Element>::decode(in, *old, element, hints)) ||
-             in.blame_element(index);
+      if (what == edit::changed) return delta<Element>::decode(in, *old, element, hints) || in.blame_element(index);
+      In aside = in;
+      const bool ok = Element::decode(aside, element);
+      in = aside;
+      return ok || in.blame_element(index);
     }
   }
 };
@@ -148,6 +158,7 @@ struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Cou
     hints_for<Element> hints;
     auto old = base.begin();
     auto at = to.begin();
+    In local = in;  // It stays in registers.
     for (std::size_t index = 0; index < size; ++index) {
       if constexpr (codec::grows_by_one) {
         if (index >= ready) {
@@ -155,9 +166,10 @@ struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Cou
           at = std::prev(to.end());
         }
       }
-      if (!delta::apply(in, edits, index, old, *at, hints.items.data())) return false;
+      if (!delta::apply(local, edits, index, old, *at, hints.items.data())) return false;
       ++at;
     }
+    in = local;
     codec::resize(to, size);
     return true;
   }
