@@ -113,24 +113,33 @@ TEST_CASE("an optional says whether it still has a value, and a variant whether 
   check_fields(sample{}, {.choice = true}, {yes, {8, 4}, yes, {1, 1}, yes});
 }
 
-TEST_CASE("a move takes the first tier that holds it") {
-  // 8 bits start with k = 2 and two tiers; 16 bits with k = 5 and three.
+TEST_CASE("a move takes the first row that holds it") {
+  // 8 bits start with k = 2, and 16 bits with k = 5.
   check_fields(moving{}, {.level = 99}, {yes, {1, 4}, {1, 1}, {0, 2}});
   check_fields(moving{}, {.level = 105}, {yes, {1, 4}, {0b10, 2}, {9 - 4, 3}});
-  check_fields(moving{}, {.level = 200}, {yes, {1, 4}, {0, 2}, {200, 8}});
-  check_fields(moving{}, {.wide = 100}, {yes, {2, 4}, {0b100, 3}, {199 - 96, 9}});
+  check_fields(moving{}, {.level = 200}, {yes, {1, 4}, {0, 3}, {200, 8}});
+  check_fields(moving{}, {.wide = 100}, {yes, {2, 4}, {0b100, 3}, {199 - 96, 7}});
   check_fields(moving{.wide = 32767}, {.wide = -32768}, {yes, {2, 4}, {1, 1}, {1, 5}});
 }
 
-TEST_CASE("a move widens the tiers for the next element") {
-  // The mean goes from 16 to 16 - 4 + 48, so k goes from 2 to 4.
-  check_fields(moving{}, {.pair = {100, 1}}, {yes, {8, 4}, {0b11, 2}, {0, 2}, {100, 8}, {1, 1}, {1, 4}});
+TEST_CASE("a move widens the rows for the next element") {
+  // The mean goes from 8 to 8 - 2 + 6, so k goes from 2 to 3.
+  check_fields(moving{}, {.pair = {100, 1}}, {yes, {8, 4}, {0b11, 2}, {0, 3}, {100, 8}, {1, 1}, {1, 3}});
 }
 
 TEST_CASE("a quaternion moves by component, unless another one is left out") {
-  // One step is 1 / (255 * sqrt(2)). The mean goes 32, 26, 20, so k goes 3, 3, 2.
-  check_fields(moving{}, {.facing = {0.00277F, 0, 0, 1}}, {yes, {4, 4}, no, yes, {2, 3}, yes, {0, 3}, yes, {0, 2}});
+  // One step is 1 / (255 * sqrt(2)). All three have k = 3.
+  check_fields(moving{}, {.facing = {0.00277F, 0, 0, 1}}, {yes, {4, 4}, no, yes, {2, 3}, yes, {0, 3}, yes, {0, 3}});
   check_fields(moving{}, {.facing = {1, 0, 0, 0}}, {yes, {4, 4}, yes, {0, 2}, {255, 9}, {255, 9}, {255, 9}});
+}
+
+TEST_CASE("after two elements with one mask, a bit says whether the next has it too") {
+  struct lamps {
+    bool red, green, blue;
+  };
+  const lamps red{true, false, false};
+  check_fields(std::array<lamps, 5>{}, {red, red, red, {false, true, false}, red},
+               {yes, {0b11111, 5}, {1, 3}, {1, 3}, yes, no, {2, 3}, {1, 3}});
 }
 
 TEST_CASE("positions are gaps, a mask or a run, whichever is the shortest") {
