@@ -150,14 +150,14 @@ class layout_builder {
   /// Numbers the flags of the word, or the inline ones, that the `flag_order` of class `p` names.
   constexpr bool number_in_order(std::size_t p, bool is_inline) {
     const type_rules& rules = parts_[p].rules;
-    for (std::size_t k = 0; k < rules.flag_order_size; ++k) {
-      const std::size_t named = plan_.find(rules.flag_order[k], ends_[p] - parts_[p].field_count, ends_[p]);
+    const char* name = rules.flag_order;
+    for (std::size_t k = 0; k < rules.flag_order_size; ++k, name += length_of(name) + 1) {
+      const std::size_t named = plan_.find(name, ends_[p] - parts_[p].field_count, ends_[p]);
       if (named != none && plan_.members[named].presence == rule::missing) continue;
-      if (named == none || !plan_.members[named].has_flag())
-        return refuse(problem::bad_flag_order, rules.flag_order[k]);
+      if (named == none || !plan_.members[named].has_flag()) return refuse(problem::bad_flag_order, name);
       slot& owner = owner_of(plan_.members[named]);
       if (is_inline ? !owner.rules.inline_flag && !owner.is_leading : owner.rules.inline_flag) continue;
-      if (owner.flag != none) return refuse(problem::bad_flag_order, rules.flag_order[k]);
+      if (owner.flag != none) return refuse(problem::bad_flag_order, name);
       number(owner);
       owner.is_leading = is_inline;
       owner.rules.inline_flag = false;

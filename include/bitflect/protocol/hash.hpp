@@ -4,14 +4,36 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <bitflect/call/message.hpp>
 #include <bitflect/plan/description.hpp>
 
 namespace bitflect {
 namespace detail {
+
+/// Whether a `T` that can be built in a constant expression can be so in every version of the language. The hash must
+/// not see more of the defaults in one version than in another.
+template <class T>
+constexpr bool is_literal_everywhere() {
+  if constexpr (std::is_trivially_destructible_v<T> || mp::mp_similar<T, std::vector<int>>::value ||
+                mp::mp_similar<T, std::string>::value)
+    return true;
+  else if constexpr (mp::mp_similar<T, std::optional<int>>::value)
+    return is_literal_everywhere<typename T::value_type>();
+  else if constexpr (fixed_array<T>)
+    return is_literal_everywhere<typename array_traits<T>::element>();
+  else if constexpr (annotated<T> || described<T> || standard_annotated<T> || std::is_aggregate_v<T>)
+    return []<class... Fields>(mp::mp_list<Fields...>) {
+      return (is_literal_everywhere<std::remove_cv_t<field_type<Fields, T>>>() && ...);
+    }(typename members_of<T>::fields{});
+  else
+    return false;
+}
 
 template <class Codec, class Open>
 constexpr std::uint64_t hash_codec();
@@ -51,7 +73,7 @@ class hash_sink {
   constexpr void default_of() {
     using object = typename Member::plan_type::type;
     using type = typename Member::type;
-    if constexpr (std::is_scalar_v<type> || has_components<type>) {
+    if constexpr ((std::is_scalar_v<type> || has_components<type>) && is_literal_everywhere<object>()) {
       if constexpr (has_constant_default<typename Member::field, object>)
         default_value(default_constant<typename Member::field, object>, 0);
     }

@@ -11,6 +11,7 @@
 #include <bitflect/reflect/field.hpp>
 #include <bitflect/reflect/macro_route.hpp>
 #include <bitflect/reflect/pfr_route.hpp>
+#include <bitflect/reflect/standard_route.hpp>
 
 namespace bitflect::detail {
 
@@ -23,16 +24,15 @@ concept has_built_in_route = requires { typename built_in_route<T>::fields; };
 
 /// The user has said what the type's members are, which wins over anything that it looks like.
 template <class T>
-concept declared = std::is_class_v<T> && (annotated<T> || described<T> || has_built_in_route<T> || has_class_macro<T>);
+concept declared = std::is_class_v<T> && (annotated<T> || described<T> || has_built_in_route<T> || has_class_macro<T> ||
+                                          standard_annotated<T>);
 
 template <class T>
-concept reflected = declared<T> || (std::is_class_v<T> && std::is_aggregate_v<T>);
+concept reflected = declared<T> || (std::is_class_v<T> && std::is_aggregate_v<T>) || standard_reflected<T>;
 
 template <class T>
-constexpr auto choose_route() {
-  if constexpr (annotated<T>)
-    return macro_route<T>{};
-  else if constexpr (described<T>)
+constexpr auto choose_route_before_26() {
+  if constexpr (described<T>)
     return describe_route<T>{};
   else if constexpr (has_built_in_route<T>)
     return built_in_route<T>{};
@@ -44,6 +44,23 @@ constexpr auto choose_route() {
     return pfr_route<T>();
   else
     return empty_route<problem::unsupported_type>{};
+}
+
+/// Standard reflection takes a class with annotations, and any that no other route can take.
+template <class T>
+constexpr auto choose_route() {
+  if constexpr (annotated<T>) {
+    return macro_route<T>{};
+  } else if constexpr (standard_annotated<T>) {
+    return standard_route<T>{};
+  } else {
+    using older = decltype(choose_route_before_26<T>());
+    if constexpr (standard_reflected<T> &&
+                  (older::value.what != problem::none || (!declared<T> && known_to_have_bit_field<T>)))
+      return standard_route<T>{};
+    else
+      return older{};
+  }
 }
 
 template <class T>
@@ -136,7 +153,7 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
       return {problem::misplaced_option};
     else if constexpr (rules.size != none && rules.size != sizeof(T))
       return {problem::size_changed};
-    else if constexpr (annotated<T> || described<T>)
+    else if constexpr (annotated<T> || (described<T> && !standard_annotated<T>))
       return find_forgotten();
     else
       return {};
@@ -148,6 +165,9 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
       using known = describe::describe_members<T, describe::mod_any_access | describe::mod_inherited>;
       if (const fault found = find_unlisted<fields>(known{}); found.what != problem::none) return found;
     }
+    if (constexpr fault found = find_forgotten_by_standard<T>(mp::mp_list<Bases...>{}, mp::mp_list<Fields...>{});
+        found.what != problem::none)
+      return found;
     if constexpr (std::is_aggregate_v<T>) {
       if (takes_more_initialisers()) return {problem::forgotten_member};
     }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <initializer_list>
 
 #include <bitflect/reflect/misuse.hpp>
 
@@ -45,7 +46,7 @@ struct member_rules {
 struct type_rules {
   std::size_t flag_bits = none;
   std::size_t size = none;
-  const char* const* flag_order = nullptr;
+  const char* flag_order = "";  ///< Names, one after the other.
   std::size_t flag_order_size = 0;
   bool bit_packed = false;
   bool inline_flags = false;
@@ -102,22 +103,24 @@ struct condition_option {
   bool wanted;
 };
 
+template <std::size_t SourceSize, std::size_t MemorySize>
 struct same_as_option {
   constexpr void apply(member_rules& rules) const {
-    rules.source = source;
-    rules.memory = memory;
+    rules.source = source.text;
+    rules.memory = memory.text;
   }
-  const char* source;
-  const char* memory;
+  member_name<SourceSize> source;
+  member_name<MemorySize> memory;
 };
 
-template <std::size_t Size>
+/// An annotation cannot point to a string literal, so the names are copied, each with its terminator.
+template <std::size_t Count, std::size_t Size>
 struct flag_order_option {
   constexpr void apply(type_rules& rules) const {
     rules.flag_order = names.data();
-    rules.flag_order_size = Size;
+    rules.flag_order_size = Count;
   }
-  std::array<const char*, Size> names;
+  std::array<char, Size> names;
 };
 
 template <class Base>
@@ -172,8 +175,9 @@ inline constexpr detail::member_switch<&detail::member_rules::inverted> inverted
 
 /// Left out when it equals the earlier member `source`, and then copied from it. `memory` names a skipped bool in
 /// which the reader notes that an equal value was sent all the same, so that the writer sends it again.
-inline constexpr auto same_as = [](const char* source, const char* memory = "") {
-  return detail::same_as_option{source, memory};
+inline constexpr auto same_as = []<std::size_t N, std::size_t M = 1>(const char (&source)[N],
+                                                                     const char (&memory)[M] = "") {
+  return detail::same_as_option<N, M>{source, memory};
 };
 
 /// Left out when `predicate(member)` is true.
@@ -214,8 +218,12 @@ inline constexpr auto flag_bits = [](std::size_t width) {
 };
 
 /// On the type: the flags of the named members come first, in this order. Inline ones travel right after the word.
-inline constexpr auto flag_order = [](const auto*... names) {
-  return detail::flag_order_option<sizeof...(names)>{{names...}};
+inline constexpr auto flag_order = []<std::size_t... N>(const char (&... names)[N]) {
+  detail::flag_order_option<sizeof...(N), (N + ...)> order{};
+  std::size_t size = 0;
+  for (const char* name : {+names...})
+    for (std::size_t i = 0; i <= detail::length_of(name); ++i) order.names[size++] = name[i];
+  return order;
 };
 
 /// On the type: a tripwire for classes whose members cannot be counted.
