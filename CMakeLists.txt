@@ -6,6 +6,7 @@ if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and examples (needs doctest and nlohmann/json)" ON)
   option(BITFLECT_EXAMPLES "Build the examples even without the tests (needs nlohmann/json)" OFF)
   option(BITFLECT_BENCH "Build the benchmark (needs Google Benchmark)" OFF)
+  option(BITFLECT_FUZZ "Build the fuzz targets (needs clang and libFuzzer)" OFF)
   option(BITFLECT_WERROR "Turn on strict warnings and treat them as errors" OFF)
 
   set(CMAKE_CXX_EXTENSIONS OFF)
@@ -46,4 +47,8 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL AND BITFLECT_BENCH)
   add_subdirectory(bench)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND BITFLECT_FUZZ)
+  add_subdirectory(test/fuzz)
 endif()
