@@ -10,12 +10,21 @@
 namespace {
 
 thread_local std::size_t allocation_count = 0;
+thread_local std::size_t byte_count = 0;
+thread_local std::size_t block_count = 0;
+thread_local std::size_t until_failure = 0;
 
 // Out of line, or g++ sees free() meet operator new and warns of a mismatch.
-BITFLECT_DETAIL_NOINLINE void release(void* block) noexcept { std::free(block); }
+BITFLECT_DETAIL_NOINLINE void release(void* block) noexcept {
+  if (block != nullptr) --block_count;
+  std::free(block);
+}
 
 BITFLECT_DETAIL_NOINLINE void* try_allocate(std::size_t size) noexcept {
   ++allocation_count;
+  if (until_failure != 0 && --until_failure == 0) return nullptr;
+  byte_count += size;
+  ++block_count;
   return std::malloc(size == 0 ? 1 : size);
 }
 
@@ -28,6 +37,9 @@ void* allocate(std::size_t size) {
 }  // namespace
 
 std::size_t support::allocations_so_far() noexcept { return allocation_count; }
+std::size_t support::heap_bytes_so_far() noexcept { return byte_count; }
+std::size_t support::live_blocks() noexcept { return block_count; }
+void support::fail_allocation(std::size_t nth) noexcept { until_failure = nth; }
 
 // ASan's own forms do not call one another, so each is replaced. Those that take an alignment are left, and not
 // counted.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <bitflect/codec/elements.hpp>
+#include <bitflect/codec/initial_heap.hpp>
 #include <bitflect/codec/interface.hpp>
 
 namespace bitflect::detail {
@@ -67,6 +68,11 @@ struct array_codec {
 
   static bool same(auto& cursor, const T& a, const T& b) { return items::same(cursor, a, b); }
   static bool assign(auto& in, T& to, const T& from) { return items::assign(in, to, from); }
+  static std::size_t heap_behind(const T& array) {
+    std::size_t bytes = 0;
+    for (const auto& element : array) bytes += heap_held<Element>(element);
+    return bytes;
+  }
   BITFLECT_DETAIL_INLINE static bool is_laid_out(const T& array) { return detail::is_laid_out<Element>(array[0]); }
 
  private:

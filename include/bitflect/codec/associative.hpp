@@ -23,6 +23,15 @@ struct associative_codec {
   using ordered = in_wire_order<T, Key, Mapped>;
   static constexpr std::size_t entry_size = sizeof(entry) + node_overhead;
 
+  /// What an entry counts against the limit on decoded data.
+  static std::size_t entry_cost(const auto& in) {
+    const std::size_t with_key = entry_size + initial_heap<Key, typename T::key_type>(in);
+    if constexpr (kind::is_map)
+      return with_key + initial_heap<Mapped, typename T::mapped_type>(in);
+    else
+      return with_key;
+  }
+
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = Count::template shape_with<Packed>(
@@ -59,7 +68,7 @@ struct associative_codec {
   BITFLECT_DETAIL_NOINLINE static bool decode(In& in, T& container) {
     std::size_t size = 0;
     if (!Count::decode(in, size, shape_of<Key, In::packed>.min_bits + shape_of<Mapped, In::packed>.min_bits,
-                       entry_size))
+                       entry_cost(in)))
       return false;
     refill<T, Key> target(container, size);
     const entry* previous = nullptr;
@@ -83,7 +92,7 @@ struct associative_codec {
   }
 
   static bool assign(auto& in, T& to, const T& from) {
-    if (!charge_elements(in, from.size(), entry_size)) return false;
+    if (!charge_elements(in, from.size(), entry_cost(in))) return false;
     refill<T, Key> target(to, from.size());
     for (const entry& item : from) {
       auto next = target.new_key();

@@ -113,8 +113,8 @@ struct as_ticks {
   using type = typename T::rep;
   using period = typename T::period;
   static constexpr bool is_built_in = true;
-  BITFLECT_DETAIL_INLINE static type to_wire(const T& value) noexcept { return value.count(); }
-  BITFLECT_DETAIL_INLINE static void from_wire(type ticks, T& value) noexcept { value = T(ticks); }
+  BITFLECT_DETAIL_INLINE static type to_wire(const T& value) { return value.count(); }
+  BITFLECT_DETAIL_INLINE static void from_wire(type ticks, T& value) { value = T(ticks); }
 };
 
 }  // namespace detail

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <bitflect/codec/initial_heap.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/reflect/value_options.hpp>
 
@@ -35,12 +36,6 @@ struct int32_count : fixed_count<32> {
   static constexpr std::uint64_t largest = low_bits(31);
 };
 
-/// The heap spends about this much on any allocation, so many tiny ones cannot slip under the limit.
-inline constexpr std::size_t least_allocation = 32;
-
-/// What a list, a tree or a hash table spends on an entry beyond its value, the heap's share included.
-inline constexpr std::size_t node_overhead = 32;
-
 BITFLECT_DETAIL_INLINE bool expect_input_for(auto& in, std::uint64_t count, std::uint64_t least_bits) {
   return in.expect(saturating_multiply(count, least_bits) <= in.remaining_bits(), errc::truncated,
                    "count {} needs more than the {} bits that are left", count, in.remaining_bits());
@@ -50,6 +45,15 @@ BITFLECT_DETAIL_INLINE bool expect_input_for(auto& in, std::uint64_t count, std:
 BITFLECT_DETAIL_INLINE bool charge_elements(auto& in, std::uint64_t count, std::size_t size) {
   return count == 0 || size == 0 ||
          in.charge(greater<std::uint64_t>(saturating_multiply(count, size), least_allocation), 1);
+}
+
+/// Counts what the constructor of a value that lies inside another object allocates.
+template <class Codec, class T>
+BITFLECT_DETAIL_INLINE bool charge_in_place(auto& in) {
+  const std::size_t bytes = initial_heap<Codec, T>(in);
+  if (bytes == 0) return true;
+  in.point_at(in.position());
+  return in.charge(1, bytes);
 }
 
 /// A count that travels as `Code`, and is at most `Limit`.

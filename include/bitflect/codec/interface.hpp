@@ -20,6 +20,7 @@ namespace bitflect::detail {
 //   same(cursor, a, b)                      whether two values have one encoding
 //   describe(sink)                          its wire, for a hash or a schema; see plan/description.hpp
 //   assign(in, to, from)                    copies what is sent and leaves local members alone; see `assign_value`
+//   heap_behind(value)                      optional, for one that sees inside the value; see `heap_held`
 
 /// Defined in select.hpp, which knows every codec.
 template <class T, class Dialect, class Options>

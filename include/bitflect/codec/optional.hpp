@@ -1,6 +1,7 @@
 // Optionals and smart pointers. As a member, the flag says whether there is a value; anywhere else, a bit before it.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
 #include <bitflect/codec/count.hpp>
@@ -71,12 +72,12 @@ struct engaged_codec {
   }
 
   template <class In>
-  BITFLECT_DETAIL_INLINE static bool charge([[maybe_unused]] In& in) {
+  BITFLECT_DETAIL_INLINE static bool charge(In& in) {
     if constexpr (pointer_like<T>) {
       in.point_at(in.position());
-      return in.charge(1, sizeof(value_type) + least_allocation);
+      return in.charge(1, sizeof(value_type) + least_allocation + initial_heap<Inner, value_type>(in));
     } else {
-      return true;
+      return charge_in_place<Inner, value_type>(in);
     }
   }
 
@@ -128,6 +129,14 @@ struct optional_codec {
     if (traits::has_value(from)) return Engaged::assign(in, to, from);
     traits::reset(to);
     return true;
+  }
+
+  static std::size_t heap_behind(const T& optional) {
+    if (!traits::has_value(optional)) return 0;
+    std::size_t bytes = pointer_like<T> ? sizeof(held_type<T>) + least_allocation : 0;
+    if constexpr (requires { typename Engaged::inner; })
+      bytes += heap_held<typename Engaged::inner>(traits::value(optional));
+    return bytes;
   }
 };
 

@@ -108,7 +108,7 @@ struct polymorphic_codec {
 
   template <std::size_t I>
   static bool charge(auto& in) {
-    return in.charge(1, sizeof(type_at<I>) + least_allocation);
+    return in.charge(1, sizeof(type_at<I>) + least_allocation + initial_heap<alternative<I>, type_at<I>>(in));
   }
 
   /// The object that it holds if that is of this type and has no other owner, or a new one.

@@ -23,7 +23,7 @@ class refill {
       requires { typename T::node_type; } && (kind::is_ordered || kind::is_unique) && traits_of<Key>.canonical;
 
   /// `count` entries will follow.
-  refill(T& container, std::size_t count) : container_(&container), work_left_(64 * count + (std::size_t{1} << 20U)) {
+  refill(T& container, std::size_t count) : container_(&container), work_left_(64 * count) {
     if constexpr (!keeps_entries) container.clear();
     if constexpr (!kind::is_ordered) {
       if (!container.empty()) placed_.reset(count);
@@ -96,7 +96,7 @@ class refill {
 
   template <class In>
   bool place_by_hash(In& in, key_type& key, iterator& entry) {
-    if (!is_affordable(key)) return in.fail(errc::too_large, "too many keys have the same hash");
+    if (!is_affordable(in, key)) return in.fail(errc::too_large, "too many keys have the same hash");
     entry = kind::is_unique ? container_->find(key) : container_->end();
     if (entry != container_->end() && !is_stale_twin(in, *entry, key))
       return in.fail(errc::not_canonical, "the key is equal to an earlier one");
@@ -121,14 +121,14 @@ class refill {
       if (placed_.items().empty()) return false;
       if (Key::same(in, kind::key_of(found), key)) return true;
       const auto earlier = placed_.items().first(count_);
-      return spend(count_) && std::find(earlier.begin(), earlier.end(), std::addressof(found)) == earlier.end();
+      return spend(in, count_) && std::find(earlier.begin(), earlier.end(), std::addressof(found)) == earlier.end();
     } else {
       return false;
     }
   }
 
   /// A sender who knows the hash function can put every key in one bucket, and make the decode take quadratic time.
-  bool is_affordable([[maybe_unused]] const key_type& key) {
+  bool is_affordable([[maybe_unused]] auto& in, [[maybe_unused]] const key_type& key) {
     if constexpr (requires { container_->bucket_size(container_->bucket(key)); }) {
       if (container_->bucket_count() == 0) return true;
       const std::size_t bucket = container_->bucket(key);
@@ -136,15 +136,19 @@ class refill {
       for (auto at = container_->begin(bucket);
            at != container_->end(bucket) && !container_->key_eq()(kind::key_of(*at), key); ++at)
         ++passed;
-      return spend(passed);
+      return spend(in, passed);
     } else {
       return true;
     }
   }
 
-  bool spend(std::size_t work) {
-    work_left_ -= lesser(work, work_left_);
-    return work_left_ != 0;
+  /// From this table's allowance, and then from the call's.
+  bool spend(auto& in, std::size_t work) {
+    const std::size_t own = lesser(work, work_left_);
+    work_left_ -= own;
+    std::size_t& shared = in.state().collisions_left;
+    shared -= lesser(work - own, shared);
+    return shared != 0;
   }
 
   T* container_;

@@ -63,15 +63,18 @@ struct sequence_codec {
 
   static constexpr bool is_linked = requires(T& list) { list.reverse(); };
   static constexpr std::size_t element_size = sizeof(value_type) + (is_linked ? node_overhead : 0);
-  /// Even an empty std::deque may hold a block and a table of blocks.
-  static constexpr std::size_t base_size = !is_linked && requires(T& list) { list.pop_front(); } ? 640 : 0;
+
+  /// What an element counts against the limit on decoded data.
+  BITFLECT_DETAIL_INLINE static std::size_t element_cost(const auto& in) {
+    return element_size + initial_heap<Element, value_type>(in);
+  }
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = items::template round_run<Packed>(
         Count::template shape_with<Packed>(held_shape<sequence_codec, Element, Packed, Seen>(), element_size), 0,
         Count::limit);
-    result.memory = saturating_add(result.memory, base_size);
+    result.memory = saturating_add(result.memory, empty_heap<T>);
     return result;
   }
 
@@ -86,8 +89,7 @@ struct sequence_codec {
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& list) {
     std::size_t size = 0;
-    if (!Count::decode(in, size, items::template least_bits<In::packed>, element_size)) return false;
-    if (base_size != 0 && !in.charge(1, base_size)) return false;
+    if (!Count::decode(in, size, items::template least_bits<In::packed>, element_cost(in))) return false;
     if constexpr (grows_by_one) {
       if (size > size_of(list)) return decode_growing(in, list, size);
     }
@@ -101,7 +103,7 @@ struct sequence_codec {
 
   static bool assign(auto& in, T& to, const T& from) {
     const std::size_t size = size_of(from);
-    if (!charge_elements(in, size, element_size)) return false;
+    if (!charge_elements(in, size, element_cost(in))) return false;
     resize(to, size);
     return items::assign(in, to, from);
   }

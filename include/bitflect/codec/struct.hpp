@@ -10,6 +10,7 @@
 #include <bitflect/codec/describe_struct.hpp>
 #include <bitflect/codec/elements.hpp>
 #include <bitflect/codec/extensible.hpp>
+#include <bitflect/codec/initial_heap.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/walk.hpp>
 #include <bitflect/plan/plan.hpp>
@@ -100,6 +101,13 @@ struct struct_codec {
     }
   }
 
+  static std::size_t heap_behind([[maybe_unused]] const T& value) {
+    if constexpr (plan<T, Dialect>::is_sound)
+      return heap_of_members(value, std::make_index_sequence<plan<T, Dialect>::member_count>{});
+    else
+      return 0;
+  }
+
   /// `start` is where the value began.
   template <class In>
   BITFLECT_DETAIL_LAYER static bool run_hooks([[maybe_unused]] In& in, [[maybe_unused]] T& value,
@@ -152,6 +160,20 @@ struct struct_codec {
     const bool equal = steps<>::same(cursor, a, b);
     cursor.leave();
     return equal;
+  }
+
+  template <std::size_t... I>
+  static std::size_t heap_of_members([[maybe_unused]] const T& value, std::index_sequence<I...> /*members*/) {
+    return (std::size_t{0} + ... + heap_of_member<I>(value));
+  }
+
+  template <std::size_t I>
+  static std::size_t heap_of_member(const T& value) {
+    const typename mp::mp_at_c<typename plan<T, Dialect>::fields, I>::access member_of{};
+    if constexpr (plan<T, Dialect>::table.members[I].exists())
+      return heap_held<typename steps<>::members::template at<I>::codec>(member_of(value));
+    else
+      return heap_held<void>(member_of(value));
   }
 
   template <std::size_t... I>

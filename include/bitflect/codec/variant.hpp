@@ -5,6 +5,7 @@
 #include <variant>
 
 #include <bitflect/codec/alternatives.hpp>
+#include <bitflect/codec/count.hpp>
 #include <bitflect/codec/interface.hpp>
 
 namespace bitflect::detail {
@@ -37,7 +38,8 @@ struct variant_codec {
   static bool decode(In& in, T& value) {
     std::size_t index = 0;
     return choice::decode(in, index) && choice::visit(index, [&]<class I>(I) {
-             return alternative<I::value>::decode(in, emplace<I::value>(value)) || in.blame_element(I::value);
+             return (charge<I::value>(in) && alternative<I::value>::decode(in, emplace<I::value>(value))) ||
+                    in.blame_element(I::value);
            });
   }
 
@@ -50,7 +52,8 @@ struct variant_codec {
   static bool assign(auto& in, T& to, const T& from) {
     if (from.valueless_by_exception()) return in.fail(errc::invalid_value, "the variant holds no value");
     return choice::visit(from.index(), [&]<class I>(I) {
-      return assign_value<alternative<I::value>>(in, emplace<I::value>(to), held<I::value>(from));
+      return charge<I::value>(in) &&
+             assign_value<alternative<I::value>>(in, emplace<I::value>(to), held<I::value>(from));
     });
   }
 
@@ -58,8 +61,16 @@ struct variant_codec {
   static std::size_t index_of(const T& value) { return value.index(); }
 
   template <std::size_t I>
-  static constexpr bool charge(auto& /*in*/) {
-    return true;
+  static bool charge(auto& in) {
+    return charge_in_place<alternative<I>, std::variant_alternative_t<I, T>>(in);
+  }
+
+  static std::size_t heap_behind(const T& value) {
+    std::size_t bytes = 0;
+    if (!value.valueless_by_exception())
+      mp::mp_with_index<sizeof...(Codecs)>(
+          value.index(), [&]<class I>(I) { bytes = heap_held<alternative<I::value>>(held<I::value>(value)); });
+    return bytes;
   }
 
   template <std::size_t I, class Variant>
@@ -72,8 +83,15 @@ struct variant_codec {
   /// The alternative that it holds, or a new one.
   template <std::size_t I>
   static auto& emplace(T& value) {
-    if (value.index() != I) value.template emplace<I>(std::variant_alternative_t<I, T>());
+    if (value.index() != I) replace<I>(value);
     return held<I>(value);
+  }
+
+ private:
+  /// Out of line, or a large temporary would be in each frame of a type that contains itself.
+  template <std::size_t I>
+  BITFLECT_DETAIL_NOINLINE static void replace(T& value) {
+    value.template emplace<I>(std::variant_alternative_t<I, T>());
   }
 };
 

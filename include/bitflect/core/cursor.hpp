@@ -47,7 +47,9 @@ class report {
 template <class Context>
 struct call {
   explicit call(const call_options<Context>& given) noexcept
-      : options(given), depth_left(given.limits.max_depth), bytes_left(given.limits.max_decoded_bytes) {}
+      : options(given),
+        depth_left(given.limits.max_depth),
+        bytes_left(given.shared_bytes != nullptr ? *given.shared_bytes : given.limits.max_decoded_bytes) {}
 
   /// For a trial, whose failure is not the call's.
   [[nodiscard]] call fork() const noexcept {
@@ -59,6 +61,7 @@ struct call {
   call_options<Context> options;
   std::size_t depth_left;
   std::size_t bytes_left;
+  std::size_t collisions_left = std::size_t{1} << 20U;  ///< For all hash tables together, beyond their own allowances.
   report failure;
 };
 

@@ -23,6 +23,7 @@ struct call_options {
   using context_type = Context;
   Context* context;
   bitflect::limits limits;
+  std::size_t* shared_bytes = nullptr;  ///< What is left of `max_decoded_bytes`, where several messages share it.
 };
 
 /// Stands for the argument where it is left out, so that the call builds nothing.

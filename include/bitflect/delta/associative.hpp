@@ -103,7 +103,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
 
   template <class In>
   static bool update(In& in, edit_reader<In>& edits, const T& base, T& to) {
-    if (!charge_elements(in, edits.size(), codec::entry_size)) return false;
+    if (!charge_elements(in, edits.size(), codec::entry_cost(in))) return false;
     if (std::addressof(to) != std::addressof(base)) return rebuild(in, edits, base, to);
     if (!edits.is_resized() && traits_of<Key>.exact) return update_values(in, edits, to);
     T copy = empty_like(base);

@@ -149,7 +149,7 @@ struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Cou
   BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool rebuild(In& in, edit_reader<In> edits, const T& base,
                                                                        T& to) {
     const std::size_t size = edits.size();
-    if (!charge_elements(in, size, codec::element_size) || !in.charge(1, codec::base_size)) return false;
+    if (!charge_elements(in, size, codec::element_cost(in))) return false;
     if (size > size_of(to)) {
       codec::reserve(to, size);
       if constexpr (!codec::grows_by_one) codec::resize(to, size);
