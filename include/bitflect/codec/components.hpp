@@ -7,8 +7,11 @@
 #include <utility>
 
 #include <bitflect/codec/array.hpp>
+#include <bitflect/codec/custom.hpp>
+#include <bitflect/codec/flag_set.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/number.hpp>
+#include <bitflect/plan/optional.hpp>
 #include <bitflect/reflect/members.hpp>
 
 namespace bitflect::detail {
@@ -23,8 +26,14 @@ constexpr bool has_like_numbers(mp::mp_list<Fields...> /*fields*/) {
   }
 }
 
+/// C++26 can see into a class that already has a way to travel, which must not change its bytes or its hash.
 template <class T>
-concept vector_like = !fixed_array<T> && reflected<T> && has_like_numbers<T>(typename members_of<T>::fields{});
+concept is_closed = !declared<T> && !std::is_aggregate_v<T> &&
+                    (has_custom_codec<T> || is_conversion<sent_as<T>> || optional_like<T> || is_flag_set<T>);
+
+template <class T>
+concept vector_like =
+    !fixed_array<T> && reflected<T> && !is_closed<T> && has_like_numbers<T>(typename members_of<T>::fields{});
 
 /// The numbers of a vector-like struct or of an array, by position.
 template <class T>

@@ -94,10 +94,12 @@ consteval meta::info field_list(meta::info type) {
 }
 
 /// A base stays local if it is written `: [[=bitflect::skip]] Base`.
+consteval bool stays_local(meta::info base) { return !meta::annotations_of_with_type(base, ^^decltype(skip)).empty(); }
+
 consteval meta::info base_list(meta::info type) {
   std::vector<meta::info> bases;
   for (const meta::info base : direct_bases(type))
-    if (meta::annotations_of_with_type(base, ^^decltype(skip)).empty()) bases.push_back(meta::type_of(base));
+    if (!stays_local(base)) bases.push_back(meta::type_of(base));
   return meta::substitute(^^mp::mp_list, bases);
 }
 
@@ -150,7 +152,7 @@ consteval const char* first_unlisted(meta::info type, const std::vector<const ch
     if (!is_listed) return std::define_static_string(meta::identifier_of(member));
   }
   for (const meta::info base : direct_bases(type)) {
-    bool is_left_out = !is_open_class(meta::type_of(base)) || (is_base && meta::is_private(base));
+    bool is_left_out = stays_local(base) || !is_open_class(meta::type_of(base)) || (is_base && meta::is_private(base));
     for (const meta::info other : taken) is_left_out = is_left_out || meta::is_same_type(other, meta::type_of(base));
     if (is_left_out) continue;
     if (const char* name = first_unlisted(meta::type_of(base), names, taken, true); is_given(name)) return name;
