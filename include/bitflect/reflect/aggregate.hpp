@@ -8,14 +8,10 @@
 
 #include <boost/mp11/algorithm.hpp>
 
+#include <bitflect/core/compiler.hpp>
 #include <bitflect/reflect/pack.hpp>
 
-#if defined(__GNUC__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-#pragma GCC diagnostic ignored "-Wmissing-braces"
-#pragma GCC diagnostic ignored "-Wconversion"
-#endif
+BITFLECT_DETAIL_ALLOW_PROBES
 
 namespace bitflect::detail {
 
@@ -172,6 +168,4 @@ constexpr bool spreads_an_array(std::index_sequence<I...> /*count*/) {
 
 }  // namespace bitflect::detail
 
-#if defined(__GNUC__)
-#pragma GCC diagnostic pop
-#endif
+BITFLECT_DETAIL_END_ALLOW_PROBES
