@@ -148,6 +148,15 @@ TEST_CASE("before version 23 a packed vector is biased, and its halves round up"
   check_error(encode_error<before>(whole{{0, not_a_number, 0}}), errc::invalid_value, "value");
 }
 
+TEST_CASE("a packed vector of floats that was decoded from the ends of its range can be sent on") {
+  const fields ends = fields().biased(5, 23, 0xffffff, -0x1000000, 0);
+  CHECK(hex_of<ue4>(decoded<float_tenths, ue4>(ends)) == ends.in_hex());
+  using hundredths = coded<std::array<float, 3>, net_quantize100>;
+  const fields wide_ends = fields().biased(5, 29, 0x3fffffff, -0x40000000, 0);
+  CHECK(hex_of<ue4>(decoded<hundredths, ue4>(wide_ends)) == wide_ends.in_hex());
+  check_error(encode_error<ue4>(hundredths{{10737419.0F, 0, 0}}), errc::out_of_range, "value");
+}
+
 TEST_CASE("clamp saturates a packed vector and a fixed-point number") {
   CHECK(hex_of<ue4>(saturating{{1e300, -1e300, 2}, 5}) ==
         fields().biased(5, 19, 0xfffff, -0x100000, 2).u(16, 0xffff).in_hex());

@@ -29,8 +29,9 @@ struct packed_vector_code : value_option {
       if (!finite_check::expect(out, vector[i])) return false;
       const std::int64_t code = round_halves_up(scaled<Real>(lesser(greater(vector[i], -0x1p32), 0x1p32)));
       parts[i] = lesser(greater(code, -end), end - 1);
-      if (!out.expect(clamps || parts[i] == code, errc::out_of_range, "{} times {} does not fit in {} bits and a sign",
-                      vector[i], scale, max_bits))
+      // In floats, what the first or last code decodes to can scale back to just beyond it.
+      if (!out.expect(clamps || parts[i] == code || vector[i] == unscaled<Real>(parts[i], true), errc::out_of_range,
+                      "{} times {} does not fit in {} bits and a sign", vector[i], scale, max_bits))
         return false;
       any |= static_cast<std::uint64_t>(code < 0 ? -code : code);
     }
