@@ -46,6 +46,7 @@ if(NOT MSVC)
 
   include(cmake/compiler_tests.cmake)
   include(cmake/same_bytes.cmake)
+  include(cmake/threads.cmake)
 endif()
 add_subdirectory(package)
 

@@ -99,6 +99,33 @@ chain chain_of(std::size_t depth) {
   return first;
 }
 
+struct nothing {};
+BITFLECT_STRUCT(nothing);
+
+struct wrapper {
+  std::array<nothing, 3> inner;
+};
+
+std::size_t box_encodes = 0;
+
+struct box_codec {
+  static bool encode(auto& out, const auto& value) {
+    return ++box_encodes != 0 && bitflect::encode_value(out, value.items);
+  }
+  static bool decode(auto& in, auto& value) { return bitflect::decode_value(in, value.items); }
+};
+
+struct boxed;
+
+struct box {
+  std::vector<boxed> items;
+};
+
+struct boxed {
+  box next;
+};
+BITFLECT_STRUCT(boxed, (next, with<box_codec>, omit_default));
+
 struct colliding {
   std::size_t operator()(std::uint16_t /*key*/) const { return 0; }
 };
@@ -141,8 +168,25 @@ TEST_CASE("nesting ends at the default depth in extensible structs and in deltas
         errc::too_deep);
 }
 
+TEST_CASE("each struct of no bits in an element counts as 16 bytes more") {
+  constexpr std::size_t ten = 10 * (sizeof(wrapper) + std::size_t{4} * 16);
+  CHECK(decode_error<std::vector<wrapper>>("0a", limits{.max_decoded_bytes = ten}).code == errc::none);
+  CHECK(decode_error<std::vector<wrapper>>("0a", limits{.max_decoded_bytes = ten - 1}).code == errc::too_large);
+}
+
+TEST_CASE("comparing a user's codec with its default costs the same at each level of a type that contains itself") {
+  const auto encodes_for = [](int levels) {
+    std::string wire;
+    for (int i = 0; i < levels; ++i) wire += "01 01";
+    box_encodes = 0;
+    CHECK(decode_error<boxed>(wire + "00").code == errc::none);
+    return box_encodes;
+  };
+  CHECK(encodes_for(12) < 3 * encodes_for(6));
+}
+
 TEST_CASE("the hash tables of a message share one allowance of collisions") {
-  // 1,000 keys pass 499,500 others, which is 435,500 beyond a table's own allowance. The third table exceeds 2^20.
+  // 1,000 keys pass 499,500 others, which is 483,500 beyond a table's own allowance. The third table exceeds 2^20.
   std::vector<std::uint16_t> keys(many);
   for (std::uint16_t i = 0; i < many; ++i) keys[i] = i;
   const auto error = decode_error<std::vector<std::unordered_set<std::uint16_t, colliding>>>(

@@ -24,8 +24,11 @@ struct associative_codec {
   static constexpr std::size_t entry_size = sizeof(entry) + node_overhead;
 
   /// What an entry counts against the limit on decoded data.
-  static std::size_t entry_cost(const auto& in) {
-    const std::size_t with_key = entry_size + initial_heap<Key, typename T::key_type>(in);
+  template <class In>
+  static std::size_t entry_cost(const In& in) {
+    constexpr std::size_t fixed_cost =
+        entry_size + idle_cost(shape_of<Key, In::packed>.then(shape_of<Mapped, In::packed>));
+    const std::size_t with_key = fixed_cost + initial_heap<Key, typename T::key_type>(in);
     if constexpr (kind::is_map)
       return with_key + initial_heap<Mapped, typename T::mapped_type>(in);
     else

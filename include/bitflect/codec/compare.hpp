@@ -17,9 +17,10 @@ template <class Codec>
 class encoded_aside {
  public:
   template <class Cursor, class T>
-  encoded_aside(Cursor& cursor, const T& value) {
+  encoded_aside(Cursor& cursor, const T& value, std::size_t most_depth = ~std::size_t{0}) {
     using aside = mode<typename Cursor::dialect, true, typename Cursor::context_type, path::checked>;
     auto state = cursor.state().fork();
+    state.depth_left = lesser(state.depth_left, most_depth);
     counter<aside> size(state);
     if (!Codec::encode(size, value)) return;
     bit_writer<aside> out(state, bytes_.reset(narrow<std::size_t>(bytes_for(size.position()))), 0);
@@ -57,11 +58,18 @@ template <class Codec>
 inline constexpr bool fits_a_word = shape_of<Codec, true>.flat && shape_of<Codec, true>.max_bits <= 64;
 
 /// A value that cannot be encoded equals nothing, so it is sent, and its error is reported then.
+///
+/// `a` is followed only about as deep as `b` goes. Encoding it compares its own members with their defaults, so in a
+/// type that contains itself the work would otherwise triple with each level.
 template <class Codec, class Cursor, class T>
 bool same_encoding(Cursor& cursor, const T& a, const T& b) {
-  const encoded_aside<Codec> first(cursor, a);
-  const encoded_aside<Codec> second(cursor, b);
-  return first.is_valid() && second.is_valid() && first.compare(second) == 0;
+  for (std::size_t depth = 4;; depth *= 2) {
+    if (const encoded_aside<Codec> second(cursor, b, depth); second.is_valid()) {
+      const encoded_aside<Codec> first(cursor, a, depth);
+      return first.is_valid() && first.compare(second) == 0;
+    }
+    if (depth >= cursor.state().depth_left || depth > ~std::size_t{0} / 2) return false;
+  }
 }
 
 /// Below, at or above zero as `a` comes before, with or after `b`.

@@ -41,6 +41,11 @@ BITFLECT_DETAIL_INLINE bool expect_input_for(auto& in, std::uint64_t count, std:
                    "count {} needs more than the {} bits that are left", count, in.remaining_bits());
 }
 
+/// A struct of no bits may be one byte in memory, but counts as more, so that the limit also bounds the time.
+constexpr std::size_t idle_cost(const shape& element) {
+  return narrow<std::size_t>(16 * lesser<std::uint64_t>(element.idlers, 1U << 26U));
+}
+
 /// Counts a container's elements against the limit on decoded data.
 BITFLECT_DETAIL_INLINE bool charge_elements(auto& in, std::uint64_t count, std::size_t size) {
   return count == 0 || size == 0 ||
@@ -73,7 +78,9 @@ struct count_codec {
   static constexpr shape shape_with(const shape& element, std::size_t size) {
     shape result = shape_of<Code, Packed>.then(element.repeated(0, Limit));
     result.flat = result.raw = false;
-    result.memory = saturating_add(result.memory, saturating_add(saturating_multiply(Limit, size), least_allocation));
+    result.idlers = 0;  // They are counted here, and not again by a container of these.
+    result.memory = saturating_add(
+        result.memory, saturating_add(saturating_multiply(Limit, size + idle_cost(element)), least_allocation));
     return result;
   }
 

@@ -86,9 +86,6 @@ bool entry_precedes(Cursor& cursor, const T& container, const Entry& a, const En
 /// An unordered container with more entries than this takes one allocation to encode or decode.
 inline constexpr std::size_t entries_on_stack = 128;
 
-template <class T>
-using entry_pointers = scratch<const typename T::value_type*, entries_on_stack>;
-
 /// A container's entries in wire order. `*iterator` is an entry.
 template <class T, class Key, class Mapped, bool = keyed<T>::is_ordered>
 class in_wire_order {
@@ -125,7 +122,8 @@ class in_wire_order<T, Key, Mapped, false> {
   [[nodiscard]] iterator end() const { return {pointers_.items().data() + pointers_.items().size()}; }
 
  private:
-  entry_pointers<T> pointers_;
+  /// A type that contains itself has these on the stack once or twice at each level.
+  scratch<const entry*, traits_of<Mapped>.depth == unbounded ? entries_on_stack / 8 : entries_on_stack> pointers_;
 };
 
 }  // namespace bitflect::detail

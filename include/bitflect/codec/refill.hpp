@@ -23,7 +23,7 @@ class refill {
       requires { typename T::node_type; } && (kind::is_ordered || kind::is_unique) && traits_of<Key>.canonical;
 
   /// `count` entries will follow.
-  refill(T& container, std::size_t count) : container_(&container), work_left_(64 * count) {
+  refill(T& container, std::size_t count) : container_(&container), work_left_(16 * count) {
     if constexpr (!keeps_entries) container.clear();
     if constexpr (!kind::is_ordered) {
       if (!container.empty()) placed_.reset(count);

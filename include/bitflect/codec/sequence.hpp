@@ -65,8 +65,10 @@ struct sequence_codec {
   static constexpr std::size_t element_size = sizeof(value_type) + (is_linked ? node_overhead : 0);
 
   /// What an element counts against the limit on decoded data.
-  BITFLECT_DETAIL_INLINE static std::size_t element_cost(const auto& in) {
-    return element_size + initial_heap<Element, value_type>(in);
+  template <class In>
+  BITFLECT_DETAIL_INLINE static std::size_t element_cost(const In& in) {
+    constexpr std::size_t fixed_cost = element_size + idle_cost(shape_of<Element, In::packed>);
+    return fixed_cost + initial_heap<Element, value_type>(in);
   }
 
   template <bool Packed, class Seen>

@@ -39,6 +39,7 @@ struct struct_codec {
       constexpr const auto& table = plan<T, Dialect>::table;
       shape result = shape_of<steps<>, Packed, Seen>;
       result.depth = saturating_add(result.depth, 1);
+      if (result.min_bits == 0) result.idlers = saturating_add(result.idlers, 1);
       result.encodes_zero = false;
       result.asks_for_bits = result.asks_for_bits || (table.bit_packed && !plan<T, Dialect>::is_extensible);
       result.whole = result.whole && table.step_count == plan<T, Dialect>::member_count + 1 &&

@@ -17,6 +17,7 @@ struct shape {
   std::uint64_t depth = 0;   ///< Structs inside one another.
   std::uint64_t memory = 0;  ///< The most that a decode can count against the limit on decoded data.
   std::uint64_t leaves = 0;  ///< Values in it, as a measure of its code when inlined.
+  std::uint64_t idlers = 0;  ///< Structs in it that may take no bits, and so cost time that no input pays for.
 
   bool asks_for_bits = false;
   bool flat = true;       ///< Of one size, with straight-line code that a flat cursor can run.
@@ -68,6 +69,7 @@ struct shape {
             greater(depth, next.depth),
             saturating_add(memory, next.memory),
             saturating_add(leaves, next.leaves),
+            saturating_add(idlers, next.idlers),
             asks_for_bits || next.asks_for_bits,
             flat && next.flat,
             raw && next.raw,
@@ -99,6 +101,7 @@ struct shape {
     result.min_bits = saturating_multiply(min_bits, least);
     result.max_bits = saturating_multiply(max_bits, most);
     result.memory = saturating_multiply(memory, most);
+    result.idlers = saturating_multiply(idlers, most);
     if (least != most) result.flat = result.raw = false;
     return result;
   }
