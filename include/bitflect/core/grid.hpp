@@ -109,7 +109,7 @@ class quantizer {
   /// For a value that it holds.
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t code_of(T value) const noexcept {
     const double distance = origin_ == 0 ? rounded<double>(value) : sum(value, -origin_);
-    const double scale = scale_[has_one_step_ ? 0 : bits_of(value) >> format::sign_shift];
+    const double scale = scale_[has_one_step_ ? 0 : narrow<std::size_t>(bits_of(value) >> format::sign_shift)];
     return round_with_offset(product(distance, scale), static_cast<double>(points_.below));
   }
 
