@@ -66,13 +66,17 @@ std::string detail::type_name(const char* signature) {
 std::string error::path() const {
   std::string text = root_ != nullptr ? detail::type_name(root_) : "";
   const auto append = [&](const step& next) {
-    text += next.member != nullptr ? std::string(".") + next.member : "[" + std::to_string(next.index) + "]";
+    // With `+` and a literal on the left, g++ 12 gives a false -Wrestrict at -O3.
+    if (next.member != nullptr)
+      text.append(".").append(next.member);
+    else
+      text.append("[").append(std::to_string(next.index)).append("]");
   };
   // The first half of `steps_` holds the innermost steps; the second is a ring that ends up with the outermost.
   const std::size_t half = steps_.size() / 2;
   const std::size_t outer = depth_ > half ? detail::lesser(depth_ - half, half) : 0;
   for (std::size_t i = 1; i <= outer; ++i) append(steps_[half + (depth_ - i) % half]);
-  if (depth_ > steps_.size()) text += ".(" + std::to_string(depth_ - steps_.size()) + " more)";
+  if (depth_ > steps_.size()) text.append(".(").append(std::to_string(depth_ - steps_.size())).append(" more)");
   for (std::size_t i = detail::lesser(depth_, half); i-- > 0;) append(steps_[i]);
   return text;
 }

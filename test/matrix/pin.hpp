@@ -23,7 +23,7 @@ inline void expect(bool holds, const char* what, const std::string& details = ""
   ++checks;
   if (holds) return;
   ++failures;
-  std::printf("FAILED: %s %s\n", what, details.c_str());
+  std::printf("FAILED: %s: %s\n", what, details.c_str());
 }
 
 inline int exit_code() {
@@ -67,11 +67,11 @@ inline bytes aligned(const std::string& fields) { return spell(fields, 8); }
 inline bytes packed(const std::string& fields) { return spell(fields, 1); }
 
 inline void expect_bytes(const char* what, const bytes& got, const bytes& pinned) {
-  expect(got == pinned, what, "is " + hex(got) + ", not " + hex(pinned));
+  expect(got == pinned, what, hex(got) + " instead of " + hex(pinned));
 }
 
 inline void expect_number(const char* what, std::uint64_t got, std::uint64_t pinned) {
-  expect(got == pinned, what, "is " + std::to_string(got) + ", not " + std::to_string(pinned));
+  expect(got == pinned, what, std::to_string(got) + " instead of " + std::to_string(pinned));
 }
 
 inline void expect_success(const char* what, const bitflect::result& outcome) {

@@ -67,7 +67,7 @@ void narrowed_values() {
   // Ten groups of eight for the block path, and six values after them.
   for (int code = 1; code <= 256; code += 3) {
     value.heights.push_back(static_cast<float>(code - 128) / 16);
-    fields += " 9:" + std::to_string(code);
+    fields.append(" 9:").append(std::to_string(code));
   }
   pin("narrowed values", value, packed(fields));
 }
