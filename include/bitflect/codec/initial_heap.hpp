@@ -45,15 +45,16 @@ std::size_t storage_of(const T& container) {
   }
 }
 
+template <class Codec, class T>
+concept sees_heap = !std::is_trivially_destructible_v<T> && requires(const T& value) { Codec::heap_behind(value); };
+
 /// The heap behind `value`, as far as it can be seen. `Codec` is void for a value that does not travel.
 template <class Codec, class T>
 std::size_t heap_held([[maybe_unused]] const T& value) {
-  std::size_t bytes = 0;
-  if constexpr (std::is_trivially_destructible_v<T>) {
-    return bytes;
-  } else if constexpr (requires { Codec::heap_behind(value); }) {
+  if constexpr (sees_heap<Codec, T>) {
     return Codec::heap_behind(value);
   } else if constexpr (heap_container<T>) {
+    std::size_t bytes = storage_of(value);
     for (const auto& element : value) {
       if constexpr (requires { typename Codec::element; })
         bytes += heap_held<typename Codec::element>(element);
@@ -65,9 +66,9 @@ std::size_t heap_held([[maybe_unused]] const T& value) {
       else
         bytes += heap_held<void>(element);
     }
-    return bytes + storage_of(value);
-  } else {
     return bytes;
+  } else {
+    return 0;
   }
 }
 
@@ -75,8 +76,7 @@ std::size_t heap_held([[maybe_unused]] const T& value) {
 /// spare capacity.
 template <class Codec, class T, class In>
 BITFLECT_DETAIL_INLINE std::size_t initial_heap(const In& /*in*/) {
-  if constexpr (In::reports && !std::is_trivially_destructible_v<T> &&
-                requires(const T& value) { Codec::heap_behind(value); }) {
+  if constexpr (In::reports && sees_heap<Codec, T>) {
     static const std::size_t bytes = Codec::heap_behind(default_object<T>());
     return bytes;
   } else {
