@@ -81,18 +81,23 @@ std::string error::path() const {
   return text;
 }
 
-std::string error::message() const {
-  if (code == errc::none) return cause_;
-  std::string text = path();
-  if (!text.empty()) text += ": ";
-  std::string_view rest = cause_;
-  for (const detail::argument& value : arguments_) {
+std::string detail::cause_text(const char* cause, const std::array<argument, 3>& values) {
+  std::string text;
+  std::string_view rest = cause;
+  for (const argument& value : values) {
     const std::size_t at = rest.find("{}");
     if (at == std::string_view::npos) break;
     text.append(rest.substr(0, at)).append(to_text(value));
     rest.remove_prefix(at + 2);
   }
-  return text.append(rest) + " (at bit " + std::to_string(bit_offset) + ")";
+  return text.append(rest);
+}
+
+std::string error::message() const {
+  if (code == errc::none) return cause_;
+  std::string text = path();
+  if (!text.empty()) text += ": ";
+  return text + detail::cause_text(cause_, arguments_) + " (at bit " + std::to_string(bit_offset) + ")";
 }
 
 void detail::report::start(errc code, std::uint64_t bit_offset, const char* cause, argument a, argument b,

@@ -195,7 +195,6 @@ struct carrier {
     }
   }
 
- private:
   static constexpr bool refuses_needless_payload() {
     if constexpr (Presence == rule::differs)
       return policy<Dialect>::canonical && traits_of<payload>.canonical;

@@ -40,6 +40,7 @@ struct converted_codec {
     result.copyable = std::is_copy_constructible_v<T>;
     // The reader's context need not be able to convert back.
     if (!is_built_in) result.flat = result.pure = result.exact = false;
+    result.decides = result.decides || !is_built_in;
     if (!is_built_in && !requires(const T& value) { Conversion::to_wire(value); }) result.canonical = false;
     return result;
   }

@@ -32,6 +32,7 @@ struct declared_shape {
     if constexpr (requires { Codec::max_bits; }) result.max_bits = Codec::max_bits;
     if constexpr (requires { Codec::bit_packed; }) result.asks_for_bits = Codec::bit_packed;
     result.pure = result.exact = false;
+    result.decides = true;
     return result;
   }();
 };

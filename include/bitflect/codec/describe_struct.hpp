@@ -1,7 +1,6 @@
 // Describes a struct's plan; see plan/description.hpp.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -10,11 +9,6 @@
 #include <bitflect/plan/layout.hpp>
 
 namespace bitflect::detail {
-
-constexpr const char* name_of(rule presence) {
-  return std::array{"always",       "skipped",    "missing",   "bool", "optional",
-                    "omit_default", "omit_empty", "predicate", "gated"}[static_cast<std::size_t>(presence)];
-}
 
 template <class Option>
 constexpr void describe_predicate([[maybe_unused]] auto& sink, [[maybe_unused]] const Option& option) {
@@ -27,8 +21,8 @@ constexpr void describe_predicate([[maybe_unused]] auto& sink, [[maybe_unused]] 
 }
 
 constexpr void describe_presence(auto& sink, const slot& info) {
-  sink.facts("presence", name_of(info.presence), "before_flags", info.rules.before_flags, "inline",
-             info.rules.inline_flag, "leading", info.is_leading, "inverted", info.rules.inverted, "echo",
+  sink.facts("presence", rule_names[static_cast<std::size_t>(info.presence)], "before_flags", info.rules.before_flags,
+             "inline", info.rules.inline_flag, "leading", info.is_leading, "inverted", info.rules.inverted, "echo",
              info.rules.echo);
   if (info.has_flag()) sink.facts("flag", info.flag);
   for (std::size_t c = 0; c < info.rules.condition_count; ++c) {
@@ -49,16 +43,18 @@ constexpr std::size_t described_place(const layout<N>& table, std::size_t index)
 template <class Member>
 constexpr void describe_member([[maybe_unused]] auto& sink) {
   constexpr const slot& info = Member::info;
+  constexpr bool takes_notes = std::remove_reference_t<decltype(sink)>::takes_notes;
   if constexpr (info.exists()) {
     sink.begin("members");
     describe_name<typename Member::field>(sink);
     describe_presence(sink, info);
+    sink.notes("refuses_default", Member::carrier_type::refuses_needless_payload());
     if constexpr (info.source != none) sink.facts("same_as", described_place(Member::plan_type::table, info.source));
     if constexpr (info.presence != rule::truth) sink.template part<typename Member::payload>("value");
     if constexpr ((info.has_flag() && !Member::carrier_type::empties) || info.has_conditions() ||
-                  Member::plan_type::is_extensible)
+                  Member::plan_type::is_extensible || takes_notes)
       sink.template default_of<Member>();
-    if constexpr (info.has_predicate() && std::remove_reference_t<decltype(sink)>::takes_notes)
+    if constexpr (info.has_predicate() && takes_notes)
       Member::field::options.apply([&](const auto&... options) { (describe_predicate(sink, options), ...); });
     sink.end();
   }

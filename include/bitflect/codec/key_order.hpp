@@ -64,6 +64,8 @@ constexpr const char* key_order_of() {
   constexpr bool is_plain = integer_or_enum<key_type> || text<key_type>;
   if constexpr (!keyed<T>::is_ordered)
     return is_plain ? "ascending" : "encoding";
+  else if constexpr (std::is_same_v<key_type, char>)
+    return "own";  // Its sign depends on the platform.
   else if constexpr (mp::mp_similar<typename T::key_compare, std::less<>>::value)
     return is_plain || real<key_type> ? "ascending" : "own";
   else

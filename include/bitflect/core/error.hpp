@@ -76,6 +76,9 @@ struct argument {
 /// The unqualified name of the type in a text from `signature_of`.
 std::string type_name(const char* signature);
 
+/// `cause` with its values in place.
+std::string cause_text(const char* cause, const std::array<argument, 3>& values);
+
 class report;
 
 }  // namespace detail

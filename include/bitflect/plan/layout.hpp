@@ -1,6 +1,7 @@
 // Each member's presence rule and flag, and the order in which the members travel.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -21,6 +22,9 @@ enum class rule : std::uint8_t {
   predicate,  ///< Only `omit_if`, `present_if` or `same_as`.
   gated,      ///< Another member's truth.
 };
+
+inline constexpr std::array rule_names{"always",       "skipped",    "missing",   "bool", "optional",
+                                       "omit_default", "omit_empty", "predicate", "gated"};
 
 /// What the rules need to know of a member's type.
 struct type_facts {

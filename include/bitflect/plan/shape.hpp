@@ -28,7 +28,7 @@ struct shape {
   bool copyable = true;   ///< It holds nothing move-only. `std::is_copy_constructible` cannot tell for containers.
 
   bool exact = true;     ///< A value arrives as it was, so different values have different encodings.
-  bool decides = false;  ///< It has a predicate or a `same_as`, which only the writer can judge.
+  bool decides = false;  ///< Encoding it takes the writer's judgement: a predicate, `same_as` or user's code.
   bool costly = false;   ///< Not worth encoding or decoding when it is absent.
 
   bool encodes_zero = false;   ///< A number whose bits are all zero passes its checks.

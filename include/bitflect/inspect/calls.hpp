@@ -1,0 +1,80 @@
+// schema_json, layout, explain, the profiler and the recorder. `T` is a message's type or a `message_set`.
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <type_traits>
+
+#include <bitflect/core/buffer.hpp>
+#include <bitflect/inspect/json_sink.hpp>
+#include <bitflect/inspect/runtime.hpp>
+
+namespace bitflect {
+namespace detail {
+
+template <class Options>
+using context_in = typename std::remove_cvref_t<decltype(options_from(std::declval<const Options&>()))>::context_type;
+
+}  // namespace detail
+
+/// What the `bitflect` tool reads.
+template <class T, detail::dialect Dialect = native>
+[[nodiscard]] std::string schema_json() {
+  return detail::json_of(*detail::schema_of<T, Dialect>());
+}
+
+/// Each member's flag, presence rule, encoding and size.
+template <class T, detail::dialect Dialect = native>
+[[nodiscard]] type_layout layout() {
+  return detail::layout_of(*detail::schema_of<T, Dialect>());
+}
+
+/// Each bit range of a packet, as far as it is good. It runs the user's codecs, with `options`, but no hook or
+/// conversion.
+template <class T, detail::dialect Dialect = native, detail::input_buffer Input,
+          detail::call_argument Options = detail::default_limits>
+[[nodiscard]] explanation explain(const Input& packet, const Options& options = {}) {
+  const auto given = detail::options_from(options);
+  return detail::explain_packet(*detail::schema_of<T, Dialect, detail::context_in<Options>>(),
+                                detail::input_bytes(packet), &given);
+}
+
+/// Finds where the bits of many packets go. It keeps `options` for the user's codecs.
+template <class T, detail::dialect Dialect = native>
+class profiler {
+ public:
+  template <detail::call_argument Options = detail::default_limits>
+  explicit profiler(const Options& options = {})
+      : tally_(detail::schema_of<T, Dialect, detail::context_in<Options>>()),
+        options_(std::make_shared<detail::call_options<detail::context_in<Options>>>(detail::options_from(options))) {}
+
+  /// False for a bad packet, which is only counted.
+  template <detail::input_buffer Input>
+  bool add(const Input& packet) {
+    return tally_.add(detail::input_bytes(packet), options_.get());
+  }
+
+  [[nodiscard]] bandwidth_profile report() const { return tally_.report(); }
+
+ private:
+  detail::tally tally_;
+  std::shared_ptr<const void> options_;
+};
+
+/// Writes a recording, with its schema, for `bitflect profile`. The stream must be binary, and must outlive it.
+template <class T, detail::dialect Dialect = native>
+class recorder {
+ public:
+  explicit recorder(std::ostream& out) : out_(&out) { detail::write_recording_head(out, schema_json<T, Dialect>()); }
+
+  /// False if the stream has failed.
+  template <detail::input_buffer Input>
+  bool add(const Input& packet) {
+    return detail::write_recorded_packet(*out_, detail::input_bytes(packet));
+  }
+
+ private:
+  std::ostream* out_;
+};
+
+}  // namespace bitflect

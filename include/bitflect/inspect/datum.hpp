@@ -1,0 +1,64 @@
+// A JSON value, for schemas and for messages whose C++ type is not at hand.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace bitflect::detail {
+
+struct datum {
+  /// An `integer` is negative. `encoded` is not JSON: `bits` bits in `text`, until a schema can read them.
+  enum class form : std::uint8_t { null, boolean, natural, integer, single, real, text, list, object, encoded };
+
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  static datum of(T value) {
+    if constexpr (std::is_same_v<T, bool>)
+      return {form::boolean, value ? 1U : 0U};
+    else if constexpr (std::is_same_v<T, float>)
+      return {form::single, std::bit_cast<std::uint32_t>(value)};
+    else if constexpr (std::is_floating_point_v<T>)
+      return {form::real, std::bit_cast<std::uint64_t>(value)};
+    else
+      return {std::cmp_less(+value, 0) ? form::integer : form::natural, static_cast<std::uint64_t>(+value)};
+  }
+  static datum of(std::string characters) { return {form::text, 0, std::move(characters)}; }
+
+  [[nodiscard]] bool is_null() const noexcept { return type == form::null; }
+  [[nodiscard]] bool is_whole() const noexcept { return type == form::natural || type == form::integer; }
+  [[nodiscard]] bool is_number() const noexcept { return type >= form::natural && type <= form::real; }
+  /// For a number.
+  [[nodiscard]] double number() const noexcept;
+
+  /// An object's member, or null.
+  [[nodiscard]] const datum* find(std::string_view name) const noexcept;
+  /// Makes it an object, and appends a member.
+  datum& add(std::string name, datum value);
+  /// Makes it a list, and appends an element.
+  datum& push(datum value);
+
+  bool operator==(const datum& other) const noexcept;
+  /// For numbers, and lists of them.
+  bool operator<(const datum& other) const noexcept;
+
+  form type = form::null;
+  std::uint64_t bits = 0;
+  std::string text{};
+  std::vector<datum> items{};
+  std::string key{};  ///< As a member of an object.
+};
+
+/// Indented, with what is short on one line. A number that JSON lacks is a string: "Infinity", "-Infinity", "NaN", or
+/// "NaN:" and the bits in hex.
+std::string to_json(const datum& value);
+std::string to_json_line(const datum& value);
+
+/// Text that cannot steer a terminal: control and direction characters become `\u` escapes, and bad bytes U+FFFD.
+std::string printable(std::string_view text);
+
+}  // namespace bitflect::detail

@@ -1,0 +1,56 @@
+// The compiled half of inspection, which works from a schema and knows no C++ type.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <bitflect/core/result.hpp>
+#include <bitflect/inspect/datum.hpp>
+#include <bitflect/inspect/reports.hpp>
+
+namespace bitflect::detail {
+
+/// Decodes a value that has a user's codec, between two bits of `input`. The result has the bits that it took.
+using opaque_reader = result (*)(std::span<const std::byte> input, std::uint64_t first_bit, std::uint64_t end_bit,
+                                 bool packed, const void* options);
+
+/// A schema as a type has described it.
+struct description {
+  datum document;
+  std::vector<opaque_reader> readers;
+};
+
+struct schema;
+class profile_builder;
+
+std::shared_ptr<const schema> compile_schema(description source);
+std::string json_of(const schema& source);
+
+/// `options` goes to the opaque readers.
+type_layout layout_of(const schema& source);
+explanation explain_packet(const schema& source, std::span<const std::byte> packet, const void* options = nullptr);
+
+/// Gathers a profile.
+class tally {
+ public:
+  explicit tally(std::shared_ptr<const schema> source);
+  tally(tally&& other) noexcept;
+  tally& operator=(tally&& other) noexcept;
+  ~tally();
+
+  bool add(std::span<const std::byte> packet, const void* options = nullptr);
+  [[nodiscard]] bandwidth_profile report() const;
+
+ private:
+  std::unique_ptr<profile_builder> builder_;
+};
+
+void write_recording_head(std::ostream& out, const std::string& schema_json);
+bool write_recorded_packet(std::ostream& out, std::span<const std::byte> packet);
+
+}  // namespace bitflect::detail

@@ -1,0 +1,138 @@
+// Cursors whose mode is chosen at run time. They have the members that the library's own codes call.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <bitflect/core/limits.hpp>
+
+#include "codec.hpp"
+
+namespace bitflect::detail {
+
+class schema_cursor {
+ public:
+  bool refuse(errc code, std::string cause) {
+    if (!problem) problem = {code, mark_, path_text(path), std::move(cause)};
+    return false;
+  }
+
+  template <class... Values>
+  bool fail(errc code, literal cause, Values... values) {
+    return refuse(code, cause_text(cause.text, std::array<argument, 3>{argument(values)...}));
+  }
+
+  template <class... Values>
+  bool expect(bool holds, errc code, literal cause, Values... values) {
+    return holds || fail(code, cause, values...);
+  }
+
+  void point_at(std::uint64_t bit) noexcept { mark_ = bit; }
+
+  /// Runs `work` inside a value of this type, within the default depth.
+  bool nested(const node& type, auto work) {
+    const std::size_t levels = type.type == kind::structure ? 1 : 0;
+    if (structs_ + levels > limits{}.max_depth || nodes_ == 4 * limits{}.max_depth)
+      return fail(errc::too_deep, "the nesting is deeper than the limit of {}", limits{}.max_depth);
+    structs_ += levels;
+    ++nodes_;
+    const bool ok = work();
+    structs_ -= levels;
+    --nodes_;
+    return ok;
+  }
+
+  /// Runs `work` bit-packed.
+  bool in_bits(auto work) {
+    const bool was_packed = std::exchange(is_packed, true);
+    const bool ok = work();
+    is_packed = was_packed;
+    return ok;
+  }
+
+  bool is_packed = true;
+  std::vector<step> path;
+  failure problem;
+
+ private:
+  std::uint64_t mark_ = 0;
+  std::size_t structs_ = 0;
+  std::size_t nodes_ = 0;
+};
+
+class schema_input : public schema_cursor {
+ public:
+  static constexpr bool packed = true;  // `read` does the rounding.
+
+  schema_input(std::span<const std::byte> input, std::uint64_t end_bit) : bytes(input), end(end_bit) {}
+
+  bool read(std::uint64_t& value, unsigned bits) {
+    const unsigned size = field_bits(bits, is_packed);
+    if (!need(size)) return false;
+    value = 0;
+    for (unsigned done = 0; done < size;) {
+      const auto piece = lesser(size - done, narrow<unsigned>(8 - bit % 8));
+      value |= (load<1>(&bytes[narrow<std::size_t>(bit / 8)]) >> bit % 8 & low_bits(piece)) << done;
+      done += piece;
+      bit += piece;
+    }
+    return expect(value <= low_bits(bits), errc::stray_bits, "{} does not fit in {} bits", value, bits);
+  }
+
+  template <unsigned Bits>
+  bool take(std::uint64_t& value) {
+    return read(value, Bits);
+  }
+
+  bool need(std::uint64_t bits) {
+    point_at(bit);
+    return expect(bits <= remaining_bits(), errc::truncated, "the input ends: {} bits are needed and {} are left", bits,
+                  remaining_bits());
+  }
+
+  /// Strings are bounded by the input, and other values are counted by the reader.
+  static constexpr bool charge(std::uint64_t /*count*/, std::size_t /*size*/) noexcept { return true; }
+  [[nodiscard]] std::uint64_t position() const noexcept { return bit; }
+  [[nodiscard]] std::uint64_t remaining_bits() const noexcept { return end - bit; }
+
+  std::span<const std::byte> bytes;
+  std::uint64_t bit = 0;
+  std::uint64_t end;
+};
+
+class schema_output : public schema_cursor {
+ public:
+  static constexpr bool packed = true;  // `append` does the rounding.
+
+  bool append(std::uint64_t value, unsigned bits) {
+    for (unsigned left = field_bits(bits, is_packed); left != 0;) {
+      if (code.bits % 8 == 0) code.bytes.emplace_back();
+      const auto piece = lesser(left, narrow<unsigned>(8 - code.bits % 8));
+      code.bytes.back() |= static_cast<std::byte>((value & low_bits(piece)) << code.bits % 8);
+      value >>= piece;
+      left -= piece;
+      code.bits += piece;
+    }
+    return expect(code.bits <= most_bits, errc::buffer_too_small, "the message is longer than {} bits", most_bits);
+  }
+
+  template <unsigned Bits>
+  bool put(std::uint64_t value) {
+    return append(value, Bits);
+  }
+
+  /// In an aligned message, fills the byte.
+  void pad() noexcept {
+    if (!is_packed) code.bits = 8 * bytes_for(code.bits);
+  }
+
+  packed_value code;
+  std::uint64_t most_bits = unbounded;
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,160 @@
+// A JSON value and its text.
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include <bitflect/core/float_bits.hpp>
+#include <bitflect/core/text.hpp>
+#include <bitflect/inspect/datum.hpp>
+
+#include "text.hpp"
+
+namespace bitflect::detail {
+namespace {
+
+using form = datum::form;
+
+bool steers_a_terminal(char32_t c) {
+  return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x61c || c == 0x200e || c == 0x200f ||
+         (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+void append_text(std::string& out, std::string_view text, bool is_quoted) {
+  for (std::span rest = std::as_bytes(std::span(text)); !rest.empty();) {
+    const std::size_t at = text.size() - rest.size();
+    const char32_t next = take_utf8(rest);
+    if (next == not_a_character) {
+      out += "\xef\xbf\xbd";
+      rest = rest.subspan(1);
+    } else if (steers_a_terminal(next)) {
+      out += next == '\n' ? "\\n" : "\\u" + hex_digits(next, 4);
+    } else {
+      if (is_quoted && (next == '"' || next == '\\')) out += '\\';
+      out += text.substr(at, text.size() - rest.size() - at);
+    }
+  }
+}
+
+std::string quoted(std::string_view text) {
+  std::string out = "\"";
+  append_text(out, text, true);
+  return out + '"';
+}
+
+template <real T>
+std::string real_text(T value) {
+  using format = float_format<T>;
+  const std::uint64_t bits = bits_of(value);
+  if (bits == (format::infinity | std::uint64_t{1} << (format::fraction_bits - 1))) return R"("NaN")";
+  if (is_nan(value)) return "\"NaN:" + hex_digits(bits, 2 * sizeof(T)) + '"';
+  if (!is_finite(value)) return bits >> format::sign_shift != 0 ? R"("-Infinity")" : R"("Infinity")";
+  // JSON's readers make a double first, and this is the one float whose shortest text does not survive that.
+  if (sizeof(T) == 4 && magnitude_bits(value) == 0x15ae43fd) return real_text(double{value});
+  std::array<char, 32> digits{};
+  const std::string text(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+bool has_parts(const datum& value) { return value.type == form::list || value.type == form::object; }
+
+std::string scalar_text(const datum& value) {
+  switch (value.type) {
+    case form::boolean:
+      return value.bits != 0 ? "true" : "false";
+    case form::natural:
+      return std::to_string(value.bits);
+    case form::integer:
+      return std::to_string(static_cast<std::int64_t>(value.bits));
+    case form::single:
+      return real_text(std::bit_cast<float>(narrow<std::uint32_t>(value.bits)));
+    case form::real:
+      return real_text(std::bit_cast<double>(value.bits));
+    case form::text:
+      return quoted(value.text);
+    default:
+      return "null";
+  }
+}
+
+/// `indent` is empty for one line.
+void append_json(std::string& out, const datum& value, const std::string& indent) {
+  if (!has_parts(value)) {
+    out += scalar_text(value);
+    return;
+  }
+  const bool is_object = value.type == form::object;
+  const bool is_short =
+      (!is_object || value.items.size() <= 8) && std::none_of(value.items.begin(), value.items.end(), has_parts);
+  const bool breaks = !indent.empty() && !is_short;
+  const std::string inner = breaks ? indent + "  " : "";
+  out += is_object ? '{' : '[';
+  for (const datum& item : value.items) {
+    if (&item != value.items.data()) out += breaks ? "," : ", ";
+    out += inner;
+    if (is_object) out += quoted(item.key) + ": ";
+    append_json(out, item, inner);
+  }
+  if (breaks) out += indent;
+  out += is_object ? '}' : ']';
+}
+
+}  // namespace
+
+double datum::number() const noexcept {
+  if (type == form::single) return std::bit_cast<float>(narrow<std::uint32_t>(bits));
+  if (type == form::real) return std::bit_cast<double>(bits);
+  return type == form::integer ? static_cast<double>(static_cast<std::int64_t>(bits)) : static_cast<double>(bits);
+}
+
+const datum* datum::find(std::string_view name) const noexcept {
+  const auto found = std::find_if(items.begin(), items.end(), [name](const datum& item) { return item.key == name; });
+  return type == form::object && found != items.end() ? &*found : nullptr;
+}
+
+datum& datum::add(std::string name, datum value) {
+  type = form::object;
+  value.key = std::move(name);
+  return items.emplace_back(std::move(value));
+}
+
+datum& datum::push(datum value) {
+  type = form::list;
+  value.key.clear();
+  return items.emplace_back(std::move(value));
+}
+
+bool datum::operator==(const datum& other) const noexcept {
+  return type == other.type && bits == other.bits && text == other.text &&
+         std::equal(items.begin(), items.end(), other.items.begin(), other.items.end(),
+                    [](const datum& a, const datum& b) { return a.key == b.key && a == b; });
+}
+
+bool datum::operator<(const datum& other) const noexcept {
+  if (type == form::list)
+    return std::lexicographical_compare(items.begin(), items.end(), other.items.begin(), other.items.end());
+  if (is_whole() && other.is_whole()) return type != other.type ? type == form::integer : bits < other.bits;
+  return number() < other.number();
+}
+
+std::string to_json(const datum& value) {
+  std::string out;
+  append_json(out, value, "\n");
+  return out;
+}
+
+std::string to_json_line(const datum& value) {
+  std::string out;
+  append_json(out, value, "");
+  return out;
+}
+
+std::string printable(std::string_view text) {
+  std::string out;
+  append_text(out, text, false);
+  return out;
+}
+
+}  // namespace bitflect::detail

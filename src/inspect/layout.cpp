@@ -1,0 +1,197 @@
+// A type's layout as a table.
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <string>
+#include <vector>
+
+#include "schema.hpp"
+#include "sizes.hpp"
+#include "text.hpp"
+
+namespace bitflect {
+namespace detail {
+namespace {
+
+std::string whole_text(std::uint64_t bits, bool is_signed) {
+  return is_signed ? std::to_string(static_cast<std::int64_t>(bits)) : std::to_string(bits);
+}
+
+/// To six digits, and without ".0".
+std::string real_text(double value) {
+  std::array<char, 32> digits{};
+  return {digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::general, 6).ptr};
+}
+
+std::string size_text(std::uint64_t bits) { return bits == unbounded ? "any" : std::to_string(bits); }
+
+std::string plain_encoding_text(const node& type) {
+  const std::string name = kind_names[static_cast<std::size_t>(type.type)];
+  const std::string bits = std::to_string(type.bits);
+  const std::string integer = (type.is_signed ? "int" : "uint") + bits;
+  switch (type.type) {
+    case kind::integer:
+      return integer;
+    case kind::range:
+      return "range(" + whole_text(type.lo, type.is_signed) + ", " + whole_text(type.hi, type.is_signed) + ')';
+    case kind::varint:
+    case kind::unity_packed:
+      return (type.type == kind::varint && !type.marks_low ? "varint " : "packed ") + integer;
+    case kind::floating:
+      return type.bits == 32 ? "float" : "double";
+    case kind::quantize:
+      return "quantize(" + real_text(type.points.lo) + ", " + real_text(type.points.hi) + ", " +
+             real_text((type.points.hi - type.points.lo) / static_cast<double>(type.points.last_code())) + ')';
+    case kind::angle:
+      return (type.in_degrees ? "angle_degrees(" : "angle(") + bits + ')';
+    case kind::unit_vector:
+    case kind::quaternion:
+    case kind::rotator_angle:
+    case kind::tag_index:
+      return name + '(' + bits + ')';
+    case kind::serialize_int:
+    case kind::packed_vector:
+      return name + '(' + std::to_string(type.hi) + ')';
+    case kind::fixed_point:
+      return name + '(' + std::to_string(type.hi) + ", " + bits + ')';
+    case kind::unity_string:
+      return type.bits == 8 ? "one-byte string" : "UTF-16 string";
+    case kind::enumerator:
+      return "enum " + type.name + " as " + encoding_text(*type.value);
+    case kind::finite:
+    case kind::utf8:
+    case kind::optional:
+      return name + ' ' + encoding_text(*type.value);
+    case kind::array:
+      return std::to_string(type.limit) + " of " + encoding_text(*type.value);
+    case kind::list:
+      return (type.is_text ? "string of " : "list of ") + encoding_text(*type.value);
+    case kind::set:
+    case kind::map:
+      return name + " of " + encoding_text(*type.key) +
+             (type.value != nullptr ? " to " + encoding_text(*type.value) : "");
+    case kind::choice: {
+      std::string text;
+      for (const node* alternative : type.alternatives)
+        text += (text.empty() ? "one of " : " | ") + encoding_text(*alternative);
+      return text;
+    }
+    case kind::structure:
+      return (type.extensible ? "extensible " : "") + type.name;
+    default:
+      return type.name.empty() ? name : name + ' ' + type.name;
+  }
+}
+
+class layout_maker {
+ public:
+  layout_maker(const schema& source, type_layout& table) : schema_(&source), table_(&table) {}
+
+  void add_message(const message_node& message) {
+    const size_range size = sizes_.of(*message.value, *schema_, message.packed);
+    table_->rows.push_back({message.name,
+                            {},
+                            message.packed ? "bit-packed" : "byte-aligned",
+                            encoding_text(*message.value),
+                            size.least,
+                            size.most});
+    add_parts(*message.value, message.name, message.packed);
+  }
+
+ private:
+  static constexpr std::size_t most_rows = 10000;
+
+  void add_parts(const node& type, const std::string& path, bool packed) {
+    // A type that holds itself is listed once on the way down.
+    if (std::find(open_.begin(), open_.end(), &type) != open_.end() || open_.size() > 128) return;
+    open_.push_back(&type);
+    const std::string inner = type.type >= kind::array && type.type <= kind::map ? path + "[]" : path;
+    for (const node* part : {type.key, type.value})
+      if (part != nullptr) add_parts(*part, inner, packed);
+    for (const node* alternative : type.alternatives)
+      add_parts(*alternative, path + '<' + encoding_text(*alternative) + '>', packed);
+    if (type.type == kind::structure)
+      for (const std::size_t index : type.steps) add_step(type, index, path, packed);
+    else
+      for (std::size_t index = 0; index < type.members.size(); ++index) add_step(type, index, path, packed);
+    open_.pop_back();
+  }
+
+  void add_step(const node& type, std::size_t index, const std::string& path, bool packed) {
+    if (table_->rows.size() == most_rows) table_->rows.push_back({"(more rows are left out)", {}, "", "", 0, 0});
+    if (table_->rows.size() > most_rows) return;
+    if (index == word_step) {
+      const std::uint64_t bits = packed ? type.flag_bits : 8 * bytes_for(type.flag_bits);
+      if (bits != 0)
+        table_->rows.push_back({path + " (flags)", {}, "always", counted(type.word_flags, "flag"), bits, bits});
+      return;
+    }
+    const member_node& member = type.members[index];
+    const size_range size = sizes_.of_member(type, member, *schema_, packed);
+    const char* const for_bool = member.echo ? "its flag, and an echo" : "its flag";
+    table_->rows.push_back({path + '.' + member.name, member.has_flag() ? std::optional(member.flag) : std::nullopt,
+                            presence_text(type, member),
+                            member.value != nullptr ? encoding_text(*member.value) : for_bool, size.least, size.most});
+    if (member.value != nullptr) add_parts(*member.value, path + '.' + member.name, packed || type.extensible);
+  }
+
+  const schema* schema_;
+  type_layout* table_;
+  size_finder sizes_;
+  std::vector<const node*> open_;
+};
+
+}  // namespace
+
+std::string encoding_text(const node& type) {
+  const bool has_limit = type.limit != unbounded &&
+                         (type.count != nullptr || type.type == kind::unity_string || type.type == kind::fstring);
+  // An engine's count has a limit of its own, which is not worth a mention.
+  return plain_encoding_text(type) + (type.clamps ? ", clamp" : "") +
+         (has_limit && type.limit != low_bits(31) ? ", at most " + std::to_string(type.limit) : "");
+}
+
+std::string presence_text(const node& parent, const member_node& member) {
+  const auto owner = [&](std::size_t flag) { return parent.members[parent.owners[flag]].name; };
+  std::vector<std::string> parts;
+  if (member.presence == rule::gated)
+    parts.push_back("gated_by " + owner(member.flag));
+  else if (member.presence != rule::predicate && (member.has_flag() || member.conditions.empty()))
+    parts.emplace_back(rule_names[static_cast<std::size_t>(member.presence)]);
+  if (member.same_as != none) parts.push_back("same_as " + parent.members[member.same_as].name);
+  for (const std::string& predicate : member.predicates)
+    parts.push_back(predicate.empty() ? "predicate" : "omit_if " + predicate);
+  for (const flag_test& test : member.conditions)
+    parts.push_back((test.wanted ? "when " : "unless ") + owner(test.flag));
+  if (member.is_inline || member.is_leading) parts.emplace_back("inline");
+  if (member.inverted) parts.emplace_back("inverted");
+  std::string text;
+  for (const std::string& part : parts) text += (text.empty() ? "" : ", ") + part;
+  return text;
+}
+
+type_layout layout_of(const schema& source) {
+  type_layout table{source.name + " in " + source.dialect, {}};
+  layout_maker maker(source, table);
+  for (const message_node& message : source.messages) maker.add_message(message);
+  return table;
+}
+
+}  // namespace detail
+
+std::string type_layout::text(style look) const {
+  using detail::ink;
+  detail::text_table table({{"member", false, ink::cyan},
+                            {"flag", true, ink::yellow},
+                            {"presence"},
+                            {"encoding", false, ink::green},
+                            {"least bits", true},
+                            {"most bits", true}});
+  for (const row& next : rows)
+    table.add({next.path, next.flag ? std::to_string(*next.flag) : "", next.presence, next.encoding,
+               detail::size_text(next.least_bits), detail::size_text(next.most_bits)});
+  return detail::painted(title, ink::bold, look) + "\n\n" + table.text(look);
+}
+
+}  // namespace bitflect

@@ -1,0 +1,38 @@
+// The values that hold no other, by a schema. Each goes through the arithmetic that the compiled codec uses.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "cursors.hpp"
+
+namespace bitflect::detail {
+
+/// For the kinds from `boolean` to `net_guid`.
+bool read_whole(schema_input& in, const node& type, datum& value);
+bool write_whole(schema_output& out, const node& type, const datum& value);
+
+/// For the kinds from `floating` to `net_quat`.
+bool read_real(schema_input& in, const node& type, datum& value);
+bool write_real(schema_output& out, const node& type, const datum& value);
+
+/// For `net_token` and the engines' strings.
+bool read_engine_value(schema_input& in, const node& type, datum& value);
+bool write_engine_value(schema_output& out, const node& type, const datum& value);
+
+/// A whole number, or a string of its digits, or the name of one of the type's enumerators.
+bool whole_from(schema_cursor& cursor, const node& type, const datum& value, datum& number);
+/// A number, or the string of one that JSON lacks, as a float or a double.
+bool real_from(schema_cursor& cursor, const datum& value, bool is_single, datum& number);
+bool bool_from(schema_cursor& cursor, const datum& value, bool& truth);
+
+/// Turns a list of code units of `bits` bits into a string, if they are well-formed.
+void show_as_text(datum& value, unsigned bits);
+/// The reverse. Any other value is left as it is.
+datum units_of(const datum& value, unsigned bits);
+
+/// Fails with "... is needed, not ...".
+bool refuse_form(schema_cursor& cursor, const char* needed, const datum& given);
+
+}  // namespace bitflect::detail

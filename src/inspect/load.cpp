@@ -1,0 +1,244 @@
+// Checks a schema's JSON and builds its nodes. What passes cannot make the reader or the writer misbehave.
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "codec.hpp"
+#include "json_fields.hpp"
+#include "load_leaf.hpp"
+#include "schema.hpp"
+
+namespace bitflect::detail {
+namespace {
+
+constexpr std::size_t deepest_node = 64;
+constexpr std::size_t most_flag_bits = 1 << 16;
+
+class loader {
+ public:
+  loader(schema& target, std::vector<opaque_reader> readers) : schema_(&target), readers_(std::move(readers)) {}
+
+  void load(const json_fields& root) {
+    const datum* const format = root.find("format");
+    if (!root.require(format != nullptr && format->text == schema_format, "", "it is not a bitflect schema")) return;
+    const std::uint64_t version = root.whole("version");
+    root.require(version == schema_version, "version",
+                 std::to_string(version) + " is not known to this version of bitflect, which reads " +
+                     std::to_string(schema_version));
+    static constexpr std::array dialects{"native", "unity::ngo", "unreal"};
+    const std::size_t dialect = root.one_of("dialect", dialects);
+    schema_->dialect = dialects[dialect];
+    schema_->bool_bits = std::array{1U, 8U, 32U}[dialect];
+    schema_->name = root.text("name");
+
+    const json_fields types = root.part("types");
+    for (const datum& type : types.all()) {
+      types.require(!structs_.contains(type.key), type.key, "it is there twice");
+      structs_[type.key] = &schema_->nodes.emplace_back(node{.type = kind::structure, .name = type.key});
+    }
+    for (const datum& type : types.all())
+      if (root.ok()) load_struct(types.within(type, type.key), *structs_[type.key]);
+
+    schema_->is_set = root.find("messages") != nullptr;
+    for (const json_fields& message : schema_->is_set ? root.list("messages") : std::vector{root})
+      schema_->messages.push_back({message.text("name"), message.flag("bit_packed"), part(message, "value", 0)});
+    root.require(!schema_->messages.empty(), "messages", "there is none");
+    name_apart(schema_->messages);
+    for (const auto& [source, member] : defaults_)
+      if (root.ok()) load_default(source, *member);
+  }
+
+ private:
+  template <class Named>
+  static void name_apart(std::vector<Named>& items) {
+    std::map<std::string, int> counts;
+    for (Named& item : items)
+      for (const std::string plain = item.name; counts[item.name]++ != 0;)
+        item.name = plain + '#' + std::to_string(counts[plain]);
+  }
+
+  const node* part(const json_fields& parent, const char* key, std::size_t depth) {
+    const json_fields from = parent.part(key);
+    if (from.find("type") != nullptr) {
+      const auto found = structs_.find(from.text("type"));
+      if (from.require(found != structs_.end(), "type", "no type has this name")) return found->second;
+    }
+    node& to = schema_->nodes.emplace_back();
+    if (!from.ok() || !from.require(depth < deepest_node, "", "it is nested too deeply")) return &to;
+    to.type = static_cast<kind>(from.one_of("kind", std::span(kind_names).first(kind_names.size() - 1)));
+    for (const auto& [name, member] : {std::pair{"signed", &node::is_signed},
+                                       {"single", &node::is_single},
+                                       {"clamp", &node::clamps},
+                                       {"full_width", &node::full_width},
+                                       {"marks_low", &node::marks_low},
+                                       {"degrees", &node::in_degrees},
+                                       {"text", &node::is_text},
+                                       {"repeats", &node::repeats}})
+      to.*member = from.flag(name);
+    if (from.find("limit") != nullptr) to.limit = from.number<std::uint64_t>("limit", 0, unbounded);
+    load_leaf(from, to);
+    load_parts(from, to, depth + 1);
+    return &to;
+  }
+
+  void load_parts(const json_fields& from, node& to, std::size_t depth) {
+    if (to.is_check() || to.type == kind::optional || to.type == kind::map) to.value = part(from, "value", depth);
+    if (to.type == kind::array || to.type == kind::list) to.value = part(from, "element", depth);
+    if (to.type == kind::list || to.type == kind::set || to.type == kind::map) {
+      to.count = part(from, "count", depth);
+      from.require((to.count->type == kind::integer || to.count->type == kind::varint) && !to.count->is_signed, "count",
+                   "an unsigned integer or varint is needed");
+    }
+    if (to.type == kind::set || to.type == kind::map) {
+      to.key = part(from, "key", depth);
+      to.order = static_cast<key_order>(from.one_of("order", std::array{"ascending", "descending", "encoding", "own"}));
+    }
+    if (to.type == kind::array) to.limit = from.number<std::uint64_t>("size", 0, low_bits(32));
+    if (to.type == kind::enumerator) load_enumerators(from, to);
+    if (to.type == kind::choice) {
+      for (const json_fields& item : from.list("alternatives")) to.alternatives.push_back(part(item, "value", depth));
+      if (from.require(!to.alternatives.empty(), "alternatives", "there is none"))
+        to.bits = bits_for(to.alternatives.size() - 1);
+    }
+    if (to.type == kind::memcpy) load_memcpy(from, to, depth);
+    if (to.type == kind::opaque && !readers_.empty() && from.find("reader") != nullptr)
+      to.reader = readers_[from.number("reader", 0, readers_.size() - 1)];
+    // Text is shown as such only where its units are plain.
+    to.is_text = to.is_text && to.type == kind::list && to.value->type == kind::integer && !to.value->is_signed &&
+                 (to.value->bits == 8 || to.value->bits == 16 || to.value->bits == 32);
+  }
+
+  void load_memcpy(const json_fields& from, node& to, std::size_t depth) {
+    to.name = from.text("name");
+    to.extra_bits = from.number("padding", 0, 64);
+    for (const json_fields& item : from.list("members")) {
+      member_node member;
+      member.name = item.text("name");
+      member.padding = item.number("padding", 0, 64);
+      member.value = part(item, "value", depth);
+      to.members.push_back(std::move(member));
+    }
+    name_apart(to.members);
+  }
+
+  member_node load_member(const json_fields& from, std::size_t index, std::size_t count) {
+    member_node to;
+    to.name = from.text("name");
+    to.presence = static_cast<rule>(from.one_of("presence", rule_names));
+    from.require(to.presence != rule::skipped && to.presence != rule::missing, "presence",
+                 "such a member is not described");
+    for (const auto& [name, member] : {std::pair{"before_flags", &member_node::before_flags},
+                                       {"inline", &member_node::is_inline},
+                                       {"leading", &member_node::is_leading},
+                                       {"inverted", &member_node::inverted},
+                                       {"echo", &member_node::echo},
+                                       {"refuses_default", &member_node::refuses_default}})
+      to.*member = from.flag(name);
+    if (to.has_flag()) to.flag = from.number("flag", 0, count - 1);
+    from.require(to.has_flag() || !(to.is_inline || to.is_leading), "", "a member without a flag cannot place one");
+    for (const json_fields& test : from.list("conditions"))
+      to.conditions.push_back({test.number("flag", 0, count - 1), !test.flag("unless")});
+    if (from.find("same_as") != nullptr && from.require(index != 0, "same_as", "there is no earlier member"))
+      to.same_as = from.number("same_as", 0, index - 1);
+    for (const json_fields& test : from.list("predicates"))
+      to.predicates.push_back(test.find("omit_if") != nullptr ? test.text("omit_if") : "");
+    if (to.presence != rule::truth) to.value = part(from, "value", 0);
+    return to;
+  }
+
+  void load_struct(const json_fields& from, node& to) {
+    to.extensible = from.flag("extensible");
+    if (!to.extensible) to.flag_bits = from.number("flag_bits", 0, most_flag_bits);
+    const std::vector<json_fields> items = from.list("members");
+    for (const json_fields& item : items) to.members.push_back(load_member(item, to.members.size(), items.size()));
+    if (!from.ok()) return;
+    name_apart(to.members);
+    for (std::size_t i = 0; i < items.size(); ++i)
+      if (items[i].find("default") != nullptr) defaults_.emplace_back(items[i], &to.members[i]);
+    link_flags(from, to);
+    for (const bool early : {true, false}) {
+      for (std::size_t i = 0; i < to.members.size(); ++i)
+        if (to.members[i].before_flags == early) to.steps.push_back(i);
+      if (early) to.steps.push_back(word_step);
+    }
+  }
+
+  static void link_flags(const json_fields& from, node& to) {
+    for (std::size_t i = 0; i < to.members.size(); ++i) {
+      const member_node& member = to.members[i];
+      if (!member.has_flag() || member.presence == rule::gated) continue;
+      to.owners.resize(std::max(to.owners.size(), member.flag + 1), none);
+      from.require(std::exchange(to.owners[member.flag], i) == none, "members",
+                   "two have flag " + std::to_string(member.flag));
+      if (!member.is_inline && !member.is_leading) to.word_flags = std::max(to.word_flags, member.flag + 1);
+    }
+    bool is_sound = std::find(to.owners.begin(), to.owners.end(), none) == to.owners.end();
+    for (const member_node& member : to.members) {
+      is_sound = is_sound && (!member.has_flag() || member.flag < to.owners.size());
+      for (const flag_test& test : member.conditions) is_sound = is_sound && test.flag < to.owners.size();
+    }
+    from.require(is_sound, "members", "a flag belongs to none of them");
+    from.require(to.extensible || to.word_flags <= to.flag_bits, "flag_bits", "it is too small for the flags");
+  }
+
+  /// A type gives it as bits, and a file as JSON. Either way it ends up as what the reader makes of its bits.
+  void load_default(const json_fields& from, member_node& to) {
+    auto& given = const_cast<datum&>(*from.find("default"));
+    if (to.value == nullptr) {
+      to.default_value = datum::of(from.flag("default"));
+      return;
+    }
+    packed_value code{{}, given.bits};
+    const auto bytes = std::as_bytes(std::span(given.text));
+    code.bytes.assign(bytes.begin(), bytes.end());
+    datum value;
+    failure problem = given.type == datum::form::encoded ? failure{} : pack_value(*schema_, *to.value, given, code);
+    if (!problem) problem = unpack_value(*schema_, *to.value, code, value);
+    if (!from.require(!problem, "default", problem.cause)) return;
+    to.default_value = value;
+    value.key = given.key;
+    given = std::move(value);
+  }
+
+  schema* schema_;
+  std::vector<opaque_reader> readers_;
+  std::map<std::string, node*> structs_;
+  std::vector<std::pair<json_fields, member_node*>> defaults_;
+};
+
+}  // namespace
+
+bool member_node::is_allowed(const std::vector<bool>& flags) const noexcept {
+  return std::all_of(conditions.begin(), conditions.end(),
+                     [&](const flag_test& test) { return flags[test.flag] == test.wanted; });
+}
+
+std::shared_ptr<const schema> load_schema(description source, std::string& problem) {
+  auto result = std::make_shared<schema>();
+  result->document = std::move(source.document);
+  problem.clear();
+  loader(*result, std::move(source.readers)).load({result->document, "", problem});
+  return problem.empty() ? result : nullptr;
+}
+
+std::shared_ptr<const schema> compile_schema(description source) {
+  std::string problem;
+  if (auto sound = load_schema(std::move(source), problem)) return sound;
+  // Only a type beyond the loader's limits comes here. Every report then has the cause for its title.
+  auto empty = std::make_shared<schema>();
+  empty->document.add("error", datum::of(problem));
+  empty->name = problem;
+  return empty;
+}
+
+std::string json_of(const schema& source) { return to_json(source.document) + '\n'; }
+
+const node* find_opaque(const schema& source) {
+  const auto found = std::find_if(source.nodes.begin(), source.nodes.end(),
+                                  [](const node& next) { return next.type == kind::opaque; });
+  return found != source.nodes.end() ? &*found : nullptr;
+}
+
+}  // namespace bitflect::detail

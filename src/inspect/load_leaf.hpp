@@ -1,0 +1,131 @@
+// Reads the description of a value that holds no other.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "json_fields.hpp"
+#include "schema.hpp"
+
+namespace bitflect::detail {
+
+inline void load_enumerators(const json_fields& from, node& to) {
+  to.name = from.text("name");
+  for (const json_fields& item : from.list("enumerators")) {
+    to.enumerators.push_back({item.text("name"), item.whole("value")});
+    to.is_signed = to.is_signed || (item.ok() && item.find("value")->type == datum::form::integer);
+  }
+}
+
+inline void load_range(const json_fields& from, node& to) {
+  to.lo = from.whole("lo");
+  to.hi = from.whole("hi");
+  to.bits = from.number("bits", 0, 64);
+  const std::uint64_t sign = to.is_signed ? ~low_bits(63) : 0;
+  from.require((to.lo ^ sign) <= (to.hi ^ sign), "hi", "it is below lo");
+  from.require(to.full_width ? to.bits != 0 && to.hi - to.lo <= low_bits(to.bits) : to.bits == bits_for(to.hi - to.lo),
+               "bits", "it does not suit the range");
+}
+
+inline void load_grid(const json_fields& from, node& to) {
+  constexpr std::uint64_t most = std::uint64_t{1} << 50U;
+  grid& points = to.points;
+  points = {from.finite("lo"), from.finite("hi"), from.number<std::uint64_t>("steps_below", 0, most),
+            from.number<std::uint64_t>("steps_above", 0, most)};
+  const double largest = to.is_single ? 0x1.fffffep127 : 0x1p1000;
+  const auto is_exact = [&](double end) { return !to.is_single || static_cast<float>(end) == end; };
+  from.require(points.lo >= -largest && points.lo < points.hi && points.hi <= largest && is_exact(points.lo) &&
+                   is_exact(points.hi) && (points.below != 0) == (points.lo < 0) &&
+                   (points.above != 0) == (points.hi > 0) &&
+                   (to.is_single ? points.suits<float>() : points.suits<double>()),
+               "", "the ends and steps do not make a grid");
+  to.bits = bits_for(points.last_code());
+}
+
+inline void load_vector(const json_fields& from, node& to) {
+  if (to.type == kind::packed_vector) {
+    to.hi = from.number("scale", 1, 1U << 24U);
+    to.extra_bits = from.number("max_bits", 0, 30);
+    from.require(to.extra_bits != 1, "max_bits", "0, or 2 to 30, is needed");
+  } else {
+    to.bits = to.type == kind::net_quat ? from.number("bits", 32, 64) / 32 * 32 : from.number("bits", 4, 20);
+  }
+  to.limit = to.type == kind::quaternion || to.type == kind::net_quat ? 4 : 3;
+  for (const json_fields& item : from.list("components")) to.components.push_back(item.text("name"));
+  from.require(to.components.empty() || to.components.size() == to.limit, "components", "their number is wrong");
+}
+
+/// A power of two from `least` to `most`.
+inline unsigned load_width(const json_fields& from, unsigned least, unsigned most) {
+  const unsigned bits = from.number("bits", least, most);
+  return from.require(std::has_single_bit(bits), "bits", "a power of two is needed") ? bits : least;
+}
+
+inline void load_leaf(const json_fields& from, node& to) {
+  switch (to.type) {
+    case kind::boolean:
+    case kind::integer:
+    case kind::varint:
+      to.bits = from.number("bits", to.type == kind::integer && !to.is_signed ? 0 : 1, 64);
+      return;
+    case kind::range:
+      load_range(from, to);
+      return;
+    case kind::enumeration:
+      load_enumerators(from, to);
+      to.bits = to.enumerators.empty() ? 0 : bits_for(to.enumerators.size() - 1);
+      return;
+    case kind::flags:
+      load_enumerators(from, to);
+      to.hi = from.whole("mask");
+      to.bits = from.number("bits", 0, 64);
+      from.require(to.full_width ? to.hi <= low_bits(to.bits) : std::cmp_equal(std::popcount(to.hi), to.bits), "bits",
+                   "it does not suit the mask");
+      return;
+    case kind::unity_packed:
+      to.bits = load_width(from, 16, 64);
+      return;
+    case kind::serialize_int:
+      to.hi = from.number<std::uint64_t>("max", 2, unbounded);
+      return;
+    case kind::tag_index:
+      to.bits = from.number("bits", 1, 64);
+      to.extra_bits = from.number("first_bits", 0, low_bits(32));
+      return;
+    case kind::net_guid:
+    case kind::floating:
+      to.bits = load_width(from, 32, 64);
+      return;
+    case kind::quantize:
+      load_grid(from, to);
+      return;
+    case kind::angle:
+      to.bits = from.number("bits", 1, to.is_single ? 22 : 32);
+      return;
+    case kind::fixed_point:
+      to.hi = from.number("max", 1, low_bits(31));
+      to.bits = from.number("bits", 2, 24);
+      return;
+    case kind::unity_string:
+    case kind::fstring:
+    case kind::rotator_angle:
+      to.bits = load_width(from, 8, 16);
+      if (to.type != kind::rotator_angle) to.extra_bits = from.number("limit_unit", 8, 32);
+      return;
+    case kind::unit_vector:
+    case kind::quaternion:
+    case kind::packed_vector:
+    case kind::net_quat:
+      load_vector(from, to);
+      return;
+    case kind::opaque:
+      to.name = from.text("name");
+      to.lo = from.find("min_bits") != nullptr ? from.whole("min_bits") : 0;
+      to.hi = from.find("max_bits") != nullptr ? from.whole("max_bits") : unbounded;
+      return;
+    default:
+      return;
+  }
+}
+
+}  // namespace bitflect::detail

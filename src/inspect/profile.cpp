@@ -1,0 +1,167 @@
+// A bandwidth profile: where the bits of many packets go.
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "codec.hpp"
+#include "site.hpp"
+#include "text.hpp"
+
+namespace bitflect {
+namespace detail {
+
+class profile_builder : public observer {
+ public:
+  explicit profile_builder(std::shared_ptr<const schema> source) : schema_(std::move(source)), sites_(1) {}
+
+  bool add(std::span<const std::byte> packet, const void* options) {
+    datum value;
+    // A bad packet must leave no trace in the figures, so it is first read unwatched.
+    if (const failure problem = decode_packet(*schema_, packet, value, nullptr, options)) {
+      if (totals_.bad_packets++ == 0)
+        totals_.first_error = "packet " + std::to_string(totals_.packets + 1) + ": " + problem.message();
+      return false;
+    }
+    open_ = {{0, 0}};
+    decode_packet(*schema_, packet, value, this, options);
+    ++totals_.packets;
+    totals_.bytes += packet.size();
+    return true;
+  }
+
+  [[nodiscard]] bandwidth_profile report() const {
+    bandwidth_profile profile = totals_;
+    profile.title = schema_->name + " in " + schema_->dialect;
+    for (const std::size_t message : sites_[0].children) add_rows(message, 0, nullptr, profile);
+    std::stable_sort(profile.advice.begin(), profile.advice.end(),
+                     [](const auto& a, const auto& b) { return a.saved_bytes > b.saved_bytes; });
+    return profile;
+  }
+
+  void enter(const step& next) override {
+    const std::size_t index = site_for(next);
+    ++sites_[index].chances;
+    open_.push_back({index, bits_});
+  }
+
+  void leave(const datum* value) override {
+    site& place = sites_[open_.back().site];
+    const std::uint64_t bits = bits_ - open_.back().first_bit;
+    open_.pop_back();
+    if (value == nullptr) return;
+    ++place.present;
+    if (place.member == nullptr) return;
+    const bool is_empty = (value->type == datum::form::list || value->type == datum::form::text) &&
+                          value->items.empty() && value->text.empty();
+    if (place.member->default_value ? *value == *place.member->default_value : is_empty) {
+      ++place.idle;
+      place.idle_bits += bits;
+    }
+  }
+
+  void field(std::span<const step> /*path*/, role what, std::uint64_t /*first_bit*/, std::uint64_t bit_count,
+             const datum& value) override {
+    site& place = sites_[open_.back().site];
+    place.own_bits += bit_count;
+    bits_ += bit_count;
+    if ((what == role::value || what == role::count) && value.is_number()) note_number(place, value);
+  }
+
+ private:
+  struct visit {
+    std::size_t site;
+    std::uint64_t first_bit;
+  };
+
+  static void note_number(site& place, const datum& value) {
+    place.is_finite = place.is_finite && is_finite(value.number());
+    if (is_nan(value.number())) return;
+    if (!place.least || value < *place.least) place.least = value;
+    if (!place.greatest || *place.greatest < value) place.greatest = value;
+    place.varint_bits += std::uint64_t{8} * ((bits_for(value.bits | 1U) + 6) / 7);
+    place.zigzag_bits += std::uint64_t{8} * ((bits_for(zigzag(static_cast<std::int64_t>(value.bits)) | 1U) + 6) / 7);
+  }
+
+  /// A member of a recursive type has one site, however deep it is.
+  std::size_t site_for(const step& next) {
+    std::size_t parent = open_.back().site;
+    for (const visit& outer : open_)
+      if (next.parent != nullptr && sites_[outer.site].parent == next.parent) parent = sites_[outer.site].above;
+    for (const std::size_t child : sites_[parent].children)
+      if (sites_[child].name == next.name) return child;
+    site place{sites_[parent].path, next.name, next.parent, next.member, sites_[parent].packed, parent};
+    place.path += next.name == nullptr ? "[]" : (parent == 0 ? "" : ".") + *next.name;
+    place.packed = place.packed || (next.parent != nullptr && next.parent->extensible);
+    for (const message_node& message : schema_->messages)
+      if (&message.name == next.name) place.packed = message.packed;
+    sites_[parent].children.push_back(sites_.size());
+    sites_.push_back(std::move(place));
+    return sites_.size() - 1;
+  }
+
+  /// Returns the row's bits. `outer` is the type of the row around it.
+  std::uint64_t add_rows(std::size_t index, std::size_t depth, const node* outer, bandwidth_profile& profile) const {
+    const site& place = sites_[index];
+    const node* type = place.member != nullptr ? place.member->value : nullptr;
+    if (place.name == nullptr && outer != nullptr && outer->key == nullptr && outer->type != kind::optional)
+      type = outer->unchecked().value;
+    const auto text_of = [](const std::optional<datum>& number) { return number ? to_json(*number) : ""; };
+    const std::size_t row = profile.rows.size();
+    profile.rows.push_back({place.path, depth, place.own_bits, place.own_bits, place.chances, place.present,
+                            text_of(place.least), text_of(place.greatest)});
+    advise(*schema_, place, type, profile);
+    for (const std::size_t child : place.children) {
+      const std::uint64_t bits = add_rows(child, depth + 1, type, profile);
+      profile.rows[row].bits += bits;
+    }
+    return profile.rows[row].bits;
+  }
+
+  std::shared_ptr<const schema> schema_;
+  std::vector<site> sites_;  // The first holds the messages.
+  std::vector<visit> open_;
+  std::uint64_t bits_ = 0;
+  bandwidth_profile totals_;
+};
+
+tally::tally(std::shared_ptr<const schema> source) : builder_(std::make_unique<profile_builder>(std::move(source))) {}
+tally::tally(tally&& other) noexcept = default;
+tally& tally::operator=(tally&& other) noexcept = default;
+tally::~tally() = default;
+
+bool tally::add(std::span<const std::byte> packet, const void* options) { return builder_->add(packet, options); }
+bandwidth_profile tally::report() const { return builder_->report(); }
+
+}  // namespace detail
+
+std::string bandwidth_profile::text(style look) const {
+  using detail::fixed_text;
+  using detail::ink;
+  const auto each = [this](std::uint64_t total, double unit) {
+    return fixed_text(packets == 0 ? 0 : static_cast<double>(total) / unit / static_cast<double>(packets), 1);
+  };
+  detail::text_table table({{"member", false, ink::cyan},
+                            {"share", true, ink::yellow},
+                            {"bytes a packet", true},
+                            {"present", true},
+                            {"least", true, ink::green},
+                            {"greatest", true, ink::green}});
+  for (const row& next : rows)
+    table.add({next.path, detail::percent_text(next.bits, 8 * bytes), each(next.bits, 8),
+               detail::percent_text(next.present, next.chances), next.least, next.greatest});
+  std::string out =
+      detail::painted(title + ": " + detail::counted(packets, "packet") + " of " + each(bytes, 1) + " bytes on average",
+                      ink::bold, look) +
+      '\n';
+  if (bad_packets != 0)
+    out += detail::painted("Left out: " + detail::counted(bad_packets, "bad packet") + ". The first is " + first_error,
+                           ink::red, look) +
+           '\n';
+  out += '\n' + table.text(look);
+  if (!advice.empty()) out += '\n' + detail::painted("Advice", ink::bold, look) + '\n';
+  for (const suggestion& next : advice) out += "- " + detail::printable(next.text) + '\n';
+  return out;
+}
+
+}  // namespace bitflect

@@ -1,0 +1,77 @@
+// Builds a schema's JSON while the codecs describe themselves.
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include <bitflect/inspect/json_sink.hpp>
+
+#include "schema.hpp"
+#include "text.hpp"
+
+namespace bitflect::detail {
+
+schema_writer::schema_writer(static_text name, std::uint64_t hash) : open_(1), types_{datum::form::object} {
+  facts("format", schema_format, "version", schema_version, "name", name);
+  put("hash", datum::of(hex_digits(hash, 16)));
+}
+
+void schema_writer::put(const char* key, const char* text) { put(key, datum::of(text)); }
+void schema_writer::put(const char* key, static_text name) { put(key, datum::of(type_name(name.text))); }
+void schema_writer::put(const char* key, datum value) { open_.back().first.add(key, std::move(value)); }
+
+void schema_writer::begin(const char* key) {
+  open_.emplace_back(datum{.type = datum::form::object, .key = key}, place::element);
+}
+
+void schema_writer::begin_part(const char* key) {
+  begin(key);
+  open_.back().second = place::member;
+}
+
+bool schema_writer::begin_struct(const void* identity, const char* signature) {
+  const auto index =
+      static_cast<std::size_t>(std::find(identities_.begin(), identities_.end(), identity) - identities_.begin());
+  const bool is_new = index == identities_.size();
+  if (is_new) {
+    // One C++ type has a description for each set of options that reaches into it.
+    const std::string plain = type_name(signature);
+    std::string name = plain;
+    for (int count = 2; types_.find(name) != nullptr; ++count) name = plain + '#' + std::to_string(count);
+    identities_.push_back(identity);
+    types_.add(name, {});
+  }
+  put("type", datum::of(types_.items[index].key));
+  if (is_new) open_.emplace_back(datum{.type = datum::form::object, .key = types_.items[index].key}, place::type);
+  return is_new;
+}
+
+void schema_writer::end() {
+  auto [done, where] = std::move(open_.back());
+  open_.pop_back();
+  const std::string key = done.key;
+  datum& parent = where == place::type ? types_ : open_.back().first;
+  auto found =
+      std::find_if(parent.items.begin(), parent.items.end(), [&](const datum& item) { return item.key == key; });
+  datum& target = found != parent.items.end() ? *found : parent.add(key, {});
+  if (where == place::element)
+    target.push(std::move(done));
+  else
+    target = std::move(done);
+}
+
+void schema_writer::put_reader(opaque_reader reader) {
+  put("reader", readers_.size());
+  readers_.push_back(reader);
+}
+
+void schema_writer::put_default(std::span<const std::byte> bytes, std::uint64_t bits) {
+  put("default",
+      datum{datum::form::encoded, bits, std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size())});
+}
+
+description schema_writer::finish() {
+  put("types", std::move(types_));
+  return {std::move(open_.front().first), std::move(readers_)};
+}
+
+}  // namespace bitflect::detail

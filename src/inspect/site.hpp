@@ -1,0 +1,41 @@
+// What a profile gathers about one member, and the advice that follows from it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "schema.hpp"
+
+namespace bitflect::detail {
+
+/// A place in the messages: a message, a member, or the elements of a container.
+struct site {
+  std::string path;
+  const std::string* name = nullptr;  ///< Its identity among its siblings.
+  const node* parent = nullptr;
+  const member_node* member = nullptr;
+  bool packed = false;
+  std::size_t above = 0;
+  std::vector<std::size_t> children{};
+
+  std::uint64_t chances = 0;
+  std::uint64_t present = 0;
+  std::uint64_t own_bits = 0;
+  std::uint64_t idle = 0;  ///< Times that it travelled with its default, or empty.
+  std::uint64_t idle_bits = 0;
+  std::uint64_t varint_bits = 0;  ///< What its numbers would take as varints.
+  std::uint64_t zigzag_bits = 0;  ///< The same if its type is signed.
+  bool is_finite = true;
+  std::optional<datum> least{}, greatest{};
+};
+
+/// Adds the options that would have made the packets smaller.
+void advise(const schema& source, const site& place, const node* type, bandwidth_profile& profile);
+
+/// "92%", and never "100%" or "0%" for what is not.
+std::string percent_text(std::uint64_t part, std::uint64_t whole);
+
+}  // namespace bitflect::detail

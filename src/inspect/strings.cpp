@@ -1,0 +1,108 @@
+// Text, and the engines' strings and tokens, by a schema.
+#include <array>
+#include <span>
+#include <string>
+
+#include <bitflect/dialect/unity/strings.hpp>
+#include <bitflect/dialect/unreal/fstring.hpp>
+#include <bitflect/dialect/unreal/integers.hpp>
+
+#include "leaves.hpp"
+
+namespace bitflect::detail {
+namespace {
+
+using form = datum::form;
+
+/// The limit counts the elements of the C++ string.
+bool expect_within(schema_cursor& cursor, const node& type, const datum& value) {
+  if (type.limit == unbounded) return true;
+  const std::size_t size = units_of(value, type.extra_bits).items.size();
+  return cursor.expect(size <= type.limit, errc::over_limit, "count {} is over the limit of {}", size, type.limit);
+}
+
+bool write_token(schema_output& out, const datum& value) {
+  const datum* const id = value.find("value");
+  const datum* const authority = value.find("authority");
+  if (id == nullptr || authority == nullptr || value.items.size() != 2)
+    return refuse_form(out, "an object with value and authority", value);
+  datum number;
+  bool truth = false;
+  return whole_from(out, {}, *id, number) && bool_from(out, *authority, truth) &&
+         out.expect(number.bits <= low_bits(32), errc::out_of_range, "the token does not fit in 32 bits") &&
+         net_token_codec::encode(out, {narrow<std::uint32_t>(number.bits), truth});
+}
+
+}  // namespace
+
+void show_as_text(datum& value, unsigned bits) {
+  std::string text;
+  for (std::size_t i = 0; i < value.items.size(); ++i) {
+    auto next = narrow<char32_t>(value.items[i].bits);
+    if (bits == 16 && next >> 10U == 0xd800 >> 10U && i + 1 < value.items.size() &&
+        value.items[i + 1].bits >> 10U == 0xdc00 >> 10U)
+      next = narrow<char32_t>(((next - 0xd7c0) << 10U) + (value.items[++i].bits & 0x3ffU));
+    if (next > 0x10ffff || is_surrogate(next)) return;
+    std::array<unsigned char, 4> bytes{narrow<unsigned char>(next)};
+    text.append(bytes.begin(), bytes.begin() + (bits == 8 ? 1 : put_utf8(next, bytes)));
+  }
+  if (valid_utf8_prefix(std::as_bytes(std::span(text))) == text.size()) value = datum::of(std::move(text));
+}
+
+datum units_of(const datum& value, unsigned bits) {
+  if (value.type != form::text) return value;
+  datum units{form::list};
+  std::span<const std::byte> rest = std::as_bytes(std::span(value.text));
+  while (!rest.empty()) {
+    char32_t next = bits == 8 ? not_a_character : take_utf8(rest);
+    if (next == not_a_character) {
+      next = std::to_integer<char32_t>(rest[0]);
+      rest = rest.subspan(1);
+    }
+    if (bits == 16 && next >= 0x10000) {
+      units.push(datum::of(0xd7c0 + (next >> 10U)));
+      next = 0xdc00 + (next & 0x3ffU);
+    }
+    units.push(datum::of(next));
+  }
+  return units;
+}
+
+bool read_engine_value(schema_input& in, const node& type, datum& value) {
+  if (unreal::net_token token; type.type == kind::net_token) {
+    if (!net_token_codec::decode(in, token)) return false;
+    value.add("value", datum::of(token.value));
+    value.add("authority", datum::of(token.authority));
+    return true;
+  }
+  const std::uint64_t start = in.position();
+  std::u16string units;
+  const auto read = [&](auto format) { return format.decode(in, units, unbounded); };
+  if (type.type == kind::fstring ? !read(fstring_text{})
+                                 : !(type.bits == 8 ? read(unity_text<8>{}) : read(unity_text<16>{})))
+    return false;
+  value = {form::list};
+  for (const char16_t unit : units) value.push(datum::of(unit));
+  show_as_text(value, 16);
+  in.point_at(start);
+  return in.expect(value.type == form::text || type.extra_bits == 16, errc::invalid_value,
+                   "a surrogate stands alone, which only a std::u16string can hold") &&
+         expect_within(in, type, value);
+}
+
+bool write_engine_value(schema_output& out, const node& type, const datum& value) {
+  if (type.type == kind::net_token) return write_token(out, value);
+  if (value.type != form::text && (value.type != form::list || type.extra_bits != 16))
+    return refuse_form(out, "a string", value);
+  std::u16string units;
+  for (const datum& unit : units_of(value, 16).items) {
+    if (unit.type != form::natural || unit.bits > 0xffff) return refuse_form(out, "a UTF-16 code unit", unit);
+    units += narrow<char16_t>(unit.bits);
+  }
+  const auto write = [&](auto format) { return format.encode(out, std::span<const char16_t>(units)); };
+  if (!expect_within(out, type, value)) return false;
+  if (type.type == kind::fstring) return write(fstring_text{});
+  return type.bits == 8 ? write(unity_text<8>{}) : write(unity_text<16>{});
+}
+
+}  // namespace bitflect::detail

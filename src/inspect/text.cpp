@@ -1,0 +1,78 @@
+// Small pieces of text, and tables.
+#include "text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include <bitflect/inspect/datum.hpp>
+
+namespace bitflect::detail {
+namespace {
+
+std::size_t width_of(const std::string& text) {
+  return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xc0) != 0x80; }));
+}
+
+}  // namespace
+
+std::string hex_digits(std::uint64_t value, std::size_t count) {
+  std::string text(count, '0');
+  for (; count != 0; value >>= 4U) text[--count] = "0123456789abcdef"[value % 16];
+  return text;
+}
+
+std::string hex_of(std::span<const std::byte> bytes) {
+  std::string text;
+  for (const std::byte next : bytes) text += hex_digits(std::to_integer<unsigned>(next), 2);
+  return text;
+}
+
+std::string fixed_text(double value, int decimals) {
+  std::array<char, 400> digits{};
+  return {digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::fixed, decimals).ptr};
+}
+
+std::string counted(std::uint64_t count, const char* noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+std::string painted(const std::string& text, ink colour, style look) {
+  if (look == style::plain || colour == ink::normal || text.empty()) return printable(text);
+  return "\x1b[" + std::to_string(static_cast<unsigned>(colour)) + 'm' + printable(text) + "\x1b[0m";
+}
+
+text_table::text_table(std::vector<column> columns) : columns_(std::move(columns)), widths_(columns_.size()) {
+  std::vector<std::string> titles;
+  titles.reserve(columns_.size());
+  for (const column& next : columns_) titles.emplace_back(next.title);
+  add(std::move(titles), ink::bold);
+}
+
+void text_table::add(std::vector<std::string> cells, ink colour) {
+  constexpr std::size_t widest = 60;  // One long cell must not push every line out.
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    cells[i] = printable(cells[i]);
+    widths_[i] = std::max(widths_[i], std::min(width_of(cells[i]), widest));
+  }
+  lines_.push_back({std::move(cells), colour});
+}
+
+std::string text_table::text(style look) const {
+  std::string out;
+  for (const line& next : lines_) {
+    for (std::size_t i = 0; i < next.cells.size(); ++i) {
+      const std::size_t gap = widths_[i] - std::min(width_of(next.cells[i]), widths_[i]);
+      out.append(columns_[i].is_number ? gap : 0, ' ');
+      out += painted(next.cells[i], next.colour != ink::normal ? next.colour : columns_[i].colour, look);
+      out.append(columns_[i].is_number ? 2 : gap + 2, ' ');
+    }
+    out.erase(out.find_last_not_of(' ') + 1);
+    out += '\n';
+  }
+  return out;
+}
+
+}  // namespace bitflect::detail

@@ -1,0 +1,202 @@
+// Bools, integers, enums and flag sets, by a schema.
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <string>
+
+#include <bitflect/dialect/unity/packed.hpp>
+#include <bitflect/dialect/unreal/integers.hpp>
+
+#include "leaves.hpp"
+
+namespace bitflect::detail {
+namespace {
+
+using form = datum::form;
+
+datum number_of(std::uint64_t bits, bool is_signed) {
+  return is_signed ? datum::of(static_cast<std::int64_t>(bits)) : datum::of(bits);
+}
+
+/// The least and the greatest value of an integer of any kind.
+std::pair<datum, datum> bounds_of(const node& type) {
+  if (type.type == kind::range) return {number_of(type.lo, type.is_signed), number_of(type.hi, type.is_signed)};
+  if (type.type == kind::serialize_int) return {datum::of(0), datum::of(type.hi - 1)};
+  const std::uint64_t hi = low_bits(type.is_signed ? type.bits - 1 : type.bits);
+  return {number_of(type.is_signed ? ~hi : 0, type.is_signed), datum::of(hi)};
+}
+
+bool expect_inside(schema_cursor& cursor, const node& type, const datum& number) {
+  const auto [lo, hi] = bounds_of(type);
+  return !(number < lo || hi < number) || cursor.refuse(errc::out_of_range, to_json(number) + " is outside the range " +
+                                                                                to_json(lo) + " to " + to_json(hi));
+}
+
+/// Moves the bits of `value` that are in `mask` together, or with `spreads` apart again.
+std::uint64_t move_bits(std::uint64_t value, std::uint64_t mask, bool spreads) {
+  std::uint64_t moved = 0;
+  for (int packed = 0; mask != 0; mask &= mask - 1, ++packed) {
+    const int place = std::countr_zero(mask);
+    moved |= (value >> (spreads ? packed : place) & 1U) << (spreads ? place : packed);
+  }
+  return moved;
+}
+
+bool expect_flags(schema_cursor& cursor, const node& type, std::uint64_t mask) {
+  return (mask & ~type.hi) == 0 ||
+         cursor.refuse(errc::invalid_value,
+                       "bit " + std::to_string(std::countr_zero(mask & ~type.hi)) + " is not a flag of " + type.name);
+}
+
+/// The names of the flags, and then any bits that have none of their own as a number.
+datum flag_names(const node& type, std::uint64_t mask) {
+  datum names{form::list};
+  for (const named_value& flag : type.enumerators) {
+    if (!std::has_single_bit(flag.value & type.hi) || (mask & flag.value) == 0) continue;
+    names.push(datum::of(flag.name));
+    mask &= ~flag.value;
+  }
+  if (mask != 0) names.push(datum::of(mask));
+  return names;
+}
+
+bool write_flags(schema_output& out, const node& type, const datum& value) {
+  std::uint64_t mask = 0;
+  for (const datum& item : value.type == form::list ? value.items : std::vector{value}) {
+    datum number;
+    if (!whole_from(out, type, item, number)) return false;
+    mask |= number.type == form::integer ? number.bits & type.hi : number.bits;
+  }
+  return expect_flags(out, type, mask) &&
+         out.append(type.full_width ? mask : move_bits(mask, type.hi, false), type.bits);
+}
+
+/// The codes whose length varies.
+bool read_code(schema_input& in, const node& type, std::uint64_t& code) {
+  unreal::net_guid guid;
+  switch (type.type) {
+    case kind::varint:
+      return type.marks_low ? int_packed_codec<std::uint64_t>::decode(in, code)
+                            : varint_codec<std::uint64_t>::decode(in, code);
+    case kind::unity_packed:
+      return unity_packing{type.bits / 8}.decode(in, code);
+    case kind::serialize_int:
+      return int_below{{}, type.hi}.decode(in, code);
+    case kind::tag_index:
+      return two_segments{{}, type.bits, type.extra_bits}.decode(in, code);
+    case kind::net_guid:
+      if (!net_guid_codec<std::uint64_t>::decode(in, guid)) return false;
+      code = guid.value;
+      return true;
+    default:
+      return in.read(code, type.bits);
+  }
+}
+
+bool write_code(schema_output& out, const node& type, std::uint64_t code) {
+  switch (type.type) {
+    case kind::varint:
+      return type.marks_low ? int_packed_codec<std::uint64_t>::encode(out, code)
+                            : varint_codec<std::uint64_t>::encode(out, code);
+    case kind::unity_packed:
+      return unity_packing{type.bits / 8}.encode(out, code);
+    case kind::serialize_int:
+      return int_below{{}, type.hi}.encode(out, code);
+    case kind::tag_index:
+      return two_segments{{}, type.bits, type.extra_bits}.encode(out, code);
+    case kind::net_guid:
+      return net_guid_codec<std::uint64_t>::encode(out, {code});
+    default:
+      return out.append(code & low_bits(type.bits), type.bits);
+  }
+}
+
+bool is_folded(const node& type) { return type.is_signed && type.type != kind::integer && type.type != kind::range; }
+std::uint64_t origin_of(const node& type) { return type.type == kind::range && !type.full_width ? type.lo : 0; }
+
+}  // namespace
+
+bool refuse_form(schema_cursor& cursor, const char* needed, const datum& given) {
+  const char* const whole = given.type == form::list ? "a list" : "an object";
+  const bool has_parts = given.type == form::list || given.type == form::object;
+  return cursor.refuse(errc::invalid_value,
+                       std::string(needed) + " is needed, not " + (has_parts ? whole : to_json(given)));
+}
+
+bool bool_from(schema_cursor& cursor, const datum& value, bool& truth) {
+  truth = value.bits != 0;
+  return value.type == form::boolean || refuse_form(cursor, "true or false", value);
+}
+
+bool whole_from(schema_cursor& cursor, const node& type, const datum& value, datum& number) {
+  number = {value.type, value.bits};
+  if (value.is_whole()) return true;
+  // Some writers of JSON have no other numbers. Beyond 2^53 one may have been rounded already.
+  if (value.is_number() && value.number() >= -0x1p53 && value.number() <= 0x1p53) {
+    number = datum::of(static_cast<std::int64_t>(value.number()));
+    if (number.number() == value.number()) return true;
+  }
+  if (value.type == form::text) {
+    for (const named_value& known : type.enumerators) {
+      number = number_of(known.value, type.is_signed);
+      if (known.name == value.text) return true;
+    }
+    const auto parses = [&](auto whole) {
+      const char* const end = value.text.data() + value.text.size();
+      const auto [stop, error] = std::from_chars(value.text.data(), end, whole);
+      number = datum::of(whole);
+      return error == std::errc{} && stop == end;
+    };
+    if (parses(std::uint64_t{}) || parses(std::int64_t{})) return true;
+  }
+  return refuse_form(
+      cursor,
+      type.enumerators.empty() ? "a whole number of at most 64 bits" : ("an enumerator of " + type.name).c_str(),
+      value);
+}
+
+bool read_whole(schema_input& in, const node& type, datum& value) {
+  std::uint64_t code = 0;
+  if (!read_code(in, type, code)) return false;
+  if (type.type == kind::boolean) {
+    value = datum::of(code != 0);
+    return in.expect(code <= 1, errc::invalid_value, "{} is not a bool", code);
+  }
+  if (type.type == kind::enumeration) {
+    if (code >= type.enumerators.size())
+      return in.refuse(errc::invalid_value, "code " + std::to_string(code) + " is not an enumerator of " + type.name);
+    value = datum::of(type.enumerators[narrow<std::size_t>(code)].name);
+    return true;
+  }
+  if (type.type == kind::flags) {
+    value = flag_names(type, type.full_width ? code : move_bits(code, type.hi, true));
+    return !type.full_width || expect_flags(in, type, code);
+  }
+  if (is_folded(type))
+    value = datum::of(unzigzag(code));
+  else if (type.is_signed && (type.type == kind::integer || type.full_width))
+    value = datum::of(sign_extend(code, type.bits));
+  else
+    value = number_of(code + origin_of(type), type.is_signed);
+  return expect_inside(in, type, value);
+}
+
+bool write_whole(schema_output& out, const node& type, const datum& value) {
+  if (bool truth = false; type.type == kind::boolean)
+    return bool_from(out, value, truth) && out.append(truth ? 1 : 0, type.bits);
+  if (type.type == kind::flags) return write_flags(out, type, value);
+  datum number;
+  if (!whole_from(out, type, value, number)) return false;
+  if (type.type == kind::enumeration) {
+    const auto found = std::find_if(type.enumerators.begin(), type.enumerators.end(),
+                                    [&](const named_value& known) { return known.value == number.bits; });
+    if (found == type.enumerators.end()) return refuse_form(out, ("an enumerator of " + type.name).c_str(), value);
+    return out.append(static_cast<std::uint64_t>(found - type.enumerators.begin()), type.bits);
+  }
+  if (const auto [lo, hi] = bounds_of(type); type.clamps) number = std::clamp(datum(number), lo, hi);
+  return expect_inside(out, type, number) &&
+         write_code(out, type,
+                    is_folded(type) ? zigzag(static_cast<std::int64_t>(number.bits)) : number.bits - origin_of(type));
+}
+
+}  // namespace bitflect::detail
