@@ -26,6 +26,10 @@ void check_pair(const T& baseline, const T& value, T& used) {
   require_equal(own, expected);
 }
 
+bool is_at_limit(const bitflect::result& outcome) {
+  return outcome.error().code == bitflect::errc::too_large || outcome.error().code == bitflect::errc::too_deep;
+}
+
 /// The input is a packet of a whole baseline and a delta. What they give is near the baseline; the earlier message
 /// is usually far from it.
 template <class T>
@@ -43,7 +47,10 @@ bitflect::error check(const trial& input) {
   T value = first_of(input.earlier);
   T own = first_of(input.data);
   const bitflect::result got = packet.read_delta(baseline, value, input.limits);
-  require_same(got, again.read_delta(own, own, input.limits));
+  const bitflect::result in_place = again.read_delta(own, own, input.limits);
+  // In place the reader makes other copies, so it meets a limit elsewhere.
+  if (is_at_limit(got) || is_at_limit(in_place)) return (got ? in_place : got).error();
+  require_same(got, in_place);
   if (!got) return got.error();
   require_equal(value, own);
 

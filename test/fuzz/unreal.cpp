@@ -11,17 +11,15 @@ namespace unreal = bitflect::unreal;
 
 // clang-format off
 
-/// The options that no ready-made type has, and vectors of floats.
+/// The options that no ready-made type has.
 struct coded {
   unreal::rep_movement<> movement;
   unreal::prediction_key key;
   std::uint32_t below = 0;
   std::uint64_t wide = 0;
-  std::optional<vec3> single;
   std::optional<vec3> plain;
   std::array<double, 2> fixed{};
   float yaw = 0;
-  std::optional<std::array<float, 4>> rotation;
   unreal::live_tag<12, 5> tag;
   std::optional<std::u16string> units;
   std::vector<bool> bools;
@@ -29,10 +27,18 @@ struct coded {
   bool operator==(const coded&) const = default;
 };
 BITFLECT_STRUCT(coded,
-    movement, key, (below, unreal::serialize_int(11)), (wide, unreal::packed), (single, unreal::net_quantize100),
+    movement, key, (below, unreal::serialize_int(11)), (wide, unreal::packed),
     (plain, unreal::plain_vector), (fixed, axis(0, unreal::fixed_point(3, 10)), axis(1, unreal::fixed_point(1000, 8))),
-    (yaw, unreal::compressed_rotator(16)), (rotation, unreal::net_quat), tag, units, (bools, omit_empty),
+    (yaw, unreal::compressed_rotator(16)), tag, units, (bools, omit_empty),
     (echoed, echo));
+
+/// A packed vector is scaled in floats, and a quaternion is normalised each time that it is sent.
+struct inexact {
+  vec3 single{};
+  std::array<float, 4> rotation{0, 0, 0, 1};
+  bool operator==(const inexact&) const = default;
+};
+BITFLECT_STRUCT(inexact, (single, unreal::net_quantize100), (rotation, unreal::net_quat));
 
 // clang-format on
 
@@ -45,15 +51,14 @@ bytes shifted(const bytes& data, std::size_t offset, std::size_t length) {
 }
 
 /// A message reads the same at any bit, whatever is around it, and is truncated without its last bit.
-template <class T, class Dialect>
+template <class T, class Dialect, spellings Spellings = spellings::many>
 bitflect::error check(const trial& input) {
   const std::size_t offset = input.data.size() % 19;
   T value = T();
   const auto decode_bits = [&](const bytes& data, std::size_t length) {
     return bitflect::decode<Dialect>(bitflect::bit_span(data, offset, length), value, input.limits);
   };
-  if (const bitflect::error fault = check_message<T, Dialect, spellings::many>(input);
-      fault.code != bitflect::errc::none) {
+  if (const bitflect::error fault = check_message<T, Dialect, Spellings>(input); fault.code != bitflect::errc::none) {
     static_cast<void>(decode_bits(input.data, 8 * input.data.size() - offset - input.data.size() % 8));
     return fault;
   }
@@ -70,11 +75,10 @@ bitflect::error check(const trial& input) {
 
 std::vector<subject> subjects() {
   using latest = unreal::version<36>;
-  return {{check<unreal::cue_parameters<>, unreal::ue4>},
-          {check<coded, unreal::ue4>},
-          {check<unreal::effect_context, unreal::ue5>},
-          {check<coded, latest>},
-          {check<unreal::tag_container<>, latest>}};
+  return {{check<unreal::cue_parameters<>, unreal::ue4>}, {check<coded, unreal::ue4>},
+          {check<unreal::effect_context, unreal::ue5>},   {check<coded, latest>},
+          {check<unreal::tag_container<>, latest>},       {check<inexact, unreal::ue4, spellings::drifting>},
+          {check<inexact, latest, spellings::drifting>}};
 }
 
 }  // namespace fuzz

@@ -12,7 +12,11 @@
 namespace fuzz {
 
 /// How many inputs may stand for one value.
-enum class spellings : std::uint8_t { one, many };
+enum class spellings : std::uint8_t {
+  one,
+  many,
+  drifting,  ///< And sending a decoded value on may move it by a rounding step.
+};
 
 template <class Dialect = bitflect::native, class T>
 bytes encoded(const T& value) {
@@ -80,8 +84,10 @@ bitflect::error check_message(const trial& input) {
   const bytes wire = check_encoding<Dialect>(used);
   if constexpr (Spellings == spellings::one)
     require_same(wire, input.data);
-  else
+  else if constexpr (Spellings == spellings::many)
     require_same(wire, encoded<Dialect>(decoded<T, Dialect>(wire)));
+  else
+    encoded<Dialect>(decoded<T, Dialect>(wire));
   return {};
 }
 

@@ -138,6 +138,13 @@ struct tree {
 };
 BITFLECT_STRUCT(tree, next, (children, omit_empty), (outline, one_of<shape, polygon>));
 
+/// A default that has to be compared and copied part by part.
+struct kit {
+  std::map<std::uint8_t, bool> slots{{1, true}};
+  std::vector<std::optional<std::uint8_t>> spares{2};
+  bool operator==(const kit&) const = default;
+};
+
 /// Nothing in it asks for bits, so it takes the mode of what holds it.
 struct containers {
   std::string text;
@@ -153,13 +160,14 @@ struct containers {
   std::variant<std::monostate, std::uint16_t, std::tuple<bool, colour>> choice;
   int even = 0;
   std::uint32_t coded = 0;
+  kit gear;
   tree root;
   bool operator==(const containers&) const = default;
 };
 BITFLECT_STRUCT(containers,
     (text, utf8), bools, (queue, varint, bitflect::count_bits(4)), (chain, max_size(5)), mask, states,
     (names, each(max_size(40))), (bag, omit_default), (words, omit_empty), links, choice, (even, with<as_even>),
-    (coded, with<escaped>), root);
+    (coded, with<escaped>), (gear, omit_default), root);
 
 /// Bit-packed, with the elements that are handled in bulk.
 struct bulk {
