@@ -15,7 +15,7 @@ list(JOIN ordered ">\n#include <" includes)
 file(CONFIGURE OUTPUT all_headers.cpp CONTENT "#include <${includes}>\n")
 
 add_executable(bitflect_tests main.cpp "${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp" ${unit_tests})
-target_include_directories(bitflect_tests PRIVATE .)
+target_include_directories(bitflect_tests PRIVATE . ../src)
 target_link_libraries(bitflect_tests PRIVATE bitflect::bitflect third_party::doctest third_party::glm third_party::json)
 target_compile_definitions(bitflect_tests PRIVATE
   BITFLECT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
