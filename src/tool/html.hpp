@@ -1,0 +1,13 @@
+// A profile as one web page.
+#pragma once
+
+#include <string>
+
+#include <bitflect/inspect/reports.hpp>
+
+namespace bitflect::tool {
+
+/// The page has no script and loads nothing. A `sample` without ranges leaves the bit map out.
+std::string html_report(const bandwidth_profile& profile, const type_layout& layout, const explanation& sample);
+
+}  // namespace bitflect::tool
