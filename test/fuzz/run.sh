@@ -2,7 +2,7 @@
 # run.sh SECONDS|seeded TARGET: runs one built fuzz target, for ./dev fuzz. Prints a summary, or the finding.
 set -euo pipefail
 readonly mode=$1 name=$2
-readonly program=build/fuzz/test/fuzz/fuzz_$name log=build/fuzz/$name.log findings=build/fuzz/findings
+readonly program=build/fuzz/test/fuzz/fuzz_$name findings=build/fuzz/findings
 
 if [[ $mode == seeded ]]; then
   corpus=build/fuzz/seeded/$name
@@ -13,6 +13,7 @@ else
   corpus=build/fuzz/corpus/$name
   length=("-max_total_time=$mode" -timeout=2)
 fi
+readonly log=$corpus.log
 mkdir -p "$corpus" "$findings"
 
 # ASan holds on to 256 MB of freed memory by default, which would hide what the library uses.
