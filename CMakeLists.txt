@@ -5,6 +5,7 @@ project(bitflect VERSION 0.1.0 DESCRIPTION "A C++20 serializer for structs with 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and examples (needs doctest and nlohmann/json)" ON)
   option(BITFLECT_EXAMPLES "Build the examples even without the tests (needs nlohmann/json)" OFF)
+  option(BITFLECT_TOOL "Build the bitflect tool, if CLI11 and nlohmann/json are found" ON)
   option(BITFLECT_BENCH "Build the benchmark (needs Google Benchmark)" OFF)
   option(BITFLECT_FUZZ "Build the fuzz targets (needs clang and libFuzzer)" OFF)
   option(BITFLECT_WERROR "Turn on strict warnings and treat them as errors" OFF)
@@ -33,6 +34,10 @@ set_target_properties(bitflect PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # An embedding project that exports targets of its own sets BITFLECT_INSTALL to have bitflect installed with them.
 if(PROJECT_IS_TOP_LEVEL OR BITFLECT_INSTALL)
   include(src/cmake/install.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(src/tool)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL AND (BUILD_TESTING OR BITFLECT_EXAMPLES))

@@ -16,7 +16,7 @@ file(CONFIGURE OUTPUT all_headers.cpp CONTENT "#include <${includes}>\n")
 
 add_executable(bitflect_tests main.cpp "${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp" ${unit_tests})
 target_include_directories(bitflect_tests PRIVATE . ../src)
-target_link_libraries(bitflect_tests PRIVATE bitflect::bitflect third_party::doctest third_party::glm third_party::json)
+target_link_libraries(bitflect_tests PRIVATE bitflect_tool_parts third_party::doctest third_party::glm third_party::json)
 target_compile_definitions(bitflect_tests PRIVATE
   BITFLECT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
   BITFLECT_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
@@ -47,6 +47,9 @@ if(NOT MSVC)
   include(cmake/compiler_tests.cmake)
   include(cmake/same_bytes.cmake)
   include(cmake/threads.cmake)
+endif()
+if(TARGET bitflect_tool)
+  include(cmake/tool.cmake)
 endif()
 add_subdirectory(package)
 

@@ -1,0 +1,34 @@
+# The `bitflect` tool. Its libraries are private to it, so nothing of them reaches a user of bitflect::bitflect.
+
+# Headers are looked for, and not package files, so that a bare header folder on CMAKE_PREFIX_PATH will do.
+find_path(json_dir nlohmann/json.hpp PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} NO_CACHE)
+find_path(cli11_dir CLI/CLI.hpp PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} NO_CACHE)
+# With its slash, a default folder would not be recognised as one.
+string(REGEX REPLACE "/$" "" json_dir "${json_dir}")
+string(REGEX REPLACE "/$" "" cli11_dir "${cli11_dir}")
+
+# All but the command line, for the tests and the fuzzer too.
+if(json_dir)
+  file(GLOB parts CONFIGURE_DEPENDS *.cpp)
+  list(FILTER parts EXCLUDE REGEX "/main\\.cpp$")
+  add_library(bitflect_tool_parts STATIC EXCLUDE_FROM_ALL ${parts})
+  target_include_directories(bitflect_tool_parts PUBLIC "${PROJECT_SOURCE_DIR}/src")
+  target_include_directories(bitflect_tool_parts SYSTEM PRIVATE "${json_dir}")
+  target_link_libraries(bitflect_tool_parts PUBLIC bitflect::bitflect)
+endif()
+
+if(NOT BITFLECT_TOOL)
+  return()
+elseif(NOT json_dir OR NOT cli11_dir)
+  message(STATUS "The bitflect tool is skipped: it needs CLI11 and nlohmann/json "
+    "(on Debian: libcli11-dev nlohmann-json3-dev; ./dev tool gets them)")
+  return()
+endif()
+
+add_executable(bitflect_tool main.cpp)
+set_target_properties(bitflect_tool PROPERTIES
+  OUTPUT_NAME bitflect RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+target_compile_definitions(bitflect_tool PRIVATE BITFLECT_TOOL_VERSION="${PROJECT_VERSION}")
+target_include_directories(bitflect_tool SYSTEM PRIVATE "${cli11_dir}")
+target_link_libraries(bitflect_tool PRIVATE bitflect_tool_parts)
+install(TARGETS bitflect_tool)

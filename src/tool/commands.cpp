@@ -1,0 +1,184 @@
+// The tool's commands.
+#include "commands.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <iostream>
+#include <vector>
+
+#include "../inspect/codec.hpp"
+#include "../inspect/text.hpp"
+#include "bad_input.hpp"
+#include "csharp.hpp"
+#include "diff.hpp"
+#include "files.hpp"
+#include "hex_reader.hpp"
+#include "html.hpp"
+#include "json_reader.hpp"
+#include "profiling.hpp"
+
+namespace bitflect::tool {
+namespace {
+
+style style_for(const request& asked) {
+  const auto variable = [](const char* name) {
+    const char* const value = std::getenv(name);
+    return std::string_view(value != nullptr ? value : "");
+  };
+  const bool suits =
+      asked.output == "-" && is_terminal(stdout) && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  return asked.colour.value_or(suits) ? style::colour : style::plain;
+}
+
+void refuse_opaque(const detail::schema& source) {
+  if (const detail::node* const opaque = detail::find_opaque(source))
+    throw bad_input(opaque->name, "its codec is opaque: only the program that has the codec can read or write it");
+}
+
+/// Reads a whole file with `reader`.
+auto read_file(const std::string& path, auto reader) {
+  input_file file(path);
+  const std::string content = file.read_all();
+  return in_file(file.name, [&] { return reader(content); });
+}
+
+std::shared_ptr<const detail::schema> read_full_schema(std::string_view file) {
+  auto source = read_schema(file);
+  refuse_opaque(*source);
+  return source;
+}
+
+/// The packet of a decode or an explain.
+struct given_packet {
+  explicit given_packet(const request& asked) {
+    if (asked.hex) {
+      bytes = in_file(name, [&] { return read_hex(*asked.hex); });
+      return;
+    }
+    const bool is_hex = !asked.hex_file.empty();
+    input_file file(is_hex ? asked.hex_file : asked.input);
+    name = file.name;
+    const std::string content = file.read_all();
+    const auto raw = std::as_bytes(std::span(content));
+    bytes = is_hex ? in_file(name, [&] { return read_hex(content); }) : std::vector(raw.begin(), raw.end());
+    looks_like_hex =
+        !is_hex && !raw.empty() && content.find_first_not_of("0123456789abcdefABCDEFxX, \r\n") == std::string::npos;
+  }
+
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw bad_input(name, cause + (looks_like_hex ? "; if the file holds hex, give it with --hex-file" : ""));
+  }
+
+  std::string name = "--hex";
+  std::vector<std::byte> bytes;
+  bool looks_like_hex = false;
+};
+
+/// Silent for the first MiB. A terminal gets one line that changes, and a log about ten lines.
+class progress_line {
+ public:
+  explicit progress_line(const input_file& file) : file_(&file) {}
+  progress_line(const progress_line&) = delete;
+  progress_line& operator=(const progress_line&) = delete;
+  ~progress_line() {
+    if (redraws_ && next_ != mebibyte) std::cerr << '\n';
+  }
+
+  void show(std::uint64_t done) {
+    if (done < next_ && (done != file_->size || next_ == mebibyte)) return;
+    next_ = done + (redraws_ ? mebibyte / 4 : std::max(std::max(file_->size, done) / 10, mebibyte));
+    std::cerr << (redraws_ ? "\r" : "") << detail::printable(file_->name) << ": read "
+              << (done <= file_->size ? std::to_string(100 * done / file_->size) + '%'
+                                      : std::to_string(done / mebibyte) + " MiB")
+              << (redraws_ ? "" : "\n");
+  }
+
+ private:
+  static constexpr std::uint64_t mebibyte = 1 << 20;
+
+  const input_file* file_;
+  bool redraws_ = is_terminal(stderr);
+  std::uint64_t next_ = mebibyte;
+};
+
+}  // namespace
+
+int run_decode(const request& asked) {
+  const auto source = read_file(asked.schema, read_full_schema);
+  const given_packet packet(asked);
+  detail::datum value;
+  if (const detail::failure problem = detail::decode_packet(*source, packet.bytes, value))
+    packet.refuse(problem.message());
+  write_output(asked.output, detail::to_json(value) + '\n');
+  return 0;
+}
+
+int run_encode(const request& asked) {
+  const auto source = read_file(asked.schema, read_full_schema);
+  if (!asked.writes_hex && asked.output == "-" && is_terminal(stdout))
+    throw bad_input("standard output", "raw bytes are not written to a terminal; give --hex or -o FILE");
+  std::vector<std::byte> packet;
+  read_file(asked.input, [&](std::string_view json) {
+    if (const detail::failure problem = detail::encode_packet(*source, read_json(json), packet))
+      throw std::runtime_error(problem.text());
+  });
+  const std::string_view raw(reinterpret_cast<const char*>(packet.data()), packet.size());
+  write_output(asked.output, asked.writes_hex ? detail::hex_of(packet) + '\n' : std::string(raw));
+  return 0;
+}
+
+int run_layout(const request& asked) {
+  write_output(asked.output, detail::layout_of(*read_file(asked.schema, read_schema)).text(style_for(asked)));
+  return 0;
+}
+
+int run_explain(const request& asked) {
+  const auto source = read_file(asked.schema, read_full_schema);
+  const given_packet packet(asked);
+  const explanation result = detail::explain_packet(*source, packet.bytes);
+  write_output(asked.output, result.text(style_for(asked)));
+  if (!result) packet.refuse(result.message);
+  return 0;
+}
+
+int run_profile(const request& asked) {
+  input_file file(asked.input);
+  type_layout layout;
+  const auto [profile, sample] = in_file(file.name, [&] {
+    recording_reader recording(file.stream(), asked.is_partial);
+    refuse_opaque(*recording.schema());
+    layout = detail::layout_of(*recording.schema());
+    progress_line progress(file);
+    return profile_recording(recording, [&](std::uint64_t done) { progress.show(done); });
+  });
+  if (profile.packets == 0)
+    throw bad_input(file.name,
+                    profile.bad_packets == 0 ? "it has no packets" : "it has no good packet; " + profile.first_error);
+  if (!asked.html.empty()) write_output(asked.html, html_report(profile, layout, sample));
+  if (asked.html != asked.output) write_output(asked.output, profile.text(style_for(asked)));
+  return 0;
+}
+
+int run_diff(const request& asked) {
+  using detail::ink;
+  using verdict = schema_diff::verdict;
+  const auto old = read_file(asked.schema, read_schema);
+  const schema_diff change = diff_schemas(*old, *read_file(asked.input, read_schema));
+  constexpr std::array<std::pair<const char*, ink>, 3> titles{
+      {{"identical", ink::green}, {"compatible", ink::yellow}, {"breaking", ink::red}}};
+  const auto& [title, colour] = titles[static_cast<std::size_t>(change.result)];
+  std::string text = detail::painted(title, colour, style_for(asked)) + '\n';
+  for (const std::string& reason : change.reasons) text += "- " + detail::printable(reason) + '\n';
+  write_output(asked.output, text);
+  return change.result > (asked.is_strict ? verdict::identical : verdict::compatible) ? changed_status : 0;
+}
+
+int run_generate_csharp(const request& asked) {
+  write_output(asked.output, read_file(asked.schema, [&](std::string_view file) {
+                 return generate_csharp(*read_full_schema(file), asked.name_space);
+               }));
+  return 0;
+}
+
+}  // namespace bitflect::tool

@@ -1,0 +1,35 @@
+// The tool's commands. Each returns its exit status, or throws `std::runtime_error`.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace bitflect::tool {
+
+inline constexpr int bad_input_status = 1;
+inline constexpr int changed_status = 2;
+
+/// What the command line says.
+struct request {
+  std::string schema;  ///< Also the old one of a diff.
+  std::string input = "-";
+  std::string output = "-";
+  std::optional<std::string> hex;
+  std::string hex_file;
+  std::string html;
+  std::string name_space;
+  bool writes_hex = false;
+  bool is_partial = false;
+  bool is_strict = false;
+  std::optional<bool> colour;  ///< None leaves it to the terminal and NO_COLOR.
+};
+
+int run_decode(const request& asked);
+int run_encode(const request& asked);
+int run_layout(const request& asked);
+int run_explain(const request& asked);
+int run_profile(const request& asked);
+int run_diff(const request& asked);
+int run_generate_csharp(const request& asked);
+
+}  // namespace bitflect::tool

@@ -1,0 +1,101 @@
+// Files and the standard streams.
+#include "files.hpp"
+
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <iostream>
+#include <random>
+#include <system_error>
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#include "bad_input.hpp"
+
+namespace bitflect::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
+
+void make_binary([[maybe_unused]] std::FILE* stream) {
+#ifdef _WIN32
+  _setmode(_fileno(stream), _O_BINARY);
+#endif
+}
+
+std::error_code write_stream(std::ostream& out, std::string_view content) {
+  out.write(content.data(), static_cast<std::streamsize>(content.size()));
+  return out.flush() ? std::error_code() : last_error();
+}
+
+std::error_code write_in_place(const fs::path& path, std::string_view content) {
+  std::ofstream file(path, std::ios::binary);
+  if (const std::error_code error = write_stream(file, content)) return error;
+  file.close();
+  return file ? std::error_code() : last_error();
+}
+
+std::error_code write_file(const fs::path& path, std::string_view content) {
+  std::error_code ignored;
+  const fs::file_status before = fs::status(path, ignored);
+  // A rename would put a plain file in the place of a pipe or a device, or of a link.
+  if (fs::exists(before) && !fs::is_regular_file(before)) return write_in_place(path, content);
+  std::error_code error;
+  const fs::path target = fs::exists(before) ? fs::canonical(path, error) : path;
+  if (error) return error;
+  const fs::path temporary = fs::path(target).concat(".part" + std::to_string(std::random_device()()));
+  error = write_in_place(temporary, content);
+  if (!error && fs::exists(before)) fs::permissions(temporary, before.permissions(), ignored);
+  if (!error) fs::rename(temporary, target, error);
+  if (error) fs::remove(temporary, ignored);
+  return error;
+}
+
+}  // namespace
+
+input_file::input_file(const std::string& path) : name(path == "-" ? "standard input" : path) {
+  if (path == "-") {
+    make_binary(stdin);
+    return;
+  }
+  std::error_code error;
+  if (fs::is_directory(path, error)) throw bad_input(name, "it is a folder, not a file");
+  file_.open(path, std::ios::binary);
+  if (!file_) throw bad_input(name, "it cannot be opened: " + last_error().message());
+  if (const auto known = fs::file_size(path, error); !error) size = known;
+}
+
+std::istream& input_file::stream() { return file_.is_open() ? file_ : std::cin; }
+
+std::string input_file::read_all() {
+  std::string content;
+  for (std::array<char, 4096> piece{}; stream();) {
+    stream().read(piece.data(), piece.size());
+    content.append(piece.data(), static_cast<std::size_t>(stream().gcount()));
+  }
+  if (stream().bad()) throw bad_input(name, "it cannot be read: " + last_error().message());
+  return content;
+}
+
+void write_output(const std::string& path, std::string_view content) {
+  if (path == "-") make_binary(stdout);
+  if (const std::error_code error = path == "-" ? write_stream(std::cout, content) : write_file(path, content))
+    throw bad_input(path == "-" ? "standard output" : path, "it cannot be written: " + error.message());
+}
+
+bool is_terminal(std::FILE* stream) {
+#ifdef _WIN32
+  return _isatty(_fileno(stream)) != 0;
+#else
+  return isatty(fileno(stream)) != 0;
+#endif
+}
+
+}  // namespace bitflect::tool

@@ -1,0 +1,32 @@
+// Files and the standard streams. The path "-" stands for standard input or output.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <fstream>
+#include <string>
+#include <string_view>
+
+namespace bitflect::tool {
+
+class input_file {
+ public:
+  /// Throws `bad_input`.
+  explicit input_file(const std::string& path);
+
+  std::istream& stream();
+  std::string read_all();
+
+  std::string name;        ///< For messages.
+  std::uint64_t size = 0;  ///< 0 if it is not known.
+
+ private:
+  std::ifstream file_;
+};
+
+/// A file gets all of `content` or stays as it was. Throws `bad_input`.
+void write_output(const std::string& path, std::string_view content);
+
+bool is_terminal(std::FILE* stream);
+
+}  // namespace bitflect::tool

@@ -1,0 +1,113 @@
+// The `bitflect` tool's command line. CLI11 is slow to compile, so only this file includes it.
+#include <exception>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include <bitflect/inspect/datum.hpp>
+
+#include "commands.hpp"
+
+namespace bitflect::tool {
+namespace {
+
+class command_line {
+ public:
+  command_line() {
+    app_.set_version_flag("--version", "bitflect " BITFLECT_TOOL_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer(
+        "`bitflect COMMAND --help` shows a command's options.\n"
+        "A schema is the text of bitflect::schema_json<T>(). The file - is standard input or output.\n"
+        "Exit status: 0 for success, 1 for bad input or usage, 2 for a change that diff refuses.");
+
+    add_packet(add_schema(add(app_, "decode", "Print a packet as JSON", run_decode)));
+
+    CLI::App& encode = add_schema(add(app_, "encode", "Turn JSON into a packet", run_encode));
+    add_file(encode, "json", asked_.input, "The message; by default standard input");
+    encode.add_flag_callback("--hex", [this] { asked_.writes_hex = true; }, "Write lower-case hex, not raw bytes");
+
+    add_colour(add_schema(add(app_, "layout", "List each member's flag, presence, encoding and size", run_layout)));
+    add_colour(add_packet(add_schema(add(app_, "explain", "Show what each bit of a packet is", run_explain))));
+
+    CLI::App& profile = add_colour(add(app_, "profile", "Show where the bytes of a recording go", run_profile));
+    add_file(profile, "recording", asked_.input, "What bitflect::recorder wrote")->required();
+    add_file(profile, "--html", asked_.html, "Also write a page with a bit map and charts");
+    profile.add_flag_callback("--partial", [this] { asked_.is_partial = true; }, "Allow a last packet that is cut off");
+
+    CLI::App& diff = add_colour(add(app_, "diff", "Say if a schema is identical, compatible or breaking", run_diff));
+    add_file(diff, "old", asked_.schema, "The schema that is in use")->required();
+    add_file(diff, "new", asked_.input, "The schema that is to replace it")->required();
+    diff.add_flag_callback("--strict", [this] { asked_.is_strict = true; }, "Exit with 2 for a compatible change too");
+
+    CLI::App& generate = *app_.add_subcommand("generate", "Write the other side's code: `generate csharp`");
+    add_schema(add(generate, "csharp", "Write C# structs for a schema in the Unity dialect", run_generate_csharp))
+        .add_option("--namespace", asked_.name_space, "The namespace of the structs; by default none")
+        ->type_name("NAME");
+  }
+
+  int run(int count, const char* const* arguments) {
+    try {
+      app_.parse(count, arguments);
+    } catch (const CLI::Success& done) {
+      return app_.exit(done);
+    } catch (const CLI::ParseError& misuse) {
+      throw std::runtime_error(misuse.what() + std::string("; see --help"));
+    }
+    if (chosen_ != nullptr) return chosen_(asked_);
+    std::cerr << app_.help();
+    return bad_input_status;
+  }
+
+ private:
+  using command = int (*)(const request&);
+
+  static CLI::Option* add_file(CLI::App& to, const char* name, std::string& path, const char* help) {
+    return to.add_option(name, path, help)->type_name("FILE");
+  }
+
+  CLI::App& add(CLI::App& parent, const char* name, const char* help, command action) {
+    CLI::App& added = *parent.add_subcommand(name, help)->callback([this, action] { chosen_ = action; });
+    add_file(added, "-o,--output", asked_.output, "Write here, not to standard output");
+    return added;
+  }
+
+  CLI::App& add_schema(CLI::App& to) {
+    add_file(to, "-s,--schema", asked_.schema, "The schema")->required();
+    return to;
+  }
+
+  CLI::App& add_packet(CLI::App& to) {
+    CLI::Option* const raw = add_file(to, "packet", asked_.input, "The packet as raw bytes; by default standard input");
+    CLI::Option* const file = add_file(to, "--hex-file", asked_.hex_file, "The packet as hex, in a file");
+    const auto take = [this](const std::string& hex) { asked_.hex = hex; };
+    to.add_option_function<std::string>("--hex", take, "The packet as hex; quote it if it has spaces")
+        ->type_name("HEX")
+        ->excludes(raw, file->excludes(raw));
+    return to;
+  }
+
+  CLI::App& add_colour(CLI::App& to) {
+    to.add_flag_callback("--colour,--color", [this] { asked_.colour = true; }, "Use colour even without a terminal");
+    to.add_flag_callback("--no-colour,--no-color", [this] { asked_.colour = false; }, "Use none, as NO_COLOR does");
+    return to;
+  }
+
+  CLI::App app_{"Decodes, explains and profiles bitflect's packets by their schema.", "bitflect"};
+  request asked_;
+  command chosen_ = nullptr;
+};
+
+}  // namespace
+}  // namespace bitflect::tool
+
+int main(int count, char** arguments) {
+  try {
+    return bitflect::tool::command_line().run(count, arguments);
+  } catch (const std::exception& problem) {
+    std::cerr << "bitflect: " << bitflect::detail::printable(problem.what()) << '\n';
+    return bitflect::tool::bad_input_status;
+  }
+}

@@ -1,0 +1,276 @@
+#!/usr/bin/env bash
+# commands.sh TOOL NAME: runs the function test_NAME against the built tool, in a copy of test/data/tool.
+# Those files are pinned: what an earlier version stored must keep opening, so they are never written again.
+set -euo pipefail
+readonly tool=$1 escape=$'\033'
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cp "$(dirname "${BASH_SOURCE[0]}")"/../data/tool/* "$work"
+cd "$work"
+unset NO_COLOR
+export TERM=xterm
+
+# From the lowest bit: the flags 1, 0, 0; then 7 in 16 bits, 100 in 7, and the float 0x40200000.
+readonly shot_hex=3900200300800001
+readonly shot='{"player": 7, "health": 100, "critical": true, "aim": null, "amount": 2.5, "note": null}'
+
+fail() {
+  echo "line ${BASH_LINENO[*]}: $*" >&2
+  tail -n 40 out err >&2
+  exit 1
+}
+
+# run STATUS ARGUMENT...: leaves the tool's output in `out` and `err`.
+run() {
+  local status=0
+  "$tool" "${@:2}" >out 2>err || status=$?
+  [[ $status == "$1" ]] || fail "exit status $status, not $1"
+}
+
+has() { grep -qE -- "$2" "$1" || fail "$1 lacks: $2"; }
+lacks() { ! grep -qE -- "$2" "$1" || fail "$1 has: $2"; }
+
+prints() {
+  run 0 "${@:2}"
+  [[ $(<out) == "$1" && ! -s err ]] || fail "expected: $1"
+}
+
+refuses() {
+  run 1 "${@:2}"
+  has err "^bitflect: $1"
+  [[ ! -s out ]] || fail "a refusal has output"
+}
+
+on_terminal() {
+  script --version 2>/dev/null | grep util-linux >/dev/null || exit 77
+  SHELL=$BASH script --quiet --command "$(printf '%q ' "$tool" "$@")" /dev/null >out </dev/null
+}
+
+test_decode_and_encode_agree_with_the_wire_format() {
+  prints "$shot" decode --schema shot.json --hex $shot_hex
+  prints $shot_hex encode --schema shot.json --hex <<<"$shot"
+  prints $shot_hex encode --schema shot.json --hex <<<'{"amount": 2.5, "critical": true, "health": 100, "player": 7}'
+  refuses '--hex: shot.amount: the input ends.*at bit 26' decode --schema shot.json --hex 39002003
+}
+
+test_files_stand_in_for_arguments_and_streams() {
+  echo "$shot" >message
+  printf '\x39\x00\x20\x03\x00\x80\x00\x01' >expected
+  prints '' encode -s shot.json message -o packet
+  cmp packet expected
+  run 0 encode -s shot.json message
+  cmp out expected
+  prints "$shot" decode -s shot.json packet
+  prints "$shot" decode -s shot.json <packet
+  prints '' encode -s shot.json message --hex -o hex
+  prints '' decode -s shot.json --hex-file hex -o again
+  cmp again message
+  refuses 'hex: .*--hex-file' decode -s shot.json hex
+}
+
+test_extreme_numbers_are_kept() {
+  local message='{"u": 18446744073709551615, "i": -9223372036854775808, "d": -0.0, "f": "NaN"}'
+  local hex=ffffffffffffffff000000000000008000000000000000800000c07f
+  prints "$message" decode -s wide.json --hex $hex
+  prints $hex encode -s wide.json --hex <<<"$message"
+  prints $hex encode -s wide.json --hex <<<"${message/-0.0/-0}"
+}
+
+test_an_integer_is_never_rounded() {
+  local number
+  for number in 18446744073709551616 -9223372036854775809 9007199254740993.0 1.5; do
+    refuses 'standard input: wide.i: a whole number' encode -s wide.json <<<"{\"u\": 0, \"i\": $number, \"d\": 0, \"f\": 0}"
+  done
+}
+
+test_hex_is_taken_as_pasted() {
+  local hex
+  for hex in '39 00 20 03 00 80 00 01' '{0x39, 0x0, 0X20,0x3, 0x00, 0x80, 0x0, 0x1,}' $'39002003\r\n00800001\r\n' \
+    $'390020030\n0800001' 0x3900200300800001 0x390x000x200x030x000x800x000x01 39-00-20-03-00-80-00-01 \
+    39:00:20:03:00:80:00:01 '"\x39\x00\x20\x03\x00\x80\x00\x01"' $'\xef\xbb\xbf39002003\xc2\xa000800001'; do
+    prints "$shot" decode -s shot.json --hex "$hex"
+  done
+  for hex in '0x8, 0xA' '08 0a' 080A; do prints '{"level": 10}' decode -s save_1.json --hex "$hex"; done
+  prints '[]' decode -s set.json --hex ''
+  prints '' encode -s set.json --hex <<<'[]'
+}
+
+test_doubtful_hex_is_refused_with_its_place() {
+  refuses '--hex: line 1, column 1: .*odd number' decode -s save_1.json --hex '8 a'
+  refuses '--hex: line 1, column 4: no hex digit' decode -s save_1.json --hex '08 0x'
+  refuses '--hex: line 1, column 9: ":"' decode -s save_1.json --hex '00000000: 080a'
+  refuses '--hex: line 1, column 5: "-"' decode -s save_1.json --hex '08, -10'
+  printf '08\n 0g' >hex
+  refuses 'hex: line 2, column 3: "g" is not a hex digit' decode -s save_1.json --hex-file hex
+}
+
+test_text_may_have_a_mark_and_crlf() {
+  local encoding
+  for encoding in UTF-8 UTF-16LE UTF-16BE; do
+    save() { { printf '\xef\xbb\xbf' && sed $'s/$/\r/'; } | iconv -f UTF-8 -t "$encoding" >"$1"; }
+    save schema <shot.json
+    save message <<<'{"player": 7, "health": 100, "amount": 0, "note": "é😀"}'
+    run 0 encode -s schema message --hex
+    save hex <out
+    run 0 decode -s schema --hex-file hex
+    has out '"note": "é😀"'
+  done
+  printf '\xff\xfe[\x00\x00\xdc]\x00' >message
+  refuses 'message: line 1, column 2: half of a UTF-16 pair' encode -s set.json message
+}
+
+test_a_bad_file_is_named_with_the_place_and_the_cause() {
+  refuses 'none: it cannot be opened' layout -s none
+  refuses '\.: it is a folder' layout -s .
+  refuses 'shots.rec: line 1, column 1: this is not text' layout -s shots.rec
+  printf '{\n  "level": 1,\n}' >message
+  refuses "message: line 3, column 1: bad JSON: unexpected '}'" encode -s save_1.json message
+  printf '{"level": 1,\n"level": 2}' >message
+  refuses 'message: line 2, column 7: the key "level" is there twice' encode -s save_1.json message
+  printf '{"level": 1}\0more' >message
+  refuses 'message: line 1, column 13: this is not text' encode -s save_1.json message
+  printf '%100000s' '' | tr ' ' '[' >message
+  refuses 'message: line 1, column [0-9]+: the nesting is deeper' encode -s save_1.json message
+  echo '{"level": 256}' >message
+  refuses 'message: save.level: 256 is outside' encode -s save_1.json message
+  refuses 'message: bad schema: it is not a bitflect schema' layout -s message
+  sed 's/"bits": 8/"bits": 65/' save_1.json >schema
+  refuses 'schema: bad schema: types.save.members\[0\].value.bits: ' layout -s schema
+}
+
+test_output_is_whole_or_untouched() {
+  echo before >kept
+  refuses 'standard input' encode -s shot.json -o kept <<<'{"player": 7}'
+  refuses 'none/new: it cannot be written' layout -s shot.json -o none/new
+  # The page is larger than this limit on the size of a file.
+  (trap '' XFSZ && ulimit -f 1 && refuses 'kept: it cannot be written' profile shots.rec --html kept)
+  [[ $(<kept) == before && $(echo kept*) == kept ]] || fail "the output was touched"
+  ln -s kept link
+  prints '' decode -s shot.json --hex $shot_hex -o link
+  [[ -L link && $(<kept) == "$shot" ]] || fail "the link was not followed"
+}
+
+test_an_opaque_codec_is_refused_by_name() {
+  refuses 'login.json: token: .*opaque' decode -s login.json --hex 00
+  refuses 'login.json: token: .*opaque' explain -s login.json --hex 00
+  refuses 'login.json: token: .*opaque' encode -s login.json <<<'{}'
+  run 0 layout -s login.json
+  has out 'login.ticket .*opaque token'
+  prints identical diff login.json login.json
+}
+
+test_layout_lists_the_members() {
+  run 0 layout -s shot.json
+  has out '^shot.health +always +range\(0, 100\) +7 +7$'
+  has out '^shot.aim +1 .* 0 +96$'
+}
+
+test_explain_goes_as_far_as_it_can() {
+  run 0 explain -s shot.json --hex $shot_hex
+  has out '^ *26 +32 +shot.amount +2.5$'
+  run 1 explain -s shot.json --hex 39002003
+  has out '^ *19 +7 +shot.health +100$'
+  has out '^ *26 +\^ error +shot.amount: the input ends'
+  has err '^bitflect: --hex: shot.amount'
+}
+
+test_colour_is_for_a_terminal() {
+  run 0 layout -s shot.json
+  lacks out "$escape"
+  NO_COLOR=1 run 0 layout -s shot.json --colour
+  has out "$escape"
+  run 0 explain -s shot.json --hex $shot_hex --color
+  has out "$escape"
+  on_terminal layout -s shot.json
+  has out "$escape"
+  on_terminal layout -s shot.json -o table
+  lacks table "$escape"
+  NO_COLOR=1 on_terminal layout -s shot.json
+  has out shot.health
+  lacks out "$escape"
+}
+
+test_text_from_files_cannot_steer_a_terminal() {
+  sed 's/"player"/"\\u001b[2J"/' shot.json >schema
+  run 0 encode -s schema -o packet <<<'{"\u001b[2J": 1, "health": 1, "amount": 0, "note": "\u001b[2J"}'
+  local command
+  for command in 'layout -s schema' 'decode -s schema packet' 'explain -s schema packet' 'diff shot.json schema' \
+    'encode -s shot.json schema' "layout -s ${escape}c" "layout -s schema ${escape}c"; do
+    # shellcheck disable=SC2086
+    "$tool" $command >out 2>&1 || true
+    [[ -s out ]] || fail "$command printed nothing"
+    lacks out "$escape"
+  done
+}
+
+test_profile_reads_the_pinned_recording() {
+  # 100 packets: `amount` is 0 in 92, and 25 have `aim`.
+  run 0 profile shots.rec --html page
+  has out '^shot in native: 100 packets'
+  has out '^shot.aim .* 3.0 +25%'
+  has out '.amount. is 0 in 92% of messages'
+  has page '</html>'
+  has page 'shot.amount'
+  [[ ! -s err ]] || fail "a small file shows progress"
+  mv out first
+  prints "$(<first)" profile - <shots.rec
+}
+
+test_profile_shows_progress_and_counts_bad_packets() {
+  for _ in 1 2 3; do printf '\x00\x00\x10\x00' && head -c 1048576 /dev/zero; done >>shots.rec
+  run 0 profile shots.rec
+  has err '^shots.rec: read 33%$'
+  has err '^shots.rec: read 100%$'
+  has out 'Left out: 3 bad packets. The first is packet 101'
+}
+
+test_a_bad_recording_is_refused_with_its_place() {
+  refuses 'shot.json: byte 0: this is not a recording' profile shot.json
+  LC_ALL=C tr -d '\r' <shots.rec >bad
+  refuses 'bad: byte 9: the line ends were changed' profile bad
+  { head -c 13 shots.rec && printf '\x02' && tail -c +15 shots.rec; } >bad
+  refuses 'bad: byte 13: version 2 is not known' profile bad
+  head -c 100 shots.rec >bad
+  refuses 'bad: byte 14: the file ends inside its schema' profile bad
+  { cat shots.rec && printf '\xff\xff\xff\xffabc'; } >bad
+  refuses "bad: byte $(($(wc -c <shots.rec))): the file ends inside packet 101" profile bad --html page
+  [[ ! -e page ]] || fail "a page was written"
+  run 0 profile bad --partial
+  has out ': 100 packets'
+}
+
+test_diff_has_exit_codes_for_ci() {
+  prints identical diff save_1.json save_1.json --strict
+  run 0 diff save_1.json save_2.json
+  has out '^compatible$'
+  has out '^- .*lives'
+  run 2 diff save_1.json save_2.json --strict
+  run 2 diff save_1.json shot.json
+  has out '^breaking$'
+  refuses 'none: ' diff save_1.json none
+}
+
+test_generate_csharp_takes_a_unity_schema() {
+  prints '' generate csharp --schema hit.json -o Hit.cs --namespace Game.Net
+  has Hit.cs 'namespace Game.Net'
+  has Hit.cs 'INetworkSerializable'
+  run 0 generate csharp --schema hit.json
+  has out 'INetworkSerializable'
+  refuses 'shot.json: ' generate csharp --schema shot.json
+}
+
+test_misuse_exits_with_1_and_help_with_0() {
+  run 1
+  has err 'decode'
+  run 1 generate
+  has err 'csharp'
+  refuses '--schema is required' decode --hex 00
+  refuses '.*excludes' decode -s shot.json --hex 00 packet
+  refuses '.*unknown' unknown
+  run 0 profile --help
+  has out '--html'
+  run 0 --version
+  has out '^bitflect [0-9]+\.'
+}
+
+"test_$2"
