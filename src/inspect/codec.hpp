@@ -73,5 +73,7 @@ failure unpack_value(const schema& source, const node& type, const packed_value&
 
 /// Whether key `a` of a set or map must travel before `b`. Both are as the reader gives them.
 bool key_comes_first(const schema& source, const node& container, const datum& a, const datum& b);
+/// The same for the values of one key of a map.
+bool value_comes_first(const schema& source, const node& map, const datum& a, const datum& b);
 
 }  // namespace bitflect::detail

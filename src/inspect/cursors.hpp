@@ -84,6 +84,9 @@ class schema_input : public schema_cursor {
     return expect(value <= low_bits(bits), errc::stray_bits, "{} does not fit in {} bits", value, bits);
   }
 
+  /// With the bits that round it up, for a code that has a check of its own.
+  bool read_field(std::uint64_t& value, unsigned bits) { return read(value, field_bits(bits, is_packed)); }
+
   template <unsigned Bits>
   bool take(std::uint64_t& value) {
     return read(value, Bits);

@@ -75,7 +75,8 @@ class loader {
                                        {"marks_low", &node::marks_low},
                                        {"degrees", &node::in_degrees},
                                        {"text", &node::is_text},
-                                       {"repeats", &node::repeats}})
+                                       {"repeats", &node::repeats},
+                                       {"values_in_order", &node::values_in_order}})
       to.*member = from.flag(name);
     if (from.find("limit") != nullptr) to.limit = from.number<std::uint64_t>("limit", 0, unbounded);
     load_leaf(from, to);

@@ -22,7 +22,7 @@ bool schema_reader::read_packet(datum& value) {
   for (value = {form::list}; in.bit != in.end;) {
     const std::uint64_t start = in.bit;
     datum id;
-    if (!read_whole(in, varint_node(), id) ||
+    if (!read_whole(in, {.type = kind::varint, .bits = 32}, id) ||
         !in.expect(id.bits < schema_->messages.size(), errc::unknown_type,
                    "message id {} is unknown; the last in the set is {}", id.bits, schema_->messages.size() - 1))
       return false;
@@ -118,7 +118,7 @@ bool schema_reader::read_choice(const node& type, datum& value) {
   const std::uint64_t start = in.bit;
   std::uint64_t code = 0;
   datum held;
-  if (!in.read(code, type.bits) ||
+  if (!in.read_field(code, type.bits) ||
       !in.expect(code < type.alternatives.size(), errc::unknown_type, "type {} is not one of the {} that are listed",
                  code, type.alternatives.size()) ||
       !show(role::type, start, value.add("type", datum::of(code))) ||
@@ -148,17 +148,31 @@ bool schema_reader::read_parts(const node& type, datum& value) {
 }
 
 bool schema_reader::read_container(const node& type, datum& value) {
-  std::uint64_t start = in.bit;
-  datum count = datum::of(type.limit);
-  if (type.count != nullptr &&
-      (!read_whole(in, *type.count, count) || !in.expect(count.bits <= type.limit, errc::over_limit,
-                                                         "count {} is over the limit of {}", count.bits, type.limit)))
+  if (type.count == nullptr) return read_elements(type, type.limit, value);
+  const std::uint64_t start = in.bit;
+  datum count = datum::of(0U);
+  if (!(type.count->type == kind::integer ? in.read_field(count.bits, type.count->bits)
+                                          : read_whole(in, *type.count, count)) ||
+      !in.expect(count.bits <= type.limit, errc::over_limit, "count {} is over the limit of {}", count.bits,
+                 type.limit))
     return false;
   show(role::count, start, count);
-  start = in.bit;
+  const std::uint64_t left = in.remaining_bits();
+  const std::size_t depth = in.path.size();
+  if (read_elements(type, count.bits, value)) return true;
+  // The compiled codec refuses such a count at once. Here the elements that are there have been shown first.
+  if (saturating_multiply(count.bits, sizes_.of_element(type, *schema_, in.is_packed).least) <= left) return false;
+  in.problem = {};
+  in.path.resize(depth);
+  in.point_at(start);
+  return in.fail(errc::truncated, "count {} needs more than the {} bits that are left", count.bits, left);
+}
+
+bool schema_reader::read_elements(const node& type, std::uint64_t count, datum& value) {
+  const std::uint64_t start = in.bit;
   value.type = form::list;
   const auto read_all = [&] {
-    for (std::uint64_t i = 0; i < count.bits; ++i)
+    for (std::uint64_t i = 0; i < count; ++i)
       if (!(type.key != nullptr ? read_entry(type, value)
                                 : read_element(narrow<std::size_t>(i), *type.value, value.push({}))))
         return false;
@@ -184,7 +198,13 @@ bool schema_reader::read_entry(const node& type, datum& entries) {
                        : !key_comes_first(*schema_, type, before, key_of(entry)))
         return in.fail(errc::not_canonical, "the key is a duplicate or out of order");
     }
-    return type.value == nullptr || read(*type.value, entry.push({}));
+    if (type.value == nullptr) return true;
+    if (!read(*type.value, entry.push({}))) return false;
+    in.point_at(start);
+    const datum& last = entries.items[index != 0 ? index - 1 : 0];
+    return in.expect(index == 0 || last.items[0] != entry.items[0] ||
+                         !value_comes_first(*schema_, type, entry.items[1], last.items[1]),
+                     errc::not_canonical, "the values of one key are out of order");
   });
 }
 

@@ -63,6 +63,7 @@ class schema_reader {
   bool read_choice(const node& type, datum& value);
   bool read_parts(const node& type, datum& value);
   bool read_container(const node& type, datum& value);
+  bool read_elements(const node& type, std::uint64_t count, datum& value);
   bool read_entry(const node& type, datum& entries);
   bool skip(role what, std::uint64_t bits);
 

@@ -95,6 +95,7 @@ struct node {
   bool in_degrees = false;
   bool is_text = false;
   bool repeats = false;
+  bool values_in_order = false;  ///< Those of one key travel in the order of their encodings.
   bool extensible = false;
   key_order order = key_order::own;
   std::uint64_t lo = 0;             ///< Also an opaque codec's `min_bits`.

@@ -84,10 +84,15 @@ size_range size_finder::of(const node& type, const schema& source, bool packed) 
   return known->second;
 }
 
-size_range size_finder::of_container(const node& type, const schema& source, bool packed) {
+size_range size_finder::of_element(const node& container, const schema& source, bool packed) {
   size_range each;
-  for (const node* part : {type.key, type.value})
-    if (part != nullptr) each = each + of(*part, source, packed);
+  for (const node* part : {container.key, container.value})
+    if (part != nullptr) each = each + of(*part, source, packed || is_bit_run(container));
+  return each;
+}
+
+size_range size_finder::of_container(const node& type, const schema& source, bool packed) {
+  const size_range each = of_element(type, source, packed);
   const size_range all = is_bit_run(type) ? exactly(type.limit, packed)
                                           : size_range{saturating_multiply(each.least, type.limit),
                                                        saturating_multiply(each.most, type.limit)};

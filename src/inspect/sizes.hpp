@@ -23,6 +23,8 @@ struct size_range {
 class size_finder {
  public:
   size_range of(const node& type, const schema& source, bool packed);
+  /// Of a container, with any key.
+  size_range of_element(const node& container, const schema& source, bool packed);
   /// When the member is present.
   size_range of_payload(const member_node& member, const schema& source, bool packed);
   /// With any flag that is not in the word.

@@ -2,6 +2,7 @@
 #include <array>
 #include <span>
 #include <string>
+#include <type_traits>
 
 #include <bitflect/dialect/unity/strings.hpp>
 #include <bitflect/dialect/unreal/fstring.hpp>
@@ -19,6 +20,20 @@ bool expect_within(schema_cursor& cursor, const node& type, const datum& value) 
   if (type.limit == unbounded) return true;
   const std::size_t size = units_of(value, type.extra_bits).items.size();
   return cursor.expect(size <= type.limit, errc::over_limit, "count {} is over the limit of {}", size, type.limit);
+}
+
+/// Into the same kind of string as the compiled codec has, for the same limit and errors.
+template <class Unit>
+bool read_string(schema_input& in, const node& type, datum& value) {
+  std::basic_string<Unit> units;
+  const auto read = [&](auto format) { return format.decode(in, units, type.limit); };
+  if (type.type == kind::fstring ? !read(fstring_text{})
+                                 : !(type.bits == 8 ? read(unity_text<8>{}) : read(unity_text<16>{})))
+    return false;
+  value = {form::list};
+  for (const Unit unit : units) value.push(datum::of(static_cast<std::make_unsigned_t<Unit>>(unit)));
+  show_as_text(value, 8 * sizeof(Unit));
+  return true;
 }
 
 bool write_token(schema_output& out, const datum& value) {
@@ -75,19 +90,8 @@ bool read_engine_value(schema_input& in, const node& type, datum& value) {
     value.add("authority", datum::of(token.authority));
     return true;
   }
-  const std::uint64_t start = in.position();
-  std::u16string units;
-  const auto read = [&](auto format) { return format.decode(in, units, unbounded); };
-  if (type.type == kind::fstring ? !read(fstring_text{})
-                                 : !(type.bits == 8 ? read(unity_text<8>{}) : read(unity_text<16>{})))
-    return false;
-  value = {form::list};
-  for (const char16_t unit : units) value.push(datum::of(unit));
-  show_as_text(value, 16);
-  in.point_at(start);
-  return in.expect(value.type == form::text || type.extra_bits == 16, errc::invalid_value,
-                   "a surrogate stands alone, which only a std::u16string can hold") &&
-         expect_within(in, type, value);
+  if (type.extra_bits == 16) return read_string<char16_t>(in, type, value);
+  return type.extra_bits == 8 ? read_string<char>(in, type, value) : read_string<char32_t>(in, type, value);
 }
 
 bool write_engine_value(schema_output& out, const node& type, const datum& value) {

@@ -109,7 +109,9 @@ bool schema_reader::read_struct(const node& type, datum& value) {
 bool schema_reader::read_extensible(const node& type, datum& value) {
   const std::uint64_t start = in.bit;
   datum length;
-  if (!read_whole(in, varint_node(), length) || !show(role::length, start, length) || !in.need(length.bits))
+  if (!read_whole(in, varint_node(), length) || !show(role::length, start, length) ||
+      !in.expect(length.bits <= in.remaining_bits(), errc::truncated,
+                 "the input ends: {} bits are needed and {} are left", length.bits, in.remaining_bits()))
     return false;
   const std::uint64_t outer_end = std::exchange(in.end, in.bit + length.bits);
   const bool ok = in.in_bits([&] { return read_body(type, value); }) && skip(role::unknown, in.remaining_bits());

@@ -42,10 +42,9 @@ std::uint64_t move_bits(std::uint64_t value, std::uint64_t mask, bool spreads) {
   return moved;
 }
 
-bool expect_flags(schema_cursor& cursor, const node& type, std::uint64_t mask) {
-  return (mask & ~type.hi) == 0 ||
-         cursor.refuse(errc::invalid_value,
-                       "bit " + std::to_string(std::countr_zero(mask & ~type.hi)) + " is not a flag of " + type.name);
+bool expect_flags(schema_cursor& cursor, const node& type, std::uint64_t unknown) {
+  return unknown == 0 || cursor.refuse(errc::invalid_value, "bit " + std::to_string(std::countr_zero(unknown)) +
+                                                                " is not a flag of " + type.name);
 }
 
 /// The names of the flags, and then any bits that have none of their own as a number.
@@ -67,11 +66,10 @@ bool write_flags(schema_output& out, const node& type, const datum& value) {
     if (!whole_from(out, type, item, number)) return false;
     mask |= number.type == form::integer ? number.bits & type.hi : number.bits;
   }
-  return expect_flags(out, type, mask) &&
+  return expect_flags(out, type, mask & ~type.hi) &&
          out.append(type.full_width ? mask : move_bits(mask, type.hi, false), type.bits);
 }
 
-/// The codes whose length varies.
 bool read_code(schema_input& in, const node& type, std::uint64_t& code) {
   unreal::net_guid guid;
   switch (type.type) {
@@ -88,6 +86,10 @@ bool read_code(schema_input& in, const node& type, std::uint64_t& code) {
       if (!net_guid_codec<std::uint64_t>::decode(in, guid)) return false;
       code = guid.value;
       return true;
+    case kind::boolean:
+    case kind::enumeration:
+    case kind::flags:
+      return in.read_field(code, type.bits);
     default:
       return in.read(code, type.bits);
   }
@@ -131,8 +133,8 @@ bool bool_from(schema_cursor& cursor, const datum& value, bool& truth) {
 bool whole_from(schema_cursor& cursor, const node& type, const datum& value, datum& number) {
   number = {value.type, value.bits};
   if (value.is_whole()) return true;
-  // Some writers of JSON have no other numbers. Beyond 2^53 one may have been rounded already.
-  if (value.is_number() && value.number() >= -0x1p53 && value.number() <= 0x1p53) {
+  // Some writers of JSON have no other numbers. From 2^53 on, one may have been rounded already.
+  if (value.is_number() && value.number() > -0x1p53 && value.number() < 0x1p53) {
     number = datum::of(static_cast<std::int64_t>(value.number()));
     if (number.number() == value.number()) return true;
   }
@@ -170,7 +172,7 @@ bool read_whole(schema_input& in, const node& type, datum& value) {
   }
   if (type.type == kind::flags) {
     value = flag_names(type, type.full_width ? code : move_bits(code, type.hi, true));
-    return !type.full_width || expect_flags(in, type, code);
+    return expect_flags(in, type, code & ~(type.full_width ? type.hi : low_bits(type.bits)));
   }
   if (is_folded(type))
     value = datum::of(unzigzag(code));

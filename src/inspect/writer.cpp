@@ -158,6 +158,8 @@ class writer {
       if (!inside({.index = i}, read_key)) return false;
     }
     const auto precedes = [&](const auto& a, const auto& b) {
+      if (type.repeats && type.value != nullptr && a.first == b.first)
+        return value_comes_first(*schema_, type, items[a.second].items[1], items[b.second].items[1]);
       return key_comes_first(*schema_, type, a.first, b.first);
     };
     if (type.order != key_order::own) std::stable_sort(keys.begin(), keys.end(), precedes);
@@ -278,15 +280,6 @@ class writer {
   const schema* schema_;
 };
 
-/// A key as what it is ordered by: a number, or a list of code units.
-datum sort_value(const node& type, const datum& key) {
-  schema_cursor ignored;
-  datum number;
-  if (!type.enumerators.empty() && whole_from(ignored, type, key, number)) return number;
-  const node& plain = type.unchecked();
-  return units_of(key, plain.type == kind::list ? plain.value->bits : plain.extra_bits);
-}
-
 }  // namespace
 
 failure encode_packet(const schema& source, const datum& value, std::vector<std::byte>& packet) {
@@ -302,18 +295,6 @@ failure pack_value(const schema& source, const node& type, const datum& value, p
   walk.write(type, value);
   code = std::move(walk.out.code);
   return walk.out.problem;
-}
-
-bool key_comes_first(const schema& source, const node& container, const datum& a, const datum& b) {
-  if (container.order == key_order::encoding) {
-    packed_value first;
-    packed_value second;
-    return !pack_value(source, *container.key, a, first) && !pack_value(source, *container.key, b, second) &&
-           first < second;
-  }
-  const datum first = sort_value(*container.key, a);
-  const datum second = sort_value(*container.key, b);
-  return container.order == key_order::ascending ? first < second : second < first;
 }
 
 }  // namespace bitflect::detail

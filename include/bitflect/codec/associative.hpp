@@ -46,7 +46,7 @@ struct associative_codec {
 
   static constexpr void describe(auto& sink) {
     sink.facts("kind", kind::is_map ? "map" : "set", "repeats", !kind::is_unique, "order", key_order_of<T>());
-    sink.notes("hashed", !kind::is_ordered);
+    sink.notes("hashed", !kind::is_ordered, "values_in_order", checks_values());
     Count::describe(sink);
     sink.template part<Key>("key");
     if constexpr (kind::is_map) sink.template part<Mapped>("value");
@@ -140,6 +140,14 @@ struct associative_codec {
   }
 
  private:
+  /// Whether the reader holds the values of one key to their order.
+  static constexpr bool checks_values() {
+    if constexpr (kind::is_map && !kind::is_unique && !kind::is_ordered)
+      return traits_of<Mapped>.canonical;
+    else
+      return false;
+  }
+
   template <class In>
   static bool decode_entry(In& in, T& container, refill<T, Key>& target, const entry*& previous) {
     const std::uint64_t start = in.position();
@@ -150,7 +158,7 @@ struct associative_codec {
     if (!expect_in_order(in, container, previous, next) || !target.place(in, next, placed) ||
         !Mapped::decode(in, mapped_of(*placed)))
       return false;
-    if constexpr (kind::is_map && !kind::is_unique && !kind::is_ordered && traits_of<Mapped>.canonical) {
+    if constexpr (checks_values()) {
       in.point_at(start);
       if (previous != nullptr && entry_precedes<T, Key, Mapped>(in, container, *placed, *previous))
         return in.fail(errc::not_canonical, "the values of one key are out of order");

@@ -35,7 +35,7 @@ struct explanation {
   struct range {
     std::uint64_t first_bit;
     std::uint64_t bit_count;
-    std::string path;   ///< Without indices, it is a path of the layout or the profile.
+    std::string path;   ///< Such as "Action.targets[1]".
     std::string role;   ///< Empty for a value; or such as "flags", "count" and "padding".
     std::string value;  ///< As JSON.
   };
