@@ -10,6 +10,7 @@
 #include <fstream>
 #include <initializer_list>
 #include <span>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -17,6 +18,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <bitflect/inspect.hpp>
 #include <bitflect/unity.hpp>
 
 #include "action_request.hpp"
@@ -117,6 +119,13 @@ void print_bytes(const char* label, std::span<const std::byte> bytes) {
   std::printf("\n");
 }
 
+void print_explanation(const bitflect::explanation& parts) {
+  require(static_cast<bool>(parts), parts.message);
+  std::istringstream lines(parts.text());
+  for (std::string line; std::getline(lines, line);) std::printf("%s%s\n", line.empty() ? "" : "  ", line.c_str());
+  std::printf("\n");
+}
+
 /// The best of several batches, which is the one that the rest of the machine disturbed least.
 double nanoseconds_each(std::size_t messages, const auto& process) {
   constexpr std::size_t batches = 7;
@@ -205,6 +214,7 @@ void show_action_requests(const std::vector<Sample>& samples) {
   require(bitflect::encode(requests.front(), bytes));
   print_bytes("unity::ngo", samples.front().bytes);
   print_bytes("native", bytes);
+  print_explanation(bitflect::explain<T, ngo>(samples.front().bytes));
 
   print_cost_heading();
   print_cost<ngo>("unity::ngo", requests);
