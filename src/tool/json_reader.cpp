@@ -64,6 +64,8 @@ class datum_builder {
     std::string cause = error.what();
     const std::size_t dash = cause.find(" - ");
     cause.erase(0, dash != std::string::npos ? dash + 3 : cause.find("] ") + 2);
+    if (cause.starts_with("invalid literal"))
+      cause = R"(it has no comments or bare words; text, "NaN" and "Infinity" need double quotes)";
     refuse(end, "bad JSON: " + cause.substr(0, std::min<std::size_t>(cause.find("; last read"), 160)));
   }
 

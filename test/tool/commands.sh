@@ -127,6 +127,7 @@ test_a_bad_file_is_named_with_the_place_and_the_cause() {
   refuses "message: line 3, column 1: bad JSON: unexpected '}'" encode -s save_1.json message
   printf '{"level": 1,\n"level": 2}' >message
   refuses 'message: line 2, column 7: the key "level" is there twice' encode -s save_1.json message
+  refuses 'standard input: line 1, column 7: .*"NaN".*quotes' encode -s wide.json <<<'{"d": NaN}'
   printf '{"level": 1}\0more' >message
   refuses 'message: line 1, column 13: this is not text' encode -s save_1.json message
   printf '%100000s' '' | tr ' ' '[' >message

@@ -1,0 +1,266 @@
+// The tool's readers of hex, JSON and recordings, and every command on a schema that has been tampered with.
+// Links: bitflect_tool_parts
+#include <algorithm>
+#include <sstream>
+#include <stdexcept>
+
+#include <bitflect/inspect.hpp>
+#include <bitflect/unity.hpp>
+#include <bitflect/unreal.hpp>
+
+#include "harness/target.hpp"
+#include "harness/types.hpp"
+#include "inspect/codec.hpp"
+#include "inspect/sizes.hpp"
+#include "inspect/text.hpp"
+#include "tool/csharp.hpp"
+#include "tool/diff.hpp"
+#include "tool/hex_reader.hpp"
+#include "tool/html.hpp"
+#include "tool/json_reader.hpp"
+#include "tool/profiling.hpp"
+
+namespace fuzz {
+namespace {
+
+namespace detail = bitflect::detail;
+namespace tool = bitflect::tool;
+namespace unreal = bitflect::unreal;
+using detail::datum;
+
+// clang-format off
+
+struct save {
+  std::map<std::uint8_t, std::string> names;
+  std::multiset<std::int8_t> bag;
+  std::vector<bool> bools;
+  std::optional<std::optional<std::uint8_t>> twice;
+  std::variant<colour, double> choice;
+  std::string text;
+};
+BITFLECT_STRUCT((save, extensible), names, bag, bools, twice, choice, (text, utf8));
+
+struct block {
+  bool on = false;
+  std::int32_t wide = 0;
+};
+BITFLECT_STRUCT((block, bitflect::unity::by_memcpy), on, wide);
+
+struct request {
+  std::int32_t id = 0;
+  std::string name;
+  float amount = 0;
+  std::optional<block> extra;
+  std::vector<std::uint16_t> targets;
+};
+BITFLECT_STRUCT(request,
+    (id, bitflect::unity::packed), name, (amount, omit_if(bitflect::unity::is_zero)), extra, (targets, omit_empty));
+
+struct actor {
+  vec3 place{};
+  std::array<float, 4> rotation{0, 0, 0, 1};
+  float yaw = 0, fixed = 0;
+  std::uint32_t below = 0;
+  unreal::live_tag<12, 5> tag;
+  unreal::net_guid owner;
+  std::string name;
+};
+BITFLECT_STRUCT(actor,
+    (place, unreal::net_quantize100), (rotation, unreal::net_quat), (yaw, unreal::compressed_rotator(16)),
+    (fixed, unreal::fixed_point(3, 10)), (below, unreal::serialize_int(11)), tag, owner, name);
+
+// clang-format on
+
+const std::vector<std::shared_ptr<const detail::schema>>& schemas() {
+  static const std::vector all{detail::schema_of<presence, bitflect::native>(),
+                               detail::schema_of<numbers, bitflect::native>(),
+                               detail::schema_of<loose, bitflect::native>(),
+                               detail::schema_of<bitflect::message_set<tree, save>, bitflect::native>(),
+                               detail::schema_of<request, bitflect::unity::ngo>(),
+                               detail::schema_of<actor, unreal::ue4>(),
+                               detail::schema_of<actor, unreal::ue5>()};
+  return all;
+}
+
+std::string text_of(const bytes& data) { return {reinterpret_cast<const char*>(data.data()), data.size()}; }
+
+bytes bytes_of(std::string_view text) {
+  const auto raw = std::as_bytes(std::span(text));
+  return {raw.begin(), raw.end()};
+}
+
+void require_printable(std::string text) {
+  std::erase(text, '\n');
+  require(detail::printable(text) == text, "the text cannot steer a terminal");
+}
+
+/// A reader may refuse its input, but only in this way.
+bitflect::error refusing(auto work) {
+  try {
+    work();
+  } catch (const std::runtime_error& refusal) {
+    require(*refusal.what() != '\0', "a refusal has a cause");
+  }
+  return {};
+}
+
+/// A count of elements that take no bits is held to a bound of its own, far above the fuzzer's memory limit.
+bool has_free_elements(const detail::schema& source) {
+  detail::size_finder sizes;
+  return std::any_of(source.nodes.begin(), source.nodes.end(), [&](const detail::node& type) {
+    return type.type >= detail::kind::array && type.type <= detail::kind::map &&
+           sizes.of(type.key != nullptr ? *type.key : *type.value, source, true).least == 0;
+  });
+}
+
+bitflect::error check_hex(const trial& input) {
+  return refusing([&] {
+    const bytes packet = tool::read_hex(text_of(input.data));
+    require_same(tool::read_hex(detail::hex_of(packet)), packet);
+  });
+}
+
+bitflect::error check_json(const trial& input) {
+  datum value;
+  refusing([&] { value = tool::read_json(text_of(input.data)); });
+  const std::string text = to_json(value);
+  require_printable(text);
+  require(tool::read_json(text) == value, "what is printed reads back the same");
+  for (const auto& source : schemas()) {
+    bytes packet;
+    datum again;
+    if (!encode_packet(*source, value, packet)) require(!decode_packet(*source, packet, again), "what encodes decodes");
+  }
+  return {};
+}
+
+bitflect::error check_recording(const trial& input) {
+  return refusing([&] {
+    std::istringstream file(text_of(input.data));
+    tool::recording_reader recording(file, input.data.size() % 2 == 0);
+    if (has_free_elements(*recording.schema())) return;
+    const auto note = [&](std::uint64_t done) { require(done <= input.data.size(), "progress is inside the file"); };
+    const auto [profile, sample] = tool::profile_recording(recording, note);
+    require(static_cast<bool>(sample), "the sample is a good packet");
+    require_printable(profile.text());
+  });
+}
+
+void list_parts(datum& whole, std::vector<datum*>& parts) {
+  for (datum& item : whole.items) {
+    parts.push_back(&item);
+    list_parts(item, parts);
+  }
+}
+
+constexpr std::size_t edit_size = 5;
+constexpr std::size_t recipe_size = 1 + 3 * edit_size;
+
+/// Changes one part of a JSON value. Changing its text would seldom leave it well-formed.
+void edit(datum& whole, std::span<const std::byte> how) {
+  std::vector<datum*> parts;
+  list_parts(whole, parts);
+  if (parts.empty()) return;
+  datum& part = *parts[detail::load<2>(&how[1]) % parts.size()];
+  const std::uint64_t number = detail::load<2>(&how[3]);
+  static constexpr std::array switches{"signed",  "single", "clamp",        "full_width", "marks_low",
+                                       "text",    "echo",   "before_flags", "inline",     "leading",
+                                       "repeats", "unless", "extensible",   "bit_packed", "refuses_default"};
+  datum next = part;
+  switch (detail::load<1>(how.data()) % 10) {
+    case 1:
+      next = datum::of(number % 70);
+      break;
+    case 2:
+      next = datum::of((std::uint64_t{1} << number % 64) - number / 64 % 3);
+      break;
+    case 3:
+      next = datum::of(static_cast<std::int64_t>(0 - number));
+      break;
+    case 4:
+      next = datum::of(std::bit_cast<double>(number << 48U));
+      break;
+    case 5:
+      next = datum::of(std::string(detail::kind_names[number % detail::kind_names.size()]));
+      break;
+    case 6:
+      next = *parts[number % parts.size()];
+      break;
+    case 7:
+      if (!next.items.empty()) next.items.erase(next.items.begin() + static_cast<int>(number % next.items.size()));
+      break;
+    case 8:
+      next.add(switches[number % switches.size()], datum::of(true));
+      break;
+    default:
+      return;
+  }
+  next.key = part.key;
+  part = std::move(next);
+}
+
+void check_good_packet(const std::shared_ptr<const detail::schema>& source, std::span<const std::byte> packet,
+                       const bitflect::type_layout& layout, const bitflect::explanation& parts) {
+  datum value;
+  require(!decode_packet(*source, packet, value), "what is explained decodes");
+  bytes again;
+  if (!encode_packet(*source, tool::read_json(to_json(value)), again)) decode_packet(*source, again, value);
+  detail::tally tally(source);
+  require(tally.add(packet), "what decodes is counted");
+  require_printable(tally.report().text());
+  require(!tool::html_report(tally.report(), layout, parts).empty(), "there is a page");
+}
+
+/// The input is a choice of schema, three edits to it, and a packet.
+bitflect::error check_schema(const trial& input) {
+  bitflect::error fault{};
+  if (input.data.size() < recipe_size) return fault;
+  const std::span<const std::byte> data = input.data;
+  const detail::schema& original = *schemas()[detail::load<1>(data.data()) % schemas().size()];
+  datum document = original.document;
+  for (std::size_t at = 1; at < recipe_size; at += edit_size) edit(document, data.subspan(at, edit_size));
+  std::string problem;
+  const auto source = detail::load_schema({std::move(document), {}}, problem);
+  if (source == nullptr) return fault;
+
+  const bitflect::type_layout layout = layout_of(*source);
+  require(tool::diff_schemas(*source, *source).result == tool::schema_diff::verdict::identical, "it equals itself");
+  static_cast<void>(tool::diff_schemas(original, *source));
+  refusing([&] { require_printable(tool::generate_csharp(*source, "Game")); });
+  if (has_free_elements(*source)) return fault;
+  const bitflect::explanation parts = explain_packet(*source, data.subspan(recipe_size));
+  require_printable(parts.text());
+  if (parts) check_good_packet(source, data.subspan(recipe_size), layout, parts);
+  fault.code = parts.code;
+  fault.bit_offset = 8 * recipe_size + parts.bit_offset;
+  return fault;
+}
+
+}  // namespace
+
+std::vector<subject> subjects() {
+  std::vector<bytes> recipes;
+  std::vector<bytes> messages{bytes_of("\xef\xbb\xbf[-0, 1e300, 18446744073709551616, \"\\ud83d\\ude00\", null]\r\n")};
+  for (std::size_t i = 0; i < schemas().size(); ++i) {
+    // Zeros of the right length are a good packet of most.
+    for (bytes zeros(1); zeros.size() < 80; zeros.emplace_back()) {
+      datum value;
+      if (decode_packet(*schemas()[i], zeros, value)) continue;
+      messages.push_back(bytes_of(to_json_line(value)));
+      break;
+    }
+    for (const std::size_t size : {4U, 16U, 32U})
+      recipes.emplace_back(recipe_size + size)[0] = static_cast<std::byte>(i);
+  }
+  std::ostringstream file;
+  bitflect::recorder<std::vector<std::optional<std::uint8_t>>> recording(file);
+  for (const std::string_view packet : {"\x01\x01\x07", "\x09", "\x02\x01\x03\x01\x04"})
+    recording.add(bytes_of(packet));
+  return {{check_schema, recipes},
+          {check_hex,
+           {bytes_of("{0x7, 0xAb}\r\n0a-0B:\\x0c 123\n4"), {std::byte{0xfe}, std::byte{0xff}, {}, std::byte{' '}}}},
+          {check_json, messages},
+          {check_recording, {bytes_of(file.str())}}};
+}
+
+}  // namespace fuzz
