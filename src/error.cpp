@@ -54,10 +54,10 @@ std::string detail::type_name(const char* signature) {
   const std::string_view full = template_argument(signature);
   std::string name;
   int depth = 0;
-  for (std::size_t i = 0; i < full.size(); ++i) {
-    if (full[i] == '<' || full[i] == '(') ++depth;
-    if (depth == 0) name += full[i];
-    if (full[i] == '>' || full[i] == ')') --depth;
+  for (const char next : full) {
+    if (next == '<' || next == '(') ++depth;
+    if (depth == 0) name += next;
+    if (next == '>' || next == ')') --depth;
     if (name.ends_with("::") || name == "struct " || name == "class ") name.clear();
   }
   return name.empty() ? "message" : name;

@@ -27,6 +27,13 @@ target_precompile_headers(bitflect_tests PRIVATE
   <algorithm> <array> <limits> <memory> <optional> <random> <span> <string> <tuple> <vector> <doctest/doctest.h>)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
+# These take many types through few paths, so the optimiser would double their build time and find little.
+if(BITFLECT_QUICK_TESTS AND NOT MSVC)
+  set(unoptimised ${unit_tests})
+  list(FILTER unoptimised INCLUDE REGEX "^(dialect|inspect|protocol|reflect|tool)/|allocation|types|exception")
+  set_source_files_properties(${unoptimised} PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 foreach(file IN LISTS unit_tests)
   string(REGEX REPLACE "_test\\.cpp$" "" name "${file}")
   add_test(NAME unit/${name} COMMAND bitflect_tests "--source-file=*/test/${file}")

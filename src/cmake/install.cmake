@@ -29,8 +29,8 @@ endif()
 
 configure_package_config_file(src/cmake/bitflect-config.cmake.in package/bitflect-config.cmake
   INSTALL_DESTINATION "${package_dir}" NO_SET_AND_CHECK_MACRO)
-# Before 1.0, a new minor version may break the API.
-write_basic_package_version_file(package/bitflect-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A program that is written against one release works with every later one.
+write_basic_package_version_file(package/bitflect-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES
   "${PROJECT_BINARY_DIR}/package/bitflect-config.cmake"
   "${PROJECT_BINARY_DIR}/package/bitflect-config-version.cmake"

@@ -65,7 +65,7 @@ constexpr std::size_t ways = 10;
 hoard filled(std::size_t way) {
   hoard value;
   for (std::uint16_t i = 0; i < many; ++i) {
-    if (way == 0) value.emptied.push_back({{}});
+    if (way == 0) value.emptied.push_back({{}});  // NOLINT(modernize-use-emplace): that would keep the default
     if (way == 1) value.local.emplace_back();
     if (way == 2) value.queues.emplace_back();
     if (way == 3) value.defaults.emplace_back();

@@ -11,12 +11,21 @@ foreach(folder IN ITEMS "${bitflect_boost_dir}" "${glm_dir}")
   endif()
 endforeach()
 
+# Other people's headers are most of a header's compile time, so they are parsed once.
+set(others "${CMAKE_CURRENT_BINARY_DIR}/headers/others.hpp")
+set(other_headers algorithm array bit bitset charconv memory optional span string tuple variant vector
+  boost/describe.hpp boost/mp11.hpp boost/pfr/detail/core17_generated.hpp)
+list(JOIN other_headers ">\n#include <" other_includes)
+file(CONFIGURE OUTPUT "${others}" CONTENT "#include <${other_includes}>\n")
+add_test(NAME headers/precompile COMMAND ${compile} ${bitflect_warnings} -x c++-header "${others}" -o "${others}.gch")
+set_tests_properties(headers/precompile PROPERTIES LABELS headers FIXTURES_SETUP others)
+
 foreach(header IN LISTS headers)
   string(REGEX REPLACE "^bitflect/|\\.hpp$" "" name "${header}")
   set(source "${CMAKE_CURRENT_BINARY_DIR}/headers/${name}.cpp")
   file(CONFIGURE OUTPUT "${source}" CONTENT "#include <${header}>\n#include <${header}>  // proves the guard\n")
-  add_test(NAME headers/${name} COMMAND ${compile} ${bitflect_warnings} -fsyntax-only "${source}")
-  set_tests_properties(headers/${name} PROPERTIES LABELS headers)
+  add_test(NAME headers/${name} COMMAND ${compile} ${bitflect_warnings} -include "${others}" -fsyntax-only "${source}")
+  set_tests_properties(headers/${name} PROPERTIES LABELS headers FIXTURES_REQUIRED others)
 endforeach()
 
 file(GLOB misuse_files CONFIGURE_DEPENDS compile_fail/*.cpp)
