@@ -49,6 +49,19 @@ std::string short_text(const datum& value) {
   return text.size() <= 24 ? text : "its default";
 }
 
+void advise_omitting(const schema& source, const site& place, const adviser& advice, std::uint64_t packets) {
+  const member_node* const member = place.member;
+  if (member == nullptr || member->has_flag() || member->before_flags || place.parent->type != kind::structure ||
+      place.idle == 0)
+    return;
+  const bool is_emptied = !member->default_value || *member->default_value == datum{datum::form::list} ||
+                          *member->default_value == datum{datum::form::text};
+  const std::string often =
+      percent_text(place.idle, place.chances) + " of " + (place.chances == packets ? advice.unit() + 's' : "cases");
+  advice.suggest("is " + (is_emptied ? "empty" : short_text(*member->default_value)) + " in " + often,
+                 is_emptied ? "omit_empty" : "omit_default", place.idle_bits, flag_cost(source, place) * place.chances);
+}
+
 }  // namespace
 
 std::string percent_text(std::uint64_t part, std::uint64_t whole) {
@@ -61,17 +74,7 @@ std::string percent_text(std::uint64_t part, std::uint64_t whole) {
 void advise(const schema& source, const site& place, const node* type, bandwidth_profile& profile) {
   if (type == nullptr || place.present == 0) return;
   const adviser advice(place, profile, source.is_set);
-  const member_node* const member = place.member;
-  if (member != nullptr && !member->has_flag() && !member->before_flags && place.parent->type == kind::structure &&
-      place.idle != 0) {
-    const bool is_emptied = !member->default_value || *member->default_value == datum{datum::form::list} ||
-                            *member->default_value == datum{datum::form::text};
-    const std::string often = percent_text(place.idle, place.chances) + " of " +
-                              (place.chances == profile.packets ? advice.unit() + 's' : "cases");
-    advice.suggest("is " + (is_emptied ? "empty" : short_text(*member->default_value)) + " in " + often,
-                   is_emptied ? "omit_empty" : "omit_default", place.idle_bits,
-                   flag_cost(source, place) * place.chances);
-  }
+  advise_omitting(source, place, advice, profile.packets);
   // An engine's other end would not know the encodings below.
   if (!source.is_native() || !place.least || !place.greatest) return;
   const char* const packs = place.packed ? "" : ", and makes it bit-packed";

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -99,8 +100,7 @@ void append_json(std::string& out, const datum& value, const std::string& indent
     return;
   }
   const bool is_object = value.type == form::object;
-  const bool is_short =
-      (!is_object || value.items.size() <= 8) && std::none_of(value.items.begin(), value.items.end(), has_parts);
+  const bool is_short = (!is_object || value.items.size() <= 8) && std::ranges::none_of(value.items, has_parts);
   const bool breaks = !indent.empty() && !is_short;
   const std::string inner = breaks ? indent + "  " : "";
   out += is_object ? '{' : '[';
@@ -123,7 +123,7 @@ double datum::number() const noexcept {
 }
 
 const datum* datum::find(std::string_view name) const noexcept {
-  const auto found = std::find_if(items.begin(), items.end(), [name](const datum& item) { return item.key == name; });
+  const auto found = std::ranges::find_if(items, [name](const datum& item) { return item.key == name; });
   return type == form::object && found != items.end() ? &*found : nullptr;
 }
 
@@ -141,13 +141,12 @@ datum& datum::push(datum value) {
 
 bool datum::operator==(const datum& other) const noexcept {
   return type == other.type && bits == other.bits && text == other.text &&
-         std::equal(items.begin(), items.end(), other.items.begin(), other.items.end(),
-                    [](const datum& a, const datum& b) { return a.key == b.key && a == b; });
+         std::ranges::equal(items, other.items,
+                            [](const datum& a, const datum& b) { return a.key == b.key && a == b; });
 }
 
 bool datum::operator<(const datum& other) const noexcept {
-  if (type == form::list)
-    return std::lexicographical_compare(items.begin(), items.end(), other.items.begin(), other.items.end());
+  if (type == form::list) return std::ranges::lexicographical_compare(items, other.items, std::less<>());
   if (is_whole() && other.is_whole()) return type != other.type ? type == form::integer : bits < other.bits;
   return number() < other.number();
 }

@@ -29,7 +29,7 @@ std::string size_text(std::uint64_t bits) { return bits == unbounded ? "any" : s
 std::string plain_encoding_text(const node& type) {
   const std::string name = kind_names[static_cast<std::size_t>(type.type)];
   const std::string bits = std::to_string(type.bits);
-  const std::string integer = (type.is_signed ? "int" : "uint") + bits;
+  std::string integer = (type.is_signed ? "int" : "uint") + bits;
   switch (type.type) {
     case kind::integer:
       return integer;
@@ -104,7 +104,7 @@ class layout_maker {
 
   void add_parts(const node& type, const std::string& path, bool packed) {
     // A type that holds itself is listed once on the way down.
-    if (std::find(open_.begin(), open_.end(), &type) != open_.end() || open_.size() > 128) return;
+    if (std::ranges::find(open_, &type) != open_.end() || open_.size() > 128) return;
     open_.push_back(&type);
     const std::string inner = type.type >= kind::array && type.type <= kind::map ? path + "[]" : path;
     for (const node* part : {type.key, type.value})

@@ -175,7 +175,7 @@ class loader {
                    "two have flag " + std::to_string(member.flag));
       if (!member.is_inline && !member.is_leading) to.word_flags = std::max(to.word_flags, member.flag + 1);
     }
-    bool is_sound = std::find(to.owners.begin(), to.owners.end(), none) == to.owners.end();
+    bool is_sound = std::ranges::find(to.owners, none) == to.owners.end();
     for (const member_node& member : to.members) {
       is_sound = is_sound && (!member.has_flag() || member.flag < to.owners.size());
       for (const flag_test& test : member.conditions) is_sound = is_sound && test.flag < to.owners.size();
@@ -212,8 +212,7 @@ class loader {
 }  // namespace
 
 bool member_node::is_allowed(const std::vector<bool>& flags) const noexcept {
-  return std::all_of(conditions.begin(), conditions.end(),
-                     [&](const flag_test& test) { return flags[test.flag] == test.wanted; });
+  return std::ranges::all_of(conditions, [&](const flag_test& test) { return flags[test.flag] == test.wanted; });
 }
 
 std::shared_ptr<const schema> load_schema(description source, std::string& problem) {
@@ -237,8 +236,7 @@ std::shared_ptr<const schema> compile_schema(description source) {
 std::string json_of(const schema& source) { return to_json(source.document) + '\n'; }
 
 const node* find_opaque(const schema& source) {
-  const auto found = std::find_if(source.nodes.begin(), source.nodes.end(),
-                                  [](const node& next) { return next.type == kind::opaque; });
+  const auto found = std::ranges::find_if(source.nodes, [](const node& next) { return next.type == kind::opaque; });
   return found != source.nodes.end() ? &*found : nullptr;
 }
 

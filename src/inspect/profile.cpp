@@ -34,8 +34,9 @@ class profile_builder : public observer {
     bandwidth_profile profile = totals_;
     profile.title = schema_->name + " in " + schema_->dialect;
     for (const std::size_t message : sites_[0].children) add_rows(message, 0, nullptr, profile);
-    std::stable_sort(profile.advice.begin(), profile.advice.end(),
-                     [](const auto& a, const auto& b) { return a.saved_bytes > b.saved_bytes; });
+    std::ranges::sort(profile.advice, [](const auto& a, const auto& b) {
+      return a.saved_bytes != b.saved_bytes ? a.saved_bytes > b.saved_bytes : a.text < b.text;
+    });
     return profile;
   }
 

@@ -29,8 +29,7 @@ void schema_writer::begin_part(const char* key) {
 }
 
 bool schema_writer::begin_struct(const void* identity, const char* signature) {
-  const auto index =
-      static_cast<std::size_t>(std::find(identities_.begin(), identities_.end(), identity) - identities_.begin());
+  const auto index = static_cast<std::size_t>(std::ranges::find(identities_, identity) - identities_.begin());
   const bool is_new = index == identities_.size();
   if (is_new) {
     // One C++ type has a description for each set of options that reaches into it.
@@ -50,8 +49,7 @@ void schema_writer::end() {
   open_.pop_back();
   const std::string key = done.key;
   datum& parent = where == place::type ? types_ : open_.back().first;
-  auto found =
-      std::find_if(parent.items.begin(), parent.items.end(), [&](const datum& item) { return item.key == key; });
+  auto found = std::ranges::find_if(parent.items, [&](const datum& item) { return item.key == key; });
   datum& target = found != parent.items.end() ? *found : parent.add(key, {});
   if (where == place::element)
     target.push(std::move(done));

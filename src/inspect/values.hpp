@@ -22,8 +22,8 @@ inline bool passes_check(schema_cursor& cursor, const node& check, datum& value)
     return cursor.expect(value.type == datum::form::text, errc::invalid_value, "the text is not UTF-8");
   if (check.type == kind::finite)
     return cursor.expect(is_finite(value.number()), errc::invalid_value, "{} is not finite", value.number());
-  const auto found = std::find_if(check.enumerators.begin(), check.enumerators.end(),
-                                  [&](const named_value& known) { return known.value == value.bits; });
+  const auto found =
+      std::ranges::find_if(check.enumerators, [&](const named_value& known) { return known.value == value.bits; });
   if (found == check.enumerators.end())
     return cursor.refuse(errc::invalid_value, to_json_line(value) + " is not an enumerator of " + check.name);
   value = datum::of(found->name);
@@ -37,8 +37,7 @@ bool each_new_flag(const member_node& member, std::vector<bool>& is_placed, auto
     is_placed[flag] = true;
     return take(flag);
   };
-  return std::all_of(member.conditions.begin(), member.conditions.end(),
-                     [&](const flag_test& test) { return place(test.flag); }) &&
+  return std::ranges::all_of(member.conditions, [&](const flag_test& test) { return place(test.flag); }) &&
          (!member.has_flag() || place(member.flag));
 }
 

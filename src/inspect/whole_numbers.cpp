@@ -190,8 +190,8 @@ bool write_whole(schema_output& out, const node& type, const datum& value) {
   datum number;
   if (!whole_from(out, type, value, number)) return false;
   if (type.type == kind::enumeration) {
-    const auto found = std::find_if(type.enumerators.begin(), type.enumerators.end(),
-                                    [&](const named_value& known) { return known.value == number.bits; });
+    const auto found =
+        std::ranges::find_if(type.enumerators, [&](const named_value& known) { return known.value == number.bits; });
     if (found == type.enumerators.end()) return refuse_form(out, ("an enumerator of " + type.name).c_str(), value);
     return out.append(static_cast<std::uint64_t>(found - type.enumerators.begin()), type.bits);
   }

@@ -1,5 +1,6 @@
 // Encodes by a schema. A property test holds it to the compiled codecs.
 #include <algorithm>
+#include <list>
 #include <string>
 #include <utility>
 #include <vector>
@@ -67,7 +68,7 @@ class writer {
     return with_type(item, [&](const datum& type, const datum& value) {
       const auto& all = schema_->messages;
       const auto found =
-          std::find_if(all.begin(), all.end(), [&](const message_node& next) { return datum::of(next.name) == type; });
+          std::ranges::find_if(all, [&](const message_node& next) { return datum::of(next.name) == type; });
       if (found == all.end()) return refuse_form(out, "the name of a message of the set", type);
       return write_whole(out, varint_node(), datum::of(found - all.begin())) && write_message(*found, value);
     });
@@ -144,15 +145,16 @@ class writer {
     const auto key_of = [&](std::size_t i) -> const datum& {
       return type.value != nullptr ? items[i].items[0] : items[i];
     };
-    std::vector<std::pair<datum, std::size_t>> keys(items.size());
+    // A list's sort is stable, and safe although values that cannot be encoded have no order.
+    std::list<std::pair<datum, std::size_t>> keys;
     for (std::size_t i = 0; i < items.size(); ++i) {
-      keys[i].second = i;
+      datum& key = keys.emplace_back(datum{}, i).first;
       const auto read_key = [&] {
         if (type.value != nullptr && (items[i].type != form::list || items[i].items.size() != 2))
           return refuse_form(out, "a list of a key and a value", items[i]);
         if (type.order == key_order::own) return true;
-        return as_read(*type.key, key_of(i), keys[i].first) &&
-               out.expect(type.order == key_order::encoding || !is_nan(keys[i].first.number()), errc::invalid_value,
+        return as_read(*type.key, key_of(i), key) &&
+               out.expect(type.order == key_order::encoding || !is_nan(key.number()), errc::invalid_value,
                           "NaN has no place in the order of the keys");
       };
       if (!inside({.index = i}, read_key)) return false;
@@ -162,11 +164,12 @@ class writer {
         return value_comes_first(*schema_, type, items[a.second].items[1], items[b.second].items[1]);
       return key_comes_first(*schema_, type, a.first, b.first);
     };
-    if (type.order != key_order::own) std::stable_sort(keys.begin(), keys.end(), precedes);
-    for (std::size_t k = 0; k < keys.size(); ++k) {
-      const std::size_t i = keys[k].second;
+    if (type.order != key_order::own) keys.sort(precedes);
+    for (auto next = keys.begin(); next != keys.end(); ++next) {
+      const std::size_t i = next->second;
       const auto write_entry = [&] {
-        return out.expect(k == 0 || type.repeats || type.order == key_order::own || precedes(keys[k - 1], keys[k]),
+        return out.expect(next == keys.begin() || type.repeats || type.order == key_order::own ||
+                              precedes(*std::prev(next), *next),
                           errc::invalid_value, "the key is there twice") &&
                write(*type.key, key_of(i)) && (type.value == nullptr || write(*type.value, items[i].items[1]));
       };
@@ -179,8 +182,8 @@ class writer {
     if (value.type != form::object) return refuse_form(out, "an object", value);
     std::vector<const datum*> given(type.members.size());
     for (const datum& item : value.items) {
-      const auto found = std::find_if(type.members.begin(), type.members.end(),
-                                      [&](const member_node& member) { return member.name == item.key; });
+      const auto found =
+          std::ranges::find_if(type.members, [&](const member_node& member) { return member.name == item.key; });
       if (found == type.members.end())
         return out.refuse(errc::invalid_value, "there is no member called \"" + item.key + '"');
       // A member that is always sent may hold a value that is null.
@@ -252,7 +255,7 @@ class writer {
   }
 
   bool write_struct(const node& type, const std::vector<const datum*>& given, const std::vector<bool>& flags) {
-    return std::all_of(type.steps.begin(), type.steps.end(), [&](std::size_t index) {
+    return std::ranges::all_of(type.steps, [&](std::size_t index) {
       if (index == word_step) return write_word(type, flags);
       const member_node& member = type.members[index];
       return (!member.is_inline || !member.is_allowed(flags) || write_flag(type, member.flag, flags)) &&
@@ -268,7 +271,7 @@ class writer {
                                                   [&](std::size_t flag) { return write_flag(type, flag, flags); }) &&
                                     write_member(type.members[index], given[index], flags));
     };
-    if (!out.in_bits([&] { return std::all_of(type.steps.begin(), type.steps.end(), write_step); })) return false;
+    if (!out.in_bits([&] { return std::ranges::all_of(type.steps, write_step); })) return false;
     std::swap(body, out.code);
     if (!write_whole(out, varint_node(), datum::of(body.bits))) return false;
     for (std::size_t i = 0; i < body.bytes.size(); ++i)

@@ -22,11 +22,12 @@ struct grid {
   [[nodiscard]] constexpr std::uint64_t last_code() const { return below + above; }
 
   /// A side without steps takes the other's figures, so that the two are equal wherever they can be.
+  [[nodiscard]] constexpr bool uses_below(bool is_below) const { return is_below ? below != 0 : above == 0; }
   [[nodiscard]] constexpr double length(bool is_below) const {
-    return (is_below ? below != 0 : above == 0) ? origin() - lo : hi - origin();
+    return uses_below(is_below) ? origin() - lo : hi - origin();
   }
   [[nodiscard]] constexpr double steps(bool is_below) const {
-    return static_cast<double>((is_below ? below != 0 : above == 0) ? below : above);
+    return static_cast<double>(uses_below(is_below) ? below : above);
   }
 
   /// Whether each code has a value of its own in `T`.
