@@ -39,8 +39,8 @@ class hex_scanner {
   static constexpr std::string_view no_break_space = "\xc2\xa0";
 
   bool skip(std::initializer_list<std::string_view> choices) {
-    const auto* const found = std::find_if(choices.begin(), choices.end(),
-                                           [this](std::string_view choice) { return rest_.starts_with(choice); });
+    const auto* const found =
+        std::ranges::find_if(choices, [this](std::string_view choice) { return rest_.starts_with(choice); });
     if (found != choices.end()) rest_.remove_prefix(found->size());
     return found != choices.end();
   }
