@@ -1,0 +1,154 @@
+// The C# statements that send one value.
+#include "csharp_payload.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace bitflect::tool::csharp {
+namespace {
+
+constexpr std::uint64_t largest_int = detail::low_bits(31);
+
+std::string limit_arguments(const node& type) {
+  const unsigned count_bits = type.count != nullptr ? type.count->bits : 32;
+  const std::uint64_t limit = std::min(type.limit, detail::low_bits(count_bits));
+  return (limit < largest_int ? ", limit: " + std::to_string(limit) : "") +
+         (count_bits != 32 ? ", countBytes: " + std::to_string(count_bits / 8) : "");
+}
+
+}  // namespace
+
+void payload_writer::send_member(const member_node& member, const std::string& field, const std::string& label) {
+  label_ = label;
+  if (member.value == nullptr)
+    check("Wire.Bytes(serializer, 1, 1) == 1", "is true, but its echo is not");
+  else if (member.presence == rule::engaged)
+    send_present(*member.value, field);
+  else
+    send(*member.value, field);
+}
+
+void payload_writer::helper(const char* name, const std::string& place, const std::string& more) {
+  out_->line(std::string("Wire.") + name + "(serializer, ref " + place + ", " + label_ + more + ");");
+}
+
+void payload_writer::check(const std::string& condition, const std::string& fault) {
+  out_->line("Wire.Check(" + condition + ", " + label_ + ", \"" + fault + "\");");
+}
+
+void payload_writer::send(const node& type, const std::string& place) {
+  const bool is_record = type.type == kind::structure || type.type == kind::memcpy;
+  if (is_string(type)) {
+    send_string(type.unchecked(), place);
+  } else if (type.type == kind::boolean) {
+    helper("Bool", place);
+  } else if (type.type == kind::finite) {
+    send(*type.value, place);
+    check("Wire.IsFinite(" + place + ')', "is not finite");
+  } else if (type.type == kind::enumerator || type.type == kind::flags) {
+    send_enum(type, place);
+  } else if (type.type == kind::optional) {
+    send_optional(type, place);
+  } else if (type.type == kind::array || type.type == kind::list) {
+    send_array(type, place);
+  } else if (is_record && !types_->at(type).is_engines) {
+    out_->line(place +
+               (types_->at(type).is_deep ? ".Serialize(serializer, depth + 1);" : ".NetworkSerialize(serializer);"));
+  } else if (type.type == kind::range || type.type == kind::unity_packed) {
+    send_whole(type, place);
+  } else {
+    out_->line("serializer.SerializeValue(ref " + place + ");");
+  }
+}
+
+void payload_writer::send_copy(const node& type, const std::string& value, const std::string& place,
+                               const std::string& cast) {
+  const std::string copy = local("value");
+  out_->line("var " + copy + " = " + value + ';');
+  send(type, copy);
+  out_->line("if (serializer.IsReader) " + place + " = " + cast + copy + ';');
+}
+
+void payload_writer::send_present(const node& held, const std::string& place) {
+  const holder how = types_->holder_of(held);
+  if (how == holder::nullable) {
+    send_copy(held, place + ".GetValueOrDefault()", place, "");
+    return;
+  }
+  if (how == holder::box)
+    out_->line("if (serializer.IsReader) " + place + " = new Wire.Box<" + types_->name_of(held) + ">();");
+  send(held, how == holder::box ? place + ".Value" : place);
+}
+
+void payload_writer::send_optional(const node& type, const std::string& place) {
+  const std::string present = local("present");
+  out_->line("bool " + present + " = " + place + " != null;");
+  helper("Bool", present);
+  out_->line("if (!" + present + ") " + place + " = null;");
+  out_->open("else");
+  send_present(*type.value, place);
+  out_->close();
+}
+
+void payload_writer::send_array(const node& type, const std::string& place) {
+  const detail::size_range size = sizes_.of(*type.value, *schema_, false);
+  if (size.most == 0 && type.type == kind::list)
+    refuse(label_.substr(1, label_.size() - 2), "its elements take no bytes, so the input cannot bound their count");
+  const std::uint64_t least = std::clamp<std::uint64_t>(size.least / 8, size.most == 0 ? 0 : 1, largest_int);
+  const std::string each = ", bytesEach: " + std::to_string(least);
+  if (type.type == kind::list)
+    helper("Count", place, each + limit_arguments(type));
+  else
+    helper("Fixed", place, each + ", size: " + std::to_string(type.limit));
+  const std::string index = loops_ < 3 ? std::string(1, "ijk"[loops_]) : local("i");
+  out_->open("for (int " + index + " = 0; " + index + " < " + place + ".Length; " + index + "++)");
+  ++loops_;
+  send(*type.value, place + '[' + index + ']');
+  --loops_;
+  out_->close();
+}
+
+void payload_writer::send_string(const node& type, const std::string& place) {
+  if (type.type == kind::list)
+    helper("Utf8Text", place, limit_arguments(type));
+  else
+    helper("Text", place,
+           ", bytesEach: " + std::to_string(type.bits / 8) + ", limitBits: " + std::to_string(type.extra_bits) +
+               limit_arguments(type));
+}
+
+void payload_writer::send_whole(const node& type, const std::string& place) {
+  const std::string cast = '(' + integer_name(type) + ')';
+  if (type.type == kind::unity_packed) {
+    out_->line(place + " = " + (type.bits == 64 ? "" : cast) + (type.is_signed ? "Wire.PackedSigned" : "Wire.Packed") +
+               "(serializer, " + place + ", " + label_ + ", bytes: " + std::to_string(type.bits / 8) + ");");
+    return;
+  }
+  const std::string lo = integer_literal(type, type.lo);
+  const std::string hi = integer_literal(type, type.hi);
+  if (type.clamps) {
+    node strict = type;
+    strict.clamps = false;
+    send_copy(strict, "Math.Min(Math.Max(" + place + ", " + cast + '(' + lo + ")), " + cast + '(' + hi + "))", place,
+              "");
+    return;
+  }
+  out_->line("serializer.SerializeValue(ref " + place + ");");
+  check((type.is_signed || type.lo != 0 ? place + " >= " + lo + " && " : "") + place + " <= " + hi,
+        "is outside the range " + lo + " to " + hi);
+}
+
+void payload_writer::send_enum(const node& type, const std::string& place) {
+  const std::string& name = types_->at(type).name;
+  const std::string number = '(' + integer_name(type) + ')' + place;
+  if (type.type == kind::flags || type.value->type == kind::integer)
+    out_->line("serializer.SerializeValue(ref " + place + ");");
+  else
+    send_copy(*type.value, number, place, '(' + name + ')');
+  if (type.type == kind::flags)
+    check('(' + number + " & " + integer_literal(type, ~type.hi) + ") == 0", "has a bit that is not a flag");
+  else
+    check("Enum.IsDefined(typeof(" + name + "), " + place + ')', "is not an enumerator");
+}
+
+}  // namespace bitflect::tool::csharp

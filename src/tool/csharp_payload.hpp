@@ -1,0 +1,44 @@
+// The C# statements that send one value. The same ones write it and read it.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "csharp_types.hpp"
+#include "inspect/sizes.hpp"
+
+namespace bitflect::tool::csharp {
+
+class payload_writer {
+ public:
+  payload_writer(const detail::schema& source, const type_table& types, source_text& out)
+      : schema_(&source), types_(&types), out_(&out) {}
+
+  void start_method() { locals_ = 0; }
+  /// `label` is the C# literal that names the member in exceptions.
+  void send_member(const member_node& member, const std::string& field, const std::string& label);
+
+ private:
+  /// `place` is a field, an element or a local: something that `ref` takes.
+  void send(const node& type, const std::string& place);
+  void send_present(const node& held, const std::string& place);
+  void send_optional(const node& type, const std::string& place);
+  void send_array(const node& type, const std::string& place);
+  void send_string(const node& type, const std::string& place);
+  void send_whole(const node& type, const std::string& place);
+  void send_enum(const node& type, const std::string& place);
+  void send_copy(const node& type, const std::string& value, const std::string& place, const std::string& cast);
+  void helper(const char* name, const std::string& place, const std::string& more = {});
+  void check(const std::string& condition, const std::string& fault);
+  std::string local(const char* stem) { return stem + std::to_string(++locals_); }
+
+  const detail::schema* schema_;
+  const type_table* types_;
+  source_text* out_;
+  detail::size_finder sizes_;
+  std::string label_;
+  std::size_t locals_ = 0;
+  std::size_t loops_ = 0;
+};
+
+}  // namespace bitflect::tool::csharp

@@ -1,0 +1,147 @@
+// C# expressions that make a value, or compare two.
+#include <algorithm>
+#include <string>
+
+#include "csharp_types.hpp"
+#include "inspect/leaves.hpp"
+#include "inspect/values.hpp"
+
+namespace bitflect::tool::csharp {
+namespace {
+
+void append(std::string& list, const char* separator, const std::string& item) {
+  list += (list.empty() ? "" : separator) + item;
+}
+
+/// Whether a new C# field holds it already.
+bool is_blank(const std::string& literal) {
+  return literal == "0" || literal == "0f" || literal == "0d" || literal == "false" || literal == "null" ||
+         literal.starts_with("default(");
+}
+
+}  // namespace
+
+std::string type_table::literal(const node& type, const datum& value) {
+  if (is_string(type)) return '"' + escaped(value) + '"';
+  switch (type.type) {
+    case kind::boolean:
+      return value.bits != 0 ? "true" : "false";
+    case kind::floating:
+    case kind::finite:
+      return real_literal(value, type.unchecked().bits == 32);
+    case kind::enumerator:
+    case kind::flags:
+      return enum_literal(type, value);
+    case kind::optional:
+      if (value.is_null()) return "null";
+      return present_literal(*type.value, detail::needs_wrapping(*type.value) ? value.items.at(0) : value);
+    case kind::array:
+    case kind::list:
+      return array_literal(type, value);
+    case kind::memcpy:
+    case kind::structure:
+      return object_literal(at(type), value);
+    default:
+      return integer_literal(type, value.bits);
+  }
+}
+
+std::string type_table::empty_literal(const node& type) const {
+  if (is_string(type)) return "\"\"";
+  return type.type == kind::list ? "Array.Empty<" + name_of(*type.value) + ">()" : "default(" + name_of(type) + ')';
+}
+
+std::string type_table::present_literal(const node& held, const datum& value) {
+  const holder how = holder_of(held);
+  const std::string inner = literal(held, value);
+  if (how == holder::reference) return inner;
+  return "new " + optional_name(held) + (how == holder::box ? " { Value = " + inner + " }" : '(' + inner + ')');
+}
+
+std::string type_table::array_literal(const node& type, const datum& value) {
+  std::string items;
+  for (const datum& item : (type.is_text ? detail::units_of(value, type.value->bits) : value).items)
+    append(items, ", ", literal(*type.value, item));
+  return items.empty() ? empty_literal(type) : "new " + name_of(type) + " { " + items + " }";
+}
+
+std::string type_table::enum_literal(const node& type, const datum& value) const {
+  const named_type& named = at(type);
+  if (value.type == datum::form::list) {
+    std::string flags;
+    for (const datum& item : value.items) append(flags, " | ", enum_literal(type, item));
+    return flags.empty() ? empty_literal(type) : '(' + flags + ')';
+  }
+  const auto& all = type.enumerators;
+  const auto found = std::find_if(all.begin(), all.end(), [&](const auto& next) { return next.name == value.text; });
+  if (value.type != datum::form::text || found == all.end())
+    return '(' + named.name + ")(" + integer_literal(type, value.bits) + ')';
+  return named.name + '.' + named.fields.at(static_cast<std::size_t>(found - all.begin()));
+}
+
+std::string type_table::default_literal(const member_node& member) {
+  if (member.value == nullptr) return member.default_value && member.default_value->bits != 0 ? "true" : "false";
+  if (member.presence == rule::engaged)
+    return member.default_value ? present_literal(*member.value, *member.default_value) : "null";
+  return member.default_value ? literal(*member.value, *member.default_value) : empty_literal(*member.value);
+}
+
+std::string type_table::member_literal(const named_type& type, std::size_t index, const datum& object) {
+  const auto& members = type.source->members;
+  if (object.is_null()) return default_literal(members[index]);
+  while (object.items.at(index).is_null() && members[index].same_as != detail::none) index = members[index].same_as;
+  const member_node& member = members[index];
+  const datum& value = object.items[index];
+  if (member.value == nullptr) return value.bits != 0 ? "true" : "false";
+  if (value.is_null()) {
+    if (member.presence == rule::engaged) return "null";
+    if (member.presence == rule::non_empty) return empty_literal(*member.value);
+    return member.has_flag() || !member.conditions.empty() ? default_literal(member) : "null";
+  }
+  const datum& payload = member.has_flag() && detail::needs_wrapping(*member.value) ? value.items.at(0) : value;
+  return member.presence == rule::engaged ? present_literal(*member.value, payload) : literal(*member.value, payload);
+}
+
+std::string type_table::object_literal(const named_type& type, const datum& object) {
+  // Defaults can refer to each other, and so grow without end.
+  const std::size_t size = type.fields.size() + 1;
+  if (size > literals_left_ || ++literal_depth_ > 128) refuse(type.source->name, "its default is too large");
+  std::string fields;
+  for (std::size_t i = 0; i < type.fields.size(); ++i)
+    if (const std::string value = member_literal(type, i, object); !is_blank(value))
+      append(fields, ", ", type.fields[i] + " = " + value);
+  --literal_depth_;
+  literals_left_ -= std::min(literals_left_, size + fields.size() / 16);
+  return fields.empty() ? "default(" + type.name + ')' : "new " + type.name + " { " + fields + " }";
+}
+
+std::string type_table::same_optional(const node& held, const std::string& a, const std::string& b, int depth) const {
+  const std::string inside = holder_of(held) == holder::reference ? "" : ".Value";
+  return '(' + a + " == null ? " + b + " == null : " + b + " != null && " + same(held, a + inside, b + inside, depth) +
+         ')';
+}
+
+std::string type_table::same(const node& type, const std::string& a, const std::string& b, int depth) const {
+  if (type.type == kind::optional) return b == "null" ? '(' + a + " == null)" : same_optional(*type.value, a, b, depth);
+  if (is_string(type) || type.unchecked().type == kind::floating) return "Wire.Same(" + a + ", " + b + ')';
+  if (type.type == kind::array || type.type == kind::list) {
+    const std::string x = 'a' + std::to_string(depth);
+    const std::string y = 'b' + std::to_string(depth);
+    return "Wire.Same(" + a + ", " + b + ", (" + x + ", " + y + ") => " + same(*type.value, x, y, depth + 1) + ')';
+  }
+  if (type.type != kind::structure && type.type != kind::memcpy) return '(' + a + " == " + b + ')';
+  if (!at(type).is_engines) return a + ".SameAs(" + b + ')';
+  std::string all;
+  for (const std::string& field : at(type).fields) {
+    const std::string part = '.' + field;
+    append(all, " && ", same(*type.members[0].value, a + part, b + part));
+  }
+  return '(' + all + ')';
+}
+
+std::string type_table::same(const member_node& member, const std::string& a, const std::string& b) const {
+  if (member.value == nullptr) return '(' + a + " == " + b + ')';
+  return member.presence == rule::engaged ? same_optional(*member.value, a, b, 0) : same(*member.value, a, b);
+}
+
+}  // namespace bitflect::tool::csharp

@@ -1,0 +1,135 @@
+// What changed in one node or one member.
+#include "diff_facts.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+#include "inspect/codec.hpp"
+
+namespace bitflect::tool {
+namespace {
+
+using detail::datum;
+using detail::member_node;
+using detail::node;
+
+const datum nothing{};
+
+/// Any key counts but those that are known not to, so that a new one errs towards "breaking".
+bool is_wire_fact(const node& type, const datum& fact) {
+  constexpr std::array<std::string_view, 7> notes{"name", "clamp", "single", "text", "hashed", "derived", "reader"};
+  if (fact.type == datum::form::list || fact.type == datum::form::object) return false;
+  if (fact.key == "signed") return type.type != detail::kind::range;
+  if (fact.key == "limit_unit") return type.limit != unbounded;
+  return std::find(notes.begin(), notes.end(), fact.key) == notes.end();
+}
+
+bool is_unset(const datum& fact) { return fact.is_null() || (fact.type == datum::form::boolean && fact.bits == 0); }
+
+bool is_same_fact(const datum& a, const datum& b) {
+  if (a.is_number() && b.is_number()) return !(a < b) && !(b < a);
+  return a == b || (is_unset(a) && is_unset(b));
+}
+
+std::string shown(const datum& value) {
+  constexpr std::size_t longest = 80;
+  const std::string text = value.is_null() ? "none" : detail::to_json_line(value);
+  return text.size() <= longest ? text : text.substr(0, longest) + "...";
+}
+
+std::string from_to(const std::string& what, const std::string& old, const std::string& now) {
+  return "its " + what + " changed from " + old + " to " + now;
+}
+
+/// By position, as members may have been renamed or appended.
+bool is_same_value(const datum& a, const datum& b) {
+  if (a.type != b.type || a.bits != b.bits || a.text != b.text ||
+      (a.type == datum::form::list && a.items.size() != b.items.size()))
+    return false;
+  for (std::size_t i = 0; i < std::min(a.items.size(), b.items.size()); ++i)
+    if (!is_same_value(a.items[i], b.items[i])) return false;
+  return true;
+}
+
+/// Flags go by the members that own them, as appending to an extensible struct can change their numbers.
+auto presence_of(const node& parent, const member_node& member) {
+  std::set<std::pair<std::size_t, bool>> conditions;
+  for (const detail::flag_test& test : member.conditions) conditions.emplace(parent.owners[test.flag], test.wanted);
+  const bool has_word = !parent.extensible;
+  return std::tuple(member.presence, member.has_flag() ? parent.owners[member.flag] : detail::none, conditions,
+                    member.same_as, member.inverted, has_word && member.is_inline, has_word && member.is_leading);
+}
+
+}  // namespace
+
+const datum& child(const datum& object, const char* key) {
+  const datum* const found = object.find(key);
+  return found != nullptr ? *found : nothing;
+}
+
+const datum& element(const datum& object, const char* key, std::size_t index) {
+  const datum& list = child(object, key);
+  return index < list.items.size() ? list.items[index] : nothing;
+}
+
+std::string encoding_change(const node& old, const datum& old_json, const node& now, const datum& now_json) {
+  const auto whole = [&] { return from_to("encoding", detail::encoding_text(old), detail::encoding_text(now)); };
+  if (old.type != now.type || old.extensible != now.extensible || old.alternatives.size() != now.alternatives.size())
+    return whole();
+  if (old.type == detail::kind::structure) return "";
+  if (old.type == detail::kind::opaque && old.name != now.name)
+    return whole() + ", and a schema cannot see inside either";
+  for (const datum* json : {&old_json, &now_json}) {
+    for (const datum& fact : json->items) {
+      if (!is_wire_fact(old, fact)) continue;
+      const datum& before = child(old_json, fact.key.c_str());
+      const datum& after = child(now_json, fact.key.c_str());
+      if (is_same_fact(before, after)) continue;
+      const bool shows = detail::encoding_text(old) != detail::encoding_text(now) && old.enumerators.empty();
+      return shows ? whole() : from_to('"' + fact.key + '"', shown(before), shown(after));
+    }
+  }
+  return "";
+}
+
+std::string presence_change(const node& old_parent, const member_node& old, const node& now_parent,
+                            const member_node& now) {
+  if (presence_of(old_parent, old) != presence_of(now_parent, now)) {
+    const std::string before = detail::presence_text(old_parent, old);
+    const std::string after = detail::presence_text(now_parent, now);
+    return before != after ? from_to("presence rule", before, after) : "a flag that it uses has moved";
+  }
+  if (!old_parent.extensible && old.flag != now.flag && (old.is_leading || !old.is_inline) &&
+      old.presence != detail::rule::gated)
+    return from_to("flag", "bit " + std::to_string(old.flag), "bit " + std::to_string(now.flag));
+  for (const auto& [option, is_on] :
+       {std::pair{"before_flags", &member_node::before_flags}, {"echo", &member_node::echo}})
+    if (old.*is_on != now.*is_on) return std::string(option) + (now.*is_on ? " was added" : " was removed");
+  if (old.padding != now.padding) return "the padding ahead of it changed";
+  return old.refuses_default != now.refuses_default ? "only one version refuses a payload that holds the default" : "";
+}
+
+std::string default_change(const detail::schema& old_schema, const node& old_parent, const member_node& old,
+                           const detail::schema& now_schema, const member_node& now) {
+  const bool is_stored = old.presence == detail::rule::differs || old.presence == detail::rule::gated ||
+                         (old.presence == detail::rule::predicate && old.same_as == detail::none);
+  if (!is_stored && old.conditions.empty() && !old_parent.extensible) return "";
+  const datum unset = old.value == nullptr ? datum::of(false) : datum{};
+  const datum& before = old.default_value ? *old.default_value : unset;
+  const datum& after = now.default_value ? *now.default_value : unset;
+  if (is_same_value(before, after)) return "";
+  // A renamed enumerator, or a double that became a float, has other JSON and the same bits.
+  detail::packed_value old_code;
+  detail::packed_value now_code;
+  if (old.value != nullptr && old.default_value && now.default_value &&
+      !pack_value(old_schema, *old.value, before, old_code) && !pack_value(now_schema, *now.value, after, now_code) &&
+      old_code == now_code)
+    return "";
+  return from_to("default", shown(before), shown(after)) + ", so the two sides disagree when it is absent";
+}
+
+}  // namespace bitflect::tool

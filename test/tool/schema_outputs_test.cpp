@@ -1,0 +1,125 @@
+// The tool's diff, its HTML report, and what its C# generator refuses. csharp/ tests the C# itself.
+#include <initializer_list>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include <bitflect/inspect.hpp>
+
+#include "support/schema.hpp"
+#include "tool/csharp.hpp"
+#include "tool/diff.hpp"
+#include "tool/html.hpp"
+
+namespace {
+
+using verdict = bitflect::tool::schema_diff::verdict;
+using edits = std::initializer_list<std::pair<std::string, std::string>>;
+
+constexpr const char* original = R"({"format": "bitflect-schema", "version": 1, "name": "Set", "dialect": "native",
+  "messages": [{"name": "Move", "value": {"type": "Move"}}, {"name": "Save", "value": {"type": "Save"}}],
+  "types": {
+    "Move": {"flag_bits": 2, "members": [
+      {"name": "x", "presence": "always", "value": {"kind": "integer", "bits": 8}, "default": 1},
+      {"name": "y", "presence": "omit_default", "flag": 0, "value": {"kind": "integer", "bits": 16}, "default": 2},
+      {"name": "run", "presence": "bool", "flag": 1},
+      {"name": "next", "presence": "always", "value": {"kind": "list", "limit": 9,
+        "count": {"kind": "integer", "bits": 32}, "element": {"type": "Move"}}}]},
+    "Save": {"extensible": true, "members": [{"name": "hard", "presence": "bool", "flag": 0}]}}})";
+
+std::shared_ptr<const bitflect::detail::schema> edited(edits changes) {
+  std::string text = original;
+  for (const auto& [from, to] : changes) {
+    REQUIRE(text.find(from) != std::string::npos);
+    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+      text.replace(at, from.size(), to);
+  }
+  std::string problem;
+  auto schema = bitflect::detail::load_schema({support::parsed(text), {}}, problem);
+  REQUIRE(problem == "");
+  return schema;
+}
+
+void check_diff(edits changes, verdict wanted, const std::string& start) {
+  const auto [result, reasons] = bitflect::tool::diff_schemas(*edited({}), *edited(changes));
+  INFO(start);
+  CHECK(result == wanted);
+  CHECK((reasons.empty() ? "" : reasons[0].substr(0, start.size())) == start);
+}
+
+constexpr const char* new_member = R"(, {"name": "z", "presence": "always", "value": {"kind": "half"})";
+
+}  // namespace
+
+TEST_CASE("a change that neither the wire nor a name shows is identical") {
+  check_diff({}, verdict::identical, "");
+  check_diff({{R"("default": 1)", R"("default": 5)"}}, verdict::identical, "");
+  check_diff({{R"("bits": 8)", R"("bits": 8, "clamp": true, "signed": false)"}}, verdict::identical, "");
+}
+
+TEST_CASE("renaming, and appending where there is room, is compatible") {
+  check_diff({{R"("x")", R"("\u001b")"}}, verdict::compatible, "Move.\\u001b: it was renamed from x");
+  check_diff({{"Move", "Walk"}}, verdict::compatible, "Walk: it was renamed from Move");
+  check_diff({{"0}]}}}", std::string("0}") + new_member + "}]}}}"}}, verdict::compatible, "Save.z: it was appended");
+  check_diff({{R"("Save"}}])", R"("Save"}}, {"name": "Ping", "value": {"kind": "half"}}])"}}, verdict::compatible,
+             "Ping: it was appended to the set");
+  check_diff({{R"("version")", R"("hash": "1", "version")"}}, verdict::compatible, "Set: the schema hash differs");
+}
+
+TEST_CASE("any other change to the wire is breaking") {
+  const auto breaks = [](edits changes, const char* start) { check_diff(changes, verdict::breaking, start); };
+  breaks({{"native", "unreal"}}, "Set: the dialect changed");
+  breaks({{R"("bits": 8)", R"("bits": 7)"}}, "Move.x: its encoding changed from uint8 to uint7");
+  breaks({{R"("bits": 8)", R"("bits": 8, "tick_den": 9)"}}, "Move.x: its \"tick_den\" changed from none to 9");
+  breaks({{R"("limit": 9)", R"("limit": 8)"}}, "Move.next: its encoding changed");
+  breaks({{R"("default": 2)", R"("default": 3)"}}, "Move.y: its default changed from 2 to 3");
+  breaks({{"omit_default", "optional"}}, "Move.y: its presence rule changed from omit_default to optional");
+  breaks({{R"("flag": 0,)", R"("flag": 1,)"}, {R"("flag": 1})", R"("flag": 0})"}}, "Move.y: its flag changed");
+  breaks({{R"("flag_bits": 2)", R"("flag_bits": 9)"}}, "Move: its flag word changed");
+  breaks({{R"("name": "Move")", R"("name": "Move", "bit_packed": true)"}}, "Move: it changed from byte-aligned");
+  breaks({{R"("x")", "?"}, {R"("y")", R"("x")"}, {"?", R"("y")"}}, "Move.x: it moved from place 1 to 2");
+  breaks({{"}}}]},", std::string("}}}") + new_member + "}]},"}}, "Move.z: it was appended to a struct that is not");
+  breaks({{"0}]}}}", std::string("0}") + new_member + R"(, "before_flags": true}]}}})"}},
+         "Save.z: it was appended with before_flags");
+  breaks({{R"(, {"name": "Save", "value": {"type": "Save"}})", ""}}, "Save: it was removed");
+}
+
+TEST_CASE("the C# generator names what it cannot express") {
+  const auto refuses = [](edits changes, const char* name_space, const char* part) {
+    CHECK_THROWS_WITH_AS(bitflect::tool::generate_csharp(*edited(changes), name_space), doctest::Contains(part),
+                         std::runtime_error);
+  };
+  const std::pair<std::string, std::string> unity{"native", "unity::ngo"};
+  const std::pair<std::string, std::string> plain{R"("extensible": true)", R"("flag_bits": 8)"};
+  refuses({}, "", "this one is in native");
+  refuses({unity, plain, {R"("integer", "bits": 8)", R"("half")"}}, "", "Move.x: half has no counterpart");
+  refuses({unity, plain, {R"({"kind": "integer", "bits": 8}, "default": 1)", R"({"type": "Move"})"}}, "",
+          "Move.x: a C# struct cannot hold itself");
+  refuses({unity, plain, {R"("flag": 1})", R"("flag": 1, "conditions": [{"flag": 1}]})"}}, "",
+          "Move.run: its conditions");
+  refuses({unity, plain}, "A{}", "is not a C# namespace");
+  CHECK(bitflect::tool::generate_csharp(*edited({unity, plain}), "").find("enum MessageId : byte") !=
+        std::string::npos);
+}
+
+TEST_CASE("the report draws each range, and its texts stay text") {
+  const std::string evil = "</svg><script>\"'&\x1b";
+  const bitflect::bandwidth_profile profile{
+      evil, 4, 10, 1, evil, {{evil, 1, 20, 20, 4, 3, evil, evil}}, {{evil, evil, 2}}};
+  const bitflect::explanation sample{
+      evil,
+      {{0, 120, evil, evil, evil}, {120, 16, "a", "", "1"}, {136, 1U << 30U, "b", "", ""}},
+      bitflect::errc::truncated,
+      9,
+      evil};
+  const std::string page = bitflect::tool::html_report(profile, {evil, {{evil, 0, evil, evil, 0, 8}}}, sample);
+  for (const char* absent : {"<script", "\x1b", "http:", "https:", "src=", "url("})
+    CHECK(page.find(absent) == std::string::npos);
+  // A quarter of the bits, present three times in four; and a range that is split between two rows.
+  for (const char* present :
+       {"&#60;/svg&#62;&#60;script&#62;&#34;&#39;&#38;", R"(width="25.0%")", R"(width="75.0%")",
+        R"(x="996" y="16" width="62")", R"(x="36" y="56" width="62")", "Only the first 1536 bytes"})
+    CHECK(page.find(present) != std::string::npos);
+  CHECK(bitflect::tool::html_report({}, {}, {}).find("One packet") == std::string::npos);
+}
