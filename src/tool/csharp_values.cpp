@@ -53,7 +53,7 @@ std::string type_table::empty_literal(const node& type) const {
 
 std::string type_table::present_literal(const node& held, const datum& value) {
   const holder how = holder_of(held);
-  const std::string inner = literal(held, value);
+  std::string inner = literal(held, value);
   if (how == holder::reference) return inner;
   return "new " + optional_name(held) + (how == holder::box ? " { Value = " + inner + " }" : '(' + inner + ')');
 }
