@@ -43,5 +43,5 @@ const auto used = bitflect::measure<ue4>(Subject<float, compressed_rotator(12)>{
 
 #elif defined(CASE_net_quat_of_three)  // error: an option fits nothing in this member
 // names: "amount"
-const auto used = bitflect::measure<ue4>(Subject<float[3], net_quat>{});
+const auto used = bitflect::measure<ue4>(Subject<vector, net_quat>{});
 #endif

@@ -76,9 +76,8 @@ constexpr const char* key_order_of() {
 /// Whether entry `a` must travel before `b`. Where keys may repeat and the container has no order, the values decide.
 template <class T, class Key, class Mapped, class Cursor, class Entry>
 bool entry_precedes(Cursor& cursor, const T& container, const Entry& a, const Entry& b) {
-  using kind = keyed<T>;
-  if (key_precedes<T, Key>(cursor, container, kind::key_of(a), kind::key_of(b))) return true;
-  if constexpr (kind::is_map && !kind::is_unique && !kind::is_ordered)
+  if (key_precedes<T, Key>(cursor, container, keyed<T>::key_of(a), keyed<T>::key_of(b))) return true;
+  if constexpr (keyed<T>::is_map && !keyed<T>::is_unique && !keyed<T>::is_ordered)
     return !key_precedes<T, Key>(cursor, container, b.first, a.first) &&
            compare_encodings<Mapped>(cursor, a.second, b.second) < 0;
   else

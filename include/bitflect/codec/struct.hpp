@@ -33,6 +33,10 @@ struct struct_codec {
   static constexpr shape shape_in() {
     if constexpr (!plan<T, Dialect>::is_sound) {
       return refused_codec<problem::none>::shape_in<Packed, Seen>();
+    } else if constexpr (constexpr problem what = steps<>::template finding<Packed, Seen>::value.what;
+                         what != problem::none && !std::is_same_v<Extra, no_extra_options>) {
+      // The options are those of the member that holds this vector, so that is the one to name.
+      return refused_codec<what>::template shape_in<Packed, Seen>();
     } else if constexpr (!diagnose<T, typename steps<>::template finding<Packed, Seen>>()) {
       return refused_codec<problem::none>::shape_in<Packed, Seen>();
     } else {
