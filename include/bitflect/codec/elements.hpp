@@ -106,8 +106,14 @@ struct elements {
         index = in_blocks(in, range, count, [&](auto* bytes, std::size_t size) {
           return blocks_of<Codec>::type::decode(in, bytes, size);
         });
-      for (auto at = nth(range, index); index < count; ++at, ++index)
+      for (auto at = nth(range, index); index < count; ++at, ++index) {
+        // A long array of entities outgrows the cache, and stores alone do not fetch far enough ahead.
+        if constexpr (std::is_pointer_v<decltype(at)> && sizeof *at >= 32) {
+          prefetch(at, 1024);
+          if constexpr (sizeof *at > 64) prefetch(at, 1024 + 64);
+        }
         if (auto&& element = *at; !decode_one(in, element)) return in.blame_element(index);
+      }
       return true;
     }
   }

@@ -93,6 +93,14 @@ struct flat_optional {
 
   template <class Run>
   BITFLECT_DETAIL_INLINE static bool decode(Run& run, std::optional<T>& member, std::size_t present) {
+    if constexpr (is_one_word) {
+      if (has_usual_layout()) {
+        T held{};
+        if (!value::decode_if(run, present, held)) return false;
+        set_bits(member, bits_of(held) | std::uint64_t{present} << 32U);
+        return true;
+      }
+    }
     if (has_usual_layout()) {
       if (!value::decode_if(run, present, *::new (static_cast<void*>(&member)) T)) return false;
       reinterpret_cast<unsigned char*>(&member)[sizeof(T)] = static_cast<unsigned char>(present);
@@ -104,6 +112,10 @@ struct flat_optional {
   }
 
  private:
+  /// A decode is bound by its stores, of which a processor makes one a cycle. This one needs one, not two.
+  static constexpr bool is_one_word =
+      std::is_scalar_v<T> && sizeof(T) == 4 && sizeof(std::optional<T>) == 8 && little_endian && !Packed;
+
   static unsigned char engaged_byte(const std::optional<T>& optional) noexcept {
     return reinterpret_cast<const unsigned char*>(&optional)[sizeof(T)];
   }

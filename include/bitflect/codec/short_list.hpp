@@ -48,8 +48,7 @@ struct short_list<sequence_codec<std::vector<T>, Element, Count>> {
     const std::size_t head = count_bytes * present;
     if (!in.has_units(head)) [[unlikely]]
       return false;
-    flat_byte_reader run = in.open_run(0);
-    const std::byte* const from = select(present, run.at, zeros.data());
+    const std::byte* const from = select(present, in.open_run(0).at, zeros.data());
     const std::uint64_t count = load<count_bytes>(from);
     const std::size_t any = OmitsEmpty ? present : opaque(std::size_t{count != 0});
     const std::uint64_t last = count - any;  // Huge if the list is present and empty.
@@ -68,8 +67,7 @@ struct short_list<sequence_codec<std::vector<T>, Element, Count>> {
     copy(reinterpret_cast<std::byte*>(data),
          OmitsEmpty ? from + count_bytes : select(any, from + count_bytes, zeros.data()), size,
          narrow<std::size_t>(last));
-    run.at += head + size * sizeof(T);
-    in.close_run(run);
+    in.pass_units(head + size * sizeof(T));
     return true;
   }
 

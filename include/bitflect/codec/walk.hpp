@@ -231,7 +231,12 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
         auto run = in.open_run(narrow<std::size_t>(part.bits_behind));
         flags read = set;
         if (decode_run<Step...>(run, to, read) && run.ok) [[likely]] {
-          in.close_run(run);
+          // The run's own end is known only after all its steps, which what follows should not wait for. But a long
+          // run has no register to spare for the size.
+          if constexpr (part.count <= 16)
+            in.pass_units(size);
+          else
+            in.close_run(run);
           set = read;
           return true;
         }

@@ -87,6 +87,7 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
   [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_reader open_run(std::size_t bits_behind) const noexcept {
     return {{.is_strict = true}, at_, bits_behind / 8};
   }
+  BITFLECT_DETAIL_INLINE void pass_units(std::size_t size) noexcept { at_ += size; }
   BITFLECT_DETAIL_INLINE void close_run(const flat_byte_reader& run) noexcept { at_ = run.at; }
   BITFLECT_DETAIL_INLINE void catch_up(const byte_reader& copy) noexcept { at_ = copy.at_; }
 
@@ -197,6 +198,7 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
   [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_reader open_run(std::size_t /*bits_behind*/) const noexcept {
     return {{.is_strict = true}, source_, bit_};
   }
+  BITFLECT_DETAIL_INLINE void pass_units(std::size_t size) noexcept { bit_ += size; }
   BITFLECT_DETAIL_INLINE void close_run(const flat_bit_reader& run) noexcept { bit_ = run.bit; }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept { return bit_; }
