@@ -51,13 +51,16 @@ struct Middle : Old {
 BITFLECT_STRUCT((Middle, base<Old>), (level, range(0, 9)), visible);
 
 /// Its flags outgrow a byte.
+// As a member's initialiser, the list draws a false -Wmaybe-uninitialized from g++ 12.
+std::map<u8, u8> starting_items() { return {{1, 2}}; }
+
 struct New : Middle {
   u8 by_old = 11, if_old = 12, unless_old = 13, by_new = 14, unless_new = 15;
   bool gate = true;
   std::optional<u8> shield = 16;
   u8 speed = 17;
   std::string name = "anon";
-  std::map<u8, u8> items{{1, 2}};
+  std::map<u8, u8> items = starting_items();
   Point point;
   std::variant<u8, bool> choice = true;
   bool inverted = true, in_place = true, last = true;

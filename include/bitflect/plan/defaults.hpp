@@ -17,9 +17,15 @@ const T& default_object() {
   return object;
 }
 
+/// Apart, so that a constructor is not inlined wherever a default is needed.
+template <class T>
+BITFLECT_DETAIL_COLD T make_default() {
+  return T();
+}
+
 template <value_initialisable T>
 const T& default_object() {
-  static const T object = T();
+  static const T object = make_default<T>();
   return object;
 }
 
