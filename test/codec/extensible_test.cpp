@@ -50,10 +50,10 @@ struct Middle : Old {
 };
 BITFLECT_STRUCT((Middle, base<Old>), (level, range(0, 9)), visible);
 
-/// Its flags outgrow a byte.
 // As a member's initialiser, the list draws a false -Wmaybe-uninitialized from g++ 12.
 std::map<u8, u8> starting_items() { return {{1, 2}}; }
 
+/// Its flags outgrow a byte.
 struct New : Middle {
   u8 by_old = 11, if_old = 12, unless_old = 13, by_new = 14, unless_new = 15;
   bool gate = true;

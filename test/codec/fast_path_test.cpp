@@ -123,6 +123,18 @@ TEST_CASE("what an empty optional once held is nowhere in the buffer") {
   }
 }
 
+struct TwoRuns {
+  std::optional<std::uint32_t> a, b;
+  std::optional<std::vector<std::uint8_t>> between;
+  std::optional<std::uint32_t> c, d;
+  bool operator==(const TwoRuns&) const = default;
+};
+
+TEST_CASE("two runs whose sizes differ only in the flags that they depend on have a table each") {
+  check_bytes(TwoRuns{.a = 1, .b = 2, .between = {}, .c = {}, .d = {}}, "03 01000000 02000000");
+  check_bytes(TwoRuns{.a = {}, .b = {}, .between = {}, .c = 3, .d = 4}, "18 03000000 04000000");
+}
+
 struct Adjacent {
   std::optional<std::uint8_t> head;
   std::uint64_t a = 1, b = 2;

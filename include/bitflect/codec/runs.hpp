@@ -108,11 +108,15 @@ struct flag_weights {
 template <std::size_t N>
 constexpr flag_weights weights_of(const std::array<step_facts, N>& steps, const segment& run, std::size_t flag_byte,
                                   bool packed) {
+  // Every weight is assigned, zeros too. g++ 12 mangles a template argument without the elements that were never
+  // assigned, so two runs would share one table.
   flag_weights weights{};
-  for (std::size_t i = run.first; i < run.first + run.count; ++i)
-    if (const step_facts& step = steps[i]; step.flag != none && step.flag / 8 == flag_byte)
-      weights.bits[step.flag % 8] =
-          narrow<std::uint16_t>(weights.bits[step.flag % 8] + (step.max_bits - step.min_bits) / (packed ? 1 : 8));
+  for (std::size_t bit = 0; bit < 8; ++bit) {
+    std::uint64_t bits = 0;
+    for (std::size_t i = run.first; i < run.first + run.count; ++i)
+      if (steps[i].flag == 8 * flag_byte + bit) bits += steps[i].max_bits - steps[i].min_bits;
+    weights.bits[bit] = narrow<std::uint16_t>(bits / (packed ? 1 : 8));
+  }
   return weights;
 }
 
