@@ -45,8 +45,6 @@ struct shifted_text {
 };
 BITFLECT_STRUCT((shifted_text, bit_packed), (lead, max_size(7)), text, tail);
 
-constexpr auto bits(unsigned width) { return bitflect::range(0, ones(width)); }
-
 struct every_width {
   std::uint64_t w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15, w16, w17, w18, w19, w20, w21, w22,
       w23, w24, w25, w26, w27, w28, w29, w30, w31, w32, w33, w34, w35, w36, w37, w38, w39, w40, w41, w42, w43, w44, w45,
