@@ -57,4 +57,13 @@ const bool used = round_trip<Subject<std::vector<int>>>();
 #elif defined(CASE_option_into_variant)  // error: fits nothing
 BITFLECT_STRUCT(Subject, (member, varint));
 const bool used = round_trip<Subject<std::variant<int, long>>>();
+
+#elif defined(CASE_from_wire_returns_a_code)  // error: from_wire must return void, or a bool
+struct checked_id {
+  using type = int;
+  static int to_wire(const Plain& plain) { return plain.id; }
+  static int from_wire(int id, Plain& /*plain*/) { return id < 0 ? 22 : 0; }
+};
+BITFLECT_STRUCT(Subject, (member, with<checked_id>));
+const bool used = round_trip<Subject<Plain>>();
 #endif

@@ -61,9 +61,12 @@ struct converted_codec {
     const std::uint64_t start = in.position();
     wire_type wire{};
     if (!Inner::decode(in, wire)) return false;
-    if constexpr (std::is_void_v<decltype(from_wire(in, wire, value))>) {
+    using verdict = decltype(from_wire(in, wire, value));
+    if constexpr (std::is_void_v<verdict>) {
       from_wire(in, wire, value);
       return true;
+    } else if constexpr (!std::is_same_v<verdict, bool>) {
+      return refuse<problem::from_wire_verdict, Conversion>();
     } else {
       in.point_at(start);
       return in.expect(from_wire(in, wire, value), errc::invalid_value, "from_wire refused the value");
@@ -76,7 +79,6 @@ struct converted_codec {
 
   static bool assign(auto& /*in*/, T& to, const T& from) { return assign_opaque(to, from); }
 
- private:
   template <class Cursor>
   BITFLECT_DETAIL_INLINE static wire_type to_wire([[maybe_unused]] Cursor& cursor, const T& value) {
     if constexpr (requires { Conversion::to_wire(value); })

@@ -69,6 +69,7 @@ enum class problem : std::uint8_t {
   bad_grid,
   bad_type_list,
   no_type_id,
+  from_wire_verdict,
   cannot_view,
   no_such_route,
   needs_equality,
@@ -129,6 +130,7 @@ auto misuse() {
   static_assert(P != bad_grid, "bitflect: a quantiser needs lo < hi and a step that is positive and no finer than the member's type can hold; widen the step, or use double");
   static_assert(P != bad_type_list, "bitflect: one_of needs a base with a virtual destructor, and distinct types derived from it that have a default constructor");
   static_assert(P != no_type_id, "bitflect: without RTTI, one_of needs a virtual function bitflect_type_id() const that gives each class its own value");
+  static_assert(P != from_wire_verdict, "bitflect: from_wire must return void, or a bool that is true for a good value; compare an error code with its value for success");
   static_assert(P != cannot_view, "bitflect: only a view of const bytes in a byte-aligned message can be decoded; receive into a string or a vector");
   static_assert(P != no_such_route, "bitflect: the member's type does not have the NetSerialize or operator<< that its option asks for; choose the other route");
   static_assert(P != needs_equality, "bitflect: omit_default on a type that the engine encodes needs its operator==; add one, or use omit_if");
@@ -136,7 +138,6 @@ auto misuse() {
   static_assert(P != not_in_set, "bitflect: this type is not in the message set; add it to the list");
   static_assert(P != bad_message_set, "bitflect: a message set takes one or more types, each once");
   static_assert(P != no_handler, "bitflect: the handlers cannot be called with this message of the set; add an overload that takes it");
-  
   static_assert(P != unbounded_member, "bitflect: max_bytes needs a bounded type; give this member max_size(n), or use measure");
   static_assert(P != member_has_no_flag, "bitflect: this member has no flag in the flag word");
   static_assert(P != enum_without_range, "bitflect: the values that this enum can hold are unknown; give it an underlying type, BOOST_DESCRIBE_ENUM or range(lo, hi)");
