@@ -46,10 +46,11 @@ class report {
 /// One call's state. Cursors refer to it, so that a body in another mode can have a cursor of its own.
 template <class Context>
 struct call {
-  explicit call(const call_options<Context>& given) noexcept
+  explicit call(const call_options<Context>& given, std::size_t input_bytes = 0) noexcept
       : options(given),
         depth_left(given.limits.max_depth),
-        bytes_left(given.shared_bytes != nullptr ? *given.shared_bytes : given.limits.max_decoded_bytes) {}
+        byte_limit(memory_limit(given.limits, input_bytes)),
+        bytes_left(given.shared_bytes != nullptr ? *given.shared_bytes : byte_limit) {}
 
   /// For a trial, whose failure is not the call's.
   [[nodiscard]] call fork() const noexcept {
@@ -60,6 +61,7 @@ struct call {
 
   call_options<Context> options;
   std::size_t depth_left;
+  std::size_t byte_limit;
   std::size_t bytes_left;
   std::size_t collisions_left = std::size_t{1} << 20U;  ///< For all hash tables together, beyond their own allowances.
   report failure;
@@ -140,8 +142,7 @@ class cursor {
     if constexpr (reports) {
       const std::uint64_t bytes = saturating_multiply(count, size);
       if (bytes > call_->bytes_left) [[unlikely]]
-        return fail(errc::too_large, "the decoded data is larger than the limit of {} bytes",
-                    call_->options.limits.max_decoded_bytes);
+        return fail(errc::too_large, "the decoded data is larger than the limit of {} bytes", call_->byte_limit);
       call_->bytes_left -= narrow<std::size_t>(bytes);
     }
     return true;

@@ -1,20 +1,34 @@
 // The optional last argument of a call: limits, and the user's context.
 #pragma once
 
-#include <concepts>
 #include <cstddef>
+#include <cstdint>
+
+#include <bitflect/core/bits.hpp>
 
 namespace bitflect {
 
 /// What one call may consume.
 struct limits {
+  /// For `max_decoded_bytes`: 64 MiB, and 128 bytes more for each byte of the input. Any other number is a fixed limit.
+  static constexpr std::size_t automatic = (std::size_t{64} << 20U) + 1;
+
   /// Memory that a decode may fill in containers and behind pointers, whether reused or newly allocated.
-  std::size_t max_decoded_bytes = std::size_t{64} << 20U;
+  std::size_t max_decoded_bytes = automatic;
   /// Structs inside one another, the message included.
   std::size_t max_depth = 128;
 };
 
 namespace detail {
+
+/// The bytes that a decode of `input_bytes` may fill. A delta may also keep all that its baseline holds.
+constexpr std::size_t memory_limit(const limits& given, std::size_t input_bytes,
+                                   std::size_t baseline_bytes = 0) noexcept {
+  if (given.max_decoded_bytes != limits::automatic) return given.max_decoded_bytes;
+  const std::uint64_t total =
+      saturating_add(greater(limits::automatic - 1, baseline_bytes), saturating_multiply(input_bytes, 128));
+  return narrow<std::size_t>(lesser<std::uint64_t>(total, ~std::size_t{0}));
+}
 
 struct no_context {};
 
