@@ -28,6 +28,20 @@ foreach(header IN LISTS headers)
   set_tests_properties(headers/${name} PROPERTIES LABELS headers FIXTURES_REQUIRED others)
 endforeach()
 
+# An annotation reaches the importers of a module, and a program whose files disagree on one does not link.
+find_program(BITFLECT_MODULE_COMPILER clang++-19)
+set(sources "${CMAKE_CURRENT_SOURCE_DIR}/reflect/visibility")
+list(SUBLIST compile 1 -1 compile_flags)
+if(BITFLECT_MODULE_COMPILER AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  add_test(NAME visibility/module COMMAND sh "${sources}/module.sh" "${BITFLECT_MODULE_COMPILER}" ${compile_flags})
+endif()
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  add_test(NAME visibility/two_files COMMAND ${compile} "${sources}/with_list.cpp" "${sources}/without_list.cpp"
+    -fPIC -shared -o two_files.so)
+  set_tests_properties(visibility/two_files PROPERTIES
+    PASS_REGULAR_EXPRESSION every_source_file_must_include_the_annotation_of)
+endif()
+
 file(GLOB misuse_files CONFIGURE_DEPENDS compile_fail/*.cpp)
 if(NOT misuse_files)
   return()

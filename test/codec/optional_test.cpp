@@ -89,12 +89,12 @@ TEST_CASE("every state of nested optionals stays distinct") {
   check_bytes(value, "04 01 07");
 }
 
-TEST_CASE("a shared pointer is reused only when it has no other owner") {
+TEST_CASE("a shared pointer gets a new object, so that other owners and weak pointers see no change") {
   shared used{std::make_shared<std::uint8_t>(1), std::make_shared<std::uint8_t>(2)};
   check_bytes(used, "03 01 02");
-  const std::uint8_t* storage = used.value.get();
+  const std::weak_ptr<std::uint8_t> watcher = used.value;
   REQUIRE(bitflect::decode(from_hex("03 03 04"), used));
-  CHECK((used.value.get() == storage));
+  CHECK(watcher.expired());
   const shared other = used;
   REQUIRE(bitflect::decode(from_hex("03 05 06"), used));
   CHECK(hex_of(used) == "030506");

@@ -187,7 +187,7 @@ TEST_CASE("a type that is not listed is an error, even if its base is") {
   CHECK(decode_error<Handles>("02 02 00").code == errc::unknown_type);
 }
 
-TEST_CASE("a handle's object is reused only if it has the same type and no other owner") {
+TEST_CASE("a handle's object is reused only if it has the same type and is not shared") {
   const support::bytes packet = from_hex("03  01 0102  00 0304");
   Handles got{critical(7, 7), critical(8, 8)};
   const std::shared_ptr<Context> other_owner = got.shared;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <boost/describe/class.hpp>
+#include <boost/describe/enum.hpp>
 
 #include <bitflect/bitflect.hpp>
 
@@ -265,5 +266,136 @@ class Subject {
   char added_ = 0;
   BITFLECT_CLASS((Subject, expect_sizeof(1)), id_);
 };
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_forgotten_with_constructor)  // error: which lies in memory before
+// names: "gold"
+struct Subject {
+  Subject() {}
+  int health, armour, gold;
+};
+BITFLECT_STRUCT(Subject, gold, health);
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_forgotten_after_an_engines_base)  // error: which lies in memory before
+// names: the end of the class
+struct Engine {
+  virtual ~Engine() = default;
+  int frame = 0;
+};
+class Subject : Engine {
+  double time_ = 0;
+  bool added_ = false;
+  BITFLECT_CLASS(Subject, time_);
+};
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_forgotten_first_in_a_described_class)  // error: which lies in memory before
+// names: "id"
+struct Subject {
+  virtual ~Subject() = default;
+  double added = 0;
+  int id = 0;
+};
+BOOST_DESCRIBE_STRUCT(Subject, (), (id))
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_forgotten_base_with_constructor)  // error: the list lacks a member or a base
+struct Subject : Listed {
+  Subject() {}
+  int own;
+};
+BITFLECT_STRUCT(Subject, own);
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_forgotten_base_with_class_macro)  // error: the list lacks a member or a base
+class Subject : Inside {
+  int own_ = 0;
+  BITFLECT_CLASS(Subject, own_);
+};
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_forgotten_container_base)  // error: the list lacks a member or a base
+struct Subject : std::vector<int> {
+  Subject() = default;
+  int gold = 0;
+};
+BITFLECT_STRUCT(Subject, gold);
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_container_with_a_member)  // error: needs an annotation of its own
+struct Subject : std::vector<int> {
+  Subject() = default;
+  int gold = 0;
+};
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_anonymous_union)  // error: shares its memory with another
+// names: "button"
+struct Subject {
+  bool is_axis;
+  union {
+    float axis;
+    int button;
+  };
+};
+BITFLECT_STRUCT(Subject, is_axis, (axis, when("is_axis")), (button, unless("is_axis")));
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_own_get_and_not_copyable)  // error: its members cannot be found
+struct Subject {
+  std::vector<int> ids;
+  template <std::size_t>
+  std::vector<int> get() const;
+};
+template <>
+struct std::tuple_size<Subject> : std::integral_constant<std::size_t, 1> {};
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_enum_described_elsewhere)  // error: outside the enum's namespace
+namespace game {
+enum class Stance { stand, crouch };
+}
+BOOST_DESCRIBE_ENUM(game::Stance, stand, crouch)
+const bool used = round_trip<game::Stance>();
+
+#elif defined(CASE_annotation_after_first_use)  // errors: before its first use
+struct Subject {
+  int id;
+};
+constexpr std::size_t size = bitflect::max_bytes<Subject>;
+BITFLECT_STRUCT(Subject, (id, varint));
+
+#elif defined(CASE_conversion_after_first_use)  // errors: after instantiation
+struct Subject {
+  int id;
+};
+constexpr std::size_t size = bitflect::max_bytes<Subject>;
+template <>
+struct bitflect::sent_as<Subject> {};
+
+#elif defined(CASE_misspelt_member)  // error: no member of this name
+// names: "helth"
+// lines with g++: 30
+struct Subject {
+  int id, health;
+};
+BITFLECT_STRUCT(Subject, id, helth);
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_misspelt_option)  // error: rnage
+// lines with g++: 30
+struct Subject {
+  int id, health;
+};
+BITFLECT_STRUCT(Subject, id, (health, rnage(0, 100)));
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_option_without_qualifier)  // error: same_as
+// lines with g++: 30
+struct Subject {
+  int id, owner;
+};
+BITFLECT_STRUCT(Subject, id, (owner, same_as("id")));
 const bool used = round_trip<Subject>();
 #endif

@@ -98,7 +98,7 @@ TEST_CASE("a delta keeps the local members of its target, and takes none from th
     REQUIRE(bitflect::decode_delta(wire, target, target));
     for (const auto& [got, cache] : {std::pair{&target, 7}, std::pair{&fresh, 0}}) {
       CHECK(got->own.cache.value == cache);
-      CHECK(got->shared->cache.value == cache);
+      CHECK(got->shared->cache.value == 0);
       CHECK(got->children.at(0).own.cache.value == cache);
     }
   }

@@ -133,13 +133,11 @@ BITFLECT_STRUCT(presence, (version, before_flags), (ready, echo), armour, weight
 
 struct effect {
   virtual ~effect() = default;
-  [[nodiscard]] virtual int bitflect_type_id() const { return 0; }
   u8 level = 1;
 };
 BITFLECT_STRUCT(effect, level);
 
 struct burn : effect {
-  [[nodiscard]] int bitflect_type_id() const override { return 1; }
   u16 seconds = 0x0302;
 };
 BITFLECT_STRUCT((burn, base<effect>), seconds);

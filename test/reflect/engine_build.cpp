@@ -24,20 +24,16 @@ namespace {
 
 struct Effect {
   virtual ~Effect() = default;
-  [[nodiscard]] virtual int bitflect_type_id() const { return 0; }
   std::uint8_t level = 0;
 };
 BITFLECT_STRUCT(Effect, (level, range(0, 100)));
 
 struct Burn : Effect {
-  [[nodiscard]] int bitflect_type_id() const override { return 7; }
   std::uint8_t seconds = 0;
 };
 BITFLECT_STRUCT((Burn, base<Effect>), seconds);
 
-struct Unlisted : Effect {
-  [[nodiscard]] int bitflect_type_id() const override { return 8; }
-};
+struct Unlisted : Burn {};
 
 struct Handle {
   std::shared_ptr<Effect> effect;
@@ -51,9 +47,13 @@ bool derived_types_are_told_apart() {
   Handle received{std::make_shared<Effect>()};
   // The flag, place 1 in the list, 7 bits of level, then the seconds.
   return bitflect::encode(Handle{burn}, packet) && packet == std::vector<char>{3, 6, 0} &&
-         bitflect::decode(packet, received) && received.effect->bitflect_type_id() == 7 &&
-         std::static_pointer_cast<Burn>(received.effect)->seconds == 3 &&
+         bitflect::decode(packet, received) && std::static_pointer_cast<Burn>(received.effect)->seconds == 3 &&
          bitflect::encode(Handle{std::make_shared<Unlisted>()}, packet).error().code == bitflect::errc::unknown_type;
+}
+
+bool derived_types_are_not_sliced() {
+  const std::unique_ptr<Effect> burn = std::make_unique<Burn>();
+  return bitflect::measure(burn).error().code == bitflect::errc::unknown_type;
 }
 
 struct Message {
@@ -75,5 +75,8 @@ int main() {
   sent.effect->level = 101;
   const std::string refusal = bitflect::encode(sent, packet).error().message();
   std::puts(refusal.c_str());
-  return arrived && derived_types_are_told_apart() && refusal.find("level") != std::string::npos ? 0 : 1;
+  return arrived && derived_types_are_told_apart() && derived_types_are_not_sliced() &&
+                 refusal.find("level") != std::string::npos
+             ? 0
+             : 1;
 }

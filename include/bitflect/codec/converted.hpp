@@ -18,7 +18,7 @@ namespace bitflect {
 ///
 /// Both functions may take the call's context as a last argument.
 template <class T>
-struct sent_as;
+struct sent_as {};  // Defined, so that a specialisation after its first use is an error.
 
 namespace detail {
 
@@ -109,6 +109,14 @@ concept duration = requires(const T& value) {
   T::period::num;
   T::zero();
   requires std::is_same_v<decltype(value.count()), typename T::rep>;
+  requires sizeof(T) == sizeof(typename T::rep);
+};
+
+template <class T>
+concept time_point = requires(const T& value) {
+  typename T::clock;
+  requires duration<decltype(value.time_since_epoch())>;
+  requires sizeof(T) == sizeof(typename T::duration);
 };
 
 template <class T>
@@ -118,6 +126,21 @@ struct as_ticks {
   static constexpr bool is_built_in = true;
   BITFLECT_DETAIL_INLINE static type to_wire(const T& value) { return value.count(); }
   BITFLECT_DETAIL_INLINE static void from_wire(type ticks, T& value) { value = T(ticks); }
+};
+
+template <class T>
+struct as_ticks_since_epoch : as_ticks<typename T::duration> {
+  using type = typename T::rep;
+  BITFLECT_DETAIL_INLINE static type to_wire(const T& value) { return value.time_since_epoch().count(); }
+  BITFLECT_DETAIL_INLINE static void from_wire(type ticks, T& value) { value = T(typename T::duration(ticks)); }
+};
+
+template <class T>
+struct as_float {
+  using type = float;
+  static constexpr bool is_built_in = true;
+  BITFLECT_DETAIL_INLINE static type to_wire(const T& value) { return static_cast<float>(value); }
+  BITFLECT_DETAIL_INLINE static void from_wire(type wide, T& value) { value = static_cast<T>(wide); }
 };
 
 }  // namespace detail

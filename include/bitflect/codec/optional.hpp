@@ -7,22 +7,10 @@
 #include <bitflect/codec/count.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/number.hpp>
+#include <bitflect/codec/slicing.hpp>
 #include <bitflect/plan/optional.hpp>
-#if defined(__cpp_rtti)
-#include <typeinfo>
-#endif
 
 namespace bitflect::detail {
-
-/// Whether the object is a `T` and nothing more. Without RTTI that cannot be known.
-template <class T, class Base>
-bool is_exactly([[maybe_unused]] const Base& object, [[maybe_unused]] bool when_unknown) {
-#if defined(__cpp_rtti)
-  return typeid(object) == typeid(T);
-#else
-  return when_unknown;
-#endif
-}
 
 /// The value of an optional that holds one.
 template <class T, class Inner>
@@ -30,16 +18,14 @@ struct engaged_codec {
   using inner = Inner;
   using traits = optional_traits<T>;
   using value_type = held_type<T>;
-  static constexpr bool may_be_derived =
-      pointer_like<T> && std::is_polymorphic_v<value_type> && !std::is_final_v<value_type>;
+  static constexpr bool may_be_derived = pointer_like<T> && may_be_a_base<value_type>;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = held_shape<engaged_codec, Inner, Packed, Seen>();
     result.flat = result.raw = false;
     if (pointer_like<T>) result.memory = saturating_add(result.memory, sizeof(value_type) + least_allocation);
-    // A copy of a shared pointer is a second owner, so decoding into it would drop the local members behind it.
-    result.copyable = std::is_copy_constructible_v<T> && (pointer_like<T> ? result.whole : result.copyable);
+    result.copyable = std::is_copy_constructible_v<T> && (pointer_like<T> || result.copyable);
     return result;
   }
 
@@ -48,8 +34,7 @@ struct engaged_codec {
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& optional) {
     if constexpr (may_be_derived) {
-      if (!is_exactly<value_type>(traits::value(optional), true))
-        return out.fail(errc::unknown_type, "the object is of a derived type, which would be sliced");
+      if (!expect_unsliced(out, traits::value(optional))) return false;
     }
     return Inner::encode(out, traits::value(optional));
   }

@@ -13,19 +13,6 @@
 
 namespace bitflect::detail {
 
-template <class Base>
-concept tells_its_type =
-    has_rtti || requires(const Base& object) { object.bitflect_type_id() == object.bitflect_type_id(); };
-
-/// Without RTTI, an object is a `Derived` if it gives the id that a value-initialised `Derived` gives.
-template <class Derived, class Base>
-bool is_a(const Base& object) {
-  if constexpr (has_rtti)
-    return is_exactly<Derived>(object, false);
-  else
-    return object.bitflect_type_id() == static_cast<const Base&>(default_object<Derived>()).bitflect_type_id();
-}
-
 template <class Derived, class Base>
 Derived& down_cast(Base& object) {
   if constexpr (requires { static_cast<Derived&>(object); })
@@ -49,7 +36,7 @@ struct polymorphic_codec {
     shape result = choice::template shape_with<Packed>(
         held_shape<polymorphic_codec, codec_for<Types, Dialect>, Packed, Seen>()...);
     result.memory = saturating_add(result.memory, (sizeof(Types) + ... + least_allocation));
-    result.copyable = std::is_copy_constructible_v<T> && result.whole;
+    result.copyable = std::is_copy_constructible_v<T>;
     return result;
   }
 
@@ -89,16 +76,10 @@ struct polymorphic_codec {
            });
   }
 
-  /// `none` for a type that is not listed, and for an id that two listed types give.
+  /// `none` for a type that is not listed.
   static std::size_t index_of(const T& pointer) {
-    std::size_t found = none;
-    std::size_t matches = 0;
     std::size_t index = 0;
-    for (const bool is_match : {is_a<Types>(traits::value(pointer))...}) {
-      if (is_match && matches++ == 0) found = index;
-      ++index;
-    }
-    return matches == 1 ? found : none;
+    return ((is_exactly<Types>(traits::value(pointer), false) || (++index, false)) || ...) ? index : none;
   }
 
   template <std::size_t I>
@@ -111,7 +92,7 @@ struct polymorphic_codec {
     return in.charge(1, sizeof(type_at<I>) + least_allocation + initial_heap<alternative<I>, type_at<I>>(in));
   }
 
-  /// The object that it holds if that is of this type and has no other owner, or a new one.
+  /// The object that it holds if that is of this type and may be reused, or a new one.
   template <std::size_t I>
   static type_at<I>& emplace(T& pointer) {
     if constexpr (!traits::is_const) {
@@ -136,7 +117,7 @@ struct option_traits<one_of_option<Types...>> {
     if (sizeof...(Types) == 0 || !std::has_virtual_destructor_v<Base> || !mp::mp_is_set<mp::mp_list<Types...>>::value ||
         !((std::is_convertible_v<Types*, Base*> && value_initialisable<Types>) && ...))
       return problem::bad_type_list;
-    return tells_its_type<Base> ? problem::none : problem::no_type_id;
+    return problem::none;
   }
 
   template <class T, auto Option, class Dialect, class Others, problem What = problem_for<held_type<T>>()>

@@ -12,6 +12,7 @@
 #include <bitflect/codec/converted.hpp>
 #include <bitflect/codec/custom.hpp>
 #include <bitflect/codec/enum.hpp>
+#include <bitflect/codec/expected.hpp>
 #include <bitflect/codec/finite.hpp>
 #include <bitflect/codec/fixed_width.hpp>
 #include <bitflect/codec/flag_set.hpp>
@@ -23,9 +24,11 @@
 #include <bitflect/codec/quantize.hpp>
 #include <bitflect/codec/range.hpp>
 #include <bitflect/codec/rotation.hpp>
+#include <bitflect/codec/same_everywhere.hpp>
 #include <bitflect/codec/sequence.hpp>
 #include <bitflect/codec/struct.hpp>
 #include <bitflect/codec/tuple.hpp>
+#include <bitflect/codec/unpacking.hpp>
 #include <bitflect/codec/utf8.hpp>
 #include <bitflect/codec/variant.hpp>
 #include <bitflect/codec/varint.hpp>
@@ -52,7 +55,9 @@ concept passes_options_on =
 
 template <class T, class Dialect, class Options>
 constexpr auto choose_struct() {
-  if constexpr (mp::mp_empty<Options>::value) {
+  if constexpr (needs_unpacking<T>) {
+    return tag<unpacking_codec<T, codec_for<unpacked_struct<T>, Dialect, Options>>>{};
+  } else if constexpr (mp::mp_empty<Options>::value) {
     return tag<struct_codec<T, Dialect>>{};
   } else if constexpr (passes_options_on<T>) {
     constexpr bool has_axes = by_axis<Options>::are_below(mp::mp_size<typename members_of<T>::fields>::value,
@@ -89,9 +94,17 @@ constexpr auto choose_leaf() {
     return tag<bitset_codec<T>>{};
   else if constexpr (is_variant<T>)
     return tag<decltype(variant_for<Dialect>(tag<T>{}))>{};
+  else if constexpr (expected_like<T>)
+    return tag<expected_codec<T, Dialect>>{};
   else
     return tag<void>{};
 }
+
+/// A `_Float16` is a float with `half`, unless an option gives it another encoding.
+template <class Options>
+using half_by_default =
+    std::conditional_t<mp::mp_empty<mp::mp_remove_if<mp::mp_copy_if_q<Options, fits_type<float>>, wraps>>::value,
+                       mp::mp_push_back<Options, constant<half_option{}>>, Options>;
 
 /// The codec that every dialect uses for a kind of value, unless it has its own.
 template <class T, class Dialect, class Options>
@@ -105,8 +118,14 @@ constexpr auto choose_by_kind() {
     return choose_array<T, Dialect, Options>();
   else if constexpr (declared<T> || derived_aggregate<T>)
     return choose_struct<T, Dialect, Options>();
+  else if constexpr (extends_container<T>)
+    return tag<refused_codec<problem::unannotated_derived>>{};
   else if constexpr (duration<T>)
     return tag<converted_for<T, as_ticks<T>, Dialect, Options>>{};
+  else if constexpr (time_point<T>)
+    return tag<converted_for<T, as_ticks_since_epoch<T>, Dialect, Options>>{};
+  else if constexpr (is_float16<T>)
+    return tag<converted_for<T, as_float<T>, Dialect, half_by_default<Options>>>{};
   else if constexpr (is_view<T>)
     return tag<view_for<T, Dialect, Options>>{};
   else if constexpr (associative<T>)
@@ -119,14 +138,24 @@ constexpr auto choose_by_kind() {
     return tag<refused_codec<problem::unsupported_type>>{};
 }
 
+template <class Codec, class T>
+concept takes_packed_vector = needs_unpacking<T> && requires { typename Codec::numbers; };
+
 template <class T, class Dialect, class Options>
 constexpr auto choose_codec() {
+  tell_the_linker<T>();
   using chosen = choosing_option<T, Options>;
   if constexpr (std::is_const_v<T>) {
     return tag<refused_codec<problem::const_member>>{};
+  } else if constexpr (described_elsewhere<T>) {
+    return tag<refused_codec<problem::misplaced_enum_description>>{};
   } else if constexpr (!std::is_void_v<chosen>) {
     using traits = option_traits<option_type<chosen>>;
-    return tag<typename traits::template codec<T, chosen::value, Dialect, mp::mp_remove<Options, chosen>>>{};
+    using its_codec = typename traits::template codec<T, chosen::value, Dialect, mp::mp_remove<Options, chosen>>;
+    if constexpr (takes_packed_vector<its_codec, T>)
+      return choose_struct<T, Dialect, Options>();
+    else
+      return tag<its_codec>{};
   } else if constexpr (has_custom_codec<T>) {
     return tag<unless_left<Options, custom_codec<T, codec<T>>>>{};
   } else if constexpr (is_conversion<sent_as<T>>) {

@@ -47,7 +47,7 @@ struct struct_codec {
       result.encodes_zero = false;
       result.asks_for_bits = result.asks_for_bits || (table.bit_packed && !plan<T, Dialect>::is_extensible);
       result.whole = result.whole && table.step_count == plan<T, Dialect>::member_count + 1 &&
-                     (std::is_aggregate_v<T> || has_built_in_route<T> || result.max_bits == 8 * sizeof(T));
+                     (members_of<T>::is_complete() || result.max_bits == 8 * sizeof(T));
       result.raw = result.raw && result.whole && std::is_trivially_copyable_v<T> && result.max_bits == 8 * sizeof(T);
       result.copyable = result.copyable && std::is_copy_constructible_v<T>;
       if (table.has_hook) result.pure = result.flat = result.raw = false;
@@ -125,7 +125,7 @@ struct struct_codec {
     return true;
   }
 
-  static constexpr const char* signature() { return signature_of<T>(); }
+  static constexpr const char* signature() { return signature_of<typename original<T>::type>(); }
 
   static constexpr void describe([[maybe_unused]] auto& sink) {
     if constexpr (plan<T, Dialect>::is_sound) describe_struct<steps<>>(sink);

@@ -16,7 +16,7 @@ namespace bitflect {
 ///     static value_type& emplace(T&);  // the value that it holds, or a new one if it holds none
 ///     static void reset(T&);
 template <class T>
-struct optional_traits;
+struct optional_traits {};  // Defined, so that a specialisation after its first use is an error.
 
 namespace detail {
 
@@ -91,10 +91,9 @@ template <class T>
   requires(!std::is_array_v<T>)
 struct optional_traits<std::shared_ptr<T>>
     : detail::pointer_traits<optional_traits<std::shared_ptr<T>>, std::shared_ptr<T>, T> {
-  /// Another owner must not see its object change.
-  static bool may_reuse(const std::shared_ptr<T>& pointer) noexcept {
-    return pointer != nullptr && pointer.use_count() == 1;
-  }
+  /// A count of one proves nothing: a weak_ptr may be watching, and a thread that has just dropped its copy may not
+  /// have finished with the object.
+  static constexpr bool may_reuse(const std::shared_ptr<T>& /*pointer*/) noexcept { return false; }
   template <class U>
   static std::shared_ptr<U> make() {
     return std::make_shared<U>();

@@ -5,6 +5,7 @@
 
 #include <bitflect/reflect/options.hpp>
 #include <bitflect/reflect/pack.hpp>
+#include <bitflect/reflect/template_key.hpp>
 #include <bitflect/reflect/value_options.hpp>
 
 namespace bitflect {
@@ -63,16 +64,17 @@ struct option_scope {
   static constexpr auto with = bitflect::with<Codec>;
 };
 
-template <class Access, class Options>
+template <class Access, class Locator, class Options>
 struct entry {
   using access = Access;
   const char* name;
   Access accessor;
+  Locator locator;
   Options options;
 };
 
-template <class Access, class Options>
-entry(const char*, Access, Options) -> entry<Access, Options>;
+template <class Access, class Locator, class Options>
+entry(const char*, Access, Locator, Options) -> entry<Access, Locator, Options>;
 
 template <class Options, class Entries>
 struct annotation {
@@ -85,35 +87,47 @@ constexpr auto annotate(Options options, Entries... entries) {
   return annotation<Options, pack<Entries...>>{options, {{entries}...}};
 }
 
-// A class template is annotated once for all its instances, under a key of its own.
-template <template <class...> class>
-struct type_template {};
-template <template <auto...> class>
-struct value_template {};
-template <template <class, auto, auto...> class>
-struct mixed_template {};
+template <class Key>
+concept found_by_lookup = requires(Key key) { bitflect_annotation(key, adapt::lookup{}); };
 
-template <class T>
-tag<T> key_of();
-template <template <class...> class T>
-type_template<T> key_of();
-template <template <auto...> class T>
-value_template<T> key_of();
-template <template <class, auto, auto...> class T>
-mixed_template<T> key_of();
+// An importer of a module cannot look up a function that the module does not export, but it can look up a friend.
+// `BITFLECT_STRUCT` defines this one by instantiating `publisher`.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wnon-template-friend"
+#pragma GCC diagnostic ignored "-Wunused-function"
+#endif
+template <class Key>
+struct publication {
+  friend constexpr auto published_list(publication);
+};
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
-template <template <class...> class T, class... Types>
-type_template<T> template_key(tag<T<Types...>>);
-template <template <auto...> class T, auto... Values>
-value_template<T> template_key(tag<T<Values...>>);
-template <template <class, auto, auto...> class T, class Type, auto Value, auto... Values>
-mixed_template<T> template_key(tag<T<Type, Value, Values...>>);
+template <class Key, class List>
+struct publisher {
+  friend constexpr auto published_list(publication<Key> /*key*/) { return tag<List>{}; }
+};
 
 template <class Key>
-concept annotated_outside = requires(Key key) { bitflect_annotation(key, adapt::lookup{}); };
+concept annotated_outside = found_by_lookup<Key> || requires { published_list(publication<Key>{}); };
 
 template <class T>
-concept template_annotated = annotated_outside<decltype(detail::template_key(tag<T>{}))>;
+concept template_annotated = annotated_outside<template_key_of<T>>;
+
+template <class Key>
+constexpr auto annotation_under() {
+  if constexpr (found_by_lookup<Key>)
+    return bitflect_annotation(Key{}, adapt::lookup{});
+  else
+    return published_list(publication<Key>{});
+}
+
+/// Each `BITFLECT_CLASS` declares a conversion to a mark of its own. Unlike a name, that hides none of a base's.
+struct any_mark {};
+template <class Scope>
+struct mark : any_mark {};
 
 /// The friend that `BITFLECT_CLASS` names, so that the macro can stand under any access level.
 struct access {
@@ -126,6 +140,11 @@ struct access {
   static tag<typename T::bitflect_scope> scope(int);
   template <class T>
   static void scope(...);
+
+  template <class T>
+  static auto has_one_mark(const T* object) -> decltype(any_mark(*object), char());
+  template <class T>
+  static int has_one_mark(...);
 
   template <class T>
   static constexpr auto annotation_of() {
@@ -148,13 +167,25 @@ template <class T>
 concept annotated = annotated_inside<T> || annotated_outside<tag<T>> || template_annotated<T>;
 
 template <annotated T>
-inline constexpr auto annotation_of = [] {
+constexpr auto find_list() {
   if constexpr (annotated_inside<T>)
     return access::annotation_of<T>();
   else if constexpr (annotated_outside<tag<T>>)
-    return bitflect_annotation(tag<T>{}, adapt::lookup{});
+    return annotation_under<tag<T>>();
   else
-    return bitflect_annotation(decltype(detail::template_key(tag<T>{})){}, adapt::lookup{});
+    return annotation_under<template_key_of<T>>();
+}
+
+template <annotated T>
+using list_of = typename decltype(find_list<T>())::type;
+
+/// A list that did not compile counts as empty, so that no further errors follow the compiler's own.
+template <annotated T>
+inline constexpr auto annotation_of = [] {
+  if constexpr (requires { decltype(list_of<T>::bitflect_list()){}().entries; })
+    return decltype(list_of<T>::bitflect_list()){}();
+  else
+    return annotate(make_pack(partial));
 }();
 
 }  // namespace detail

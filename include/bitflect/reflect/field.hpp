@@ -2,7 +2,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
+#include <cstring>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -12,6 +15,7 @@
 #include <bitflect/core/compiler.hpp>
 #include <bitflect/reflect/misuse.hpp>
 #include <bitflect/reflect/pack.hpp>
+#include <bitflect/reflect/position.hpp>
 #include <bitflect/reflect/value_options.hpp>
 
 namespace bitflect::detail {
@@ -24,6 +28,8 @@ namespace mp = boost::mp11;
 //   access    a function object from the class to a reference to the member; for a bit-field, to its value, and
 //             with a second argument it stores that first
 //   options   a pack of its options
+//   at        its `position`, in a list that the user wrote
+//   is_copied whether no reference to it is safe; it then has `load(object)` and `store(object, box)`
 //
 // A route is a class with:
 //   bases, fields   an mp_list of each
@@ -34,6 +40,7 @@ inline constexpr pack<> no_options{};
 
 struct plain_field {
   static constexpr bool named = true;
+  static constexpr bool is_copied = false;
   static constexpr const pack<>& options = no_options;
 };
 
@@ -57,6 +64,71 @@ using field_reference = decltype(typename Field::access{}(std::declval<T&>()));
 
 template <class Field, class T>
 using field_type = std::remove_reference_t<field_reference<Field, T>>;
+
+template <class Field>
+inline constexpr bool is_skipped = Field::options.apply([]<class... Options>(const Options&...) {
+  return (std::is_same_v<Options, member_switch<&member_rules::skip>> || ...);
+});
+
+template <auto Pointer>
+struct pointer_access {
+  template <class T>
+  BITFLECT_DETAIL_INLINE constexpr auto& operator()(T& object) const noexcept {
+    return object.*Pointer;
+  }
+};
+
+/// The base of a field with a pointer to a member of type `M`, for when that lacks its alignment.
+template <auto Pointer, class M>
+struct misaligned_field {
+  static constexpr bool is_copied = true;
+  using box = boxed<0, M>;
+
+  /// g++ binds no reference to a packed member, unless it is reached through a pointer.
+  using access = pointer_access<Pointer>;
+
+  template <class T>
+  BITFLECT_DETAIL_INLINE static constexpr box load(const T& object) noexcept {
+    if (std::is_constant_evaluated()) {
+      if constexpr (std::is_array_v<M>)
+        return std::bit_cast<box>(object.*Pointer);
+      else
+        return {object.*Pointer};
+    }
+    std::array<std::byte, sizeof(M)> bytes;
+    std::memcpy(bytes.data(), address_in(object), sizeof(M));
+    return std::bit_cast<box>(bytes);
+  }
+
+  template <class T>
+  BITFLECT_DETAIL_INLINE static void store(T& object, const box& from) noexcept {
+    std::memcpy(const_cast<void*>(address_in(object)), &from, sizeof(M));
+  }
+
+ private:
+  /// A function, as a compiler would take the alignment from the type of a pointer that it saw.
+  BITFLECT_DETAIL_INLINE static const void* address_in(const auto& object) noexcept { return &(object.*Pointer); }
+};
+
+struct aligned_field {
+  static constexpr bool is_copied = false;
+};
+
+template <class Pointer>
+struct pointed_at : tag<char> {};
+template <class M, class Class>
+struct pointed_at<M Class::*> : tag<M> {};
+
+/// `misaligned_field` or `aligned_field`, for a member of `T`.
+template <class T, auto Pointer, std::size_t Alignment, class M = typename pointed_at<decltype(Pointer)>::type>
+using field_base = std::conditional_t<(alignof(T) < alignof(M) || (Alignment != 0 && Alignment < alignof(M))),
+                                      misaligned_field<Pointer, M>, aligned_field>;
+
+template <class Field, class Otherwise>
+struct access_of : tag<Otherwise> {};
+template <class Field, class Otherwise>
+  requires Field::is_copied
+struct access_of<Field, Otherwise> : tag<typename Field::access> {};
 
 template <class Holder, std::size_t I>
 constexpr auto lift_value_option() {

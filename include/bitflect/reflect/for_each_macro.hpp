@@ -1,6 +1,11 @@
 // Preprocessor helpers: a loop over up to 256 arguments, and `(name, options...)` taken apart.
 #pragma once
 
+// g++ then leaves these macros out of the notes that follow an error in a list, which would run to a hundred lines.
+#if defined(__GNUC__) && !defined(__clang__) && __INCLUDE_LEVEL__ != 0
+#pragma GCC system_header
+#endif
+
 // NOLINTBEGIN(bugprone-macro-parentheses): these pass on tokens, not expressions
 // clang-format off
 #define BITFLECT_DETAIL_CALL(macro, ...) macro(__VA_ARGS__)

@@ -11,12 +11,16 @@
 namespace bitflect::detail {
 
 template <class T, std::size_t I>
-struct listed_field {
+inline constexpr auto location_of = unbox<I>(annotation_of<T>.entries).locator(tag<T>{});
+
+template <class T, std::size_t I, class Base = field_base<T, location_of<T, I>.pointer, location_of<T, I>.at.alignment>>
+struct listed_field : Base {
   static constexpr const auto& listed = unbox<I>(annotation_of<T>.entries);
   static constexpr const char* name = listed.name;
   static constexpr bool named = true;
   static constexpr const auto& options = listed.options;
-  using access = typename std::remove_cvref_t<decltype(listed)>::access;
+  static constexpr position at = location_of<T, I>.at;
+  using access = typename access_of<Base, typename std::remove_cvref_t<decltype(listed)>::access>::type;
 };
 
 template <class Option>
@@ -39,7 +43,14 @@ template <class T, std::size_t... I>
 struct macro_route<T, std::index_sequence<I...>> : empty_route<> {
   static constexpr const auto& options = annotation_of<T>.options;
   using bases = typename bases_in<decltype(annotation_of<T>.options)>::type;
-  using fields = mp::mp_list<listed_field<T, I>...>;
+  static constexpr fault value = [] {
+    fault found;
+    static_cast<void>(((location_of<T, I>.at.kind == position::missing &&
+                        (found = {problem::no_such_member, listed_field<T, I>::name}, true)) ||
+                       ...));
+    return found;
+  }();
+  using fields = std::conditional_t<value.what == problem::none, mp::mp_list<listed_field<T, I>...>, mp::mp_list<>>;
 };
 
 }  // namespace bitflect::detail

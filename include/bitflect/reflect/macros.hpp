@@ -1,11 +1,15 @@
 // BITFLECT_STRUCT and BITFLECT_CLASS. They only declare data: a name, an accessor and options for each member.
 #pragma once
 
-#include <type_traits>
-
 #include <bitflect/core/compiler.hpp>
 #include <bitflect/reflect/annotation.hpp>
 #include <bitflect/reflect/for_each_macro.hpp>
+#include <bitflect/reflect/member_macros.hpp>
+
+// As in for_each_macro.hpp.
+#if defined(__GNUC__) && !defined(__clang__) && __INCLUDE_LEVEL__ != 0
+#pragma GCC system_header
+#endif
 
 // clang-format off
 
@@ -15,11 +19,13 @@
   BITFLECT_DETAIL_ALLOW_CASTS                                                                                 \
   [[maybe_unused]] constexpr auto bitflect_annotation(BITFLECT_DETAIL_KEY(type), ::bitflect::adapt::lookup) { \
     BITFLECT_DETAIL_LIST(type, __VA_ARGS__)                                                                   \
+    static_assert(sizeof(::bitflect::detail::publisher<BITFLECT_DETAIL_KEY(type), bitflect_options>) != 0);   \
+    return ::bitflect::detail::tag<bitflect_options>{};                                                       \
   }                                                                                                           \
   BITFLECT_DETAIL_END_ALLOW_CASTS                                                                             \
-  static_assert(::bitflect::detail::annotated_outside<BITFLECT_DETAIL_KEY(type)>,                             \
-                "bitflect: BITFLECT_STRUCT goes right after the type, in the type's namespace; for a type "   \
-                "of another library, in namespace bitflect::adapt")
+  static_assert(::bitflect::detail::found_by_lookup<BITFLECT_DETAIL_KEY(type)>,                               \
+                "bitflect: BITFLECT_STRUCT goes right after the type, before its first use, in the type's "   \
+                "namespace; for a type of another library, in namespace bitflect::adapt")
 
 /// The same inside a class, where it reaches private and protected members. It leaves the access level alone.
 #define BITFLECT_CLASS(type, ...)                                                                                  \
@@ -31,48 +37,34 @@
   BITFLECT_DETAIL_ALLOW_CASTS                                                                                      \
   [[maybe_unused]] static constexpr auto bitflect_annotation(::bitflect::detail::tag<BITFLECT_DETAIL_NAME(type)>) { \
     BITFLECT_DETAIL_LIST(type, __VA_ARGS__)                                                                        \
+    return ::bitflect::detail::tag<bitflect_options>{};                                                            \
   }                                                                                                                \
+  [[maybe_unused]] operator ::bitflect::detail::mark<bitflect_scope>() const { return {}; }              \
   BITFLECT_DETAIL_END_ALLOW_CASTS                                                                                  \
   friend struct ::bitflect::detail::access
 
 // clang-format on
 
-#define BITFLECT_DETAIL_KEY(type) decltype(::bitflect::detail::key_of<BITFLECT_DETAIL_NAME(type)>())
+#define BITFLECT_DETAIL_KEY(type) \
+  decltype(::bitflect::detail::key_of<BITFLECT_DETAIL_NAME(type)>(::bitflect::detail::best_rank{}))
 
-#define BITFLECT_DETAIL_LIST(type, ...)                                                                      \
-  static_assert(BITFLECT_DETAIL_FITS_FOR_EACH(__VA_ARGS__), "bitflect: a list takes at most 256 members");   \
-  struct bitflect_options : ::bitflect::detail::option_scope {                                               \
-    static constexpr auto bitflect_list() {                                                                  \
-      return ::bitflect::detail::annotate(::bitflect::detail::make_pack(BITFLECT_DETAIL_OPTIONS(type))       \
-                                              BITFLECT_DETAIL_FOR_EACH(BITFLECT_DETAIL_ENTRY, __VA_ARGS__)); \
-    }                                                                                                        \
-  };                                                                                                         \
-  return bitflect_options::bitflect_list();
+// The list is in a lambda so that a mistake in it does not also make each function around it an error.
+#define BITFLECT_DETAIL_LIST(type, ...)                                                                        \
+  static_assert(BITFLECT_DETAIL_FITS_FOR_EACH(__VA_ARGS__), "bitflect: a list takes at most 256 members");     \
+  struct bitflect_options : ::bitflect::detail::option_scope {                                                 \
+    static auto bitflect_list() {                                                                              \
+      return [] {                                                                                              \
+        return ::bitflect::detail::annotate(::bitflect::detail::make_pack(BITFLECT_DETAIL_OPTIONS(type))       \
+                                                BITFLECT_DETAIL_FOR_EACH(BITFLECT_DETAIL_ENTRY, __VA_ARGS__)); \
+      };                                                                                                       \
+    }                                                                                                          \
+  };
 
-// The accessor returns a reference to the member. A bit-field has no size and no reference: its accessor returns the
-// value, and takes a new one as a second argument. A reference to an incomplete type has no size either.
 #define BITFLECT_DETAIL_ENTRY(member) BITFLECT_DETAIL_CALL(BITFLECT_DETAIL_ENTRY_OF, BITFLECT_DETAIL_UNWRAP(member))
-#define BITFLECT_DETAIL_ENTRY_OF(name, ...)                                                                           \
-  , ::bitflect::detail::entry {                                                                                       \
-    #name,                                                                                                            \
-        [](auto& bitflect_object, auto... bitflect_value) -> decltype(auto) {                                         \
-          if constexpr (requires { sizeof(bitflect_object.name); } ||                                                 \
-                        ::std::is_reference_v<decltype(bitflect_object.name)>)                                        \
-            return (bitflect_object.name);                                                                            \
-          else                                                                                                        \
-            return ((bitflect_object.name = bitflect_value), ..., ::bitflect::detail::copy_of(bitflect_object.name)); \
-        },                                                                                                            \
-        ::bitflect::detail::make_pack(__VA_ARGS__)                                                                    \
+#define BITFLECT_DETAIL_ENTRY_OF(name, ...)                                                                          \
+  , ::bitflect::detail::entry {                                                                                      \
+    #name, BITFLECT_DETAIL_ACCESSOR(name), BITFLECT_DETAIL_LOCATOR(name), ::bitflect::detail::make_pack(__VA_ARGS__) \
   }
 
 #define BITFLECT_DETAIL_NAME(argument) BITFLECT_DETAIL_CALL(BITFLECT_DETAIL_HEAD, BITFLECT_DETAIL_UNWRAP(argument))
 #define BITFLECT_DETAIL_OPTIONS(argument) BITFLECT_DETAIL_CALL(BITFLECT_DETAIL_TAIL, BITFLECT_DETAIL_UNWRAP(argument))
-
-namespace bitflect::detail {
-
-template <class T>
-constexpr T copy_of(T value) noexcept {
-  return value;
-}
-
-}  // namespace bitflect::detail

@@ -8,6 +8,7 @@
 #include <bitflect/core/compiler.hpp>
 #include <bitflect/reflect/aggregate.hpp>
 #include <bitflect/reflect/describe_route.hpp>
+#include <bitflect/reflect/extents.hpp>
 #include <bitflect/reflect/field.hpp>
 #include <bitflect/reflect/macro_route.hpp>
 #include <bitflect/reflect/pfr_route.hpp>
@@ -96,6 +97,9 @@ struct inherited_field : Field {
       return typename Field::access{}(as_base<Base>(object), value...);
     }
   };
+
+  static constexpr auto load(const auto& object) noexcept { return Field::load(as_base<Base>(object)); }
+  static void store(auto& object, const auto& box) noexcept { Field::store(as_base<Base>(object), box); }
 };
 
 template <class T, class Bases = typename route_of<T>::bases, class Fields = typename route_of<T>::fields>
@@ -111,6 +115,59 @@ struct inherited_from {
   using fields = mp::mp_transform<field, typename members_of<Base>::fields>;
   using parts = mp::mp_transform<part, typename members_of<Base>::parts>;
 };
+
+/// A base that has no member list, such as a container or a variant, travels as one member.
+template <class Base>
+concept travels_whole = !declared<Base> && (requires(Base& range) { range.begin(); } ||
+                                            route_of<Base>::value.what == problem::unsupported_type);
+
+template <travels_whole Base>
+struct inherited_from<Base> {
+  struct field : plain_field {
+    static constexpr const char* name = "base";
+    struct access {
+      BITFLECT_DETAIL_INLINE constexpr auto& operator()(auto& object) const noexcept { return as_base<Base>(object); }
+    };
+  };
+  struct part : own_part<tag<void>, 0> {
+    static constexpr std::size_t field_count = 1;
+  };
+
+  using fields = mp::mp_list<field>;
+  using parts = mp::mp_list<part>;
+};
+
+template <class Base>
+constexpr bool is_sound_base() {
+  if constexpr (travels_whole<Base>)
+    return true;
+  else
+    return members_of<Base>::is_sound();
+}
+
+template <class Container>
+tag<Container> swapped_type(void (Container::*)(Container&));
+
+/// The container that `T` is or derives from: the class that declares its `swap`.
+template <class T>
+using container_in = typename decltype(detail::swapped_type(&T::swap))::type;
+
+template <class T>
+concept derives_from_container =
+    proper_base_of<container_in<T>, T> && std::is_default_constructible_v<container_in<T>> &&
+    requires(container_in<T>& container) { container.begin(); };
+
+/// It also has members of its own.
+template <class T>
+concept extends_container =
+    derives_from_container<T> &&
+    sizeof(T) > round_up(sizeof(container_in<T>) +
+                             (std::is_polymorphic_v<T> && !std::is_polymorphic_v<container_in<T>> ? sizeof(void*) : 0),
+                         alignof(T));
+
+/// The type that the user wrote, where `T` stands in for it.
+template <class T>
+struct original : tag<T> {};
 
 template <class T>
 inline constexpr std::size_t element_count = 1;
@@ -129,6 +186,40 @@ constexpr fault find_unlisted(List<Descriptors...> /*described*/) {
     if (!lists_name(Fields{}, name)) return {problem::forgotten_member, name};
   return {};
 }
+
+/// The first member that `Base` sends and `Fields` lacks.
+template <class Base, class Fields>
+constexpr fault find_lost_in() {
+  fault found;
+  if constexpr (annotated<Base> || described<Base>)
+    mp::mp_for_each<typename members_of<Base>::fields>([&]<class Field>(Field) {
+      if (found.what == problem::none && !is_skipped<Field> && !lists_name(Fields{}, Field::name))
+        found = {problem::forgotten_member, Field::name};
+    });
+  return found;
+}
+
+/// Converts to the key of each annotated base that `T` leaves out, so that overload resolution can look for one.
+template <class T>
+struct lost_base_probe {
+  template <proper_base_of<T> Base>
+    requires(members_of<T>::template find_lost<Base>().what != problem::none)
+  operator tag<Base>() const;  // NOLINT(google-explicit-constructor)
+  template <proper_base_of<T> Base>
+    requires(members_of<T>::template find_lost<Base>().what != problem::none)
+  operator Base**() const;  // NOLINT(google-explicit-constructor)
+};
+
+namespace no_lost_base {
+
+void bitflect_annotation(...);
+void boost_public_member_descriptor_fn(...);
+
+template <class T>
+concept in = std::is_void_v<decltype(bitflect_annotation(lost_base_probe<T>{}, adapt::lookup{}))> &&
+             std::is_void_v<decltype(boost_public_member_descriptor_fn(lost_base_probe<T>{}))>;
+
+}  // namespace no_lost_base
 
 template <class T, class... Bases, class... Fields>
 struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
@@ -153,10 +244,27 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
       return {problem::misplaced_option};
     else if constexpr (rules.size != none && rules.size != sizeof(T))
       return {problem::size_changed};
-    else if constexpr (annotated<T> || (described<T> && !standard_annotated<T>))
-      return find_forgotten();
-    else
+    else if constexpr (!annotated<T> && (!described<T> || standard_annotated<T>))
       return {};
+    else if constexpr (constexpr fault found = find_overlap(extents_of<T, Fields...>);
+                       rules.partial || found.what != problem::none)
+      return found;
+    else
+      return find_forgotten();
+  }
+
+  /// Whether the lists are known to hold every member.
+  static constexpr bool is_complete() {
+    return (std::is_aggregate_v<T> || has_built_in_route<T>) &&
+           []<class... Parts>(mp::mp_list<Parts...>) { return (!Parts::rules.partial && ...); }(parts{});
+  }
+
+  template <class Base>
+  static constexpr fault find_lost() {
+    if constexpr ((std::is_base_of_v<Base, Bases> || ...))
+      return {};
+    else
+      return find_lost_in<Base, fields>();
   }
 
   static constexpr fault find_forgotten() {
@@ -170,8 +278,30 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
       return found;
     if constexpr (std::is_aggregate_v<T>) {
       if (takes_more_initialisers()) return {problem::forgotten_member};
+    } else if constexpr (!std::is_empty_v<T>) {
+      if (const fault found = find_forgotten_base(typename known_bases_of<T>::type{}); found.what != problem::none)
+        return found;
+      if constexpr (!standard_reflected<T>)
+        return find_gap(extents_of<T, Fields...>,
+                        own_bytes_of<T, mp::mp_list<Bases...>>(((Fields::at.kind == position::own) || ...)));
     }
     return {};
+  }
+
+  template <class... Known>
+  static constexpr fault find_forgotten_base(mp::mp_list<Known...> /*known*/) {
+    for (const fault& found : {fault{}, find_lost<Known>()...})
+      if (found.what != problem::none) return found;
+    bool is_lost = false;
+    if constexpr (derives_from_container<T>) is_lost = !(std::is_base_of_v<container_in<T>, Bases> || ...);
+    if constexpr (!can_name_bases<T>) {
+      constexpr bool inherits_macro =
+          has_class_macro<T> &&
+          sizeof(access::has_one_mark<T>(static_cast<const T*>(nullptr))) != std::size_t{annotated_inside<T>};
+      is_lost = is_lost || !no_lost_base::in<T> ||
+                (inherits_macro && sizeof...(Bases) == 0 && ((Fields::at.kind == position::own) && ...));
+    }
+    return {is_lost ? problem::forgotten_member : problem::none};
   }
 
   static constexpr bool takes_more_initialisers() {
@@ -191,7 +321,7 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
 
   static constexpr bool is_sound() {
     if constexpr (detail::diagnose<T, finding>())
-      return (members_of<Bases>::is_sound() && ...);
+      return (is_sound_base<Bases>() && ...);
     else
       return false;
   }

@@ -40,6 +40,11 @@ enum class problem : std::uint8_t {
   unannotated_array,
   too_many_members,
   forgotten_member,
+  unlisted_bytes,
+  no_such_member,
+  overlapping_members,
+  unbindable_members,
+  misplaced_enum_description,
   duplicate_member,
   not_a_base,
   size_changed,
@@ -68,7 +73,6 @@ enum class problem : std::uint8_t {
   bad_width,
   bad_grid,
   bad_type_list,
-  no_type_id,
   from_wire_verdict,
   cannot_view,
   no_such_route,
@@ -101,6 +105,11 @@ auto misuse() {
   static_assert(P != unannotated_array, "bitflect: a struct with a C array, a reference or a union member needs BITFLECT_STRUCT");
   static_assert(P != too_many_members, "bitflect: a struct of more than 100 members needs BITFLECT_STRUCT");
   static_assert(P != forgotten_member, "bitflect: the list lacks a member or a base; add it, with skip if it stays local");
+  static_assert(P != unlisted_bytes, "bitflect: the list lacks a member or a base, which lies in memory before the place that is named above; add it, with skip if it stays local, or give the type bitflect::partial");
+  static_assert(P != no_such_member, "bitflect: the type has no member of this name that the macro can reach; check the spelling, and use BITFLECT_CLASS for a private one");
+  static_assert(P != overlapping_members, "bitflect: this member shares its memory with another that is sent, as in a union; use std::variant, or give the type a bitflect::codec");
+  static_assert(P != unbindable_members, "bitflect: this struct is packed or has its own get, and its members cannot be found; list them with BITFLECT_STRUCT");
+  static_assert(P != misplaced_enum_description, "bitflect: BOOST_DESCRIBE_ENUM has no effect outside the enum's namespace; move it there");
   static_assert(P != duplicate_member, "bitflect: a member is listed twice; remove one");
   static_assert(P != not_a_base, "bitflect: base<B> names a type that is not a base class; name a base");
   static_assert(P != size_changed, "bitflect: the type's size differs from expect_sizeof; list any new member, then update the size");
@@ -129,7 +138,6 @@ auto misuse() {
   static_assert(P != bad_width, "bitflect: the bit count is out of bounds: bits takes 1 to the type's width, angle 1 to 22 (32 for a double), unit_vector and quaternion 4 to 20, count_bits 1 to 32; for an engine's option, see its page");
   static_assert(P != bad_grid, "bitflect: a quantiser needs lo < hi and a step that is positive and no finer than the member's type can hold; widen the step, or use double");
   static_assert(P != bad_type_list, "bitflect: one_of needs a base with a virtual destructor, and distinct types derived from it that have a default constructor");
-  static_assert(P != no_type_id, "bitflect: without RTTI, one_of needs a virtual function bitflect_type_id() const that gives each class its own value");
   static_assert(P != from_wire_verdict, "bitflect: from_wire must return void, or a bool that is true for a good value; compare an error code with its value for success");
   static_assert(P != cannot_view, "bitflect: only a view of const bytes in a byte-aligned message can be decoded; receive into a string or a vector");
   static_assert(P != no_such_route, "bitflect: the member's type does not have the NetSerialize or operator<< that its option asks for; choose the other route");

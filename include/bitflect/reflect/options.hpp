@@ -51,6 +51,7 @@ struct type_rules {
   bool bit_packed = false;
   bool inline_flags = false;
   bool extensible = false;
+  bool partial = false;
   bool has_hook = false;
   bool has_misplaced = false;
 };
@@ -212,6 +213,9 @@ inline constexpr detail::switch_option<detail::type_rules, &detail::type_rules::
 /// On the type: every flag of this list is an `inline_flag`.
 inline constexpr detail::switch_option<detail::type_rules, &detail::type_rules::inline_flags> inline_flags;
 
+/// On the type: the members and bases that the list leaves out stay local.
+inline constexpr detail::switch_option<detail::type_rules, &detail::type_rules::partial> partial;
+
 /// On the type: the width of the flag word.
 inline constexpr auto flag_bits = [](std::size_t width) {
   return detail::number_option<detail::type_rules, &detail::type_rules::flag_bits>{width};
@@ -226,7 +230,7 @@ inline constexpr auto flag_order = []<std::size_t... N>(const char (&... names)[
   return order;
 };
 
-/// On the type: a tripwire for classes whose members cannot be counted.
+/// On the type: a tripwire for a change of its size.
 inline constexpr auto expect_sizeof = [](std::size_t size) {
   return detail::number_option<detail::type_rules, &detail::type_rules::size>{size};
 };

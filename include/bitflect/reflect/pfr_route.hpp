@@ -3,6 +3,7 @@
 
 #include <bitflect/core/compiler.hpp>
 #include <bitflect/reflect/aggregate.hpp>
+#include <bitflect/reflect/copy_route.hpp>
 #include <bitflect/reflect/field.hpp>
 // PFR's public functions count the members themselves, and that count does not compile for a member such as
 // optional<unique_ptr<T>>. Its bindings are used with our count instead.
@@ -41,6 +42,28 @@ struct bound_route<T, std::index_sequence<I...>> : empty_route<> {
 };
 
 template <class T>
+struct aligned_within {
+  template <class U>
+  static constexpr bool accepts = !requires { requires alignof(U) > alignof(T); };
+};
+
+template <class T, std::size_t Count>
+concept has_packed_member = std::is_trivially_copyable_v<T> && !takes<T, probe<aligned_within<T>>, Count>;
+
+template <class T, std::size_t I>
+concept gets_reference = std::is_lvalue_reference_v<decltype(std::declval<T&>().template get<I>())> ||
+                         std::is_lvalue_reference_v<decltype(get<I>(std::declval<T&>()))>;
+
+/// A structured binding calls the type's own `get`, which may return copies or leave members out.
+template <class T, std::size_t... I>
+constexpr bool binds_its_members(std::index_sequence<I...> /*members*/) {
+  if constexpr (has_tuple_size<T>)
+    return std::tuple_size<T>::value == sizeof...(I) && (gets_reference<T, I> && ...);
+  else
+    return !has_packed_member<T, sizeof...(I)>;
+}
+
+template <class T>
 constexpr auto pfr_route() {
   if constexpr (derived_aggregate<T>) {
     return empty_route<problem::unannotated_derived>{};
@@ -51,8 +74,13 @@ constexpr auto pfr_route() {
       return empty_route<problem::unannotated_array>{};
     else if constexpr (count > most_bound_members)
       return empty_route<problem::too_many_members>{};
-    else
+    else if constexpr (binds_its_members<T>(indices{}))
       return bound_route<T, indices>{};
+    else if constexpr (std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T> &&
+                       count <= most_copied_members && !(has_tuple_size<T> && std::is_final_v<T>))
+      return copy_route<T, indices>{};
+    else
+      return empty_route<problem::unbindable_members>{};
   }
 }
 

@@ -70,7 +70,15 @@ consteval auto with_width() {
 
 BITFLECT_DETAIL_ALLOW_CASTS
 template <meta::info Member>
-struct standard_field {
+consteval auto standard_base() {
+  if constexpr (meta::is_bit_field(Member) || meta::is_reference_type(meta::type_of(Member)))
+    return aligned_field{};
+  else
+    return field_base<typename [:meta::parent_of(Member):], &[:Member:], meta::alignment_of(Member)>{};
+}
+
+template <meta::info Member>
+struct standard_field : decltype(standard_base<Member>()) {
   static constexpr const char* name = std::define_static_string(meta::identifier_of(Member));
   static constexpr bool named = true;
   static constexpr auto options = with_width<Member>();
@@ -79,6 +87,8 @@ struct standard_field {
     BITFLECT_DETAIL_INLINE constexpr decltype(auto) operator()(auto& object, auto... value) const noexcept {
       if constexpr (meta::is_bit_field(Member))
         return ((object.[:Member:] = value), ..., auto(object.[:Member:]));
+      else if constexpr (standard_field::is_copied)
+        return (object.*&[:Member:]);
       else
         return (object.[:Member:]);
     }

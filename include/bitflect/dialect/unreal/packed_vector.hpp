@@ -123,7 +123,7 @@ struct packed_vector_code : value_option {
 };
 
 template <class T, packed_vector_code Code, bool SecondForm, bool Clamps>
-struct packed_vector_codec : whole_vector<T>, by_encoding<packed_vector_codec<T, Code, SecondForm, Clamps>> {
+struct packed_vector_codec : named_vector<T>, by_encoding<packed_vector_codec<T, Code, SecondForm, Clamps>> {
   using scalar = typename components<T>::scalar;
 
   template <bool Packed, class Seen>
@@ -131,22 +131,22 @@ struct packed_vector_codec : whole_vector<T>, by_encoding<packed_vector_codec<T,
     shape result = SecondForm ? shape::lossy(7 + 3, 7 + 3 * 64, true)
                               : shape::lossy(bits_for(Code.max_bits) - 1 + 3 * 2,
                                              bits_for(Code.max_bits - 1) + 3 * (Code.max_bits + 1), true);
-    result.whole = whole_vector<T>::is_whole;
+    result.whole = named_vector<T>::is_whole;
     return result;
   }
 
   static constexpr void describe(auto& sink) {
     sink.facts("kind", "packed_vector", "scale", Code.scale, "max_bits", SecondForm ? 0 : Code.max_bits);
     sink.notes("clamp", Clamps);
-    whole_vector<T>::describe_components(sink);
+    named_vector<T>::describe_components(sink);
   }
 
   template <class Out>
   BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& value) {
     if constexpr (SecondForm)
-      return Code.template encode_second_form<scalar>(out, whole_vector<T>::load(value));
+      return Code.template encode_second_form<scalar>(out, named_vector<T>::load(value));
     else
-      return Code.template encode_first_form<scalar>(out, whole_vector<T>::load(value), Clamps);
+      return Code.template encode_first_form<scalar>(out, named_vector<T>::load(value), Clamps);
   }
 
   template <class In>
@@ -155,7 +155,7 @@ struct packed_vector_codec : whole_vector<T>, by_encoding<packed_vector_codec<T,
     if (!(SecondForm ? Code.template decode_second_form<scalar>(in, vector)
                      : Code.template decode_first_form<scalar>(in, vector)))
       return false;
-    whole_vector<T>::store(value, vector);
+    named_vector<T>::store(value, vector);
     return true;
   }
 };

@@ -12,21 +12,21 @@ namespace bitflect {
 namespace detail {
 
 template <class T, real Wire>
-struct net_quat_codec : whole_vector<T>, by_encoding<net_quat_codec<T, Wire>> {
+struct net_quat_codec : named_vector<T>, by_encoding<net_quat_codec<T, Wire>> {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape::lossy(24 * sizeof(Wire), 24 * sizeof(Wire), false);
-    result.whole = whole_vector<T>::is_whole;
+    result.whole = named_vector<T>::is_whole;
     return result;
   }
 
   static constexpr void describe(auto& sink) {
     sink.facts("kind", "net_quat", "bits", 8 * sizeof(Wire));
-    whole_vector<T>::describe_components(sink);
+    named_vector<T>::describe_components(sink);
   }
 
   static bool encode(auto& out, const T& value) {
-    std::array<double, 4> rotation = whole_vector<T>::load(value);
+    std::array<double, 4> rotation = named_vector<T>::load(value);
     if (!out.expect(make_w_positive(rotation), errc::invalid_value, "it is not of unit length")) return false;
     for (std::size_t i = 0; i < 3; ++i)
       if (!real_as<double, Wire>::encode(out, rotation[i])) return false;
@@ -38,7 +38,7 @@ struct net_quat_codec : whole_vector<T>, by_encoding<net_quat_codec<T, Wire>> {
     for (std::size_t i = 0; i < 3; ++i)
       if (!real_as<double, Wire>::decode(in, rotation[i])) return false;
     if (!in.expect(work_out_w(rotation), errc::invalid_value, "it is not of finite length")) return false;
-    whole_vector<T>::store(value, rotation);
+    named_vector<T>::store(value, rotation);
     return true;
   }
 };

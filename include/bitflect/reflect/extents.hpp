@@ -1,0 +1,140 @@
+// Finds what a list's members leave uncovered in their class's memory, and what they cover twice.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+
+#include <bitflect/core/bits.hpp>
+#include <bitflect/reflect/class_layout.hpp>
+#include <bitflect/reflect/field.hpp>
+
+namespace bitflect::detail {
+
+/// The bytes of one member.
+struct extent {
+  const char* name;
+  position at;
+  std::size_t size;
+  std::size_t padding;  ///< The most that can be padding at its end, where another member may lie.
+  bool is_class;
+  bool is_sent;
+
+  [[nodiscard]] constexpr bool is_empty() const { return padding == size; }
+};
+
+template <class T, class Field>
+constexpr extent extent_of() {
+  constexpr position at = Field::at;
+  if constexpr (at.kind == position::unknown && std::is_reference_v<field_reference<Field, T>>) {
+    return {Field::name, at, sizeof(void*), 0, false, false};
+  } else {
+    using type = field_type<Field, T>;
+    constexpr std::size_t padding = std::is_empty_v<type>   ? sizeof(type)
+                                    : std::is_class_v<type> ? alignof(type) - 1
+                                                            : 0;
+    return {Field::name,       at, sizeof(type), padding, std::is_class_v<std::remove_all_extents_t<type>>,
+            !is_skipped<Field>};
+  }
+}
+
+/// In the order of their offsets. A list is usually in that order already.
+template <class T, class... Fields>
+inline constexpr auto extents_of = [] {
+  std::array<extent, sizeof...(Fields)> all{extent_of<T, Fields>()...};
+  extent* const items = all.data();
+  for (std::size_t i = 1; i < sizeof...(Fields); ++i)
+    for (std::size_t j = i; j > 0 && items[j].at.offset < items[j - 1].at.offset; --j)
+      std::swap(items[j], items[j - 1]);
+  return all;
+}();
+
+template <std::size_t N>
+constexpr fault find_overlap(const std::array<extent, N>& members) {
+  std::size_t end = 0;
+  for (const extent& member : members) {
+    if (member.at.offset == none || !member.is_sent || member.is_empty()) continue;
+    if (member.at.offset < end) return {problem::overlapping_members, member.name};
+    end = member.at.offset + member.size - member.padding;
+  }
+  return {};
+}
+
+/// The part of a class in which its own members lie. Either end may be `none`, for unknown.
+struct own_bytes {
+  std::size_t start;
+  std::size_t end;
+  std::size_t alignment;
+  bool ends_exactly;
+  bool has_empty_base;
+};
+
+/// The latest that the virtual table's pointer and the bases can end.
+template <class T, class... Bases>
+constexpr std::size_t end_of_bases(mp::mp_list<Bases...> /*direct*/) {
+  if ((virtual_base_of<Bases, T> || ...)) return none;
+  const bool adds_table = std::is_polymorphic_v<T> && !(std::is_polymorphic_v<Bases> || ...);
+  std::size_t alignment = adds_table ? alignof(void*) : 1;
+  ((alignment = greater(alignment, alignof(Bases))), ...);
+  const std::size_t table = adds_table ? round_up(sizeof(void*), alignment) : 0;
+  if constexpr (sizeof...(Bases) == 1)
+    return (table + ... + data_end<Bases>());
+  else
+    return (table + ... + round_up(sizeof(Bases), alignment));
+}
+
+template <class T, class Listed>
+constexpr own_bytes own_bytes_of(bool lists_own_member) {
+  own_bytes own{none, data_end<T>(), alignof(T), ends_exactly<T>, false};
+  // The size of a final class includes its virtual bases, which follow its members.
+  bool is_end_known = !std::is_final_v<T> || std::is_trivially_copy_constructible_v<T> || std::is_standard_layout_v<T>;
+  using direct = typename direct_bases_of<T, Listed>::type;
+  if constexpr (!std::is_void_v<direct>) {
+    own.start = end_of_bases<T>(direct{});
+    [&]<class... Bases>(mp::mp_list<Bases...>) {
+      own.has_empty_base = (std::is_empty_v<Bases> || ...);
+      if (own.start != none && ((round_up(data_end<Bases>(), alignof(Bases)) == sizeof(Bases)) && ...))
+        is_end_known = true;
+    }(direct{});
+  } else if (std::is_standard_layout_v<T> && lists_own_member) {
+    own.start = 0;
+    own.has_empty_base = true;  // It can have no other kind.
+  }
+  if (!is_end_known) own.end = none;
+  return own;
+}
+
+/// The member before which there is more room than its alignment explains.
+template <std::size_t N>
+constexpr fault find_gap(const std::array<extent, N>& members, own_bytes own) {
+  // Bit-fields and references have no offset, so each may fill any one gap that is not too large for them all.
+  std::size_t fillers = 0;
+  std::size_t filler_bytes = 0;
+  for (const extent& member : members) {
+    if (member.at.kind != position::unknown) continue;
+    ++fillers;
+    filler_bytes += 2 * member.size;
+  }
+  std::size_t end = own.start;
+  const auto reaches = [&](std::size_t offset, std::size_t alignment) {
+    if (end == none || round_up(end, alignment) >= offset) return true;
+    return fillers-- != 0 && round_up(end + filler_bytes, alignment) >= offset;
+  };
+  for (const extent& member : members) {
+    const std::size_t offset = member.at.offset;
+    if (member.at.kind != position::own || (member.is_empty() && end == none)) continue;
+    if (offset == none) return {};
+    // Two objects of one empty class cannot share an address.
+    if (end == 0 && own.has_empty_base && member.is_class) end = 1;
+    // Where alignas cannot be seen, the member may have the strictest alignment that its offset allows.
+    const std::size_t strictest = (offset | own.alignment) & (0 - (offset | own.alignment));
+    if (!reaches(offset, member.at.alignment != 0 ? member.at.alignment : strictest))
+      return {problem::unlisted_bytes, member.name};
+    end = end == none || (end == own.start && !member.is_empty()) ? offset + member.size
+                                                                  : greater(end, offset + member.size);
+  }
+  if (own.end == none || reaches(own.end, own.ends_exactly ? 1 : own.alignment)) return {};
+  return {problem::unlisted_bytes, "(the end of the class)"};
+}
+
+}  // namespace bitflect::detail
