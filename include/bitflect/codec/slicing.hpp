@@ -49,4 +49,19 @@ bool expect_unsliced(auto& cursor, const T& object) {
          cursor.fail(errc::unknown_type, "the object is of a derived type, which would be sliced");
 }
 
+/// A reference to a `T` may be to a derived object, whose own members `Codec` would miss. A user's codec may see them.
+template <class Codec, class T>
+concept may_slice = may_be_a_base<T> && requires { typename Codec::template steps<>; };
+
+/// For a value that a call takes by reference.
+template <class T, class Inner>
+struct unsliced_codec : Inner {
+  BITFLECT_DETAIL_INLINE static bool encode(auto& out, const T& value) {
+    return expect_unsliced(out, value) && Inner::encode(out, value);
+  }
+  BITFLECT_DETAIL_INLINE static bool decode(auto& in, T& value) {
+    return expect_unsliced(in, value) && Inner::decode(in, value);
+  }
+};
+
 }  // namespace bitflect::detail
