@@ -4,12 +4,14 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include <bitflect/core/cursor.hpp>
 #include <bitflect/core/error.hpp>
 #include <bitflect/core/result.hpp>
+#include <bitflect/core/text.hpp>
 
 namespace bitflect {
 namespace {
@@ -63,14 +65,38 @@ std::string detail::type_name(const char* signature) {
   return name.empty() ? "message" : name;
 }
 
+std::string detail::quoted_key(std::string_view key) {
+  std::string text = "\"";
+  for (std::string_view rest = key.substr(0, shown_key_bytes); !rest.empty();) {
+    std::span<const std::byte> after = std::as_bytes(std::span(rest));
+    const char32_t character = take_utf8(after);
+    const bool is_shown = character != not_a_character && character >= 0x20 && (character < 0x7f || character >= 0xa0);
+    const std::size_t length = is_shown ? rest.size() - after.size() : 1;
+    if (character == '"' || character == '\\') text += '\\';
+    if (is_shown) {
+      text += rest.substr(0, length);
+    } else {
+      constexpr std::string_view digits = "0123456789abcdef";
+      const auto byte = static_cast<unsigned char>(rest.front());
+      text += {'\\', 'x', digits[byte / 16U], digits[byte % 16U]};
+    }
+    rest.remove_prefix(length);
+  }
+  return text.append(key.size() > shown_key_bytes ? "...\"" : "\"");
+}
+
 std::string error::path() const {
   std::string text = root_ != nullptr ? detail::type_name(root_) : "";
   const auto append = [&](const step& next) {
     // With `+` and a literal on the left, g++ 12 gives a false -Wrestrict at -O3.
-    if (next.member != nullptr)
-      text.append(".").append(next.member);
-    else
-      text.append("[").append(std::to_string(next.index)).append("]");
+    if (next.type == step::kind::member) {
+      text.append(".").append(next.value.text);
+    } else if (next.type == step::kind::text) {
+      const char* const stored = key_texts_.data() + next.value.bits;
+      text.append("[").append(detail::quoted_key({stored + 1, static_cast<std::size_t>(*stored)})).append("]");
+    } else {
+      text.append(next.type == step::kind::position ? "[#" : "[").append(to_text(next.value)).append("]");
+    }
   };
   // The first half of `steps_` holds the innermost steps; the second is a ring that ends up with the outermost.
   const std::size_t half = steps_.size() / 2;
@@ -112,9 +138,35 @@ void detail::report::start(errc code, std::uint64_t bit_offset, const char* caus
 }
 
 void detail::report::add_step(const char* member, std::size_t index) noexcept {
+  if (member != nullptr)
+    add({error::step::kind::member, argument(static_text{member})});
+  else
+    add_key(argument(index));
+}
+
+void detail::report::add_position(std::size_t position) noexcept {
+  add({error::step::kind::position, argument(position)});
+}
+
+void detail::report::add_key(argument number) noexcept { add({error::step::kind::number, number}); }
+
+void detail::report::add_key(std::string_view text, std::size_t position) noexcept {
+  error& target = slot_.value;
+  const std::size_t start = target.key_texts_size_;
+  const std::size_t length = lesser(text.size(), shown_key_bytes + 1);  // One more shows that it was cut.
+  if (start + 1 + length > target.key_texts_.size()) {
+    add_position(position);
+    return;
+  }
+  target.key_texts_[start] = static_cast<char>(length);
+  target.key_texts_size_ += 1 + text.copy(target.key_texts_.data() + start + 1, length);
+  add({error::step::kind::text, argument(start)});
+}
+
+void detail::report::add(const error::step& next) noexcept {
   error& target = slot_.value;
   const std::size_t half = target.steps_.size() / 2;
-  target.steps_[target.depth_ < half ? target.depth_ : half + target.depth_ % half] = {member, index};
+  target.steps_[target.depth_ < half ? target.depth_ : half + target.depth_ % half] = next;
   ++target.depth_;
 }
 

@@ -186,13 +186,13 @@ TEST_CASE("comparing a user's codec with its default costs the same at each leve
 }
 
 TEST_CASE("the hash tables of a message share one allowance of collisions") {
-  // 1,000 keys pass 499,500 others, which is 483,500 beyond a table's own allowance. The third table exceeds 2^20.
+  // 1,000 keys pass 499,500 others, which is 179,500 beyond a table's own allowance. The sixth table exceeds 2^20.
   std::vector<std::uint16_t> keys(many);
   for (std::uint16_t i = 0; i < many; ++i) keys[i] = i;
-  const auto error = decode_error<std::vector<std::unordered_set<std::uint16_t, colliding>>>(
-      "03" + hex_of(keys) + hex_of(keys) + hex_of(keys));
+  const auto error =
+      decode_error<std::vector<std::unordered_set<std::uint16_t, colliding>>>(hex_of(std::vector(6, keys)));
   CHECK(error.code == errc::too_large);
-  CHECK(error.path().starts_with("vector[2]"));
+  CHECK(error.path().starts_with("vector[5]"));
 }
 
 TEST_CASE("the messages of one dispatch share the limit on decoded data") {

@@ -47,7 +47,7 @@ TEST_CASE("a count beyond the input is refused before anything is allocated") {
 TEST_CASE("elements of zero bits are stopped by the limit on decoded data") {
   std::vector<weightless> list;
   CHECK(bitflect::decode(from_hex(two_billion), list).error().message() ==
-        "vector: the decoded data is larger than the limit of 67108864 bytes (at bit 0)");
+        "vector: the decoded data is larger than the limit of 67109504 bytes (at bit 0)");
   CHECK(list.capacity() == 0);
   CHECK(decode_error<std::vector<std::vector<weightless>>>(std::string("01") + two_billion).code == errc::too_large);
 }

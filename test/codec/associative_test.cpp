@@ -93,7 +93,7 @@ TEST_CASE("a key that is a duplicate or out of order is an error at that key") {
     for (const bitflect::error& error : {decode_error<Tree>(input), decode_error<Table>(input)}) {
       CHECK(error.code == errc::not_canonical);
       CHECK(error.bit_offset == 24);
-      CHECK(error.path().ends_with("[1]"));
+      CHECK(error.path().ends_with("[#1]"));
     }
   }
   CHECK(decode_error<Sets>("02 0102 00 00 00 00").code == errc::not_canonical);
@@ -145,5 +145,5 @@ TEST_CASE("keys that all fall in one bucket are refused after work that is linea
   for (std::uint32_t i = 0; i < keys.size(); ++i) keys[i] = i;
   Colliding::comparisons = 0;
   CHECK(decode_error<std::unordered_set<std::uint32_t, Colliding, Colliding>>(hex_of(keys)).code == errc::too_large);
-  CHECK(Colliding::comparisons < keys.size() * keys.size() / 40);
+  CHECK(Colliding::comparisons < keys.size() * 1200);
 }

@@ -2,6 +2,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include <bitflect/bitflect.hpp>
@@ -73,4 +74,15 @@ struct bitflect::codec<Subject> {
   static bool decode(auto& /*in*/, Subject& /*value*/) { return true; }
 };
 const bitflect::result size = bitflect::measure(Subject{});
+
+#elif defined(CASE_view_of_temporary)  // error: a view would point into a temporary buffer
+const auto got = bitflect::decode<std::vector<std::string_view>>(std::vector<char>{});
+
+#elif defined(CASE_element_without_default_constructor)  // error: decoding needs elements that have a default constructor
+struct Id {
+  explicit Id(int number) : value(number) {}
+  int value;
+};
+BITFLECT_STRUCT(Id, value);
+const auto got = bitflect::decode<std::vector<Id>>(std::array<char, 1>{});
 #endif

@@ -31,6 +31,7 @@ concept fixed_array = requires { array_traits<T>::size; };
 
 template <class T, class Element>
 struct array_codec {
+  using element = Element;
   using items = elements<Element>;
   static constexpr std::size_t size = array_traits<T>::size;
 
@@ -70,7 +71,7 @@ struct array_codec {
   static bool assign(auto& in, T& to, const T& from) { return items::assign(in, to, from); }
   static std::size_t heap_behind(const T& array) {
     std::size_t bytes = 0;
-    for (const auto& element : array) bytes += heap_held<Element>(element);
+    for (const auto& item : array) bytes += heap_held<Element>(item);
     return bytes;
   }
   BITFLECT_DETAIL_INLINE static bool is_laid_out(const T& array) { return detail::is_laid_out<Element>(array[0]); }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <bitflect/codec/blame_entry.hpp>
 #include <bitflect/codec/carrier.hpp>
 #include <bitflect/codec/count.hpp>
 #include <bitflect/codec/key_order.hpp>
@@ -46,7 +47,7 @@ struct associative_codec {
 
   static constexpr void describe(auto& sink) {
     sink.facts("kind", kind::is_map ? "map" : "set", "repeats", !kind::is_unique, "order", key_order_of<T>());
-    sink.notes("hashed", !kind::is_ordered, "values_in_order", checks_values());
+    sink.notes("hashed", kind::is_sorted_to_send, "values_in_order", checks_values());
     Count::describe(sink);
     sink.template part<Key>("key");
     if constexpr (kind::is_map) sink.template part<Mapped>("value");
@@ -54,15 +55,14 @@ struct associative_codec {
 
   template <class Out>
   BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& container) {
-    if (!Count::encode(out, container.size())) return false;
-    const entry* previous = nullptr;
+    if (!Count::encode(out, container.size()) || !expect_readable_table(out, container)) return false;
+    const bool needs_order = !out.state().only_sizes;
+    const ordered items(out, container, needs_order);
     std::size_t index = 0;
-    for (const entry& item : ordered(out, container)) {
-      if (!stays_apart(out, previous, item) || !Key::encode(out, kind::key_of(item)) ||
-          !Mapped::encode(out, mapped_of(item)))
-        return out.blame_element(index);
-      previous = std::addressof(item);
-      ++index;
+    for (auto at = items.begin(), previous = at; at != items.end(); previous = at, ++at, ++index) {
+      if ((index != 0 && needs_order && !stays_apart(out, previous, at)) || !ordered::encode_key(out, at))
+        return blame_position(out, index);
+      if (!ordered::encode_value(out, at)) return blame_entry(out, kind::key_of(*at), index);
     }
     return true;
   }
@@ -73,12 +73,24 @@ struct associative_codec {
     if (!Count::decode(in, size, shape_of<Key, In::packed>.min_bits + shape_of<Mapped, In::packed>.min_bits,
                        entry_cost(in)))
       return false;
+    if constexpr (!is_decodable<entry>()) {
+      return false;
+    } else {
+      const entry* previous = nullptr;
+      return fill(in, container, size, [&](auto& target, std::size_t index) {
+        return decode_entry(in, container, target, previous, index);
+      });
+    }
+  }
+
+  /// Calls `add(target, index)` for each of `size` entries, with a `refill` of the container.
+  static bool fill(auto& in, T& container, std::size_t size, auto add) {
+    if (!expect_size_taken(in, can_have_size(container, size), size)) return false;
     refill<T, Key> target(container, size);
-    const entry* previous = nullptr;
-    for (std::size_t index = 0; index < size; ++index)
-      if (!decode_entry(in, container, target, previous)) return in.blame_element(index);
-    target.finish();
-    return true;
+    bool ok = true;
+    for (std::size_t index = 0; ok && index < size; ++index) ok = add(target, index);
+    target.finish(in);
+    return ok;
   }
 
   static bool same(auto& cursor, const T& a, const T& b) {
@@ -87,7 +99,7 @@ struct associative_codec {
     auto other = others.begin();
     for (const entry& item : ordered(cursor, a)) {
       if (!Key::same(cursor, kind::key_of(item), kind::key_of(*other)) ||
-          !Mapped::same(cursor, mapped_of(item), mapped_of(*other)))
+          !Mapped::same(cursor, kind::mapped_of(item), kind::mapped_of(*other)))
         return false;
       ++other;
     }
@@ -95,31 +107,31 @@ struct associative_codec {
   }
 
   static bool assign(auto& in, T& to, const T& from) {
-    if (!charge_elements(in, from.size(), entry_cost(in))) return false;
-    refill<T, Key> target(to, from.size());
-    for (const entry& item : from) {
-      auto next = target.new_key();
-      typename T::iterator placed;
-      if (!assign_value<Key>(in, next, kind::key_of(item)) || !target.place(in, next, placed)) return false;
-      if constexpr (kind::is_map) {
-        if (!assign_value<Mapped>(in, placed->second, item.second)) return false;
-      }
-    }
-    target.finish();
-    return true;
+    auto item = from.begin();
+    return charge_elements(in, from.size(), entry_cost(in)) &&
+           fill(in, to, from.size(), [&](auto& target, std::size_t index) {
+             if (index != 0) ++item;
+             auto next = target.new_key();
+             typename T::iterator placed;
+             if (!assign_value<Key>(in, next, kind::key_of(*item)) || !target.place(in, next, placed)) return false;
+             if constexpr (kind::is_map)
+               return assign_value<Mapped>(in, value_at(placed), item->second);
+             else
+               return true;
+           });
   }
 
-  template <class Entry>
-  static auto& mapped_of(Entry& item) {
-    if constexpr (kind::is_map)
-      return item.second;
+  /// The value of a map's entry, which some iterators hand out only through a function; for a set, the key.
+  static auto& value_at(typename T::iterator at) {
+    if constexpr (kind::is_map && requires { at.value(); })
+      return at.value();
     else
-      return item;
+      return kind::mapped_of(*at);
   }
 
   /// Whether `next` may follow the key of `previous`, which is null for the first.
   static bool expect_in_order(auto& in, const T& container, const entry* previous, const typename T::key_type& next) {
-    if (previous == nullptr) return true;
+    if (previous == nullptr || kind::keeps_order) return true;
     if constexpr (kind::is_unique)
       return in.expect(key_precedes<T, Key>(in, container, kind::key_of(*previous), next), errc::not_canonical,
                        "the key is a duplicate or out of order");
@@ -129,39 +141,40 @@ struct associative_codec {
   }
 
   /// Keys that an encoding rounds to one value would give a message that cannot be read.
-  static bool stays_apart([[maybe_unused]] auto& out, [[maybe_unused]] const entry* previous,
-                          [[maybe_unused]] const entry& item) {
-    if constexpr (kind::is_unique && (!traits_of<Key>.exact || !traits_of<Key>.whole || !kind::is_ordered)) {
-      return out.expect(previous == nullptr || !Key::same(out, kind::key_of(*previous), kind::key_of(item)),
-                        errc::invalid_value, "two keys have the same encoding");
-    } else {
+  static bool stays_apart([[maybe_unused]] auto& out, [[maybe_unused]] const auto& previous,
+                          [[maybe_unused]] const auto& at) {
+    if constexpr (kind::is_unique && (!traits_of<Key>.exact || !traits_of<Key>.whole || !kind::is_ordered))
+      return out.expect(!ordered::same_key(out, previous, at), errc::invalid_value, "two keys have the same encoding");
+    else
       return true;
-    }
   }
 
  private:
   /// Whether the reader holds the values of one key to their order.
   static constexpr bool checks_values() {
-    if constexpr (kind::is_map && !kind::is_unique && !kind::is_ordered)
+    if constexpr (kind::sorts_values)
       return traits_of<Mapped>.canonical;
     else
       return false;
   }
 
   template <class In>
-  static bool decode_entry(In& in, T& container, refill<T, Key>& target, const entry*& previous) {
+  static bool decode_entry(In& in, T& container, refill<T, Key>& target, const entry*& previous, std::size_t index) {
     const std::uint64_t start = in.position();
     auto next = target.new_key();
     typename T::iterator placed;
-    if (!Key::decode(in, next)) return false;
+    if (!Key::decode(in, next)) return blame_position(in, index);
     in.point_at(start);
-    if (!expect_in_order(in, container, previous, next) || !target.place(in, next, placed) ||
-        !Mapped::decode(in, mapped_of(*placed)))
-      return false;
+    if (!expect_in_order(in, container, previous, next)) return blame_position(in, index);
+    [[maybe_unused]] const bool repeats_key =
+        checks_values() && previous != nullptr && !key_precedes<T, Key>(in, container, kind::key_of(*previous), next);
+    if (!target.place(in, next, placed)) return blame_position(in, index);
+    if (!Mapped::decode(in, value_at(placed))) return blame_entry(in, kind::key_of(*placed), index);
     if constexpr (checks_values()) {
       in.point_at(start);
-      if (previous != nullptr && entry_precedes<T, Key, Mapped>(in, container, *placed, *previous))
-        return in.fail(errc::not_canonical, "the values of one key are out of order");
+      if (repeats_key && memo_for<Mapped>{}.compare(in, placed->second, {}, previous->second) < 0)
+        return in.fail(errc::not_canonical, "the values of one key are out of order") ||
+               blame_entry(in, placed->first, index);
     }
     previous = std::addressof(*placed);
     return true;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/core/scratch.hpp>
@@ -12,40 +13,55 @@
 
 namespace bitflect::detail {
 
-/// A value's bit-packed encoding, made aside under the limits and context of `cursor`'s call.
+template <class Cursor>
+using packed_mode_of = mode<typename Cursor::dialect, true, typename Cursor::context_type, path::checked>;
+
+/// The size of a value's bit-packed encoding under the limits and context of `cursor`'s call, or `unbounded` if it has
+/// none.
+template <class Codec, class Cursor, class T>
+std::uint64_t packed_size(Cursor& cursor, const T& value, std::size_t most_depth = ~std::size_t{0}) {
+  auto state = cursor.state().fork();
+  state.depth_left = lesser(state.depth_left, most_depth);
+  state.only_sizes = true;
+  counter<packed_mode_of<Cursor>> size(state);
+  return Codec::encode(size, value) ? size.position() : unbounded;
+}
+
+/// Writes that encoding into `bytes`, which has its size.
+template <class Codec, class Cursor, class T>
+bool write_packed(Cursor& cursor, const T& value, std::span<std::byte> bytes) {
+  auto state = cursor.state().fork();
+  state.only_sizes = false;
+  bit_writer<packed_mode_of<Cursor>> out(state, bytes, 0);
+  if (!Codec::encode(out, value)) return false;
+  out.finish();
+  return true;
+}
+
+/// A value's bit-packed encoding, made aside.
 template <class Codec>
 class encoded_aside {
  public:
   template <class Cursor, class T>
-  encoded_aside(Cursor& cursor, const T& value, std::size_t most_depth = ~std::size_t{0}) {
-    using aside = mode<typename Cursor::dialect, true, typename Cursor::context_type, path::checked>;
-    auto state = cursor.state().fork();
-    state.depth_left = lesser(state.depth_left, most_depth);
-    counter<aside> size(state);
-    if (!Codec::encode(size, value)) return;
-    bit_writer<aside> out(state, bytes_.reset(narrow<std::size_t>(bytes_for(size.position()))), 0);
-    is_valid_ = Codec::encode(out, value);
-    out.finish();
-    bits_ = out.position();
-  }
+  encoded_aside(Cursor& cursor, const T& value, std::size_t most_depth = ~std::size_t{0})
+      : bits_(packed_size<Codec>(cursor, value, most_depth)),
+        is_valid_(bits_ != unbounded &&
+                  write_packed<Codec>(cursor, value, bytes_.reset(narrow<std::size_t>(bytes_for(bits_))))) {}
 
   [[nodiscard]] bool is_valid() const noexcept { return is_valid_; }
   [[nodiscard]] std::uint64_t bits() const noexcept { return bits_; }
-  [[nodiscard]] std::span<const std::byte> bytes() const noexcept {
-    return bytes_.items().first(narrow<std::size_t>(bytes_for(bits_)));
-  }
-
-  /// Shorter encodings come first, and those of one length are in the order of their bytes.
-  [[nodiscard]] int compare(const encoded_aside& other) const noexcept {
-    if (bits_ != other.bits_) return bits_ < other.bits_ ? -1 : 1;
-    return bits_ == 0 ? 0 : std::memcmp(bytes().data(), other.bytes().data(), bytes().size());
-  }
+  [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return bytes_.items(); }
 
  private:
   scratch<std::byte, 256> bytes_;
-  std::uint64_t bits_ = 0;
-  bool is_valid_ = false;
+  std::uint64_t bits_;
+  bool is_valid_;
 };
+
+/// Below, at or above zero as `a` comes before, with or after `b`, which is as long.
+inline int compare_bytes(std::span<const std::byte> a, std::span<const std::byte> b) noexcept {
+  return a.empty() || b.empty() ? 0 : std::memcmp(a.data(), b.data(), lesser(a.size(), b.size()));
+}
 
 template <class Codec, class T>
 BITFLECT_DETAIL_INLINE word_writer word_of(const T& value) {
@@ -66,22 +82,9 @@ bool same_encoding(Cursor& cursor, const T& a, const T& b) {
   for (std::size_t depth = 4;; depth *= 2) {
     if (const encoded_aside<Codec> second(cursor, b, depth); second.is_valid()) {
       const encoded_aside<Codec> first(cursor, a, depth);
-      return first.is_valid() && first.compare(second) == 0;
+      return first.is_valid() && first.bits() == second.bits() && compare_bytes(first.bytes(), second.bytes()) == 0;
     }
     if (depth >= cursor.state().depth_left || depth > ~std::size_t{0} / 2) return false;
-  }
-}
-
-/// Below, at or above zero as `a` comes before, with or after `b`.
-template <class Codec, class Cursor, class T>
-int compare_encodings([[maybe_unused]] Cursor& cursor, const T& a, const T& b) {
-  if constexpr (fits_a_word<Codec>) {
-    std::array<std::array<std::byte, 8>, 2> bytes;
-    store<8>(bytes[0].data(), word_of<Codec>(a).word);
-    store<8>(bytes[1].data(), word_of<Codec>(b).word);
-    return std::memcmp(bytes[0].data(), bytes[1].data(), 8);
-  } else {
-    return encoded_aside<Codec>(cursor, a).compare(encoded_aside<Codec>(cursor, b));
   }
 }
 

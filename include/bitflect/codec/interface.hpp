@@ -94,6 +94,14 @@ struct diagnosed {
 template <class T, class Dialect>
 using sound_codec = provided<diagnose<T, diagnosed<T, Dialect>>(), problem::none, codec_for<T, Dialect>>;
 
+/// A value can be encoded without a default constructor, but the reader needs one to make a new element.
+template <class T>
+constexpr bool is_decodable() {
+  constexpr bool can_be_made = requires { T{}; } || requires { T(); };
+  static_assert(can_be_made, "bitflect: decoding needs elements that have a default constructor; add one");
+  return can_be_made;
+}
+
 /// A position is only a note, so that a plain aggregate's hash is the same whatever can be seen of its names.
 template <class Field>
 constexpr void describe_name(auto& sink) {

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <bitflect/codec/aim.hpp>
+#include <bitflect/codec/capacity.hpp>
 #include <bitflect/codec/count.hpp>
 #include <bitflect/codec/elements.hpp>
 #include <bitflect/codec/interface.hpp>
@@ -16,7 +17,7 @@ namespace bitflect::detail {
 template <class T>
 concept sequence = requires(T& container) {
   typename T::value_type;
-  container.begin();
+  *container.begin();
   container.end();
   container.resize(std::size_t{});
 };
@@ -37,14 +38,6 @@ constexpr std::uint64_t fixed_capacity() {
     return unbounded;
 }
 
-template <class T>
-BITFLECT_DETAIL_INLINE std::size_t size_of(const T& container) {
-  if constexpr (requires { container.size(); })
-    return narrow<std::size_t>(container.size());
-  else
-    return static_cast<std::size_t>(std::distance(container.begin(), container.end()));
-}
-
 template <class T, class Element, class Count>
 constexpr void describe_list(auto& sink) {
   sink.facts("kind", "list");
@@ -61,7 +54,7 @@ struct sequence_codec {
   using items = elements<Element>;
   using value_type = typename T::value_type;
 
-  static constexpr bool is_linked = requires(T& list) { list.reverse(); };
+  static constexpr bool is_linked = requires(T& list) { list.unique(); };
   static constexpr std::size_t element_size = sizeof(value_type) + (is_linked ? node_overhead : 0);
 
   /// What an element counts against the limit on decoded data.
@@ -85,18 +78,19 @@ struct sequence_codec {
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& list) {
     const std::size_t size = size_of(list);
-    return Count::encode(out, size) && items::encode(out, list, size);
+    return expect_one_dimension(out, list) && Count::encode(out, size) && items::encode(out, list, size);
   }
 
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& list) {
     std::size_t size = 0;
     if (!Count::decode(in, size, items::template least_bits<In::packed>, element_cost(in))) return false;
-    if constexpr (grows_by_one) {
-      if (size > size_of(list)) return decode_growing(in, list, size);
-    }
-    resize(list, size);
-    return items::decode(in, list, size);
+    if constexpr (!is_decodable<value_type>())
+      return false;
+    else if constexpr (grows_by_one)
+      return decode_one_by_one(in, list, size);
+    else
+      return resize(in, list, size) && items::decode(in, list, size);
   }
 
   static bool same(auto& cursor, const T& a, const T& b) {
@@ -105,20 +99,63 @@ struct sequence_codec {
 
   static bool assign(auto& in, T& to, const T& from) {
     const std::size_t size = size_of(from);
-    if (!charge_elements(in, size, element_cost(in))) return false;
-    resize(to, size);
-    return items::assign(in, to, from);
+    return charge_elements(in, size, element_cost(in)) && resize(in, to, size) && items::assign(in, to, from);
   }
 
-  /// Out of line, so that the container's growth code is not inlined into every message.
-  BITFLECT_DETAIL_NOINLINE static void resize(T& list, std::size_t size) {
-    reserve(list, size);
-    list.resize(size);
+  /// Fails unless the container then has that size.
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool resize(In& in, T& list, std::size_t size) {
+    if constexpr (takes_any_size<T>)
+      set_size(list, size);
+    else if (!expect_size_taken(in, can_have_size(list, size) && (set_size(list, size), size_of(list) == size), size))
+      return false;
+    limit_spare(in, list);
+    return true;
   }
 
   /// An element's constructor may allocate, so no more are built than the input has shown to be good.
-  static constexpr bool grows_by_one =
-      !std::is_trivially_destructible_v<value_type> && requires(T& list) { list.emplace_back(); };
+  static constexpr bool grows_by_one = !std::is_trivially_destructible_v<value_type> && resize_keeps_elements<T> &&
+                                       requires(T& list) { list.emplace_back(); };
+
+  /// Prepares a list that is to have `size` elements: at once, unless it grows by `append`.
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool make_room(In& in, T& list, std::size_t size) {
+    if (!grows_by_one || size <= size_of(list)) return resize(in, list, size);
+    if (!expect_size_taken(in, can_have_size(list, size), size)) return false;
+    reserve(list, size);
+    return true;
+  }
+
+  /// Adds the element at `index`, of `size` in all.
+  static bool append(auto& in, T& list, std::size_t index, std::size_t size) {
+    list.emplace_back();
+    if (index + 1 == size) limit_spare(in, list);
+    return expect_size_taken(in, size_of(list) == index + 1, size);
+  }
+
+  /// A count cannot say how many rows a matrix has.
+  BITFLECT_DETAIL_INLINE static bool expect_one_dimension([[maybe_unused]] auto& out, [[maybe_unused]] const T& list) {
+    if constexpr (requires { list.rows() <= list.cols(); })
+      return out.expect(list.rows() <= 1 || list.cols() <= 1, errc::invalid_value,
+                        "a matrix of {} by {} would lose its shape; give it a conversion", list.rows(), list.cols());
+    else
+      return true;
+  }
+
+ private:
+  /// Out of line, so that the container's growth code is not inlined into every message.
+  BITFLECT_DETAIL_NOINLINE static void set_size(T& list, std::size_t size) {
+    reserve(list, size);
+    list.resize(narrow<decltype(declared_size(list))>(size));
+  }
+
+  /// A size in the type that the container uses for it, which may be signed.
+  static auto declared_size([[maybe_unused]] const T& list) {
+    if constexpr (requires { list.size(); })
+      return list.size();
+    else
+      return std::size_t{};
+  }
 
   /// Reserving keeps the allocation to what was charged; `resize` alone may double it.
   static void reserve([[maybe_unused]] T& list, [[maybe_unused]] std::size_t size) {
@@ -127,15 +164,21 @@ struct sequence_codec {
     }
   }
 
- private:
   template <class In>
-  static bool decode_growing(In& in, T& list, std::size_t size) {
-    std::size_t index = size_of(list);
-    reserve(list, size);
-    if (!items::decode(in, list, index)) return false;
-    for (; index < size; ++index) {
-      list.emplace_back();
-      if (!Element::decode(in, list.back())) return in.blame_element(index);
+  static bool decode_one_by_one(In& in, T& list, std::size_t size) {
+    if (!make_room(in, list, size)) return false;
+    const std::size_t ready = size_of(list);
+    auto at = list.begin();
+    for (std::size_t index = 0; index < size; ++index, ++at) {
+      if (index >= ready) {
+        if (!append(in, list, index, size)) return false;
+        at = std::prev(list.end());
+      }
+      if (!Element::decode(in, *at)) [[unlikely]] {
+        // What the later elements hold has not been counted, and would add up over many bad packets.
+        if (traits_of<Element>.memory == unbounded) set_size(list, index + 1);
+        return in.blame_element(index);
+      }
     }
     return true;
   }

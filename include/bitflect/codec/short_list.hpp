@@ -24,7 +24,7 @@ struct short_list<sequence_codec<std::vector<T>, Element, Count>> {
   /// A count this small is itself, in the least bytes that its codec takes.
   static constexpr std::size_t count_bytes = shape_of<typename Count::code, false>.min_bits / 8;
   static constexpr bool applies = may_move_vector_end && traits_of<Element>.raw && sizeof(T) <= 16 && most != 0 &&
-                                  sizeof(std::vector<T>) == 3 * sizeof(T*);
+                                  sizeof(std::vector<T>) == 3 * sizeof(T*) && std::is_default_constructible_v<T>;
 
   template <bool OmitsEmpty, class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const std::vector<T>& list) {
@@ -58,9 +58,11 @@ struct short_list<sequence_codec<std::vector<T>, Element, Count>> {
       return false;
     if constexpr (In::reports) {
       const std::size_t cost = greater(size * sizeof(T), least_allocation) * any;
-      if (cost > in.state().bytes_left) [[unlikely]]
+      const std::size_t spare = in.state().spare_bytes + capacity_bytes(list) - size * sizeof(T);
+      if (cost + spare > in.state().bytes_left) [[unlikely]]
         return false;
       in.state().bytes_left -= cost;
+      in.state().spare_bytes = spare;
     }
     T* const data = list.data();
     set_end(list, data + size);

@@ -28,8 +28,10 @@ struct view_codec {
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
-    return items::template round_run<Packed>(
+    shape result = items::template round_run<Packed>(
         Count::template shape_with<Packed>(held_shape<view_codec, Element, Packed, Seen>(), 0), 0, Count::limit);
+    result.has_view = true;
+    return result;
   }
 
   static constexpr void describe(auto& sink) { describe_list<T, Element, Count>(sink); }

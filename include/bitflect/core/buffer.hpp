@@ -26,6 +26,10 @@ concept output_buffer = input_buffer<Buffer> && byte_like<buffer_element<Buffer>
 template <class Buffer>
 concept growable_buffer = output_buffer<Buffer> && requires(Buffer& buffer) { buffer.resize(buffer.capacity()); };
 
+/// A buffer that owns its bytes passes its own constness on to them, which a span does not.
+template <class Buffer>
+concept owning_buffer = output_buffer<Buffer> && !output_buffer<const Buffer>;
+
 template <input_buffer Buffer>
 std::span<const std::byte> input_bytes(const Buffer& buffer) noexcept {
   return {reinterpret_cast<const std::byte*>(std::data(buffer)), std::size(buffer)};

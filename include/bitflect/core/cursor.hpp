@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 
 #include <bitflect/core/bits.hpp>
@@ -35,11 +36,17 @@ class report {
   void start(errc code, std::uint64_t bit_offset, const char* cause, argument a = {}, argument b = {},
              argument c = {}) noexcept;
   void add_step(const char* member, std::size_t index) noexcept;
+  void add_position(std::size_t position) noexcept;
+  void add_key(argument number) noexcept;
+  /// Adds `position` instead if the error has no room left for the text.
+  void add_key(std::string_view text, std::size_t position) noexcept;
   result finish(const char* root_signature) noexcept;
 
   [[nodiscard]] bool failed() const noexcept { return slot_.filled; }
 
  private:
+  void add(const error::step& next) noexcept;
+
   error_slot slot_;
 };
 
@@ -56,6 +63,7 @@ struct call {
   [[nodiscard]] call fork() const noexcept {
     call trial(options);
     trial.depth_left = depth_left;
+    trial.only_sizes = only_sizes;
     return trial;
   }
 
@@ -63,7 +71,12 @@ struct call {
   std::size_t depth_left;
   std::size_t byte_limit;
   std::size_t bytes_left;
+  std::size_t spare_bytes = 0;                          ///< The unused capacity that containers have kept so far.
   std::size_t collisions_left = std::size_t{1} << 20U;  ///< For all hash tables together, beyond their own allowances.
+  std::size_t open_hooks = 0;  ///< In a delta: the structs around this value whose hook may change them.
+  bool only_sizes = false;     ///< Nothing but the number of bits is wanted, so entries need no order.
+  bool finds_shifts = false;   ///< A delta compares only what both ends know of the elements, to pair them.
+  bool runs_hooks = true;      ///< False while a delta copies a part of its baseline for its own use.
   report failure;
 };
 

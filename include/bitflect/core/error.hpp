@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 #include <bitflect/core/compiler.hpp>
@@ -79,6 +80,12 @@ std::string type_name(const char* signature);
 /// `cause` with its values in place.
 std::string cause_text(const char* cause, const std::array<argument, 3>& values);
 
+/// The most bytes of a key that an error shows.
+inline constexpr std::size_t shown_key_bytes = 24;
+
+/// A key in quotes, cut short if it is long. Quotes, control characters and bytes that are not UTF-8 are escaped.
+std::string quoted_key(std::string_view key);
+
 class report;
 
 }  // namespace detail
@@ -92,15 +99,18 @@ class error {
   /// For example "Action.targets: count 200 is over the limit of 31 (at bit 40)".
   [[nodiscard]] std::string message() const;
 
-  /// For example "Squad.units[3].health".
+  /// For example "Squad.units[3].health". An entry of a map or a set shows its key, as in `units["bob"]`, or its
+  /// position, as in `units[#3]`.
   [[nodiscard]] std::string path() const;
 
  private:
   friend class detail::report;
 
   struct step {
-    const char* member = nullptr;  // Null for an element.
-    std::size_t index = 0;
+    enum class kind : std::uint8_t { member, number, position, text };
+
+    kind type = kind::member;
+    detail::argument value;  // The name, the index or key, the position, or where the key starts in `key_texts_`.
   };
 
   const char* cause_ = "no error";
@@ -108,6 +118,8 @@ class error {
   const char* root_ = nullptr;
   std::size_t depth_ = 0;  // Steps taken. Those beyond `steps_` are dropped from the middle of the path.
   std::array<step, 16> steps_{};
+  std::array<char, 80> key_texts_{};  // Each is a byte of length, and then the start of the key.
+  std::size_t key_texts_size_ = 0;
 };
 
 }  // namespace bitflect

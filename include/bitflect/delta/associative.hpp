@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <type_traits>
 
@@ -33,7 +34,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
 
   template <class Cursor>
   BITFLECT_DETAIL_NOINLINE static bool unchanged(Cursor& cursor, const T& base, const T& value) {
-    if (base.size() != value.size() || value.size() > Count::largest) return false;
+    if (base.size() != value.size() || value.size() > Count::largest || !can_pair(cursor, base, value)) return false;
     const ordered olds(cursor, base);
     auto old = olds.begin();
     for (const entry& item : ordered(cursor, value)) {
@@ -45,37 +46,37 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
 
   template <class Out>
   BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& base, const T& value, hint* /*hints*/) {
-    if (!Count::expect_within(out, value.size())) return false;
-    const ordered olds(out, base);
+    if (!Count::expect_within(out, value.size()) || !expect_readable_table(out, value)) return false;
+    const bool pairs = can_pair(out, base, value);
+    const ordered olds(out, base, pairs);
     const ordered items(out, value);
     edit_list edits(base.size(), value.size());
+    while (!pairs && edits.old_left() != 0) edits.remove();
     auto old = olds.begin();
-    const entry* previous = nullptr;
-    for (const entry& item : items) {
-      if (!codec::stays_apart(out, previous, item)) return out.blame_element(value.size() - edits.new_left());
-      previous = std::addressof(item);
-      for (; edits.old_left() != 0 && !same_key(out, *old, item) &&
-             key_precedes<T, Key>(out, base, kind::key_of(*old), kind::key_of(item));
-           ++old)
+    for (auto at = items.begin(), previous = at; at != items.end(); previous = at, ++at) {
+      if (at != previous && !codec::stays_apart(out, previous, at))
+        return blame_position(out, value.size() - edits.new_left());
+      for (; edits.old_left() != 0 && !same_key(out, *old, *at) && is_passed(out, base, value, *old, *at); ++old)
         edits.remove();
-      if (edits.old_left() == 0 || !same_key(out, *old, item)) {
+      if (edits.old_left() == 0 || !same_key(out, *old, *at)) {
         edits.add();
       } else {
-        edits.keep(!same_mapped(out, *old, item));
+        edits.keep(!same_mapped(out, *old, *at));
         ++old;
       }
     }
     while (edits.old_left() != 0) edits.remove();
-
     hints_for<Mapped> hints;
     return edits.encode_positions(out, true) &&
            edits.encode_elements(
-               out, olds.begin(), items.begin(),
-               [&](const auto& from, const auto& to) {
-                 return delta<Mapped>::encode(out, codec::mapped_of(*from), codec::mapped_of(*to), hints.items.data());
+               olds.begin(), items.begin(),
+               [&](const auto& from, const auto& to, std::size_t index) {
+                 return delta<Mapped>::encode(out, kind::mapped_of(*from), kind::mapped_of(*to), hints.items.data()) ||
+                        blame_entry(out, kind::key_of(*to), index);
                },
-               [&](const auto& to) {
-                 return Key::encode(out, kind::key_of(*to)) && Mapped::encode(out, codec::mapped_of(*to));
+               [&](const auto& to, std::size_t index) {
+                 if (!ordered::encode_key(out, to)) return blame_position(out, index);
+                 return ordered::encode_value(out, to) || blame_entry(out, kind::key_of(*to), index);
                });
   }
 
@@ -93,73 +94,158 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
   }
 
  private:
-  static bool same_key(auto& cursor, const entry& a, const entry& b) {
+  /// Its entries stay where they are while others come and go, and its keys need no rounding.
+  static constexpr bool edits_in_place =
+      refill<T, Key>::keeps_entries && kind::is_unique && traits_of<Key>.exact && !traits_of<Key>.has_hook;
+
+  static bool same_key(auto& cursor, const auto& a, const auto& b) {
     return delta<Key>::unchanged(cursor, kind::key_of(a), kind::key_of(b));
   }
 
-  static bool same_mapped(auto& cursor, const entry& a, const entry& b) {
-    return delta<Mapped>::unchanged(cursor, codec::mapped_of(a), codec::mapped_of(b));
+  static bool same_mapped(auto& cursor, const auto& a, const auto& b) {
+    return delta<Mapped>::unchanged(cursor, kind::mapped_of(a), kind::mapped_of(b));
+  }
+
+  /// An entry that travels in every delta differs even from itself. The reader could put it in another place, so a
+  /// container that is ordered by such parts is replaced whole.
+  static bool can_pair([[maybe_unused]] auto& cursor, [[maybe_unused]] const T& base, [[maybe_unused]] const T& value) {
+    if constexpr (traits_of<Key>.decides || (kind::sorts_values && traits_of<Mapped>.decides)) {
+      if (cursor.state().finds_shifts) return value.empty();
+      for (const T* container : {&base, &value})
+        for (const auto& item : *container)
+          if (!same_key(cursor, item, item) || (kind::sorts_values && !same_mapped(cursor, item, item))) return false;
+      return true;
+    } else {
+      return true;
+    }
+  }
+
+  /// Whether the entry `old` of the baseline cannot be kept, now that `next` is the next entry of the value.
+  static bool is_passed([[maybe_unused]] auto& cursor, const T& base, [[maybe_unused]] const T& value, const auto& old,
+                        const auto& next) {
+    if constexpr (kind::keeps_order)
+      return value.count(kind::key_of(old)) == 0 || base.count(kind::key_of(next)) != 0;
+    else
+      return key_precedes<T, Key>(cursor, base, kind::key_of(old), kind::key_of(next));
   }
 
   template <class In>
   static bool update(In& in, edit_reader<In>& edits, const T& base, T& to) {
     if (!charge_elements(in, edits.size(), codec::entry_cost(in))) return false;
     if (std::addressof(to) != std::addressof(base)) return rebuild(in, edits, base, to);
-    if (!edits.is_resized() && traits_of<Key>.exact) return update_values(in, edits, to);
-    T copy = empty_like(base);
-    return carry(in, base, copy) && rebuild(in, edits, copy, to);
+    if (!edits.is_resized() && traits_of<Key>.exact && !traits_of<Key>.has_hook)
+      return update_in_place<false>(in, edits, to);
+    if constexpr (edits_in_place) {
+      if (!expect_size_taken(in, can_have_size(to, edits.size()), edits.size())) return false;
+      erase_removed(in, edits, to);
+      return update_in_place<true>(in, edits, to);
+    } else {
+      T copy = empty_like(base);
+      return (!edits.keeps_any() || copy_baseline<codec>(in, base, copy)) && rebuild(in, edits, copy, to);
+    }
   }
 
-  /// With its comparison or hash function, which may have a state.
+  /// With its allocator, and its comparison or hash function, which may have a state.
   static T empty_like(const T& base) {
-    if constexpr (kind::is_ordered)
-      return T(base.key_comp());
+    if constexpr (!requires { base.get_allocator(); })
+      return T();
+    else if constexpr (kind::is_ordered)
+      return make_like<T>(base, base.key_comp());
     else
-      return T(0, base.hash_function(), base.key_eq());
+      return make_like<T>(base, std::size_t{0}, base.hash_function(), base.key_eq());
   }
 
   template <class In>
-  static bool update_mapped([[maybe_unused]] In& in, edit what, [[maybe_unused]] const entry& from,
+  static bool update_mapped([[maybe_unused]] In& in, edit what, [[maybe_unused]] const auto& from,
                             [[maybe_unused]] auto& to, [[maybe_unused]] hint* hints) {
     if constexpr (kind::is_map)
-      return what == edit::kept ? carry_value<Mapped>(in, from.second, to.second)
-                                : delta<Mapped>::decode(in, from.second, to.second, hints);
+      return what == edit::kept ? carry_value<Mapped>(in, from, to) : delta<Mapped>::decode(in, from, to, hints);
     else
       return expect_baseline(in, what == edit::kept);
   }
 
   template <class In>
-  static bool update_values(In& in, edit_reader<In>& edits, T& container) {
-    hints_for<Mapped> hints;
-    const ordered items(in, container);
-    auto old = items.begin();
-    for (std::size_t index = 0; index < edits.size(); ++index) {
-      const edit what = edits.next(index, old);
-      if (!update_mapped(in, what, *old, const_cast<entry&>(*old), hints.items.data())) return in.blame_element(index);
+  static void erase_removed(In& in, edit_reader<In> edits, T& container) {
+    const std::size_t old_size = container.size();
+    const ordered olds(in, container);
+    auto old = olds.begin();
+    std::size_t passed = 0;
+    const auto erase_up_to = [&](std::size_t end) {
+      for (; passed < end; ++passed) {
+        const auto& key = kind::key_of(*old);
+        ++old;
+        container.erase(container.find(key));
+      }
+    };
+    for (std::size_t index = 0, kept = 0; index < edits.size(); ++index) {
+      if (edits.next(index, kept) == edit::added) continue;
+      erase_up_to(kept);
+      ++old;
+      ++passed;
     }
+    erase_up_to(old_size);
+  }
+
+  /// The container holds just the entries that are kept.
+  template <bool Adds, class In>
+  static bool update_in_place(In& in, edit_reader<In>& edits, T& container) {
+    hints_for<Mapped> hints;
+    const ordered kept(in, container);
+    auto old = kept.begin();
+    [[maybe_unused]] collision_budget budget(edits.size());
+    [[maybe_unused]] const entry* previous = nullptr;
+    for (std::size_t index = 0, old_index = 0; index < edits.size(); ++index) {
+      const edit what = edits.next(index, old_index);
+      if constexpr (Adds) {
+        if (what == edit::added) {
+          if (!add_in_place(in, container, budget, previous, index)) return false;
+          continue;
+        }
+        if (!codec::expect_in_order(in, container, previous, kind::key_of(*old))) return blame_position(in, index);
+        previous = std::addressof(*old);
+      }
+      auto& value = kind::mapped_of(const_cast<entry&>(*old));
+      if (!charge_kept<Key>(in, kind::key_of(*old), false) ||
+          !update_mapped(in, what, value, value, hints.items.data()))
+        return blame_entry(in, kind::key_of(*old), index);
+      ++old;
+    }
+    if constexpr (Adds) limit_spare(in, container);
     return true;
+  }
+
+  static bool add_in_place(auto& in, T& container, collision_budget& budget, const entry*& previous,
+                           std::size_t index) {
+    auto key = make_like<typename T::key_type>(container);
+    if (!Key::decode(in, key) || !codec::expect_in_order(in, container, previous, key) ||
+        !budget.pay_for(in, container, key) ||
+        !in.expect(container.find(key) == container.end(), errc::not_canonical,
+                   "the key is a duplicate or out of order"))
+      return blame_position(in, index);
+    const auto placed = add_entry(container, container.end(), key);
+    previous = std::addressof(*placed);
+    return Mapped::decode(in, codec::value_at(placed)) || blame_entry(in, kind::key_of(*placed), index);
   }
 
   template <class In>
   static bool rebuild(In& in, edit_reader<In>& edits, const T& base, T& to) {
     hints_for<Mapped> hints;
-    const ordered olds(in, base);
+    const ordered olds(in, base, edits.keeps_any());
     auto old = olds.begin();
-    refill<T, Key> target(to, edits.size());
     const entry* previous = nullptr;
-    for (std::size_t index = 0; index < edits.size(); ++index) {
+    return codec::fill(in, to, edits.size(), [&](auto& target, std::size_t index) {
       const edit what = edits.next(index, old);
       auto key = target.new_key();
       typename T::iterator placed;
       if (!(what == edit::added ? Key::decode(in, key) : carry_value<Key>(in, kind::key_of(*old), key)) ||
-          !codec::expect_in_order(in, to, previous, key) || !target.place(in, key, placed) ||
-          !(what == edit::added ? Mapped::decode(in, codec::mapped_of(*placed))
-                                : update_mapped(in, what, *old, *placed, hints.items.data())))
-        return in.blame_element(index);
+          !codec::expect_in_order(in, to, previous, key) || !target.place(in, key, placed))
+        return blame_position(in, index);
       previous = std::addressof(*placed);
-    }
-    target.finish();
-    return true;
+      return (what == edit::added
+                  ? Mapped::decode(in, codec::value_at(placed))
+                  : update_mapped(in, what, kind::mapped_of(*old), codec::value_at(placed), hints.items.data())) ||
+             blame_entry(in, kind::key_of(*placed), index);
+    });
   }
 };
 

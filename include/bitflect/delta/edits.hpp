@@ -42,8 +42,8 @@ class edit_list {
     return kept_ <= most_masked ? changed_.encode_mask(out, kept_) : changed_.encode(out, kept_);
   }
 
-  /// Calls `change(old, next)` or `add(next)` with iterators, for each element that travels.
-  BITFLECT_DETAIL_INLINE bool encode_elements(auto& out, auto old, auto next, auto change, auto add) const {
+  /// Calls `change(old, next, index)` or `add(next, index)` with iterators, for each element that travels.
+  BITFLECT_DETAIL_INLINE bool encode_elements(auto old, auto next, auto change, auto add) const {
     std::size_t old_index = 0;
     std::size_t kept = 0;
     std::size_t next_removed = removed_.next(0);
@@ -52,14 +52,14 @@ class edit_list {
     for (std::size_t index = 0; index < new_size_;) {
       std::size_t passed = 1;
       if (index == next_added) [[unlikely]] {
-        if (!add(next)) return out.blame_element(index);
+        if (!add(next, index)) return false;
         next_added = added_.next(++index);
         ++next;
         continue;
       }
       for (; old_index == next_removed; ++old) next_removed = removed_.next(++old_index);
       if (kept == next_changed) {
-        if (!change(old, next)) return out.blame_element(index);
+        if (!change(old, next, index)) return false;
         next_changed = changed_.next(kept + 1);
       } else {
         passed = lesser(lesser(next_changed - kept, next_removed - old_index), lesser(next_added, new_size_) - index);
@@ -95,7 +95,8 @@ class edit_list {
 template <class In>
 class edit_reader {
  public:
-  edit_reader(const In& in, std::size_t old_size) noexcept : removed_(in), added_(in), changed_(in), size_(old_size) {}
+  edit_reader(const In& in, std::size_t old_size) noexcept
+      : removed_(in), added_(in), changed_(in), size_(old_size), kept_count_(old_size) {}
 
   /// Reads the positions. An added element takes at least `least_bits`.
   bool open(In& in, bool is_resizable, std::uint64_t least_bits) {
@@ -117,12 +118,14 @@ class edit_reader {
     next_removed_ = removed_.next();
     next_added_ = added_.next();
     next_changed_ = changed_.next();
+    kept_count_ = kept;
     adds_early_ = next_added_ < kept;
     return true;
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] bool is_resized() const noexcept { return is_resized_; }
+  [[nodiscard]] bool keeps_any() const noexcept { return kept_count_ != 0; }
   /// Whether an element is added before one that is kept, which in place would be overwritten before it is read.
   [[nodiscard]] bool adds_early() const noexcept { return adds_early_; }
 
@@ -144,6 +147,7 @@ class edit_reader {
   index_reader<In> added_;
   index_reader<In> changed_;
   std::size_t size_;
+  std::size_t kept_count_;
   std::size_t kept_ = 0;
   std::size_t skipped_ = 0;
   std::size_t next_removed_ = none;

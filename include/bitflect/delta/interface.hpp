@@ -6,11 +6,14 @@
 #include <cstdint>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 #include <bitflect/codec/compare.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/number.hpp>
+#include <bitflect/codec/refill.hpp>
 #include <bitflect/core/reader.hpp>
+#include <bitflect/delta/kept_memory.hpp>
 
 namespace bitflect::detail {
 
@@ -23,7 +26,7 @@ namespace bitflect::detail {
 //   hint_count()                     how many `hints` it keeps
 //
 // `to` may be `base`. The reader's `base` may be the writer's own or a decoded copy, which has been rounded and has
-// lost its local members, so nothing may depend on the difference.
+// lost its local members, so nothing may depend on the difference. Nor may it depend on a member that does not travel.
 
 /// What the last few values of one member of a container's elements were like. It starts at zero.
 using hint = std::uint64_t;
@@ -39,9 +42,20 @@ struct hints_for {
 template <class Codec, class In, class T>
 BITFLECT_DETAIL_INLINE bool carry_value(In& in, const T& base, T& to) {
   if constexpr (traits_of<Codec>.exact && traits_of<Codec>.pure)
-    return std::addressof(to) == std::addressof(base) || assign_value<Codec>(in, to, base);
+    return std::addressof(to) == std::addressof(base) ? charge_kept<Codec>(in, base, true)
+                                                      : assign_value<Codec>(in, to, base);
   else
     return delta<Codec>::carry(in, base, to);
+}
+
+/// Copies a container that is about to be rebuilt in place. The copy is not part of the result, so it does not count
+/// against the limit, and no hook sees it.
+template <class Codec, class T>
+bool copy_baseline(auto& in, const T& base, T& copy) {
+  const bool ran_hooks = std::exchange(in.state().runs_hooks, false);
+  const bool ok = without_charge(in, [&] { return carry_value<Codec>(in, base, copy); });
+  in.state().runs_hooks = ran_hooks;
+  return ok;
 }
 
 /// A change that shares no hints with its neighbours.
@@ -78,7 +92,7 @@ BITFLECT_DETAIL_INLINE bool is_encodable([[maybe_unused]] Cursor& cursor, [[mayb
     return encode_word<Codec>(value, code);
   } else {
     auto state = cursor.state().fork();
-    counter<mode<typename Cursor::dialect, true, typename Cursor::context_type, path::checked>> trial(state);
+    counter<packed_mode_of<Cursor>> trial(state);
     return Codec::encode(trial, value);
   }
 }

@@ -11,6 +11,14 @@
 
 namespace bitflect::detail {
 
+template <class Option, class Object, class Member, class Context>
+inline constexpr bool asks_for_context = false;
+template <class F, class Object, class Member, class Context>
+inline constexpr bool asks_for_context<omit_if_option<F>, Object, Member, Context> = takes_context<F, Member, Context>;
+template <class F, class Object, class Member, class Context>
+inline constexpr bool asks_for_context<present_if_option<F>, Object, Member, Context> =
+    takes_context<F, Object, Context>;
+
 template <class Walk, class Members = std::make_index_sequence<Walk::plan_type::member_count>>
 struct known_flags;
 
@@ -35,29 +43,40 @@ struct known_flags<Walk, std::index_sequence<I...>> {
     }
   }
 
-  /// The flags that the reader can only guess. A delta sends them as they are.
-  static constexpr flags unknown = [] {
-    const std::array<bool, sizeof...(I)> is_blind{compares_blindly<I>()...};
+  /// The flags of the members that are marked, and the flags that depend on those through `when` or `unless`.
+  static constexpr flags flags_affected_by(const std::array<bool, sizeof...(I)>& is_marked) {
     flags result;
     for (std::size_t i = 0; i < sizeof...(I); ++i)
-      if (const slot& member = table.members[i]; member.has_flag())
-        result.raise_if(member.flag, member.has_predicate() || is_blind[i]);
+      if (const slot& member = table.members[i]; member.has_flag()) result.raise_if(member.flag, is_marked[i]);
     for (std::size_t i = 0; i < table.constrained_count; ++i) {
       const slot& member = table.members[table.constrained[i]];
-      for (std::size_t c = 0; c < member.rules.condition_count; ++c)
-        result.raise_if(member.flag, result[member.rules.conditions[c].flag] != 0);
+      result.raise_if(member.flag, depends_on(member, result));
     }
     return result;
-  }();
+  }
 
+  /// Whether one of these flags decides if the member travels.
+  static constexpr bool depends_on(const slot& member, const flags& some) {
+    bool result = member.has_flag() && some[member.flag] != 0;
+    for (std::size_t c = 0; c < member.rules.condition_count; ++c)
+      result = result || some[member.rules.conditions[c].flag] != 0;
+    return result;
+  }
+
+  /// The flags that the reader can only guess. A delta sends them as they are.
+  static constexpr flags unknown = flags_affected_by({(table.members[I].has_predicate() || compares_blindly<I>())...});
   static constexpr bool knows_all = unknown == flags{};
 
   /// Whether the reader knows if this member of a baseline has a payload.
-  static constexpr bool knows(const slot& member) {
-    bool result = !member.has_flag() || unknown[member.flag] == 0;
-    for (std::size_t c = 0; c < member.rules.condition_count; ++c)
-      result = result && unknown[member.rules.conditions[c].flag] == 0;
-    return result;
+  static constexpr bool knows(const slot& member) { return !depends_on(member, unknown); }
+
+  /// For the writer: the flags of a baseline that even it cannot rely on. Their members travel whole in every delta.
+  /// The context may have changed since the baseline was sent, and a fingerprint does not cover unknown members.
+  template <class Cursor>
+  BITFLECT_DETAIL_INLINE static flags doubted(Cursor& cursor) {
+    constexpr flags always = flags_affected_by({is_doubted<I, Cursor>()...});
+    constexpr bool hides_hook = (holds_unknown_hook<I>() || ...);
+    return hides_hook || cursor.state().open_hooks != 0 ? unknown : always;
   }
 
   /// In place of a predicate, it guesses that a member was sent unless it has the value of an absent one. The guess
@@ -81,13 +100,45 @@ struct known_flags<Walk, std::index_sequence<I...>> {
     if constexpr (knows_all) {
       return true;
     } else {
+      // The guess about a member that a predicate hides would depend on its value.
+      if ((is_hidden(table.members[I], real) || ...)) return false;
       flags set = guess(cursor, base);
-      (forgive<I>(cursor, base, real, set), ...);
+      (ignore_harmless_guess<I>(real, set), ...);
       return set == real && (copies_alike<I>() && ...);
     }
   }
 
  private:
+  static constexpr bool is_hidden(const slot& member, const flags& real) {
+    return (member.rules.omit_if || member.rules.present_if) && real[member.flag] == 0 && member.is_allowed(real);
+  }
+
+  template <std::size_t M, class Cursor>
+  static constexpr bool is_doubted() {
+    if constexpr (table.members[M].has_flag()) {
+      using part = mp::mp_at_c<typename Walk::plan_type::parts, table.members[M].part>;
+      using owner = std::remove_reference_t<decltype(part::of(std::declval<const object&>()))>;
+      using type = typename member_at<M>::type;
+      const bool compares_by_user_code =
+          (table.members[M].presence == rule::differs || table.members[M].source != none) &&
+          traits_of<typename member_at<M>::payload>.decides;
+      return (compares_by_user_code && (has_context<Cursor> || std::is_pointer_v<type>)) ||
+             member_at<M>::field::options.apply([]<class... Options>(const Options&...) {
+               return (asks_for_context<Options, owner, const type, typename Cursor::context_type> || ...);
+             });
+    } else {
+      return false;
+    }
+  }
+
+  template <std::size_t M>
+  static constexpr bool holds_unknown_hook() {
+    if constexpr (table.members[M].exists())
+      return !knows(table.members[M]) && traits_of<typename member_at<M>::payload>.hook_may_write;
+    else
+      return false;
+  }
+
   template <std::size_t M>
   static bool looks_absent(auto& cursor, const object& base) {
     using code = special_step<member_at<M>>;
@@ -109,17 +160,14 @@ struct known_flags<Walk, std::index_sequence<I...>> {
       set.raise_if(info.flag, member_at<M>::carrier_type::is_present(typename member_at<M>::field::access{}(base)));
   }
 
-  /// To take an absent member for present does no harm if carrying it gives its default, and no other depends on it.
-  /// An equal encoding is not enough, as a predicate inside it may hide a value that the reader would carry.
+  /// To take an absent member for present does no harm if carrying it neither rounds it nor runs the user's code, and
+  /// no other member depends on it.
   template <std::size_t M>
-  static void forgive([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
-                      [[maybe_unused]] const flags& real, [[maybe_unused]] flags& set) {
+  static void ignore_harmless_guess([[maybe_unused]] const flags& real, [[maybe_unused]] flags& set) {
     constexpr const slot& info = table.members[M];
-    if constexpr (compares_blindly<M>() && !info.is_named && info.source == none) {
-      using code = special_step<member_at<M>>;
-      set.lower_if(info.flag, real[info.flag] == 0 &&
-                                  delta<typename code::payload>::unchanged(cursor, typename code::access{}(base),
-                                                                           default_of<typename code::field, object>()));
+    if constexpr (compares_blindly<M>() && !info.is_named && !info.has_predicate()) {
+      constexpr shape form = traits_of<typename member_at<M>::payload>;
+      set.lower_if(info.flag, real[info.flag] == 0 && form.exact && !form.has_hook && !form.decides);
     }
   }
 

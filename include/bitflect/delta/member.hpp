@@ -14,10 +14,11 @@ template <class Flags>
 struct flag_change {
   Flags before;
   Flags now;
+  Flags doubted;  ///< For the writer; see `known_flags::doubted`.
 };
 
-/// `Known` says that the reader can tell whether the baseline's member was present.
-template <class Member, bool Known>
+/// `Knowledge` is the struct's `known_flags`.
+template <class Member, class Knowledge>
 struct member_delta {
   using code = special_step<Member>;
   using object = typename code::object;
@@ -28,9 +29,11 @@ struct member_delta {
   using change = flag_change<flags>;
 
   static constexpr const slot& info = Member::info;
+  /// Whether the reader can tell if the baseline's member was present.
+  static constexpr bool is_known = Knowledge::knows(info);
   static constexpr bool is_bool = info.presence == rule::truth;
   static constexpr bool has_payload = info.exists() && !is_bool;
-  static constexpr bool shows_flag = info.owns_flag() && Known;
+  static constexpr bool shows_flag = info.owns_flag() && is_known;
   static constexpr bool is_in_mask = has_payload || shows_flag;
 
   static constexpr std::size_t hint_count() {
@@ -40,7 +43,7 @@ struct member_delta {
       return 0;
   }
 
-  /// Given that the flags are.
+  /// Compares the payloads of two structs that both have the flags `set`.
   BITFLECT_DETAIL_INLINE static bool unchanged([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
                                                [[maybe_unused]] const object& value,
                                                [[maybe_unused]] const flags& set) {
@@ -59,7 +62,7 @@ struct member_delta {
     }
     if constexpr (has_payload) {
       if (code::travels(set.now) == 0) return {};
-      if (code::travels(set.before) == 0) return {true};
+      if (!has_usable_baseline(set)) return {true};
       if constexpr (moves<payload>)
         return delta<payload>::compare(cursor, access{}(base), access{}(value));
       else
@@ -93,8 +96,8 @@ struct member_delta {
                                             [[maybe_unused]] const code_pair& codes, [[maybe_unused]] hint* hints) {
     if constexpr (has_payload) {
       if (code::travels(set.now) == 0) return true;
-      const std::size_t has_baseline = code::travels(set.before);
-      if (!Known && !out.template put<1>(has_baseline)) return out.blame_member(info.name);
+      const std::size_t has_baseline = has_usable_baseline(set) ? 1 : 0;
+      if (!is_known && !out.template put<1>(has_baseline)) return out.blame_member(info.name);
       if (has_baseline == 0) return payload::encode(out, access{}(value)) || out.blame_member(info.name);
       if constexpr (moves<payload>)
         return delta<payload>::encode_codes(out, codes, access{}(value), hints) || out.blame_member(info.name);
@@ -111,7 +114,7 @@ struct member_delta {
     if constexpr (has_payload) {
       if (is_changed && code::travels(set.now) != 0) {
         std::uint64_t has_baseline = code::travels(set.before);
-        if (!Known && !in.read(has_baseline, 1)) return in.blame_member(info.name);
+        if (!is_known && !in.read(has_baseline, 1)) return in.blame_member(info.name);
         return (has_baseline == 0 ? code::read(in, to, 1)
                                   : update(in, base, to,
                                            [&](const type& from, type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
@@ -132,6 +135,10 @@ struct member_delta {
   }
 
  private:
+  BITFLECT_DETAIL_INLINE static bool has_usable_baseline(const change& set) {
+    return (is_known || !Knowledge::depends_on(info, set.doubted)) && code::travels(set.before) != 0;
+  }
+
   BITFLECT_DETAIL_INLINE static bool carry_sent(auto& in, [[maybe_unused]] const object& base, object& to,
                                                 const flags& set) {
     if constexpr (info.has_conditions()) {

@@ -1,14 +1,17 @@
 // A delta as a whole message: a bit that says whether anything has changed, and then the change.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 #include <bitflect/call/message.hpp>
 #include <bitflect/delta/associative.hpp>
+#include <bitflect/delta/fingerprint.hpp>
 #include <bitflect/delta/move.hpp>
 #include <bitflect/delta/optional.hpp>
 #include <bitflect/delta/sequence.hpp>
 #include <bitflect/delta/struct.hpp>
+#include <bitflect/delta/user_code.hpp>
 
 namespace bitflect::detail {
 
@@ -26,16 +29,41 @@ struct delta_message {
     using inner = typename whole::codec;
 
     static bool encode(auto& out, const type& pair) {
+      if constexpr (has_fingerprint) {
+        if (!out.template put<2>(fingerprint_mark) ||
+            !out.template put<fingerprint_bits>(fingerprint_of(out, *pair.baseline)))
+          return false;
+      }
       const bool is_changed = !delta<inner>::unchanged(out, *pair.baseline, *pair.value);
       return bool_codec<1>::encode(out, is_changed) &&
              (!is_changed || encode_change<inner>(out, *pair.baseline, *pair.value));
     }
 
     static bool decode(auto& in, const type& pair) {
+      if constexpr (has_fingerprint) {
+        if (in.peek() % 4 == fingerprint_mark && !expect_fingerprint(in, *pair.baseline)) return false;
+      }
+      allow_for_baseline<inner>(in, *pair.baseline);
       bool is_changed = false;
       return bool_codec<1>::decode(in, is_changed) &&
              (is_changed ? decode_change<inner>(in, *pair.baseline, *pair.value)
                          : carry_value<inner>(in, *pair.baseline, *pair.value));
+    }
+
+   private:
+    static constexpr bool has_fingerprint = traits_of<inner>.hook_may_write;
+    /// A zero and a one. Without a fingerprint, only padding follows a first bit of zero.
+    static constexpr std::uint64_t fingerprint_mark = 2;
+
+    static std::uint64_t fingerprint_of(auto& cursor, const T& baseline) {
+      return fingerprint<inner, false>(cursor, baseline) & low_bits(fingerprint_bits);
+    }
+
+    static bool expect_fingerprint(auto& in, const T& baseline) {
+      std::uint64_t sent = 0;
+      return in.skip_bits(2) && in.read(sent, fingerprint_bits) &&
+             in.expect(sent == fingerprint_of(in, baseline), errc::invalid_value,
+                       "the delta is of another baseline, as when a hook has changed a member that travels");
     }
   };
 

@@ -56,14 +56,15 @@ struct elements_delta {
     hints_for<Element> hints;
     Out local = out;  // It stays in registers.
     const bool ok = edits.encode_elements(
-        local, std::begin(base), std::begin(value),
-        [&](const auto& old, const auto& next)
-            BITFLECT_DETAIL_INLINE_LAMBDA { return delta<Element>::encode(local, *old, *next, hints.items.data()); },
-        [&](const auto& next) BITFLECT_DETAIL_INLINE_LAMBDA {
+        std::begin(base), std::begin(value),
+        [&](const auto& old, const auto& next, std::size_t index) BITFLECT_DETAIL_INLINE_LAMBDA {
+          return delta<Element>::encode(local, *old, *next, hints.items.data()) || local.blame_element(index);
+        },
+        [&](const auto& next, std::size_t index) BITFLECT_DETAIL_INLINE_LAMBDA {
           out = local;
           const bool is_written = Element::encode(out, *next);
           local = out;
-          return is_written;
+          return is_written || out.blame_element(index);
         });
     out = local;
     return ok;
@@ -127,14 +128,20 @@ template <class T, class Element, class Count>
 struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Count> {
   using codec = sequence_codec<T, Element, Count>;
 
+  static bool encode(auto& out, const T& base, const T& value, hint* hints) {
+    return codec::expect_one_dimension(out, value) &&
+           elements_delta<T, Element, Count>::encode(out, base, value, hints);
+  }
+
   template <class In>
   BITFLECT_DETAIL_NOINLINE static bool decode(In& in, const T& base, T& to, hint* /*hints*/) {
     edit_reader edits(in, size_of(base));
     if (!edits.open(in, true, shape_of<Element, true>.min_bits) || !Count::expect_within(in, edits.size()))
       return false;
-    if (std::addressof(to) != std::addressof(base) || !edits.adds_early()) return rebuild(in, edits, base, to);
-    T copy;
-    return carry_value<codec>(in, base, copy) && rebuild(in, edits, copy, to);
+    const bool would_lose_baseline = edits.adds_early() || (!resize_keeps_elements<T> && edits.size() != size_of(base));
+    if (std::addressof(to) != std::addressof(base) || !would_lose_baseline) return rebuild(in, edits, base, to);
+    T copy = make_like<T>(base);
+    return copy_baseline<codec>(in, base, copy) && rebuild(in, edits, copy, to);
   }
 
   template <class In>
@@ -150,10 +157,8 @@ struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Cou
                                                                        T& to) {
     const std::size_t size = edits.size();
     if (!charge_elements(in, size, codec::element_cost(in))) return false;
-    if (size > size_of(to)) {
-      codec::reserve(to, size);
-      if constexpr (!codec::grows_by_one) codec::resize(to, size);
-    }
+    const bool shrinks_after = std::addressof(to) == std::addressof(base) && size < size_of(to);
+    if (!shrinks_after && !codec::make_room(in, to, size)) return false;
     const std::size_t ready = lesser(size, size_of(to));
     hints_for<Element> hints;
     auto old = base.begin();
@@ -162,7 +167,7 @@ struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Cou
     for (std::size_t index = 0; index < size; ++index) {
       if constexpr (codec::grows_by_one) {
         if (index >= ready) {
-          to.emplace_back();
+          if (!codec::append(local, to, index, size)) return false;
           at = std::prev(to.end());
         }
       }
@@ -170,8 +175,7 @@ struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Cou
       ++at;
     }
     in = local;
-    codec::resize(to, size);
-    return true;
+    return !shrinks_after || codec::resize(in, to, size);
   }
 };
 

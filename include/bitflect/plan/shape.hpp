@@ -27,9 +27,12 @@ struct shape {
   bool canonical = true;  ///< What is decoded encodes to the same bits again.
   bool copyable = true;   ///< It holds nothing move-only. `std::is_copy_constructible` cannot tell for containers.
 
-  bool exact = true;     ///< A value arrives as it was, so different values have different encodings.
-  bool decides = false;  ///< Encoding it takes the writer's judgement: a predicate, `same_as` or user's code.
-  bool costly = false;   ///< Not worth encoding or decoding when it is absent.
+  bool exact = true;            ///< A value arrives as it was, so different values have different encodings.
+  bool decides = false;         ///< Encoding it takes the writer's judgement: a predicate, `same_as` or user's code.
+  bool has_hook = false;        ///< It holds an `after_decode` hook.
+  bool hook_may_write = false;  ///< It holds such a hook that takes its object by a reference that is not const.
+  bool has_view = false;        ///< Once decoded, it points into the input.
+  bool costly = false;          ///< Not worth encoding or decoding when it is absent.
 
   bool encodes_zero = false;   ///< A number whose bits are all zero passes its checks.
   bool decodes_zeros = false;  ///< So does input of all zeros.
@@ -79,6 +82,9 @@ struct shape {
             copyable && next.copyable,
             exact && next.exact,
             decides || next.decides,
+            has_hook || next.has_hook,
+            hook_may_write || next.hook_may_write,
+            has_view || next.has_view,
             costly || next.costly,
             false,
             (leaves == 0 || decodes_zeros) && (next.leaves == 0 || next.decodes_zeros),

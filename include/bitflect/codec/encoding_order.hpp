@@ -1,0 +1,91 @@
+// Orders values by their bit-packed encodings: shorter ones first, and those of one length by their bytes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include <bitflect/codec/compare.hpp>
+
+namespace bitflect::detail {
+
+/// What a sort has learnt of one value's encoding. Encoding a value sorts the hash tables inside it, so without this
+/// the work would multiply at each level of a type that contains itself.
+template <class Codec>
+class encoding_memo {
+ public:
+  /// Below, at or above zero as `value`, which this is the memo of, comes before, with or after `other_value`.
+  template <class T>
+  int compare(auto& cursor, const T& value, const encoding_memo& other, const T& other_value) const {
+    const std::uint64_t bits = size(cursor, value);
+    if (const std::uint64_t other_bits = other.size(cursor, other_value); bits != other_bits)
+      return bits < other_bits ? -1 : 1;
+    if (bits == unbounded) return 0;
+    if constexpr (keeps_bytes) {
+      return compare_bytes(bytes(cursor, value), other.bytes(cursor, other_value));
+    } else {
+      scratch<std::byte, 512> room;
+      const auto length = narrow<std::size_t>(bytes_for(bits));
+      const std::span<std::byte> both = room.reset(2 * length);
+      return write_packed<Codec>(cursor, value, both.first(length)) &&
+                     write_packed<Codec>(cursor, other_value, both.last(length))
+                 ? compare_bytes(both.first(length), both.last(length))
+                 : 0;
+    }
+  }
+
+  /// Encodes `value`, from the bytes that a comparison has made if that is possible.
+  template <class Out>
+  bool encode(Out& out, const auto& value) const {
+    if constexpr (keeps_bytes && Out::packed) {
+      if (!bytes_.empty())
+        return out.write_bytes(bytes_.data(), narrow<std::size_t>(bits_ / 8)) &&
+               out.append(bits_ % 8 != 0 ? load<1>(&bytes_.back()) : 0, bits_ % 8);
+    }
+    return Codec::encode(out, value);
+  }
+
+ private:
+  static constexpr bool keeps_bytes = traits_of<Codec>.depth == unbounded;
+  static constexpr std::uint64_t not_measured = unbounded - 1;
+  struct no_bytes {};
+
+  std::uint64_t size(auto& cursor, const auto& value) const {
+    if (bits_ == not_measured) bits_ = packed_size<Codec>(cursor, value);
+    return bits_;
+  }
+
+  /// Empty if the value cannot be encoded.
+  std::span<const std::byte> bytes(auto& cursor, const auto& value) const {
+    if (bytes_.empty()) {
+      bytes_.resize(narrow<std::size_t>(bytes_for(bits_)));
+      if (!write_packed<Codec>(cursor, value, bytes_)) bytes_.clear();
+    }
+    return bytes_;
+  }
+
+  mutable std::uint64_t bits_ = not_measured;
+  [[no_unique_address]] mutable std::conditional_t<keeps_bytes, std::vector<std::byte>, no_bytes> bytes_;
+};
+
+/// The same for a value that is not compared by its encoding, or whose encoding is one word.
+template <class Codec>
+struct no_memo {
+  template <class T>
+  static int compare(auto& /*cursor*/, const T& value, const no_memo& /*other*/, const T& other_value) {
+    std::array<std::array<std::byte, 8>, 2> bytes;
+    store<8>(bytes[0].data(), word_of<Codec>(value).word);
+    store<8>(bytes[1].data(), word_of<Codec>(other_value).word);
+    return compare_bytes(bytes[0], bytes[1]);
+  }
+
+  static bool encode(auto& out, const auto& value) { return Codec::encode(out, value); }
+};
+
+template <class Codec, bool IsCompared = true>
+using memo_for = std::conditional_t<IsCompared && !fits_a_word<Codec>, encoding_memo<Codec>, no_memo<Codec>>;
+
+}  // namespace bitflect::detail

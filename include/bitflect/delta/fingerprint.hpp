@@ -1,0 +1,83 @@
+// A hash of the parts of a baseline that a hook can change. If the reader's differs from the writer's, a delta would
+// give a wrong value.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/hook_traits.hpp>
+#include <bitflect/delta/known_flags.hpp>
+#include <bitflect/delta/parts.hpp>
+
+namespace bitflect::detail {
+
+inline constexpr unsigned fingerprint_bits = 32;
+
+constexpr std::uint64_t mixed_in(std::uint64_t hash, std::uint64_t word) noexcept {
+  const std::uint64_t product = (hash + word + 1) * 0x9e3779b97f4a7c15;
+  return product ^ product >> 32U;
+}
+
+template <class Codec, bool InHook, class T>
+std::uint64_t fingerprint(auto& cursor, const T& value);
+
+/// It takes in only the flags and the members that the reader knows to be present.
+template <class Walk, bool InHook, std::size_t... I>
+std::uint64_t fingerprint_of_members(auto& cursor, const typename Walk::object& value,
+                                     std::index_sequence<I...> /*members*/) {
+  using known = known_flags<Walk>;
+  if (!cursor.has_depth(1) || !cursor.enter()) return 0;
+  const auto set = known::guess(cursor, value);
+  std::uint64_t hash = 0;
+  for (std::size_t word = 0; word < set.word_count; ++word)
+    hash = mixed_in(hash, set.words[word] & ~known::unknown.words[word]);
+  [[maybe_unused]] const auto add = [&]<std::size_t M>(constant<M>) {
+    constexpr const slot& info = Walk::table.members[M];
+    if constexpr (info.exists() && info.presence != rule::truth && known::knows(info)) {
+      using code = special_step<typename Walk::members::template at<M>>;
+      if (code::travels(set) != 0)
+        hash = mixed_in(hash, fingerprint<typename code::payload, InHook>(cursor, typename code::access{}(value)));
+    }
+  };
+  (add(constant<I>{}), ...);
+  cursor.leave();
+  return hash;
+}
+
+/// `InHook` says that a struct around the value has a hook that may write.
+template <class Codec, bool InHook, class T>
+std::uint64_t fingerprint([[maybe_unused]] auto& cursor, [[maybe_unused]] const T& value) {
+  constexpr shape form = traits_of<Codec>;
+  std::uint64_t hash = 0;
+  if constexpr (!InHook && !form.hook_may_write) {
+    return 0;
+  } else if constexpr (InHook && !form.decides) {
+    const encoded_aside<Codec> encoding(cursor, value);
+    if (!encoding.is_valid()) return 0;
+    for (auto rest = encoding.bytes(); !rest.empty(); rest = rest.subspan(lesser<std::size_t>(rest.size(), 8)))
+      hash = mixed_in(hash, load(rest.data(), lesser<std::size_t>(rest.size(), 8)));
+  } else if constexpr (has_members<Codec>) {
+    using walk = typename Codec::template steps<>;
+    if constexpr (!InHook && own_hook_may_write<T>(typename walk::plan_type::parts{}))
+      return fingerprint<Codec, true>(cursor, value);
+    else
+      return fingerprint_of_members<walk, InHook>(cursor, value,
+                                                  std::make_index_sequence<walk::plan_type::member_count>{});
+  } else if constexpr (requires { typename Codec::mapped; }) {
+    // A sum does not depend on the order, which for a hash table is by chance.
+    for (const auto& entry : value)
+      hash += mixed_in(mixed_in(0, fingerprint<typename Codec::key, InHook>(cursor, keyed<T>::key_of(entry))),
+                       fingerprint<typename Codec::mapped, InHook>(cursor, keyed<T>::mapped_of(entry)));
+  } else {
+    if constexpr (requires { typename Codec::choice; }) hash = Codec::index_of(value);
+    for_each_part<Codec>(value, [&]<class Part>(tag<Part>, const auto& part) {
+      hash = mixed_in(hash, fingerprint<Part, InHook>(cursor, part));
+      return true;
+    });
+  }
+  return hash;
+}
+
+}  // namespace bitflect::detail

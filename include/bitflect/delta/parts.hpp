@@ -1,0 +1,56 @@
+// Visits the values inside a value, each with its codec.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/key_order.hpp>
+
+namespace bitflect::detail {
+
+template <class Codec>
+concept has_members = requires { typename Codec::template steps<>; };
+
+/// Calls `visit(tag<Codec>{}, part)` until it returns false. A struct's members are visited even if they are absent.
+template <class Codec, class T>
+bool for_each_part([[maybe_unused]] const T& value, [[maybe_unused]] auto visit) {
+  if constexpr (has_members<Codec>) {
+    using walk = typename Codec::template steps<>;
+    const auto visit_member = [&]<std::size_t I>(constant<I>) {
+      if constexpr (walk::table.members[I].exists()) {
+        using part = typename walk::members::template at<I>;
+        return visit(tag<typename part::codec>{}, typename part::field::access{}(value));
+      } else {
+        return true;
+      }
+    };
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return (visit_member(constant<I>{}) && ...);
+    }(std::make_index_sequence<walk::plan_type::member_count>{});
+  } else if constexpr (requires { typename Codec::unchecked; }) {
+    return visit(tag<typename Codec::unchecked>{}, value);
+  } else if constexpr (requires { typename Codec::engaged; }) {
+    return !Codec::traits::has_value(value) || visit(tag<typename Codec::engaged>{}, value);
+  } else if constexpr (requires { typename Codec::choice; }) {
+    return Codec::index_of(value) == none || Codec::choice::visit(Codec::index_of(value), [&]<class I>(I) {
+             return visit(tag<typename Codec::template alternative<I::value>>{}, Codec::template held<I::value>(value));
+           });
+  } else if constexpr (requires { typename Codec::traits; }) {
+    return visit(tag<typename Codec::inner>{}, Codec::traits::value(value));
+  } else if constexpr (requires { typename Codec::element; }) {
+    for (const auto& element : value)
+      if (!visit(tag<typename Codec::element>{}, element)) return false;
+    return true;
+  } else if constexpr (requires { typename Codec::mapped; }) {
+    for (const auto& entry : value)
+      if (!visit(tag<typename Codec::key>{}, keyed<T>::key_of(entry)) ||
+          !visit(tag<typename Codec::mapped>{}, keyed<T>::mapped_of(entry)))
+        return false;
+    return true;
+  } else {
+    return true;
+  }
+}
+
+}  // namespace bitflect::detail
