@@ -52,6 +52,8 @@ function(scenario_find_package)
     run("${WORK}/prefix/bin/bitflect" layout --schema "${SOURCE}/test/data/tool/shot.json")
   endif()
   run_consumer(find_package "-DCMAKE_PREFIX_PATH=${WORK}/prefix")
+  run(${configure} -S "${CMAKE_CURRENT_LIST_DIR}/chosen_boost" -B "${WORK}/conan" -DMAKER=conan "-DFOLDER=${BOOST}"
+    "-DCMAKE_PREFIX_PATH=${WORK}/prefix")
 endfunction()
 
 function(scenario_bare_boost)
@@ -85,6 +87,18 @@ function(scenario_fetch_content)
   run(${git} add .)
   run(${git} commit --quiet --message=Snapshot)
   run_consumer(fetch_content "-DLOCATION=file://${WORK}/repository" "-DBoost_ROOT=${BOOST}")
+endfunction()
+
+# The project has its own Boost::headers. To be quick, it compiles one file against Boost, and not the library.
+function(scenario_chosen_boost)
+  bitflect_boost_parts(parts "${BOOST}")
+  file(COPY ${parts} DESTINATION "${WORK}/chosen/boost")
+  file(TOUCH "${WORK}/chosen/boost/chosen.hpp")
+  foreach(maker IN ITEMS conan boost)
+    run(${configure} -S "${CMAKE_CURRENT_LIST_DIR}/chosen_boost" -B "${WORK}/${maker}" ${nothing_installed}
+      -DCMAKE_BUILD_TYPE=Release -DMAKER=${maker} "-DFOLDER=${WORK}/chosen" "-DLOCATION=${SOURCE}")
+    run("${CMAKE_COMMAND}" --build "${WORK}/${maker}" --target probe)
+  endforeach()
 endfunction()
 
 function(scenario_unsuitable_boost)
