@@ -31,8 +31,11 @@ struct step {
   std::size_t index = 0;
   const node* parent = nullptr;
   const member_node* member = nullptr;
+  bool is_entry = false;  ///< Of a set or a map.
+  std::string key{};      ///< The entry's `key_text`, once it is known.
 };
 
+/// The middle of a deep path is left out.
 std::string path_text(std::span<const step> path);
 
 enum class role : std::uint8_t { value, flags, flag, count, type, length, echo, padding, unknown };
@@ -42,35 +45,39 @@ class observer {
  public:
   virtual ~observer() = default;
   virtual void enter(const step& /*next*/) {}
-  /// `value` is null for a member that is absent.
-  virtual void leave(const datum* /*value*/) {}
+  /// `value` is null for a member that is absent, and may lack its parts.
+  virtual void leave(const datum* /*value*/, bool /*is_default*/) {}
   /// For `role::flags`, `value` lists the members that are present or true.
   virtual void field(std::span<const step> path, role what, std::uint64_t first_bit, std::uint64_t bit_count,
                      const datum& value) = 0;
 };
 
-/// `options` goes to the opaque readers.
+/// What a decode keeps of the values that it reads. A tree takes hundreds of times the memory of its packet.
+enum class keeping : std::uint8_t { nothing, text, tree };
+
 failure decode_packet(const schema& source, std::span<const std::byte> packet, datum& value,
-                      observer* watcher = nullptr, const void* options = nullptr);
+                      keeping kept = keeping::tree, observer* watcher = nullptr, const reading_options& options = {});
 failure encode_packet(const schema& source, const datum& value, std::vector<std::byte>& packet);
 
-/// One value's bit-packed encoding.
-struct packed_value {
-  /// Shorter ones first, as `compare_encodings` has it.
-  friend auto operator<=>(const packed_value& a, const packed_value& b) {
-    return a.bits != b.bits ? a.bits <=> b.bits : a.bytes <=> b.bytes;
-  }
-  friend bool operator==(const packed_value&, const packed_value&) = default;
-
-  std::vector<std::byte> bytes;
-  std::uint64_t bits = 0;
+/// Where a value that is to be encoded comes from.
+enum class origin : std::uint8_t {
+  user,
+  reader,    ///< It is in order, and what is absent is null, so nothing is sorted or compared.
+  cpp_type,  ///< It is a default or a copy. It is never clamped, and a struct may be a list of its members.
 };
 
-/// It fails on reaching more than `most_bits`.
-failure pack_value(const schema& source, const node& type, const datum& value, packed_value& code,
-                   std::uint64_t most_bits = unbounded);
+/// One value's encoding. It fails on reaching more than `most_bits`.
+failure pack_value(const schema& source, const node& type, const datum& value, packed_value& code, origin from,
+                   bool packed = true, std::uint64_t most_bits = unbounded);
 failure unpack_value(const schema& source, const node& type, const packed_value& code, datum& value);
 
+/// The bits of a datum that is `encoded`.
+packed_value code_of(const datum& encoded);
+
+/// A key as what it is ordered by: a number, or a list of code units.
+datum sort_value(const node& type, const datum& key);
+/// A key as a path shows it, or nothing if it has no such form.
+std::string key_text(const node& type, const datum& key);
 /// Whether key `a` of a set or map must travel before `b`. Both are as the reader gives them.
 bool key_comes_first(const schema& source, const node& container, const datum& a, const datum& b);
 /// The same for the values of one key of a map.

@@ -15,6 +15,9 @@
 
 namespace bitflect::detail {
 
+/// How many containers and other values there may be for each level of structs, on average.
+inline constexpr std::size_t nodes_a_struct = 10;
+
 class schema_cursor {
  public:
   bool refuse(errc code, std::string cause) {
@@ -34,11 +37,11 @@ class schema_cursor {
 
   void point_at(std::uint64_t bit) noexcept { mark_ = bit; }
 
-  /// Runs `work` inside a value of this type, within the default depth.
+  /// Runs `work` inside a value of this type, within the limit on depth.
   bool nested(const node& type, auto work) {
-    const std::size_t levels = type.type == kind::structure ? 1 : 0;
-    if (structs_ + levels > limits{}.max_depth || nodes_ == 4 * limits{}.max_depth)
-      return fail(errc::too_deep, "the nesting is deeper than the limit of {}", limits{}.max_depth);
+    const std::size_t levels = type.type == kind::structure || type.type == kind::memcpy ? 1 : 0;
+    if (structs_ + levels > max_depth || nodes_ / nodes_a_struct >= greater(max_depth, limits{}.max_depth))
+      return fail(errc::too_deep, "the nesting is deeper than the limit of {}", max_depth);
     structs_ += levels;
     ++nodes_;
     const bool ok = work();
@@ -56,6 +59,7 @@ class schema_cursor {
   }
 
   bool is_packed = true;
+  std::size_t max_depth = limits{}.max_depth;
   std::vector<step> path;
   failure problem;
 
@@ -98,14 +102,32 @@ class schema_input : public schema_cursor {
                   remaining_bits());
   }
 
-  /// Strings are bounded by the input, and other values are counted by the reader.
-  static constexpr bool charge(std::uint64_t /*count*/, std::size_t /*size*/) noexcept { return true; }
+  /// Counts memory as the compiled codec would.
+  bool charge(std::uint64_t count, std::uint64_t size) {
+    memory_used = saturating_add(memory_used, saturating_multiply(count, size));
+    return expect(memory_used <= most_memory, errc::too_large, "the decoded data is larger than the limit of {} bytes",
+                  most_memory);
+  }
+
+  /// Whether the bits from `start` on are `code`.
+  [[nodiscard]] bool has_read(std::uint64_t start, const packed_value& code) const noexcept {
+    if (bit - start != code.bits) return false;
+    const auto bit_of = [](std::span<const std::byte> from, std::uint64_t i) {
+      return load<1>(&from[narrow<std::size_t>(i / 8)]) >> i % 8 & 1U;
+    };
+    for (std::uint64_t i = 0; i < code.bits; ++i)
+      if (bit_of(bytes, start + i) != bit_of(code.bytes, i)) return false;
+    return true;
+  }
+
   [[nodiscard]] std::uint64_t position() const noexcept { return bit; }
   [[nodiscard]] std::uint64_t remaining_bits() const noexcept { return end - bit; }
 
   std::span<const std::byte> bytes;
   std::uint64_t bit = 0;
   std::uint64_t end;
+  std::uint64_t memory_used = 0;
+  std::uint64_t most_memory = unbounded;
 };
 
 class schema_output : public schema_cursor {
@@ -129,12 +151,21 @@ class schema_output : public schema_cursor {
     return append(value, Bits);
   }
 
+  bool append(const packed_value& part) {
+    for (std::size_t i = 0; i < part.bytes.size(); ++i)
+      if (!append(load<1>(&part.bytes[i]), narrow<unsigned>(lesser<std::uint64_t>(part.bits - 8 * i, 8)))) return false;
+    return true;
+  }
+
+  [[nodiscard]] bool clamps(const node& type) const noexcept { return type.clamps && source != origin::cpp_type; }
+
   /// In an aligned message, fills the byte.
   void pad() noexcept {
     if (!is_packed) code.bits = 8 * bytes_for(code.bits);
   }
 
   packed_value code;
+  origin source = origin::user;
   std::uint64_t most_bits = unbounded;
 };
 

@@ -72,8 +72,6 @@ std::string real_text(T value) {
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
-bool has_parts(const datum& value) { return value.type == form::list || value.type == form::object; }
-
 std::string scalar_text(const datum& value) {
   switch (value.type) {
     case form::boolean:
@@ -85,32 +83,32 @@ std::string scalar_text(const datum& value) {
     case form::single:
       return real_text(std::bit_cast<float>(narrow<std::uint32_t>(value.bits)));
     case form::real:
-      return real_text(std::bit_cast<double>(value.bits));
+      return value.text.empty() ? real_text(std::bit_cast<double>(value.bits)) : value.text;
     case form::text:
       return quoted(value.text);
+    case form::written:
+      return value.text;
     default:
       return "null";
   }
 }
 
-/// `indent` is empty for one line.
-void append_json(std::string& out, const datum& value, const std::string& indent) {
-  if (!has_parts(value)) {
+void append_json(std::string& out, const datum& value, bool may_break) {
+  const bool is_object = value.type == form::object;
+  if (!is_object && value.type != form::list) {
     out += scalar_text(value);
     return;
   }
-  const bool is_object = value.type == form::object;
-  const bool is_short = (!is_object || value.items.size() <= 8) && std::ranges::none_of(value.items, has_parts);
-  const bool breaks = !indent.empty() && !is_short;
-  const std::string inner = breaks ? indent + "  " : "";
+  const bool breaks =
+      may_break && ((is_object && value.items.size() > 8) || std::ranges::any_of(value.items, &datum::has_parts));
   out += is_object ? '{' : '[';
   for (const datum& item : value.items) {
     if (&item != value.items.data()) out += breaks ? "," : ", ";
-    out += inner;
+    if (breaks) out += '\n';
     if (is_object) out += quoted(item.key) + ": ";
-    append_json(out, item, inner);
+    append_json(out, item, may_break);
   }
-  if (breaks) out += indent;
+  if (breaks) out += '\n';
   out += is_object ? '}' : ']';
 }
 
@@ -152,14 +150,29 @@ bool datum::operator<(const datum& other) const noexcept {
 }
 
 std::string to_json(const datum& value) {
+  constexpr std::size_t deepest_indent = 32;  // Or else the spaces would outgrow the value.
+  const std::string lines = to_json_lines(value);
   std::string out;
-  append_json(out, value, "\n");
+  std::size_t depth = 0;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    out += lines[i];
+    if (lines[i] != '\n') continue;
+    if (lines[i - 1] == '{' || lines[i - 1] == '[') ++depth;
+    if (lines[i + 1] == '}' || lines[i + 1] == ']') --depth;
+    out.append(2 * std::min(depth, deepest_indent), ' ');
+  }
   return out;
 }
 
 std::string to_json_line(const datum& value) {
   std::string out;
-  append_json(out, value, "");
+  append_json(out, value, false);
+  return out;
+}
+
+std::string to_json_lines(const datum& value) {
+  std::string out;
+  append_json(out, value, true);
   return out;
 }
 

@@ -1,6 +1,8 @@
 // A packet explained: each bit range with its member and value.
 #include <array>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "codec.hpp"
 #include "text.hpp"
@@ -11,28 +13,41 @@ namespace {
 
 class range_lister : public observer {
  public:
-  explicit range_lister(explanation& result) : result_(&result) {}
+  range_lister(explanation& result, std::uint64_t most_bytes) : result_(&result), bytes_left_(most_bytes) {}
 
   void field(std::span<const step> path, role what, std::uint64_t first_bit, std::uint64_t bit_count,
              const datum& value) override {
+    std::vector<explanation::range>& ranges = result_->ranges;
+    if (bytes_left_ == 0) {
+      if (!std::exchange(is_cut_, true)) ranges.push_back({first_bit, 0, *path[0].name, "not listed", ""});
+      ranges.back().bit_count += bit_count;
+      return;
+    }
     constexpr std::array names{"", "flags", "flag", "count", "type", "length", "echo", "padding", "unknown members"};
     const bool has_value = what != role::padding && what != role::unknown;
-    result_->ranges.push_back({first_bit, bit_count, path_text(path), names[static_cast<std::size_t>(what)],
-                               has_value ? to_json_line(value) : ""});
+    ranges.push_back({first_bit, bit_count, path_text(path), names[static_cast<std::size_t>(what)],
+                      has_value ? to_json_line(value) : ""});
+    const std::size_t size = sizeof ranges.back() + ranges.back().path.size() + ranges.back().value.size();
+    bytes_left_ -= lesser<std::uint64_t>(bytes_left_, size);
   }
 
  private:
   explanation* result_;
+  std::uint64_t bytes_left_;
+  bool is_cut_ = false;
 };
 
 }  // namespace
 
-explanation explain_packet(const schema& source, std::span<const std::byte> packet, const void* options) {
+explanation explain_packet(const schema& source, std::span<const std::byte> packet, const reading_options& options) {
   explanation result;
   result.title = source.name + " in " + source.dialect + ", " + counted(packet.size(), "byte");
-  range_lister lister(result);
+  // Ordinary paths leave room for a range for each bit, up to the limit on memory.
+  const std::uint64_t in_step = (std::uint64_t{4} << 20U) + std::uint64_t{2048} * packet.size();
+  const auto allowed = greater(memory_limit(options.bounds, packet.size()), memory_limit({}, packet.size()));
+  range_lister lister(result, lesser<std::uint64_t>(in_step, allowed));
   datum value;
-  if (const failure problem = decode_packet(source, packet, value, &lister, options)) {
+  if (const failure problem = decode_packet(source, packet, value, keeping::nothing, &lister, options)) {
     result.code = problem.code;
     result.bit_offset = problem.bit;
     result.message = problem.message();

@@ -1,10 +1,8 @@
 // The order in which the entries of a set or a map travel, by a schema.
-#include "leaves.hpp"
+#include "values.hpp"
 
 namespace bitflect::detail {
-namespace {
 
-/// A key as what it is ordered by: a number, or a list of code units.
 datum sort_value(const node& type, const datum& key) {
   schema_cursor ignored;
   datum number;
@@ -18,10 +16,25 @@ datum sort_value(const node& type, const datum& key) {
   return units_of(key, plain.type == kind::list ? plain.value->bits : plain.extra_bits);
 }
 
+std::string key_text(const node& type, const datum& key) {
+  constexpr std::size_t longest = 24;
+  const node& plain = type.unchecked();
+  if (plain.type != kind::boolean && plain.type <= kind::tag_index) return to_json(sort_value(type, key));
+  if (!is_text(plain) || (plain.is_text ? plain.value->bits : plain.extra_bits) != 8) return "";
+  std::string bytes = key.text.substr(0, longest + 1);
+  for (std::size_t i = 0; i < key.items.size() && i <= longest; ++i) bytes += static_cast<char>(key.items[i].bits);
+  return to_json(datum::of(bytes.size() > longest ? bytes.substr(0, longest) + "..." : bytes));
+}
+
+namespace {
+
+/// As in `encoded_aside`, a value that cannot be encoded has no bits.
 bool encoding_comes_first(const schema& source, const node& type, const datum& a, const datum& b) {
-  packed_value first;
-  packed_value second;
-  return !pack_value(source, type, a, first) && !pack_value(source, type, b, second) && first < second;
+  const auto encoding_of = [&](const datum& value) {
+    packed_value code;
+    return pack_value(source, type, value, code, origin::reader) ? packed_value{} : std::move(code);
+  };
+  return encoding_of(a) < encoding_of(b);
 }
 
 }  // namespace

@@ -13,12 +13,15 @@ namespace bitflect::detail {
 bool read_whole(schema_input& in, const node& type, datum& value);
 bool write_whole(schema_output& out, const node& type, const datum& value);
 
+/// A float is shown at the width that it has on the wire, unless the type rounds it further.
+inline bool is_single(const node& type) { return type.is_single || (type.type == kind::floating && type.bits == 32); }
+
 /// For the kinds from `floating` to `net_quat`.
 bool read_real(schema_input& in, const node& type, datum& value);
 bool write_real(schema_output& out, const node& type, const datum& value);
 
 /// For `net_token` and the engines' strings.
-bool read_engine_value(schema_input& in, const node& type, datum& value);
+bool read_engine_value(schema_input& in, const node& type, datum& value, keeping kept);
 bool write_engine_value(schema_output& out, const node& type, const datum& value);
 
 /// A whole number, or a string of its digits, or the name of one of the type's enumerators.
@@ -27,6 +30,8 @@ bool whole_from(schema_cursor& cursor, const node& type, const datum& value, dat
 bool real_from(schema_cursor& cursor, const datum& value, bool is_single, datum& number);
 bool bool_from(schema_cursor& cursor, const datum& value, bool& truth);
 
+/// Code units of `bits` bits as a string, or as a list if they are not well-formed.
+datum text_value(std::u32string_view units, unsigned bits, keeping kept);
 /// Turns a list of code units of `bits` bits into a string, if they are well-formed.
 void show_as_text(datum& value, unsigned bits);
 /// The reverse. Any other value is left as it is.

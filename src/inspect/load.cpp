@@ -46,8 +46,13 @@ class loader {
       schema_->messages.push_back({message.text("name"), message.flag("bit_packed"), part(message, "value", 0)});
     root.require(!schema_->messages.empty(), "messages", "there is none");
     name_apart(schema_->messages);
+    // A default that is given by its parts needs the defaults of those parts, which a type describes earlier.
+    std::ranges::stable_sort(defaults_, {}, [](const auto& next) {
+      const datum& given = *next.first.find("default");
+      return given.type == datum::form::described ? given.bits : 0;
+    });
     for (const auto& [source, member] : defaults_)
-      if (root.ok()) load_default(source, *member);
+      if (root.ok()) take_default(source, *member);
   }
 
  private:
@@ -79,6 +84,7 @@ class loader {
                                        {"values_in_order", &node::values_in_order}})
       to.*member = from.flag(name);
     if (from.find("limit") != nullptr) to.limit = from.number<std::uint64_t>("limit", 0, unbounded);
+    if (from.find("memory") != nullptr) to.memory = from.whole("memory");
     load_leaf(from, to);
     load_parts(from, to, depth + 1);
     return &to;
@@ -101,7 +107,7 @@ class loader {
     if (to.type == kind::choice) {
       for (const json_fields& item : from.list("alternatives")) to.alternatives.push_back(part(item, "value", depth));
       if (from.require(!to.alternatives.empty(), "alternatives", "there is none"))
-        to.bits = bits_for(to.alternatives.size() - 1);
+        to.bits = load_index_width(from, to.alternatives.size());
     }
     if (to.type == kind::memcpy) load_memcpy(from, to, depth);
     if (to.type == kind::opaque && !readers_.empty() && from.find("reader") != nullptr)
@@ -145,6 +151,7 @@ class loader {
       to.same_as = from.number("same_as", 0, index - 1);
     for (const json_fields& test : from.list("predicates"))
       to.predicates.push_back(test.find("omit_if") != nullptr ? test.text("omit_if") : "");
+    if (from.find("memory") != nullptr) to.memory = from.whole("memory");
     if (to.presence != rule::truth) to.value = part(from, "value", 0);
     return to;
   }
@@ -156,6 +163,7 @@ class loader {
     for (const json_fields& item : items) to.members.push_back(load_member(item, to.members.size(), items.size()));
     if (!from.ok()) return;
     name_apart(to.members);
+    link_copies(items, to);
     for (std::size_t i = 0; i < items.size(); ++i)
       if (items[i].find("default") != nullptr) defaults_.emplace_back(items[i], &to.members[i]);
     link_flags(from, to);
@@ -163,6 +171,18 @@ class loader {
       for (std::size_t i = 0; i < to.members.size(); ++i)
         if (to.members[i].before_flags == early) to.steps.push_back(i);
       if (early) to.steps.push_back(word_step);
+    }
+  }
+
+  static void link_copies(const std::vector<json_fields>& items, node& to) {
+    for (std::size_t i = items.size(); i-- > 0;) {
+      member_node& member = to.members[i];
+      if (member.same_as == none || member.value == nullptr) continue;
+      member_node& source = to.members[member.same_as];
+      const datum* own = items[i].find("value");
+      if (source.presence == rule::engaged) own = own->find("value");
+      member.checks_copy = source.value != nullptr && own != nullptr && *own != *items[member.same_as].find("value");
+      source.is_copied = source.is_copied || member.checks_copy || member.is_copied;
     }
   }
 
@@ -184,23 +204,18 @@ class loader {
     from.require(to.extensible || to.word_flags <= to.flag_bits, "flag_bits", "it is too small for the flags");
   }
 
-  /// A type gives it as bits, and a file as JSON. Either way it ends up as what the reader makes of its bits.
-  void load_default(const json_fields& from, member_node& to) {
-    auto& given = const_cast<datum&>(*from.find("default"));
+  void take_default(const json_fields& from, member_node& to) {
     if (to.value == nullptr) {
       to.default_value = datum::of(from.flag("default"));
       return;
     }
-    packed_value code{{}, given.bits};
-    const auto bytes = std::as_bytes(std::span(given.text));
-    code.bytes.assign(bytes.begin(), bytes.end());
-    datum value;
-    failure problem = given.type == datum::form::encoded ? failure{} : pack_value(*schema_, *to.value, given, code);
-    if (!problem) problem = unpack_value(*schema_, *to.value, code, value);
-    if (!from.require(!problem, "default", problem.cause)) return;
-    to.default_value = value;
-    value.key = given.key;
-    given = std::move(value);
+    auto& given = const_cast<datum&>(*from.find("default"));
+    const std::string cause = load_default(*schema_, to, given);
+    if (given.type == datum::form::described)  // Only compiled code can read it.
+      std::erase_if(const_cast<std::vector<datum>&>(from.all()),
+                    [](const datum& item) { return item.key == "default"; });
+    else
+      from.require(cause.empty(), "default", cause);
   }
 
   schema* schema_;

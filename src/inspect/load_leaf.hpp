@@ -61,7 +61,18 @@ inline unsigned load_width(const json_fields& from, unsigned least, unsigned mos
   return from.require(std::has_single_bit(bits), "bits", "a power of two is needed") ? bits : least;
 }
 
+/// Of an index among `count` things. It may be wider than they need.
+inline unsigned load_index_width(const json_fields& from, std::size_t count) {
+  const unsigned least = count == 0 ? 0 : bits_for(count - 1);
+  return from.find("bits") != nullptr ? from.number("bits", least, 64) : least;
+}
+
 inline void load_leaf(const json_fields& from, node& to) {
+  to.has_bounds = to.type <= kind::net_guid && from.find("most") != nullptr;
+  if (to.has_bounds) {
+    to.least = from.whole("least");
+    to.most = from.whole("most");
+  }
   switch (to.type) {
     case kind::boolean:
     case kind::integer:
@@ -73,14 +84,14 @@ inline void load_leaf(const json_fields& from, node& to) {
       return;
     case kind::enumeration:
       load_enumerators(from, to);
-      to.bits = to.enumerators.empty() ? 0 : bits_for(to.enumerators.size() - 1);
+      to.bits = load_index_width(from, to.enumerators.size());
       return;
     case kind::flags:
       load_enumerators(from, to);
       to.hi = from.whole("mask");
       to.bits = from.number("bits", 0, 64);
-      from.require(to.full_width ? to.hi <= low_bits(to.bits) : std::cmp_equal(std::popcount(to.hi), to.bits), "bits",
-                   "it does not suit the mask");
+      from.require(to.full_width ? to.hi <= low_bits(to.bits) : std::cmp_less_equal(std::popcount(to.hi), to.bits),
+                   "bits", "it does not suit the mask");
       return;
     case kind::unity_packed:
       to.bits = load_width(from, 16, 64);

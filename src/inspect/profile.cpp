@@ -15,16 +15,16 @@ class profile_builder : public observer {
  public:
   explicit profile_builder(std::shared_ptr<const schema> source) : schema_(std::move(source)), sites_(1) {}
 
-  bool add(std::span<const std::byte> packet, const void* options) {
+  bool add(std::span<const std::byte> packet, const reading_options& options) {
     datum value;
     // A bad packet must leave no trace in the figures, so it is first read unwatched.
-    if (const failure problem = decode_packet(*schema_, packet, value, nullptr, options)) {
+    if (const failure problem = decode_packet(*schema_, packet, value, keeping::nothing, nullptr, options)) {
       if (totals_.bad_packets++ == 0)
         totals_.first_error = "packet " + std::to_string(totals_.packets + 1) + ": " + problem.message();
       return false;
     }
     open_ = {{0, 0}};
-    decode_packet(*schema_, packet, value, this, options);
+    decode_packet(*schema_, packet, value, keeping::nothing, this, options);
     ++totals_.packets;
     totals_.bytes += packet.size();
     return true;
@@ -46,7 +46,7 @@ class profile_builder : public observer {
     open_.push_back({index, bits_});
   }
 
-  void leave(const datum* value) override {
+  void leave(const datum* value, bool is_default) override {
     site& place = sites_[open_.back().site];
     const std::uint64_t bits = bits_ - open_.back().first_bit;
     open_.pop_back();
@@ -55,7 +55,7 @@ class profile_builder : public observer {
     if (place.member == nullptr) return;
     const bool is_empty = (value->type == datum::form::list || value->type == datum::form::text) &&
                           value->items.empty() && value->text.empty();
-    if (place.member->default_value ? *value == *place.member->default_value : is_empty) {
+    if (place.member->default_value ? is_default : is_empty) {
       ++place.idle;
       place.idle_bits += bits;
     }
@@ -131,7 +131,9 @@ tally::tally(tally&& other) noexcept = default;
 tally& tally::operator=(tally&& other) noexcept = default;
 tally::~tally() = default;
 
-bool tally::add(std::span<const std::byte> packet, const void* options) { return builder_->add(packet, options); }
+bool tally::add(std::span<const std::byte> packet, const reading_options& options) {
+  return builder_->add(packet, options);
+}
 bandwidth_profile tally::report() const { return builder_->report(); }
 
 }  // namespace detail

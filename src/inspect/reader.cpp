@@ -4,11 +4,29 @@
 #include <string>
 #include <utility>
 
+#include <bitflect/codec/initial_heap.hpp>
+
 #include "text.hpp"
 
 namespace bitflect::detail {
 
 using form = datum::form;
+
+schema_reader::schema_reader(const schema& source, std::span<const std::byte> input, std::uint64_t end, keeping kept,
+                             observer* watcher, const reading_options& options)
+    : in(input, end),
+      schema_(&source),
+      watcher_(watcher),
+      options_(options.for_codecs),
+      kept_(kept),
+      values_left_(saturating_multiply(
+          4, greater(memory_limit(options.bounds, input.size()), memory_limit(limits{}, input.size())))),
+      text_left_(saturating_multiply(2, values_left_)),
+      most_in_tree_((1U << 19U) + 4 * end),
+      tree_left_(most_in_tree_) {
+  in.max_depth = options.bounds.max_depth;
+  in.most_memory = memory_limit(options.bounds, input.size());
+}
 
 bool schema_reader::read_packet(datum& value) {
   if (schema_->messages.empty()) return in.refuse(errc::unknown_type, schema_->name);
@@ -19,7 +37,8 @@ bool schema_reader::read_packet(datum& value) {
     return in.expect(in.bit == in.end, errc::trailing_data, "{} bytes are left over after the message",
                      in.remaining_bits() / 8);
   }
-  for (value = {form::list}; in.bit != in.end;) {
+  list_builder messages(kept_);
+  while (in.bit != in.end) {
     const std::uint64_t start = in.bit;
     datum id;
     if (!read_whole(in, {.type = kind::varint, .bits = 32}, id) ||
@@ -27,19 +46,34 @@ bool schema_reader::read_packet(datum& value) {
                    "message id {} is unknown; the last in the set is {}", id.bits, schema_->messages.size() - 1))
       return false;
     const message_node& message = schema_->messages[narrow<std::size_t>(id.bits)];
-    datum& item = value.push({});
+    datum item;
     item.add("type", datum::of(message.name));
     datum held;
     if (!read_message(message, start, held)) return false;
     item.add("value", std::move(held));
+    messages.add(std::move(item));
   }
+  value = messages.finish();
   return true;
 }
 
 bool schema_reader::read(const node& type, datum& value) {
   in.point_at(in.bit);
-  return in.expect(values_left_-- != 0, errc::too_large, "the message has too many values that take no bits") &&
-         in.nested(type, [&] { return type.type >= kind::optional ? read_parts(type, value) : read_one(type, value); });
+  if (!spend(1) ||
+      !in.nested(type, [&] { return type.type >= kind::optional ? read_parts(type, value) : read_one(type, value); }))
+    return false;
+  if (kept_ != keeping::tree && type.type >= kind::choice)
+    value = {form::written, 0, kept_ == keeping::text ? to_json_lines(value) : ""};
+  return true;
+}
+
+bool schema_reader::spend(std::uint64_t values, std::uint64_t text) {
+  const auto take = [](std::uint64_t& left, std::uint64_t amount) {
+    return amount <= std::exchange(left, left - lesser(left, amount));
+  };
+  return in.expect(take(values_left_, values) && (kept_ != keeping::text || take(text_left_, text)) &&
+                       (kept_ != keeping::tree || take(tree_left_, values)),
+                   errc::too_large, "the message has too many values that take no bits");
 }
 
 bool schema_reader::show(role what, std::uint64_t start, const datum& value) {
@@ -49,11 +83,11 @@ bool schema_reader::show(role what, std::uint64_t start, const datum& value) {
 }
 
 bool schema_reader::read_element(std::size_t index, const node& type, datum& value) {
-  return inside({.index = index}, value, [&](bool& /*is_present*/) { return read(type, value); });
+  return inside({.index = index}, value, [&](visit& /*seen*/) { return read(type, value); });
 }
 
 bool schema_reader::read_message(const message_node& message, std::uint64_t start, datum& value) {
-  return inside({&message.name}, value, [&](bool& /*is_present*/) {
+  return inside({&message.name}, value, [&](visit& /*seen*/) {
     show(role::type, start, datum::of(message.name));
     in.is_packed = message.packed;
     return read(*message.value, value) && read_padding();
@@ -87,13 +121,13 @@ bool schema_reader::read_one(const node& type, datum& value) {
   } else if (type.type <= kind::net_guid) {
     ok = read_whole(in, type, value);
   } else {
-    ok = type.type <= kind::net_quat ? read_real(in, type, value) : read_engine_value(in, type, value);
+    ok = type.type <= kind::net_quat ? read_real(in, type, value) : read_engine_value(in, type, value, kept_);
   }
   return ok && show(role::value, start, value);
 }
 
 bool schema_reader::read_opaque(const node& type, datum& value) {
-  if (type.reader == nullptr)
+  if (type.reader == nullptr || options_ == nullptr)
     return in.refuse(errc::unknown_type, "only compiled code can read the codec of " + type.name);
   const result got = type.reader(in.bytes, in.bit, in.end, in.is_packed, options_);
   if (!got) {
@@ -101,12 +135,13 @@ bool schema_reader::read_opaque(const node& type, datum& value) {
     in.point_at(got.error().bit_offset);
     return in.refuse(got.error().code, message.substr(0, message.rfind(" (at bit")));
   }
-  std::string digits;
+  datum code{form::encoded, got.bits()};
   for (std::uint64_t left = got.bits(), byte = 0; left != 0; left -= lesser<std::uint64_t>(left, 8)) {
     in.in_bits([&] { return in.read(byte, narrow<unsigned>(lesser<std::uint64_t>(left, 8))); });
-    digits += hex_digits(byte, 2);
+    code.text += static_cast<char>(byte);
   }
-  value = datum::of(type.name + ": " + digits);
+  value = datum::of(type.name + ": " + hex_of(std::as_bytes(std::span(code.text))));
+  value.items = {std::move(code)};
   return true;
 }
 
@@ -132,7 +167,9 @@ bool schema_reader::read_parts(const node& type, datum& value) {
   switch (type.type) {
     case kind::optional: {
       bool is_present = false;
-      return read_bool(role::flag, 1, is_present) && (!is_present || read_present(*type.value, value));
+      if (!read_bool(role::flag, 1, is_present)) return false;
+      in.point_at(in.bit);
+      return !is_present || (in.charge(1, type.memory) && read_present(*type.value, value));
     }
     case kind::choice:
       return read_choice(type, value);
@@ -140,7 +177,11 @@ bool schema_reader::read_parts(const node& type, datum& value) {
       return read_memcpy(type, value);
     case kind::structure:
       value = {form::object};
-      for (const member_node& member : type.members) value.add(member.name, {});
+      value.items.reserve(type.members.size());
+      for (const member_node& member : type.members) {
+        if (!spend(1, member.name.size() + 8)) return false;
+        value.add(kept_ == keeping::nothing ? "" : member.name, {});
+      }
       return type.extensible ? read_extensible(type, value) : read_struct(type, value);
     default:
       return read_container(type, value);
@@ -158,10 +199,14 @@ bool schema_reader::read_container(const node& type, datum& value) {
     return false;
   show(role::count, start, count);
   const std::uint64_t left = in.remaining_bits();
+  if (saturating_multiply(count.bits, sizes_.of_element(type, *schema_, in.is_packed).least) <= left) {
+    const std::uint64_t bytes = saturating_multiply(count.bits, type.memory);
+    return in.charge(1, bytes == 0 ? 0 : greater<std::uint64_t>(bytes, least_allocation)) &&
+           read_elements(type, count.bits, value);
+  }
+  // The compiled codec refuses such a count at once. Here the elements that are there are shown first.
   const std::size_t depth = in.path.size();
-  if (read_elements(type, count.bits, value)) return true;
-  // The compiled codec refuses such a count at once. Here the elements that are there have been shown first.
-  if (saturating_multiply(count.bits, sizes_.of_element(type, *schema_, in.is_packed).least) <= left) return false;
+  if (watcher_ != nullptr) read_elements(type, count.bits, value);
   in.problem = {};
   in.path.resize(depth);
   in.point_at(start);
@@ -169,40 +214,63 @@ bool schema_reader::read_container(const node& type, datum& value) {
 }
 
 bool schema_reader::read_elements(const node& type, std::uint64_t count, datum& value) {
-  const std::uint64_t start = in.bit;
-  value.type = form::list;
+  if (type.is_text) return read_text(type, count, value);
+  list_builder list(kept_);
+  datum last;
   const auto read_all = [&] {
-    for (std::uint64_t i = 0; i < count; ++i)
-      if (!(type.key != nullptr ? read_entry(type, value)
-                                : read_element(narrow<std::size_t>(i), *type.value, value.push({}))))
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint64_t start = in.bit;
+      const std::uint64_t memory_before = in.memory_used;
+      datum item;
+      if (!(type.key != nullptr ? read_entry(type, i, count > 1, last, item) : read_element(i, *type.value, item)))
         return false;
+      if (i != 0) list.add(std::move(last));
+      last = std::move(item);
+      if (in.bit != start || i < most_empty_elements || kept_ == keeping::tree) continue;
+      const std::uint64_t rest = count - 1 - i;
+      if (!in.charge(rest, in.memory_used - memory_before) ||
+          !spend(rest, saturating_multiply(rest, to_json_lines(last).size() + 2)))
+        return false;
+      for (std::uint64_t copy = 0; copy < rest && kept_ == keeping::text; ++copy) list.add(last);
+      break;
+    }
     return true;
   };
-  if (!type.is_text) return is_bit_run(type) ? read_bit_run(read_all) : read_all();
-  if (!unseen(read_all)) return false;
-  show_as_text(value, type.value->bits);
+  if (!(is_bit_run(type) ? read_bit_run(read_all) : read_all())) return false;
+  if (count != 0) list.add(std::move(last));
+  value = list.finish();
+  return true;
+}
+
+bool schema_reader::read_text(const node& type, std::uint64_t count, datum& value) {
+  const std::uint64_t start = in.bit;
+  std::u32string units;
+  for (std::uint64_t unit = 0; units.size() < count; units += narrow<char32_t>(unit))
+    if (!in.read(unit, type.value->bits)) return false;
+  value = text_value(units, type.value->bits, kept_);
   return show(role::value, start, value);
 }
 
-bool schema_reader::read_entry(const node& type, datum& entries) {
-  const std::size_t index = entries.items.size();
-  datum& entry = entries.push({});
+bool schema_reader::read_entry(const node& type, std::size_t index, bool has_others, const datum& last, datum& entry) {
   const auto key_of = [&](const datum& item) -> const datum& { return type.value != nullptr ? item.items[0] : item; };
-  return inside({.index = index}, entry, [&](bool& /*is_present*/) {
+  const bool is_ordered = has_others && type.order != key_order::own;
+  return inside({.index = index, .is_entry = true}, entry, [&](visit& /*seen*/) {
     const std::uint64_t start = in.bit;
-    if (!read(*type.key, type.value != nullptr ? entry.push({}) : entry)) return false;
+    if (!keeping_tree(is_ordered || is_text(*type.key),
+                      [&] { return read(*type.key, type.value != nullptr ? entry.push({}) : entry); }))
+      return false;
     in.point_at(start);
-    if (index != 0 && type.order != key_order::own) {
-      const datum& before = key_of(entries.items[index - 1]);
-      if (type.repeats ? key_comes_first(*schema_, type, key_of(entry), before)
-                       : !key_comes_first(*schema_, type, before, key_of(entry)))
-        return in.fail(errc::not_canonical, "the key is a duplicate or out of order");
-    }
+    if (index != 0 && is_ordered &&
+        (type.repeats ? key_comes_first(*schema_, type, key_of(entry), key_of(last))
+                      : !key_comes_first(*schema_, type, key_of(last), key_of(entry))))
+      return in.fail(errc::not_canonical, "the key is a duplicate or out of order");
     if (type.value == nullptr) return true;
-    if (!read(*type.value, entry.push({}))) return false;
+    in.path.back().key = key_text(*type.key, key_of(entry));
+    if (!keeping_tree(is_ordered && type.values_in_order, [&] { return read(*type.value, entry.push({})); }))
+      return false;
     in.point_at(start);
-    const datum& last = entries.items[index != 0 ? index - 1 : 0];
-    return in.expect(index == 0 || last.items[0] != entry.items[0] ||
+    return in.expect(index == 0 || !is_ordered || !type.values_in_order ||
+                         key_comes_first(*schema_, type, last.items[0], entry.items[0]) ||
                          !value_comes_first(*schema_, type, entry.items[1], last.items[1]),
                      errc::not_canonical, "the values of one key are out of order");
   });
@@ -215,21 +283,28 @@ bool schema_reader::skip(role what, std::uint64_t bits) {
 }
 
 std::string path_text(std::span<const step> path) {
+  constexpr std::size_t steps_at_each_end = 16;
+  if (path.size() > 2 * steps_at_each_end)
+    return path_text(path.first(steps_at_each_end)) + "..." + path_text(path.last(steps_at_each_end));
   std::string text;
-  for (const step& next : path)
-    text += next.name == nullptr ? '[' + std::to_string(next.index) + ']' : (text.empty() ? "" : ".") + *next.name;
+  for (const step& next : path) {
+    if (next.name != nullptr)
+      text += (text.empty() ? "" : ".") + *next.name;
+    else
+      text += '[' + (!next.key.empty() ? next.key : (next.is_entry ? "#" : "") + std::to_string(next.index)) + ']';
+  }
   return text;
 }
 
-failure decode_packet(const schema& source, std::span<const std::byte> packet, datum& value, observer* watcher,
-                      const void* options) {
-  schema_reader walk(source, packet, std::uint64_t{8} * packet.size(), watcher, options);
+failure decode_packet(const schema& source, std::span<const std::byte> packet, datum& value, keeping kept,
+                      observer* watcher, const reading_options& options) {
+  schema_reader walk(source, packet, std::uint64_t{8} * packet.size(), kept, watcher, options);
   walk.read_packet(value = {});
   return walk.in.problem;
 }
 
 failure unpack_value(const schema& source, const node& type, const packed_value& code, datum& value) {
-  schema_reader walk(source, code.bytes, code.bits, nullptr, nullptr);
+  schema_reader walk(source, code.bytes, code.bits, keeping::tree, nullptr, {});
   walk.read(type, value = {});
   return walk.in.problem;
 }

@@ -22,9 +22,6 @@ double codes_of(const node& type) { return static_cast<double>(std::uint64_t{1} 
 fixed_point_code fixed_point_of(const node& type) { return {{}, static_cast<std::int32_t>(type.hi), type.bits}; }
 packed_vector_code packing_of(const node& type) { return {{}, narrow<std::uint32_t>(type.hi), type.extra_bits}; }
 
-/// A float is shown at the width that it has on the wire, unless the type rounds it further.
-bool is_single(const node& type) { return type.is_single || (type.type == kind::floating && type.bits == 32); }
-
 template <real T>
 bool read_scalar(schema_input& in, const node& type, T& value) {
   std::uint64_t code = 0;
@@ -53,7 +50,7 @@ bool read_scalar(schema_input& in, const node& type, T& value) {
 template <real T>
 bool write_quantized(schema_output& out, const node& type, T value) {
   const quantizer<T> scale(type.points);
-  if (type.clamps && !is_nan(value)) value = scale.clamped(value);
+  if (out.clamps(type) && !is_nan(value)) value = scale.clamped(value);
   return out.expect(scale.holds(value), errc::out_of_range, "{} is outside the range {} to {}", value,
                     static_cast<T>(type.points.lo), static_cast<T>(type.points.hi)) &&
          out.append(scale.code_of(value), type.bits);
@@ -67,14 +64,14 @@ bool write_scalar(schema_output& out, const node& type, const datum& number) {
     case kind::floating:
       return type.bits == 32 ? real_as<T, float>::encode(out, value) : real_as<T, double>::encode(out, value);
     case kind::half:
-      return type.clamps ? half_codec<T, true>::encode(out, value) : half_codec<T, false>::encode(out, value);
+      return out.clamps(type) ? half_codec<T, true>::encode(out, value) : half_codec<T, false>::encode(out, value);
     case kind::quantize:
       return write_quantized(out, type, value);
     case kind::angle:
       return finite_check::expect(out, value) &&
              out.append(angle_code(value, turn_of(type), codes_of(type) / turn_of(type), type.bits), type.bits);
     case kind::fixed_point:
-      return fixed_point_of(type).encode(out, value, type.clamps);
+      return fixed_point_of(type).encode(out, value, out.clamps(type));
     default:
       return rotator_code{{}, type.bits}.encode(out, value, false);
   }
@@ -112,7 +109,7 @@ bool write_vector(schema_output& out, const node& type, const four& parts) {
                            : net_quat_codec<four, double>::encode(out, parts);
   if (type.type == kind::packed_vector)
     return type.extra_bits == 0 ? packing_of(type).encode_second_form<T>(out, three)
-                                : packing_of(type).encode_first_form<T>(out, three, type.clamps);
+                                : packing_of(type).encode_first_form<T>(out, three, out.clamps(type));
   const bool is_quaternion = type.type == kind::quaternion;
   const std::uint64_t code =
       is_quaternion ? smallest_three(type.bits, type.is_single).code_of(parts) : unit_vector_code(three, type.bits);

@@ -19,7 +19,7 @@ bool write_recorded_packet(std::ostream& out, std::span<const std::byte> packet)
   store<4>(size.data(), packet.size());
   for (const std::span<const std::byte> part : {std::span<const std::byte>(size), packet})
     out.write(reinterpret_cast<const char*>(part.data()), static_cast<std::streamsize>(part.size()));
-  return static_cast<bool>(out);
+  return static_cast<bool>(out.flush());
 }
 
 }  // namespace bitflect::detail

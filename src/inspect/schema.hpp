@@ -43,6 +43,18 @@ enum class key_order : std::uint8_t { ascending, descending, encoding, own };
 
 struct node;
 
+/// One value's encoding.
+struct packed_value {
+  /// Shorter ones first, as `compare_encodings` has it.
+  friend auto operator<=>(const packed_value& a, const packed_value& b) {
+    return a.bits != b.bits ? a.bits <=> b.bits : a.bytes <=> b.bytes;
+  }
+  friend bool operator==(const packed_value&, const packed_value&) = default;
+
+  std::vector<std::byte> bytes;
+  std::uint64_t bits = 0;
+};
+
 struct flag_test {
   std::size_t flag;
   bool wanted;
@@ -68,8 +80,14 @@ struct member_node {
   std::size_t same_as = none;
   std::vector<std::string> predicates;  ///< "is_zero", "is_near_zero", or empty for one of the user's.
   const node* value = nullptr;          ///< Null for a bool.
-  std::optional<datum> default_value;   ///< Of the payload. None if it is empty, false or cannot be encoded.
-  unsigned padding = 0;                 ///< Bits before it, in a `memcpy`.
+  std::optional<datum> default_value;   ///< Of the payload. None if it is empty, false or needs the user's code.
+  /// In an aligned and in a bit-packed message. None if the member's encoding cannot hold the default.
+  std::array<std::optional<packed_value>, 2> default_code;
+  std::string default_text;  ///< From `to_json_lines`.
+  bool is_copied = false;    ///< Another member checks its copy of this one.
+  bool checks_copy = false;  ///< Its `same_as` is sent in another way, and so may fail this member's checks.
+  std::uint64_t memory = 0;  ///< What a payload counts against the limit on decoded data.
+  unsigned padding = 0;      ///< Bits before it, in a `memcpy`.
 };
 
 struct named_value {
@@ -101,6 +119,10 @@ struct node {
   std::uint64_t lo = 0;             ///< Also an opaque codec's `min_bits`.
   std::uint64_t hi = 0;             ///< Also `max_bits`, `max`, `mask` and `scale`.
   std::uint64_t limit = unbounded;  ///< Also an array's size.
+  std::uint64_t memory = 0;         ///< What an element, or a value that is present, counts against the limit.
+  bool has_bounds = false;          ///< The number is an enum that holds only `least` to `most`.
+  std::uint64_t least = 0;
+  std::uint64_t most = 0;
   grid points{};
   const node* value = nullptr;  ///< Also a container's element.
   const node* key = nullptr;
@@ -137,6 +159,10 @@ struct schema {
 
 /// Gives null and a `problem` that names the place, for a document that is not a sound schema.
 std::shared_ptr<const schema> load_schema(description source, std::string& problem);
+
+/// Gives a member its default, from a C++ type or from a file, and turns `given` into what the reader would make of it.
+/// Returns the cause if it is not a value of the member's type.
+std::string load_default(const schema& source, member_node& member, datum& given);
 
 /// The first codec that only compiled code can read, or null.
 const node* find_opaque(const schema& source);

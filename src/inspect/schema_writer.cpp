@@ -17,7 +17,10 @@ schema_writer::schema_writer(static_text name, std::uint64_t hash) : open_(1), t
 
 void schema_writer::put(const char* key, const char* text) { put(key, datum::of(text)); }
 void schema_writer::put(const char* key, static_text name) { put(key, datum::of(type_name(name.text))); }
-void schema_writer::put(const char* key, datum value) { open_.back().first.add(key, std::move(value)); }
+void schema_writer::put(const char* key, datum value) {
+  has_clamp_ = has_clamp_ || std::string_view(key) == "clamp";
+  open_.back().first.add(key, std::move(value));
+}
 
 void schema_writer::begin(const char* key) {
   open_.emplace_back(datum{.type = datum::form::object, .key = key}, place::element);
@@ -62,9 +65,8 @@ void schema_writer::put_reader(opaque_reader reader) {
   readers_.push_back(reader);
 }
 
-void schema_writer::put_default(std::span<const std::byte> bytes, std::uint64_t bits) {
-  put("default",
-      datum{datum::form::encoded, bits, std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size())});
+void schema_writer::put_default(datum value) {
+  put("default", datum{datum::form::described, defaults_++, {}, {std::move(value)}});
 }
 
 description schema_writer::finish() {

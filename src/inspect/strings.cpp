@@ -9,6 +9,7 @@
 #include <bitflect/dialect/unreal/integers.hpp>
 
 #include "leaves.hpp"
+#include "list_builder.hpp"
 
 namespace bitflect::detail {
 namespace {
@@ -24,15 +25,15 @@ bool expect_within(schema_cursor& cursor, const node& type, const datum& value) 
 
 /// Into the same kind of string as the compiled codec has, for the same limit and errors.
 template <class Unit>
-bool read_string(schema_input& in, const node& type, datum& value) {
+bool read_string(schema_input& in, const node& type, datum& value, keeping kept) {
   std::basic_string<Unit> units;
   const auto read = [&](auto format) { return format.decode(in, units, type.limit); };
   if (type.type == kind::fstring ? !read(fstring_text{})
                                  : !(type.bits == 8 ? read(unity_text<8>{}) : read(unity_text<16>{})))
     return false;
-  value = {form::list};
-  for (const Unit unit : units) value.push(datum::of(static_cast<std::make_unsigned_t<Unit>>(unit)));
-  show_as_text(value, 8 * sizeof(Unit));
+  std::u32string wide;
+  for (const Unit unit : units) wide += static_cast<std::make_unsigned_t<Unit>>(unit);
+  value = text_value(wide, 8 * sizeof(Unit), kept);
   return true;
 }
 
@@ -48,20 +49,32 @@ bool write_token(schema_output& out, const datum& value) {
          net_token_codec::encode(out, {narrow<std::uint32_t>(number.bits), truth});
 }
 
+bool decode_units(std::u32string_view units, unsigned bits, std::string& text) {
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    char32_t next = units[i];
+    if (bits == 16 && next >> 10U == 0xd800 >> 10U && i + 1 < units.size() && units[i + 1] >> 10U == 0xdc00 >> 10U)
+      next = ((next - 0xd7c0) << 10U) + (units[++i] & 0x3ffU);
+    if (next > 0x10ffff || is_surrogate(next)) return false;
+    std::array<unsigned char, 4> bytes{narrow<unsigned char>(next)};
+    text.append(reinterpret_cast<const char*>(bytes.data()), bits == 8 ? 1 : put_utf8(next, bytes));
+  }
+  return valid_utf8_prefix(std::as_bytes(std::span(text))) == text.size();
+}
+
 }  // namespace
 
+datum text_value(std::u32string_view units, unsigned bits, keeping kept) {
+  if (std::string text; decode_units(units, bits, text)) return datum::of(std::move(text));
+  // An observer is shown the units even where nothing is kept.
+  list_builder list(kept == keeping::tree ? kept : keeping::text);
+  for (const char32_t unit : units) list.add(datum::of(unit));
+  return list.finish();
+}
+
 void show_as_text(datum& value, unsigned bits) {
-  std::string text;
-  for (std::size_t i = 0; i < value.items.size(); ++i) {
-    auto next = narrow<char32_t>(value.items[i].bits);
-    if (bits == 16 && next >> 10U == 0xd800 >> 10U && i + 1 < value.items.size() &&
-        value.items[i + 1].bits >> 10U == 0xdc00 >> 10U)
-      next = narrow<char32_t>(((next - 0xd7c0) << 10U) + (value.items[++i].bits & 0x3ffU));
-    if (next > 0x10ffff || is_surrogate(next)) return;
-    std::array<unsigned char, 4> bytes{narrow<unsigned char>(next)};
-    text.append(bytes.begin(), bytes.begin() + (bits == 8 ? 1 : put_utf8(next, bytes)));
-  }
-  if (valid_utf8_prefix(std::as_bytes(std::span(text))) == text.size()) value = datum::of(std::move(text));
+  std::u32string units;
+  for (const datum& unit : value.items) units += narrow<char32_t>(unit.bits);
+  if (std::string text; decode_units(units, bits, text)) value = datum::of(std::move(text));
 }
 
 datum units_of(const datum& value, unsigned bits) {
@@ -83,15 +96,15 @@ datum units_of(const datum& value, unsigned bits) {
   return units;
 }
 
-bool read_engine_value(schema_input& in, const node& type, datum& value) {
+bool read_engine_value(schema_input& in, const node& type, datum& value, keeping kept) {
   if (unreal::net_token token; type.type == kind::net_token) {
     if (!net_token_codec::decode(in, token)) return false;
     value.add("value", datum::of(token.value));
     value.add("authority", datum::of(token.authority));
     return true;
   }
-  if (type.extra_bits == 16) return read_string<char16_t>(in, type, value);
-  return type.extra_bits == 8 ? read_string<char>(in, type, value) : read_string<char32_t>(in, type, value);
+  if (type.extra_bits == 16) return read_string<char16_t>(in, type, value, kept);
+  return type.extra_bits == 8 ? read_string<char>(in, type, value, kept) : read_string<char32_t>(in, type, value, kept);
 }
 
 bool write_engine_value(schema_output& out, const node& type, const datum& value) {

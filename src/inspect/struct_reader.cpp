@@ -8,13 +8,22 @@ namespace bitflect::detail {
 
 using form = datum::form;
 
+namespace {
+
+std::uint64_t count_values(const datum& value) {
+  std::uint64_t count = 1 + value.text.size() / sizeof(datum);
+  for (const datum& item : value.items) count += count_values(item);
+  return count;
+}
+
+}  // namespace
+
 bool schema_reader::read_memcpy(const node& type, datum& value) {
   value.type = form::object;
   for (const member_node& member : type.members) {
     datum held;
     if (!skip(role::padding, member.padding) ||
-        !inside({&member.name, 0, &type, &member}, held,
-                [&](bool& /*is_present*/) { return read(*member.value, held); }))
+        !inside({&member.name, 0, &type, &member}, held, [&](visit& /*seen*/) { return read(*member.value, held); }))
       return false;
     value.add(member.name, std::move(held));
   }
@@ -57,24 +66,69 @@ bool schema_reader::read_member(const node& type, std::size_t index, const std::
                                 auto read_flags) {
   const member_node& member = type.members[index];
   datum value;
-  const bool ok = inside({&member.name, 0, &type, &member}, value, [&](bool& is_present) {
+  const bool ok = inside({&member.name, 0, &type, &member}, value, [&](visit& seen) {
     bool is_known = true;
     if (!read_flags(is_known)) return false;
-    is_present = is_known && member.travels(flags);
-    if (!is_known && member.default_value && member.presence != rule::differs) {
-      const bool wraps = member.has_flag() && member.value != nullptr && needs_wrapping(*member.value);
-      (wraps ? value.push({}) : value) = *member.default_value;
-    } else if (member.value == nullptr) {
-      value = datum::of(is_present);
-    }
-    return !is_known || read_payload(member, flags, value);
+    seen.is_present = is_known && member.travels(flags);
+    if (member.value == nullptr) value = datum::of(seen.is_present);
+    return keeping_tree(member.is_copied, [&] {
+      if (!is_known) return store_default(member, value);
+      return read_payload(member, flags, value, seen.is_default) &&
+             (seen.is_present || check_copy(type, index, flags, object));
+    });
   });
-  value.key = member.name;
+  value.key = std::move(object.items[index].key);
   object.items[index] = std::move(value);
   return ok;
 }
 
-bool schema_reader::read_payload(const member_node& member, const std::vector<bool>& flags, datum& value) {
+bool schema_reader::store_default(const member_node& member, datum& value) {
+  if (!member.default_value || member.presence == rule::differs || kept_ == keeping::nothing) return true;
+  const bool is_written = kept_ == keeping::text && member.default_value->has_parts();
+  if (!spend(is_written ? 1 : count_values(*member.default_value), member.default_text.size())) return false;
+  const bool wraps = member.has_flag() && member.value != nullptr && needs_wrapping(*member.value);
+  (wraps ? value.push({}) : value) = is_written ? datum{form::written, 0, member.default_text} : *member.default_value;
+  return true;
+}
+
+bool schema_reader::check_copy(const node& type, std::size_t index, const std::vector<bool>& flags,
+                               const datum& object) {
+  const member_node& member = type.members[index];
+  const auto is_copy = [&](std::size_t i) {
+    return type.members[i].same_as != none && type.members[i].is_allowed(flags) && object.items[i].is_null();
+  };
+  if (!member.checks_copy || !is_copy(index)) return true;
+  while (is_copy(index)) index = type.members[index].same_as;
+  const member_node& source = type.members[index];
+  if (source.value == nullptr) return true;
+  const datum* copy = &object.items[index];
+  // The flag of an optional is part of its value, and any other flag is not.
+  const bool wraps = source.has_flag() && needs_wrapping(*source.value);
+  if (copy->is_null() && (source.has_flag() || !source.conditions.empty())) {
+    const bool is_emptied = source.presence == rule::engaged || source.presence == rule::non_empty;
+    if (!source.default_value || (is_emptied && (wraps || source.is_allowed(flags)))) return true;
+    copy = &*source.default_value;
+  } else if (wraps && source.presence != rule::engaged) {
+    copy = copy->items.data();
+  }
+  packed_value code;
+  const failure problem = pack_value(*schema_, *member.value, *copy, code, origin::cpp_type);
+  return !problem || problem.code == errc::unknown_type || in.refuse(problem.code, problem.cause);
+}
+
+bool schema_reader::can_be_empty(const member_node& member) {
+  if (member.value == nullptr) return !member.echo;
+  // A user's codec that declares less than a byte may count on being rounded up.
+  if (sizes_.of(*member.value, *schema_, true).least >= 8) return false;
+  const std::size_t depth = in.path.size();
+  datum value;
+  unseen([&] { return read(*member.value, value); });
+  in.path.resize(depth);
+  return std::exchange(in.problem, {}).code != errc::truncated;
+}
+
+bool schema_reader::read_payload(const member_node& member, const std::vector<bool>& flags, datum& value,
+                                 bool& is_default) {
   const std::uint64_t start = in.bit;
   in.point_at(start);
   if (!member.travels(flags))
@@ -84,13 +138,15 @@ bool schema_reader::read_payload(const member_node& member, const std::vector<bo
   if (bool again = true; member.value == nullptr)
     return (!member.echo || read_bool(role::echo, schema_->bool_bits, again)) &&
            in.expect(again, errc::not_canonical, "the echo of a true bool is false");
-  if (!(member.has_flag() ? read_present(*member.value, value) : read(*member.value, value))) return false;
+  if (!in.charge(1, member.memory) ||
+      !(member.has_flag() ? read_present(*member.value, value) : read(*member.value, value)))
+    return false;
   in.point_at(start);
-  const datum& payload = member.has_flag() && needs_wrapping(*member.value) ? value.items[0] : value;
-  return in.expect(
-      !member.refuses_default || (member.presence == rule::non_empty ? !payload.items.empty() || !payload.text.empty()
-                                                                     : payload != member.default_value),
-      errc::not_canonical, "the payload holds a value that the writer leaves out");
+  const auto& usual = member.default_code[in.is_packed ? 1 : 0];
+  is_default = usual && in.has_read(start, *usual);
+  const bool is_empty = value.type != form::written && value.items.empty() && value.text.empty();
+  return in.expect(!member.refuses_default || !(member.presence == rule::non_empty ? is_empty : is_default),
+                   errc::not_canonical, "the payload holds a value that the writer leaves out");
 }
 
 bool schema_reader::read_struct(const node& type, datum& value) {
@@ -133,7 +189,7 @@ bool schema_reader::read_body(const node& type, datum& value) {
         return !is_read[flag] || read_flag(type, flag, flags);
       });
       is_known = (!member.has_flag() || is_read[member.flag]) &&
-                 (start != in.end || !member.travels(flags) || sizes_.of_payload(member, *schema_, true).most == 0);
+                 (start != in.end || !member.travels(flags) || can_be_empty(member));
       return true;
     };
     if (!read_member(type, index, flags, value, read_flags)) return false;

@@ -11,6 +11,11 @@ namespace bitflect::detail {
 /// Null means absent, so a present value that can itself be null is put in a list.
 inline bool needs_wrapping(const node& type) { return type.unchecked().type == kind::optional; }
 
+inline bool is_text(const node& type) {
+  const node& plain = type.unchecked();
+  return plain.is_text || plain.type == kind::unity_string || plain.type == kind::fstring;
+}
+
 /// Its elements are a bit each, and only the run as a whole rounds up to a byte.
 inline bool is_bit_run(const node& list) {
   return list.value != nullptr && list.key == nullptr && list.value->type == kind::boolean && list.value->bits == 1;

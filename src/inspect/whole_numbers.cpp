@@ -26,10 +26,17 @@ std::pair<datum, datum> bounds_of(const node& type) {
   return {number_of(type.is_signed ? ~hi : 0, type.is_signed), datum::of(hi)};
 }
 
-bool expect_inside(schema_cursor& cursor, const node& type, const datum& number) {
-  const auto [lo, hi] = bounds_of(type);
+bool expect_between(schema_cursor& cursor, const datum& number, const std::pair<datum, datum>& bounds) {
+  const auto& [lo, hi] = bounds;
   return !(number < lo || hi < number) || cursor.refuse(errc::out_of_range, to_json(number) + " is outside the range " +
                                                                                 to_json(lo) + " to " + to_json(hi));
+}
+
+bool expect_inside(schema_cursor& cursor, const node& type, const datum& number) {
+  return expect_between(cursor, number, bounds_of(type)) &&
+         (!type.has_bounds ||
+          expect_between(cursor, number,
+                         {number_of(type.least, type.is_signed), number_of(type.most, type.is_signed)}));
 }
 
 /// Moves the bits of `value` that are in `mask` together, or with `spreads` apart again.
@@ -70,12 +77,28 @@ bool write_flags(schema_output& out, const node& type, const datum& value) {
          out.append(type.full_width ? mask : move_bits(mask, type.hi, false), type.bits);
 }
 
+/// As `varint_codec::decode`, whose width is a constant.
+bool read_varint(schema_input& in, unsigned bits, bool marks_low, std::uint64_t& code) {
+  const std::uint64_t start = in.bit;
+  for (unsigned shift = 0;; shift += 7) {
+    std::uint64_t byte = 0;
+    if (!in.read(byte, 8)) return false;
+    in.point_at(start);
+    const std::uint64_t group = marks_low ? byte >> 1U : byte & 0x7fU;
+    const bool more = (byte & (marks_low ? 1U : 0x80U)) != 0;
+    if (shift + 7 >= bits && (more || group > low_bits(bits - shift)))
+      return in.fail(errc::out_of_range, "the varint does not fit in {} bits", bits);
+    code |= group << shift;
+    if (!more)
+      return in.expect(group != 0 || shift == 0, errc::not_canonical, "the varint is longer than it needs to be");
+  }
+}
+
 bool read_code(schema_input& in, const node& type, std::uint64_t& code) {
   unreal::net_guid guid;
   switch (type.type) {
     case kind::varint:
-      return type.marks_low ? int_packed_codec<std::uint64_t>::decode(in, code)
-                            : varint_codec<std::uint64_t>::decode(in, code);
+      return read_varint(in, type.bits, type.marks_low, code);
     case kind::unity_packed:
       return unity_packing{type.bits / 8}.decode(in, code);
     case kind::serialize_int:
@@ -83,7 +106,9 @@ bool read_code(schema_input& in, const node& type, std::uint64_t& code) {
     case kind::tag_index:
       return two_segments{{}, type.bits, type.extra_bits}.decode(in, code);
     case kind::net_guid:
-      if (!net_guid_codec<std::uint64_t>::decode(in, guid)) return false;
+      if (type.bits == 32 ? !net_guid_codec<std::uint32_t>::decode(in, guid)
+                          : !net_guid_codec<std::uint64_t>::decode(in, guid))
+        return false;
       code = guid.value;
       return true;
     case kind::boolean:
@@ -120,9 +145,8 @@ std::uint64_t origin_of(const node& type) { return type.type == kind::range && !
 
 bool refuse_form(schema_cursor& cursor, const char* needed, const datum& given) {
   const char* const whole = given.type == form::list ? "a list" : "an object";
-  const bool has_parts = given.type == form::list || given.type == form::object;
   return cursor.refuse(errc::invalid_value,
-                       std::string(needed) + " is needed, not " + (has_parts ? whole : to_json(given)));
+                       std::string(needed) + " is needed, not " + (given.has_parts() ? whole : to_json(given)));
 }
 
 bool bool_from(schema_cursor& cursor, const datum& value, bool& truth) {
@@ -134,7 +158,7 @@ bool whole_from(schema_cursor& cursor, const node& type, const datum& value, dat
   number = {value.type, value.bits};
   if (value.is_whole()) return true;
   // Some writers of JSON have no other numbers. From 2^53 on, one may have been rounded already.
-  if (value.is_number() && value.number() > -0x1p53 && value.number() < 0x1p53) {
+  if (value.is_number() && value.text.empty() && value.number() > -0x1p53 && value.number() < 0x1p53) {
     number = datum::of(static_cast<std::int64_t>(value.number()));
     if (number.number() == value.number()) return true;
   }
@@ -172,7 +196,7 @@ bool read_whole(schema_input& in, const node& type, datum& value) {
   }
   if (type.type == kind::flags) {
     value = flag_names(type, type.full_width ? code : move_bits(code, type.hi, true));
-    return expect_flags(in, type, code & ~(type.full_width ? type.hi : low_bits(type.bits)));
+    return expect_flags(in, type, code & ~(type.full_width ? type.hi : move_bits(type.hi, type.hi, false)));
   }
   if (is_folded(type))
     value = datum::of(unzigzag(code));
@@ -195,7 +219,7 @@ bool write_whole(schema_output& out, const node& type, const datum& value) {
     if (found == type.enumerators.end()) return refuse_form(out, ("an enumerator of " + type.name).c_str(), value);
     return out.append(static_cast<std::uint64_t>(found - type.enumerators.begin()), type.bits);
   }
-  if (const auto [lo, hi] = bounds_of(type); type.clamps) number = std::clamp(datum(number), lo, hi);
+  if (const auto [lo, hi] = bounds_of(type); out.clamps(type)) number = std::clamp(datum(number), lo, hi);
   return expect_inside(out, type, number) &&
          write_code(out, type,
                     is_folded(type) ? zigzag(static_cast<std::int64_t>(number.bits)) : number.bits - origin_of(type));

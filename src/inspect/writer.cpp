@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <list>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,19 @@ namespace bitflect::detail {
 namespace {
 
 using form = datum::form;
+
+/// A number counts as the same in any form, and at the precision of `b`.
+bool is_same_json(const datum& a, const datum& b) {
+  schema_cursor ignored;
+  if (datum number; b.type == form::single || b.type == form::real)
+    return real_from(ignored, a, b.type == form::single, number) && number == b;
+  if (datum number; b.is_whole()) return whole_from(ignored, {}, a, number) && number == b;
+  if (a.type != form::object || b.type != form::object)
+    return a.has_parts() ? b.has_parts() && std::ranges::equal(a.items, b.items, is_same_json) : a == b;
+  return a.items.size() == b.items.size() && std::ranges::all_of(b.items, [&](const datum& item) {
+           return a.find(item.key) != nullptr && is_same_json(*a.find(item.key), item);
+         });
+}
 
 class writer {
  public:
@@ -27,10 +41,14 @@ class writer {
   }
 
   bool write(const node& type, const datum& value) {
+    if (value.type == form::encoded) return write_code(type, code_of(value));
     return out.nested(type, [&] {
       if (type.type <= kind::net_guid) return write_whole(out, type, value);
       if (type.type <= kind::net_quat) return write_real(out, type, value);
       if (type.is_check()) return write_checked(type, value);
+      // Where a program has run the codec, the value holds its bits; see `default_finder`.
+      if (type.type == kind::opaque && value.type == form::text && !value.items.empty())
+        return out.append(code_of(out.is_packed ? value.items.front() : value.items.back()));
       if (type.type == kind::opaque)
         return out.refuse(errc::unknown_type, "only compiled code can write the codec of " + type.name);
       return type.type < kind::optional ? write_engine_value(out, type, value) : write_parts(type, value);
@@ -74,15 +92,27 @@ class writer {
     });
   }
 
-  /// What the reader would make of a value.
-  bool as_read(const node& type, const datum& value, datum& result) {
-    packed_value before = std::exchange(out.code, {});
-    const std::uint64_t most_bits = std::exchange(out.most_bits, unbounded);
+  /// Encodes a value bit-packed, into `code` instead of the output.
+  bool write_aside(const node& type, const datum& value, packed_value& code) {
+    std::swap(out.code, code);
     const bool ok = out.in_bits([&] { return write(type, value); });
-    const failure problem = ok ? unpack_value(*schema_, type, out.code, result) : failure{};
-    out.code = std::move(before);
-    out.most_bits = most_bits;
-    return ok && (!problem || out.refuse(problem.code, problem.cause));
+    std::swap(out.code, code);
+    return ok;
+  }
+
+  bool read_back(const node& type, const packed_value& code, datum& value) {
+    const failure problem = unpack_value(*schema_, type, code, value);
+    return !problem || out.refuse(problem.code, problem.cause);
+  }
+
+  /// Writes a value from its bit-packed encoding. Encoding it anew would double the work at each level of nesting.
+  bool write_code(const node& type, const packed_value& code) {
+    if (out.is_packed) return out.append(code);
+    datum value;
+    const origin before = std::exchange(out.source, origin::reader);
+    const bool ok = read_back(type, code, value) && write(type, value);
+    out.source = before;
+    return ok;
   }
 
   bool write_checked(const node& type, const datum& value) {
@@ -140,50 +170,77 @@ class writer {
     return true;
   }
 
+  struct entry {
+    step place;
+    const datum* key;
+    const datum* value;
+    datum key_as_read{};
+    packed_value key_code{}, value_code{};
+  };
+
+  /// Works out what an entry is sorted by.
+  bool prepare(const node& type, entry& next) {
+    if (!write_aside(*type.key, *next.key, next.key_code)) return false;
+    if (type.order != key_order::encoding) {
+      if (!read_back(*type.key, next.key_code, next.key_as_read) ||
+          !out.expect(!is_nan(next.key_as_read.number()), errc::invalid_value,
+                      "NaN has no place in the order of the keys"))
+        return false;
+      out.path.back().key = next.place.key = key_text(*type.key, next.key_as_read);
+    }
+    return !type.values_in_order || type.value == nullptr || write_aside(*type.value, *next.value, next.value_code);
+  }
+
   /// They may be given in any order, unless the container has one of its own.
   bool write_entries(const node& type, const std::vector<datum>& items) {
-    const auto key_of = [&](std::size_t i) -> const datum& {
-      return type.value != nullptr ? items[i].items[0] : items[i];
-    };
-    // A list's sort is stable, and safe although values that cannot be encoded have no order.
-    std::list<std::pair<datum, std::size_t>> keys;
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      datum& key = keys.emplace_back(datum{}, i).first;
-      const auto read_key = [&] {
-        if (type.value != nullptr && (items[i].type != form::list || items[i].items.size() != 2))
-          return refuse_form(out, "a list of a key and a value", items[i]);
-        if (type.order == key_order::own) return true;
-        return as_read(*type.key, key_of(i), key) &&
-               out.expect(type.order == key_order::encoding || !is_nan(key.number()), errc::invalid_value,
-                          "NaN has no place in the order of the keys");
+    const bool sorts = type.order != key_order::own && out.source != origin::reader;
+    const bool is_map = type.value != nullptr;
+    // A list's sort is stable, and safe although keys of a bad schema may have no order.
+    std::list<entry> entries;
+    for (const datum& item : items) {
+      entry& next = entries.emplace_back(entry{{.index = entries.size(), .is_entry = true}, &item, nullptr});
+      const auto take = [&] {
+        if (is_map && (item.type != form::list || item.items.size() != 2))
+          return refuse_form(out, "a list of a key and a value", item);
+        if (is_map) std::tie(next.key, next.value) = std::pair(&item.items.front(), &item.items.back());
+        return !sorts || prepare(type, next);
       };
-      if (!inside({.index = i}, read_key)) return false;
+      if (!inside(next.place, take)) return false;
     }
-    const auto precedes = [&](const auto& a, const auto& b) {
-      if (type.repeats && type.value != nullptr && a.first == b.first)
-        return value_comes_first(*schema_, type, items[a.second].items[1], items[b.second].items[1]);
-      return key_comes_first(*schema_, type, a.first, b.first);
+    const auto key_precedes = [&](const entry& a, const entry& b) {
+      return type.order == key_order::encoding ? a.key_code < b.key_code
+                                               : key_comes_first(*schema_, type, a.key_as_read, b.key_as_read);
     };
-    if (type.order != key_order::own) keys.sort(precedes);
-    for (auto next = keys.begin(); next != keys.end(); ++next) {
-      const std::size_t i = next->second;
+    if (sorts)
+      entries.sort([&](const entry& a, const entry& b) {
+        return a.key_code == b.key_code ? a.value_code < b.value_code : key_precedes(a, b);
+      });
+    const entry* last = nullptr;
+    for (const entry& next : entries) {
       const auto write_entry = [&] {
-        return out.expect(next == keys.begin() || type.repeats || type.order == key_order::own ||
-                              precedes(*std::prev(next), *next),
-                          errc::invalid_value, "the key is there twice") &&
-               write(*type.key, key_of(i)) && (type.value == nullptr || write(*type.value, items[i].items[1]));
+        if (!out.expect(last == nullptr || type.repeats || !sorts || key_precedes(*last, next), errc::invalid_value,
+                        "the key is there twice") ||
+            !(sorts ? write_code(*type.key, next.key_code) : write(*type.key, *next.key)))
+          return false;
+        if (!is_map) return true;
+        if (!sorts) out.path.back().key = key_text(*type.key, *next.key);
+        return sorts && type.values_in_order ? write_code(*type.value, next.value_code)
+                                             : write(*type.value, *next.value);
       };
-      if (!inside({.index = i}, write_entry)) return false;
+      if (!inside(next.place, write_entry)) return false;
+      last = &next;
     }
     return true;
   }
 
   bool write_object(const node& type, const datum& value) {
-    if (value.type != form::object) return refuse_form(out, "an object", value);
+    const bool is_in_order = out.source != origin::user && value.items.size() == type.members.size() &&
+                             (out.source == origin::reader || value.type == form::list);
+    if (value.type != form::object && !is_in_order) return refuse_form(out, "an object", value);
     std::vector<const datum*> given(type.members.size());
     for (const datum& item : value.items) {
-      const auto found =
-          std::ranges::find_if(type.members, [&](const member_node& member) { return member.name == item.key; });
+      const auto found = is_in_order ? type.members.begin() + (&item - value.items.data())
+                                     : std::ranges::find(type.members, item.key, &member_node::name);
       if (found == type.members.end())
         return out.refuse(errc::invalid_value, "there is no member called \"" + item.key + '"');
       // A member that is always sent may hold a value that is null.
@@ -215,13 +272,17 @@ class writer {
   }
 
   [[nodiscard]] bool is_left_out(const member_node& member, const datum& value) const {
-    if (!member.refuses_default || member.value == nullptr) return false;
-    if (member.presence == rule::non_empty) return value == datum{form::list} || value == datum{form::text};
+    if (member.value == nullptr || out.source == origin::reader) return false;
+    const bool is_dropped = member.refuses_default || out.source == origin::cpp_type;
+    if (member.presence == rule::non_empty)
+      return is_dropped && (value == datum{form::list} || value == datum{form::text});
+    if (member.presence != rule::differs || !member.default_value) return false;
     const datum& payload = needs_wrapping(*member.value) && value.items.size() == 1 ? value.items[0] : value;
-    packed_value usual;
+    const auto& usual = member.default_code[1];
+    if (!usual) return is_same_json(payload, *member.default_value);
     packed_value code;
-    return member.default_value && !pack_value(*schema_, *member.value, *member.default_value, usual) &&
-           !pack_value(*schema_, *member.value, payload, code, usual.bits) && code == usual;
+    return is_dropped && !pack_value(*schema_, *member.value, payload, code, out.source, true, usual->bits) &&
+           code == *usual;
   }
 
   bool write_member(const member_node& member, const datum* value, const std::vector<bool>& flags) {
@@ -230,7 +291,7 @@ class writer {
         const bool is_lost = member.has_flag() && member.presence != rule::gated
                                  ? flags[member.flag]
                                  : value != nullptr && !value->is_null();
-        return out.expect(!is_lost, errc::invalid_value,
+        return out.expect(!is_lost || out.source == origin::cpp_type, errc::invalid_value,
                           "it has a value, but the flag that it depends on leaves it out");
       }
       if (member.value == nullptr) return !member.echo || out.append(1, schema_->bool_bits);
@@ -273,11 +334,7 @@ class writer {
     };
     if (!out.in_bits([&] { return std::ranges::all_of(type.steps, write_step); })) return false;
     std::swap(body, out.code);
-    if (!write_whole(out, varint_node(), datum::of(body.bits))) return false;
-    for (std::size_t i = 0; i < body.bytes.size(); ++i)
-      if (!out.append(load<1>(&body.bytes[i]), narrow<unsigned>(lesser<std::uint64_t>(body.bits - 8 * i, 8))))
-        return false;
-    return true;
+    return write_whole(out, varint_node(), datum::of(body.bits)) && out.append(body);
   }
 
   const schema* schema_;
@@ -291,9 +348,16 @@ failure encode_packet(const schema& source, const datum& value, std::vector<std:
   return walk.out.problem;
 }
 
-failure pack_value(const schema& source, const node& type, const datum& value, packed_value& code,
-                   std::uint64_t most_bits) {
+packed_value code_of(const datum& encoded) {
+  const auto bytes = std::as_bytes(std::span(encoded.text));
+  return {{bytes.begin(), bytes.end()}, encoded.bits};
+}
+
+failure pack_value(const schema& source, const node& type, const datum& value, packed_value& code, origin from,
+                   bool packed, std::uint64_t most_bits) {
   writer walk(source);
+  walk.out.source = from;
+  walk.out.is_packed = packed;
   walk.out.most_bits = most_bits;
   walk.write(type, value);
   code = std::move(walk.out.code);

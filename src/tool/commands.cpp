@@ -12,6 +12,7 @@
 #include "bad_input.hpp"
 #include "csharp.hpp"
 #include "diff.hpp"
+#include "dump_reader.hpp"
 #include "files.hpp"
 #include "hex_reader.hpp"
 #include "html.hpp"
@@ -49,30 +50,61 @@ std::shared_ptr<const detail::schema> read_full_schema(std::string_view file) {
   return source;
 }
 
+/// The file that a command reads besides its schema, if any.
+std::string input_of(const request& asked) {
+  if (asked.hex) return "";
+  if (!asked.hex_dump.empty()) return asked.hex_dump;
+  return asked.hex_file.empty() ? asked.input : asked.hex_file;
+}
+
+/// The size of the headers of UDP in IPv4 or IPv6, perhaps in Ethernet, if the bytes seem to start with them; or 0.
+std::size_t udp_headers_size(const std::vector<std::byte>& bytes) {
+  const auto at = [&](std::size_t i) { return i < bytes.size() ? std::to_integer<std::size_t>(bytes[i]) : 0; };
+  for (const std::size_t ip : {0U, 14U}) {
+    const bool is_version_4 = at(ip) / 16 == 4 && at(ip + 9) == 17;
+    const std::size_t udp = ip + (is_version_4 ? at(ip) % 16 * 4 : 40);
+    if ((is_version_4 || (at(ip) / 16 == 6 && at(ip + 6) == 17)) &&
+        udp + at(udp + 4) * 256 + at(udp + 5) == bytes.size())
+      return udp + 8;
+  }
+  return 0;
+}
+
 /// The packet of a decode or an explain.
 struct given_packet {
   explicit given_packet(const request& asked) {
-    if (asked.hex) {
+    if (asked.hex)
       bytes = in_file(name, [&] { return read_hex(*asked.hex); });
-      return;
-    }
-    const bool is_hex = !asked.hex_file.empty();
-    input_file file(is_hex ? asked.hex_file : asked.input);
-    name = file.name;
-    const std::string content = file.read_all();
-    const auto raw = std::as_bytes(std::span(content));
-    bytes = is_hex ? in_file(name, [&] { return read_hex(content); }) : std::vector(raw.begin(), raw.end());
-    looks_like_hex =
-        !is_hex && !raw.empty() && content.find_first_not_of("0123456789abcdefABCDEFxX, \r\n") == std::string::npos;
+    else
+      read(asked);
+    if (asked.skip > bytes.size())
+      throw bad_input(name, "it has only " + detail::counted(bytes.size(), "byte") + ", fewer than --skip");
+    if (const std::size_t headers = udp_headers_size(bytes); headers != 0 && headers != asked.skip)
+      hint = "; if it starts with IP and UDP headers, give --skip " + std::to_string(headers);
+    bytes.erase(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(asked.skip));
   }
 
-  [[noreturn]] void refuse(const std::string& cause) const {
-    throw bad_input(name, cause + (looks_like_hex ? "; if the file holds hex, give it with --hex-file" : ""));
+  void read(const request& asked) {
+    input_file file(input_of(asked));
+    name = file.name;
+    const std::string content = file.read_all();
+    if (!asked.hex_dump.empty() || !asked.hex_file.empty()) {
+      bytes = in_file(name, [&] { return asked.hex_dump.empty() ? read_hex(content) : read_dump(content); });
+      return;
+    }
+    const auto raw = std::as_bytes(std::span(content));
+    bytes.assign(raw.begin(), raw.end());
+    if (looks_like_dump(content))
+      hint = "; if the file holds a hex dump, give it with --hex-dump";
+    else if (!raw.empty() && content.find_first_not_of("0123456789abcdefABCDEFxX, \r\n") == std::string::npos)
+      hint = "; if the file holds hex, give it with --hex-file";
   }
+
+  [[noreturn]] void refuse(const std::string& cause) const { throw bad_input(name, cause + hint); }
 
   std::string name = "--hex";
   std::vector<std::byte> bytes;
-  bool looks_like_hex = false;
+  std::string hint;
 };
 
 /// Silent for the first MiB. A terminal gets one line that changes, and a log about ten lines.
@@ -104,11 +136,13 @@ class progress_line {
 
 }  // namespace
 
+void check_files(const request& asked) { expect_distinct({asked.schema, input_of(asked)}, {asked.html, asked.output}); }
+
 int run_decode(const request& asked) {
   const auto source = read_file(asked.schema, read_full_schema);
   const given_packet packet(asked);
   detail::datum value;
-  if (const detail::failure problem = detail::decode_packet(*source, packet.bytes, value))
+  if (const detail::failure problem = detail::decode_packet(*source, packet.bytes, value, detail::keeping::text))
     packet.refuse(problem.message());
   write_output(asked.output, detail::to_json(value) + '\n');
   return 0;

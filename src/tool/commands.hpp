@@ -1,6 +1,7 @@
 // The tool's commands. Each returns its exit status, or throws `std::runtime_error`.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 
@@ -16,6 +17,8 @@ struct request {
   std::string output = "-";
   std::optional<std::string> hex;
   std::string hex_file;
+  std::string hex_dump;
+  std::size_t skip = 0;
   std::string html;
   std::string name_space;
   bool writes_hex = false;
@@ -23,6 +26,9 @@ struct request {
   bool is_strict = false;
   std::optional<bool> colour;  ///< None leaves it to the terminal and NO_COLOR.
 };
+
+/// Throws if the command would write over a file that it reads.
+void check_files(const request& asked);
 
 int run_decode(const request& asked);
 int run_encode(const request& asked);

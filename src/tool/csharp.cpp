@@ -118,7 +118,10 @@ class struct_writer {
     if (owner.same_as != detail::none) {
       if (types_->name_of(owner) != types_->name_of(member(owner.same_as)))
         refuse(path(index), "same_as names a member of another C# type");
-      if (owner.value->unchecked().type == kind::floating) return field(index) + " != " + field(owner.same_as);
+      // A NaN is not == itself, and -0 has other bits than 0.
+      if (owner.value->unchecked().type == kind::floating)
+        return '(' + field(index) + " != " + field(owner.same_as) + " || !" +
+               types_->same(owner, field(index), field(owner.same_as)) + ')';
       return '!' + types_->same(owner, field(index), field(owner.same_as));
     }
     if (owner.presence == rule::engaged) return field(index) + " != null";
@@ -202,6 +205,12 @@ class struct_writer {
     out_->close();
     if (const std::string cleared = cleared_value(next); !cleared.empty())
       out_->line("else if (" + stores + ") " + field(index) + " = " + cleared + ';');
+    if (!next.checks_copy || !next.has_flag()) return;
+    std::string is_copy = "serializer.IsReader && !" + flag_name(next.flag);
+    add_term(is_copy, allowed(index));
+    out_->open("if (" + is_copy + ')');
+    payloads_->check_copy(*next.value, field(index));
+    out_->close();
   }
 
   void write_method() {

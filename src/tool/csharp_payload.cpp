@@ -16,6 +16,12 @@ std::string limit_arguments(const node& type) {
          (count_bits != 32 ? ", countBytes: " + std::to_string(count_bits / 8) : "");
 }
 
+/// Unity's serializer writes a vector's components from x on.
+bool is_in_engine_order(const named_type& vector) {
+  return std::ranges::equal(vector.fields, std::string_view("xyzw", vector.fields.size()), {},
+                            [](const std::string& field) { return field[0]; });
+}
+
 }  // namespace
 
 void payload_writer::send_member(const member_node& member, const std::string& field, const std::string& label) {
@@ -26,6 +32,32 @@ void payload_writer::send_member(const member_node& member, const std::string& f
     send_present(*member.value, field);
   else
     send(*member.value, field);
+}
+
+void payload_writer::check_copy(const node& type, const std::string& place) {
+  if (type.type == kind::range) check_range(type, type.lo, type.hi, place);
+  if (type.type == kind::finite) check("Wire.IsFinite(" + place + ')', "is not finite");
+  if (type.type == kind::enumerator || type.type == kind::flags) check_enum(type, place);
+  const node& plain = type.unchecked();
+  if (plain.limit < largest_int && (is_string(type) || type.type == kind::list)) {
+    const std::string text = '(' + place + " ?? \"\")";
+    const unsigned unit = plain.type == kind::list ? 8 : plain.extra_bits;
+    const std::string size = !is_string(type) ? '(' + place + "?.Length ?? 0)"
+                             : unit == 16     ? text + ".Length"
+                             : unit == 8      ? "Encoding.UTF8.GetByteCount" + text
+                                              : "Encoding.UTF32.GetByteCount" + text + " / 4";
+    check(size + " <= " + std::to_string(plain.limit), "is over its limit");
+  }
+  if (type.type == kind::array || type.type == kind::list) {
+    const std::string item = local("item");
+    out_->open("foreach (var " + item + " in " + place + " ?? Array.Empty<" + types_->name_of(*type.value) + ">())");
+    check_copy(*type.value, item);
+    out_->close();
+  } else if (type.type == kind::optional) {
+    out_->open("if (" + place + " != null)");
+    check_copy(*type.value, types_->holder_of(*type.value) == holder::reference ? place : place + ".Value");
+    out_->close();
+  }
 }
 
 void payload_writer::helper(const char* name, const std::string& place, const std::string& more) {
@@ -54,11 +86,22 @@ void payload_writer::send(const node& type, const std::string& place) {
   } else if (is_record && !types_->at(type).is_engines) {
     out_->line(place +
                (types_->at(type).is_deep ? ".Serialize(serializer, depth + 1);" : ".NetworkSerialize(serializer);"));
+  } else if (is_record && !is_in_engine_order(types_->at(type))) {
+    for (const std::string& field : types_->at(type).fields)
+      send(*type.members[0].value, std::string(place).append(".").append(field));
   } else if (type.type == kind::range || type.type == kind::unity_packed) {
     send_whole(type, place);
   } else {
     out_->line("serializer.SerializeValue(ref " + place + ");");
   }
+  if (type.has_bounds) check_range(type, type.least, type.most, place);
+}
+
+void payload_writer::check_range(const node& type, std::uint64_t least, std::uint64_t most, const std::string& place) {
+  const std::string lo = integer_literal(type, least);
+  const std::string hi = integer_literal(type, most);
+  check((type.is_signed || least != 0 ? place + " >= " + lo + " && " : "") + place + " <= " + hi,
+        "is outside the range " + lo + " to " + hi);
 }
 
 void payload_writer::send_copy(const node& type, const std::string& value, const std::string& place,
@@ -134,8 +177,7 @@ void payload_writer::send_whole(const node& type, const std::string& place) {
     return;
   }
   out_->line("serializer.SerializeValue(ref " + place + ");");
-  check((type.is_signed || type.lo != 0 ? place + " >= " + lo + " && " : "") + place + " <= " + hi,
-        "is outside the range " + lo + " to " + hi);
+  check_range(type, type.lo, type.hi, place);
 }
 
 void payload_writer::send_enum(const node& type, const std::string& place) {
@@ -145,6 +187,12 @@ void payload_writer::send_enum(const node& type, const std::string& place) {
     out_->line("serializer.SerializeValue(ref " + place + ");");
   else
     send_copy(*type.value, number, place, '(' + name + ')');
+  check_enum(type, place);
+}
+
+void payload_writer::check_enum(const node& type, const std::string& place) {
+  const std::string& name = types_->at(type).name;
+  const std::string number = '(' + integer_name(type) + ')' + place;
   if (type.type == kind::flags)
     check('(' + number + " & " + integer_literal(type, ~type.hi) + ") == 0", "has a bit that is not a flag");
   else

@@ -17,6 +17,8 @@ class payload_writer {
   void start_method() { locals_ = 0; }
   /// `label` is the C# literal that names the member in exceptions.
   void send_member(const member_node& member, const std::string& field, const std::string& label);
+  /// Makes the checks of the last member that was sent on a value that was copied into it instead.
+  void check_copy(const node& type, const std::string& place);
 
  private:
   /// `place` is a field, an element or a local: something that `ref` takes.
@@ -25,6 +27,8 @@ class payload_writer {
   void send_optional(const node& type, const std::string& place);
   void send_array(const node& type, const std::string& place);
   void send_string(const node& type, const std::string& place);
+  void check_enum(const node& type, const std::string& place);
+  void check_range(const node& type, std::uint64_t least, std::uint64_t most, const std::string& place);
   void send_whole(const node& type, const std::string& place);
   void send_enum(const node& type, const std::string& place);
   void send_copy(const node& type, const std::string& value, const std::string& place, const std::string& cast);

@@ -56,14 +56,20 @@ std::string engine_name(const node& type) {
   const std::size_t size = type.members.size();
   if (type.type != kind::structure || size < 2 || size > 4 || type.flag_bits != 0) return "";
   const std::string name = identifier(type.name);
-  for (std::size_t i = 0; i < size; ++i) {
-    const member_node& member = type.members[i];
-    if (member.has_flag() || member.before_flags || member.value->type != kind::floating || member.value->bits != 32 ||
-        (member.name != std::string(1, "xyzw"[i]) &&
-         (member.name != std::to_string(i) || name.find("Vec") == std::string::npos)))
+  const bool is_quaternion =
+      size == 4 && (name.find("Quat") != std::string::npos || type.name.substr(0, type.name.find('#')) == "qua");
+  std::string letters;
+  for (const member_node& member : type.members) {
+    if (member.has_flag() || member.before_flags || member.value->type != kind::floating || member.value->bits != 32)
       return "";
+    const bool is_unnamed = member.name == std::to_string(letters.size()) && name.find("Vec") != std::string::npos;
+    letters += is_unnamed ? "xyzw"[letters.size()] : member.name.size() == 1 ? member.name[0] : '?';
   }
-  return size == 4 && name.find("Quat") != std::string::npos ? "Quaternion" : "Vector" + std::to_string(size);
+  // Nothing says whether the first number of a quaternion without names is x or w.
+  if (is_quaternion)
+    return type.members[0].name != "0" && std::ranges::is_permutation(letters, std::string_view("xyzw")) ? "Quaternion"
+                                                                                                         : "";
+  return letters == std::string_view("xyzw", size) ? "Vector" + std::to_string(size) : "";
 }
 
 bool has_users_predicate(const member_node& member) {
@@ -161,8 +167,9 @@ void type_table::name_fields(named_type& type) const {
     const std::string wanted = identifier(member.name);
     // A field would hide a type of its name, unless that is its own type.
     const bool may_share = wanted == name_of(member) && wanted != type.name && !fields.has(wanted);
-    type.fields.push_back(type.is_engines ? std::string(1, "xyzw"[type.fields.size()])
-                                          : fields.claim(wanted, may_share ? nullptr : &names_));
+    type.fields.push_back(type.is_engines
+                              ? (member.name >= "w" ? member.name : std::string(1, "xyzw"[type.fields.size()]))
+                              : fields.claim(wanted, may_share ? nullptr : &names_));
   }
   for (const member_node& member : type.source->members)
     type.predicates.push_back(

@@ -121,8 +121,15 @@ class differ {
           "it was appended to the set; the other ids stay, but an old program refuses a packet from this message on");
   }
 
-  void appended(const detail::named_value& /*enumerator*/, const place& at) {
-    breaks(at, "the enumerator is new, and an old program refuses it");
+  void appended(const detail::named_value& /*enumerator*/, const place& at) { gained("enumerator", at); }
+
+  void gained(const std::string& what, const place& at) {
+    if (is_reserved_)
+      holds(at, "the " + what +
+                    " is new, within the reserved width; an old program refuses a message that holds it, and reads all "
+                    "others");
+    else
+      breaks(at, "the " + what + " is new, and an old program refuses it");
   }
 
   void appended(const member_node& member, const place& at) {
@@ -169,6 +176,9 @@ class differ {
       return true;
     }
     if (a.type == kind::memcpy) structs_.emplace_back(old, now, at);
+    is_reserved_ = has_reserved_width(a, *old.json);
+    for (std::size_t i = a.alternatives.size(); i < b.alternatives.size(); ++i)
+      gained("alternative", at.then('<' + std::to_string(i) + '>'));
     pair_up(a.enumerators, b.enumerators, at, [&](std::size_t i, const place& inner) {
       if (a.enumerators[i].value != b.enumerators[i].value) breaks(inner, "the enumerator's value changed");
     });
@@ -226,8 +236,7 @@ class differ {
         return side{whole.type->members[i].value, &child(element(*whole.json, "members", i), "value")};
       };
       if (before.value != nullptr && !compare_values(side_of(old), side_of(now), inner)) return;
-      if (const std::string change = default_change(*old_, a, before, *now_, after); !change.empty())
-        breaks(inner, change);
+      if (const std::string change = default_change(a, before, after); !change.empty()) breaks(inner, change);
     });
   }
 
@@ -240,7 +249,8 @@ class differ {
   std::set<std::pair<std::string, std::string>> told_;  // Renamed types, which are reported once.
   std::vector<std::string> breaking_;
   std::vector<std::string> harmless_;
-  bool can_grow_ = false;  // Of the struct that is being compared.
+  bool can_grow_ = false;     // Of the struct that is being compared.
+  bool is_reserved_ = false;  // Of the value that is being compared.
   bool is_cut_ = false;
 };
 

@@ -3,12 +3,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <set>
 #include <string_view>
 #include <tuple>
 #include <utility>
 
-#include "inspect/codec.hpp"
+#include "inspect/text.hpp"
 
 namespace bitflect::tool {
 namespace {
@@ -19,10 +20,20 @@ using detail::node;
 
 const datum nothing{};
 
+/// Whether its width follows from how many alternatives, enumerators or flags it has.
+bool has_index(const node& type) {
+  return type.type == detail::kind::choice || type.type == detail::kind::enumeration ||
+         (type.type == detail::kind::flags && !type.full_width);
+}
+
 /// Any key counts but those that are known not to, so that a new one errs towards "breaking".
 bool is_wire_fact(const node& type, const datum& fact) {
-  constexpr std::array<std::string_view, 7> notes{"name", "clamp", "single", "text", "hashed", "derived", "reader"};
+  constexpr std::array<std::string_view, 8> notes{"name",   "clamp",   "single", "text",
+                                                  "hashed", "derived", "reader", "memory"};
   if (fact.type == datum::form::list || fact.type == datum::form::object) return false;
+  if (fact.key == "bits" && has_index(type)) return false;
+  if (fact.key == "mask") return type.full_width;
+  if (fact.key == "least" || fact.key == "most") return false;
   if (fact.key == "signed") return type.type != detail::kind::range;
   if (fact.key == "limit_unit") return type.limit != unbounded;
   return std::find(notes.begin(), notes.end(), fact.key) == notes.end();
@@ -76,10 +87,28 @@ const datum& element(const datum& object, const char* key, std::size_t index) {
   return index < list.items.size() ? list.items[index] : nothing;
 }
 
+bool has_reserved_width(const node& type, const datum& json) {
+  if (type.type == detail::kind::flags) return !type.full_width && std::cmp_less(std::popcount(type.hi), type.bits);
+  return has_index(type) && json.find("bits") != nullptr;
+}
+
 std::string encoding_change(const node& old, const datum& old_json, const node& now, const datum& now_json) {
   const auto whole = [&] { return from_to("encoding", detail::encoding_text(old), detail::encoding_text(now)); };
-  if (old.type != now.type || old.extensible != now.extensible || old.alternatives.size() != now.alternatives.size())
-    return whole();
+  if (old.type != now.type || old.extensible != now.extensible) return whole();
+  if (has_index(old) && has_index(now) && old.bits != now.bits) {
+    const bool has_grown =
+        now.alternatives.size() + now.enumerators.size() > old.alternatives.size() + old.enumerators.size();
+    return from_to("width", std::to_string(old.bits), detail::counted(now.bits, "bit")) +
+           (has_grown ? " as it gained an alternative" : "") +
+           ", so each side may misread it and what follows without an error; bitflect::reserve_bits in both versions "
+           "keeps a width fixed";
+  }
+  if (old.alternatives.size() > now.alternatives.size()) return whole();
+  if (has_index(old) && old.type == detail::kind::flags &&
+      (now.hi & detail::low_bits(detail::bits_for(old.hi))) != old.hi)
+    return "a flag was removed, or added below another, which moves the flags above it";
+  if (old.has_bounds && now.has_bounds && (old.least != now.least || old.most != now.most))
+    return "the values that its enum can hold changed, and each side refuses those that it cannot";
   if (old.type == detail::kind::structure) return "";
   if (old.type == detail::kind::opaque && old.name != now.name)
     return whole() + ", and a schema cannot see inside either";
@@ -113,8 +142,7 @@ std::string presence_change(const node& old_parent, const member_node& old, cons
   return old.refuses_default != now.refuses_default ? "only one version refuses a payload that holds the default" : "";
 }
 
-std::string default_change(const detail::schema& old_schema, const node& old_parent, const member_node& old,
-                           const detail::schema& now_schema, const member_node& now) {
+std::string default_change(const node& old_parent, const member_node& old, const member_node& now) {
   const bool is_stored = old.presence == detail::rule::differs || old.presence == detail::rule::gated ||
                          (old.presence == detail::rule::predicate && old.same_as == detail::none);
   if (!is_stored && old.conditions.empty() && !old_parent.extensible) return "";
@@ -123,12 +151,7 @@ std::string default_change(const detail::schema& old_schema, const node& old_par
   const datum& after = now.default_value ? *now.default_value : unset;
   if (is_same_value(before, after)) return "";
   // A renamed enumerator, or a double that became a float, has other JSON and the same bits.
-  detail::packed_value old_code;
-  detail::packed_value now_code;
-  if (old.value != nullptr && old.default_value && now.default_value &&
-      !pack_value(old_schema, *old.value, before, old_code) && !pack_value(now_schema, *now.value, after, now_code) &&
-      old_code == now_code)
-    return "";
+  if (old.default_code[1] && old.default_code[1] == now.default_code[1]) return "";
   return from_to("default", shown(before), shown(after)) + ", so the two sides disagree when it is absent";
 }
 

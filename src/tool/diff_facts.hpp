@@ -20,8 +20,10 @@ std::string presence_change(const detail::node& old_parent, const detail::member
                             const detail::node& now_parent, const detail::member_node& now);
 
 /// For members with the same presence rule.
-std::string default_change(const detail::schema& old_schema, const detail::node& old_parent,
-                           const detail::member_node& old, const detail::schema& now_schema,
+std::string default_change(const detail::node& old_parent, const detail::member_node& old,
                            const detail::member_node& now);
+
+/// Whether `reserve_bits` has fixed the width of a choice, an enum or a flag set.
+bool has_reserved_width(const detail::node& type, const detail::datum& json);
 
 }  // namespace bitflect::tool

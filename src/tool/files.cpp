@@ -1,6 +1,7 @@
 // Files and the standard streams.
 #include "files.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <filesystem>
@@ -58,7 +59,30 @@ std::error_code write_file(const fs::path& path, std::string_view content) {
   return error;
 }
 
+/// Pipes and devices do not count, as writing to them destroys nothing.
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  std::error_code error;
+  if (fs::exists(a, error)) return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
+  const auto full = [&](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path, error), error); };
+  return !a.empty() && !b.empty() && full(a) == full(b) && !error;
+}
+
 }  // namespace
+
+void expect_distinct(std::initializer_list<std::string> inputs, std::initializer_list<std::string> outputs) {
+  if (std::ranges::count(inputs, "-") > 1) throw bad_input("standard input", "only one file can come from it");
+  const auto file_of = [](const std::string& path, const char* stream) { return path == "-" ? stream : path; };
+  for (const std::string& output : outputs) {
+    const std::string name = output == "-" ? "standard output" : output;
+    for (const std::string& input : inputs)
+      if (is_same_file(file_of(input, "/dev/stdin"), file_of(output, "/dev/stdout")))
+        throw bad_input(name, "it is also an input of this command; write to another file");
+    for (const std::string* other = outputs.begin(); other != &output; ++other)
+      if ((output != "-" || *other != "-") &&
+          is_same_file(file_of(*other, "/dev/stdout"), file_of(output, "/dev/stdout")))
+        throw bad_input(name, "both outputs would go to it; write one to another file");
+  }
+}
 
 input_file::input_file(const std::string& path) : name(path == "-" ? "standard input" : path) {
   if (path == "-") {
@@ -80,7 +104,8 @@ std::string input_file::read_all() {
     stream().read(piece.data(), piece.size());
     content.append(piece.data(), static_cast<std::size_t>(stream().gcount()));
   }
-  if (stream().bad()) throw bad_input(name, "it cannot be read: " + last_error().message());
+  if (stream().bad() || (!file_.is_open() && std::ferror(stdin) != 0))
+    throw bad_input(name, "it cannot be read: " + last_error().message());
   return content;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <fstream>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,10 @@ class input_file {
  private:
   std::ifstream file_;
 };
+
+/// Throws `bad_input` if an output is also an input or another output, by any name, or if two inputs are standard
+/// input. An empty path stands for none.
+void expect_distinct(std::initializer_list<std::string> inputs, std::initializer_list<std::string> outputs);
 
 /// A file gets all of `content` or stays as it was. Throws `bad_input`.
 void write_output(const std::string& path, std::string_view content);

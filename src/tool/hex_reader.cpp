@@ -10,6 +10,7 @@
 #include <bitflect/core/text.hpp>
 
 #include "bad_input.hpp"
+#include "dump_reader.hpp"
 #include "text_reader.hpp"
 
 namespace bitflect::tool {
@@ -22,7 +23,7 @@ class hex_scanner {
   std::vector<std::byte> read() {
     std::vector<std::byte> bytes;
     while (!rest_.empty()) {
-      if (skip({" ", "\t", "\r", "\n", ",", "{", "}", "\"", no_break_space})) continue;
+      if (skip({" ", "\t", "\r", "\n", ",", "{", "}", "\""})) continue;
       const std::string digits = take_group();
       for (std::size_t i = 0; i < digits.size(); i += 2) {
         unsigned char byte = 0;
@@ -36,8 +37,6 @@ class hex_scanner {
   }
 
  private:
-  static constexpr std::string_view no_break_space = "\xc2\xa0";
-
   bool skip(std::initializer_list<std::string_view> choices) {
     const auto* const found =
         std::ranges::find_if(choices, [this](std::string_view choice) { return rest_.starts_with(choice); });
@@ -89,6 +88,12 @@ class hex_scanner {
 
 }  // namespace
 
-std::vector<std::byte> read_hex(std::string_view file) { return hex_scanner(utf8_text(file)).read(); }
+std::vector<std::byte> read_hex(std::string_view file) {
+  const std::string text = with_plain_spaces(utf8_text(file));
+  if (looks_like_dump(text))
+    throw std::runtime_error(
+        "it looks like a dump with offsets, which --hex-dump reads; if it is all data, remove the spaces");
+  return hex_scanner(text).read();
+}
 
 }  // namespace bitflect::tool

@@ -2,7 +2,9 @@
 #include "json_reader.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <set>
 #include <sstream>
 #include <string>
@@ -13,7 +15,7 @@
 
 #include <bitflect/core/limits.hpp>
 
-#include "../inspect/schema.hpp"
+#include "../inspect/cursors.hpp"
 #include "bad_input.hpp"
 #include "text_reader.hpp"
 
@@ -22,8 +24,17 @@ namespace {
 
 using detail::datum;
 
-/// Above what any message that decodes can reach: four values to a struct, and two levels to a value.
-constexpr std::size_t deepest = 8 * limits{}.max_depth + 8;
+/// Above what any message that decodes can reach: a value takes at most two levels.
+constexpr std::size_t deepest = 2 * detail::nodes_a_struct * limits{}.max_depth + 8;
+
+/// Whether a JSON number has a digit other than 0 after the point, once its exponent has moved that.
+bool has_fraction(const std::string& number) {
+  const std::size_t end = std::min(number.find_first_of("eE"), number.size());
+  const std::size_t last = number.find_last_of("123456789", end);
+  const std::size_t point = std::min(number.find('.'), end);
+  const long long places = static_cast<long long>(last) - static_cast<long long>(point) + (last < point ? 1 : 0);
+  return last != std::string::npos && places > (end != number.size() ? std::strtoll(&number[end + 1], nullptr, 10) : 0);
+}
 
 /// The members that nlohmann's SAX parser calls.
 class datum_builder {
@@ -40,7 +51,11 @@ class datum_builder {
   /// It is called only after a minus sign.
   bool number_integer(std::int64_t value) { return put(value == 0 ? datum::of(-0.0) : datum::of(value)); }
   bool number_unsigned(std::uint64_t value) { return put(datum::of(value)); }
-  bool number_float(double value, const std::string& /*text*/) { return put(datum::of(value)); }
+  bool number_float(double value, const std::string& text) {
+    datum number = datum::of(value);
+    if (value == std::trunc(value) && has_fraction(text)) number.text = text;
+    return put(std::move(number));
+  }
   bool string(const std::string& value) { return put(datum::of(value)); }
   bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
   bool start_object(std::size_t /*size*/) { return open(datum::form::object); }

@@ -1,6 +1,7 @@
 // The `bitflect` tool's command line. CLI11 is slow to compile, so only this file includes it.
 #include <exception>
 #include <iostream>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 
@@ -9,6 +10,7 @@
 #include <bitflect/inspect/datum.hpp>
 
 #include "commands.hpp"
+#include "files.hpp"
 
 namespace bitflect::tool {
 namespace {
@@ -35,7 +37,8 @@ class command_line {
     CLI::App& profile = add_colour(add(app_, "profile", "Show where the bytes of a recording go", run_profile));
     add_file(profile, "recording", asked_.input, "What bitflect::recorder wrote")->required();
     add_file(profile, "--html", asked_.html, "Also write a page with a bit map and charts");
-    profile.add_flag_callback("--partial", [this] { asked_.is_partial = true; }, "Allow a last packet that is cut off");
+    profile.add_flag_callback(
+        "--partial", [this] { asked_.is_partial = true; }, "Allow a packet that a crash has cut off");
 
     CLI::App& diff = add_colour(add(app_, "diff", "Say if a schema is identical, compatible or breaking", run_diff));
     add_file(diff, "old", asked_.schema, "The schema that is in use")->required();
@@ -52,20 +55,28 @@ class command_line {
     try {
       app_.parse(count, arguments);
     } catch (const CLI::Success& done) {
-      return app_.exit(done);
+      std::ostringstream text;
+      const int status = app_.exit(done, text);
+      write_output("-", text.str());
+      return status;
     } catch (const CLI::ParseError& misuse) {
       throw std::runtime_error(misuse.what() + std::string("; see --help"));
     }
-    if (chosen_ != nullptr) return chosen_(asked_);
-    std::cerr << app_.help();
-    return bad_input_status;
+    if (chosen_ == nullptr) {
+      std::cerr << app_.help();
+      return bad_input_status;
+    }
+    if (chosen_ == run_layout || chosen_ == run_generate_csharp) asked_.input.clear();
+    check_files(asked_);
+    return chosen_(asked_);
   }
 
  private:
   using command = int (*)(const request&);
 
   static CLI::Option* add_file(CLI::App& to, const char* name, std::string& path, const char* help) {
-    return to.add_option(name, path, help)->type_name("FILE");
+    const auto check = [](const std::string& given) { return std::string(given.empty() ? "the path is empty" : ""); };
+    return to.add_option(name, path, help)->type_name("FILE")->check(check);
   }
 
   CLI::App& add(CLI::App& parent, const char* name, const char* help, command action) {
@@ -82,10 +93,13 @@ class command_line {
   CLI::App& add_packet(CLI::App& to) {
     CLI::Option* const raw = add_file(to, "packet", asked_.input, "The packet as raw bytes; by default standard input");
     CLI::Option* const file = add_file(to, "--hex-file", asked_.hex_file, "The packet as hex, in a file");
+    CLI::Option* const dump = add_file(to, "--hex-dump", asked_.hex_dump,
+                                       "The packet as a dump with offsets: xxd, hexdump -C, od, tcpdump, Wireshark");
+    to.add_option("--skip", asked_.skip, "Leave out this many bytes at the start, such as headers")->type_name("BYTES");
     const auto take = [this](const std::string& hex) { asked_.hex = hex; };
     to.add_option_function<std::string>("--hex", take, "The packet as hex; quote it if it has spaces")
         ->type_name("HEX")
-        ->excludes(raw, file->excludes(raw));
+        ->excludes(raw, file->excludes(raw), dump->excludes(raw, file));
     return to;
   }
 

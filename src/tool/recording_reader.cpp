@@ -3,57 +3,134 @@
 
 #include <algorithm>
 #include <istream>
+#include <utility>
 
+#include "../inspect/codec.hpp"
 #include "../inspect/recording.hpp"
 #include "bad_input.hpp"
+#include "diff.hpp"
 #include "json_reader.hpp"
 
 namespace bitflect::tool {
 namespace {
 
+constexpr std::string_view magic = detail::recording_magic;
+constexpr std::size_t size_bytes = 4;
+
 std::string byte_place(std::uint64_t offset) { return "byte " + std::to_string(offset); }
+
+/// With its size, which may itself be cut off.
+std::uint64_t record_size(std::string_view bytes) {
+  return size_bytes +
+         (bytes.size() < size_bytes ? 0 : detail::load<size_bytes>(std::as_bytes(std::span(bytes)).data()));
+}
 
 }  // namespace
 
 recording_reader::recording_reader(std::istream& in, bool may_be_cut) : in_(&in), may_be_cut_(may_be_cut) {
-  constexpr std::string_view magic = detail::recording_magic;
   constexpr std::size_t name_end = magic.find('\r');
   constexpr std::size_t version_at = magic.size() - 1;
-  if (!take(magic.size()) || !record_.starts_with(magic.substr(0, name_end)))
+  const std::string_view start = peek(magic.size());
+  if (start.size() != magic.size() || !start.starts_with(magic.substr(0, name_end)))
     throw bad_input(byte_place(0), "this is not a recording; bitflect::recorder writes them");
-  if (!record_.starts_with(magic.substr(0, version_at)))
+  if (!start.starts_with(magic.substr(0, version_at)))
     throw bad_input(byte_place(name_end), "the line ends were changed; write and copy a recording in binary mode");
-  if (record_ != magic)
-    throw bad_input(byte_place(version_at), "version " + std::to_string(static_cast<unsigned char>(record_.back())) +
+  if (start != magic)
+    throw bad_input(byte_place(version_at), "version " + std::to_string(static_cast<unsigned char>(start.back())) +
                                                 " is not known to this version of bitflect");
-  if (!take_record()) throw bad_input(byte_place(magic.size()), "the file ends inside its schema");
-  schema_ = in_file("its schema", [this] { return read_schema(record_); });
+  schema_ = take_head();
+  if (schema_ == nullptr) throw bad_input(byte_place(magic.size()), "the file ends inside its schema");
 }
 
 bool recording_reader::next() {
-  const std::uint64_t start = bytes_read_;
-  ++packets_;
-  if (take_record()) return true;
-  if (bytes_read_ == start || may_be_cut_) return false;
-  throw bad_input(byte_place(start),
-                  "the file ends inside packet " + std::to_string(packets_) + "; --partial takes those before it");
+  while (!peek(1).empty()) {
+    const std::size_t head = find_head();
+    if (head == 0) {
+      take_appended_head();
+      continue;
+    }
+    if (const std::string_view record = peek_record(); head == std::string::npos && !record.empty()) {
+      ++packets_;
+      packet_ = record.substr(size_bytes);
+      drop(record.size());
+      return true;
+    }
+    if (held_head_ != 0)
+      throw bad_input(byte_place(held_head_), "another recording seems to start inside a packet; split the file there");
+    if (!may_be_cut_)
+      throw bad_input(byte_place(bytes_read_),
+                      (head == std::string::npos ? "the file ends" : "another recording starts") +
+                          (" inside packet " + std::to_string(packets_ + 1)) +
+                          "; --partial takes the packets that are whole");
+    drop(std::min(head, buffer_.size() - used_));
+  }
+  return false;
 }
 
-bool recording_reader::take_record() { return take(4) && take(detail::load<4>(packet().data())); }
+std::size_t recording_reader::find_head() {
+  if (peek(magic.size()) == magic) return 0;
+  const std::uint64_t size = record_size(peek(size_bytes));
+  const std::string_view bytes = peek(size + magic.size() + size_bytes);
+  for (std::size_t at = bytes.find(magic); at < size && at != std::string::npos; at = bytes.find(magic, at + 1)) {
+    const std::string_view schema = bytes.substr(at + magic.size());
+    if (schema.size() > size_bytes && schema[size_bytes] != '{') continue;
+    // A good packet may carry a whole recording as its data.
+    detail::datum value;
+    if (size > bytes.size() || at + magic.size() + record_size(schema) > size ||
+        decode_packet(*schema_, std::as_bytes(std::span(peek_record().substr(size_bytes))), value,
+                      detail::keeping::nothing))
+      return at;
+    held_head_ = bytes_read_ + at;
+    break;
+  }
+  return std::string::npos;
+}
+
+void recording_reader::take_appended_head() {
+  const std::string place = byte_place(bytes_read_);
+  const auto other = in_file(place, [this] { return take_head(); });
+  if (other == nullptr) {
+    if (!may_be_cut_ || std::string_view(buffer_).find(magic, used_) != std::string::npos)
+      throw bad_input(place, "the recording that starts here ends inside its schema");
+    drop(buffer_.size() - used_);
+  } else if (diff_schemas(*schema_, *other).result != schema_diff::verdict::identical) {
+    throw bad_input(place,
+                    "a second recording starts here, with another schema; split the file, and profile each part");
+  }
+}
+
+std::shared_ptr<const detail::schema> recording_reader::take_head() {
+  drop(magic.size());
+  const std::string_view record = peek_record();
+  if (record.empty()) return nullptr;
+  drop(record.size());
+  return in_file("its schema", [&] { return read_schema(record.substr(size_bytes)); });
+}
+
+std::string_view recording_reader::peek_record() {
+  const std::uint64_t size = record_size(peek(size_bytes));
+  const std::string_view record = peek(size);
+  return record.size() == size ? record : std::string_view();
+}
+
+void recording_reader::drop(std::size_t size) {
+  used_ += size;
+  bytes_read_ += size;
+}
 
 /// Memory grows only with what has arrived, as `size` may be a lie.
-bool recording_reader::take(std::uint64_t size) {
-  constexpr std::uint64_t most_at_once = 1 << 16;
-  record_.clear();
-  while (record_.size() < size && *in_) {
-    const std::size_t held = record_.size();
-    record_.resize(held + static_cast<std::size_t>(std::min(size - held, most_at_once)));
-    in_->read(&record_[held], static_cast<std::streamsize>(record_.size() - held));
-    record_.resize(held + static_cast<std::size_t>(in_->gcount()));
+std::string_view recording_reader::peek(std::uint64_t size) {
+  constexpr std::size_t most_at_once = 1 << 16;
+  while (buffer_.size() - used_ < size && *in_) {
+    buffer_.erase(0, std::exchange(used_, 0));
+    const std::size_t held = buffer_.size();
+    buffer_.resize(held + most_at_once);
+    in_->read(&buffer_[held], most_at_once);
+    buffer_.resize(held + static_cast<std::size_t>(in_->gcount()));
+    if (in_->bad()) throw bad_input(byte_place(bytes_read_ + buffer_.size()), "it cannot be read");
   }
-  bytes_read_ += record_.size();
-  if (in_->bad()) throw bad_input(byte_place(bytes_read_), "it cannot be read");
-  return record_.size() == size;
+  return std::string_view(buffer_).substr(used_,
+                                          static_cast<std::size_t>(std::min<std::uint64_t>(size, buffer_.size())));
 }
 
 }  // namespace bitflect::tool

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include <bitflect/inspect/runtime.hpp>
 
@@ -15,24 +16,35 @@ namespace bitflect::tool {
 /// Throws `std::runtime_error` for a bad file.
 class recording_reader {
  public:
-  /// With `may_be_cut`, a last packet that is not whole ends the file.
+  /// Recordings of one schema may follow one another. With `may_be_cut`, each may end inside a packet.
   recording_reader(std::istream& in, bool may_be_cut);
 
   /// False at the end.
   bool next();
 
   [[nodiscard]] const std::shared_ptr<const detail::schema>& schema() const { return schema_; }
-  [[nodiscard]] std::span<const std::byte> packet() const { return std::as_bytes(std::span(record_)); }
+  [[nodiscard]] std::span<const std::byte> packet() const { return std::as_bytes(std::span(packet_)); }
   [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
 
  private:
-  bool take(std::uint64_t size);
-  bool take_record();
+  /// The next `size` bytes, or all that are left.
+  std::string_view peek(std::uint64_t size);
+  void drop(std::size_t size);
+  /// With its size. Empty if the file ends inside it.
+  std::string_view peek_record();
+  /// Returns null if the file ends inside it.
+  std::shared_ptr<const detail::schema> take_head();
+  /// Where another recording starts inside the next record, or `npos`.
+  std::size_t find_head();
+  void take_appended_head();
 
   std::istream* in_;
   bool may_be_cut_;
   std::shared_ptr<const detail::schema> schema_;
-  std::string record_;
+  std::string buffer_;
+  std::size_t used_ = 0;  // Of the buffer.
+  std::string_view packet_;
+  std::uint64_t held_head_ = 0;  // Where a packet has held the start of a recording.
   std::uint64_t bytes_read_ = 0;
   std::uint64_t packets_ = 0;
 };

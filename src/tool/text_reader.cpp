@@ -47,6 +47,17 @@ std::string utf8_text(std::string_view file) {
   return text;
 }
 
+std::string with_plain_spaces(std::string_view text) {
+  std::string plain;
+  for (const char next : text) {
+    if (next == '\xa0' && plain.ends_with('\xc2'))
+      plain.back() = ' ';
+    else
+      plain += next;
+  }
+  return plain;
+}
+
 std::string place_in(std::string_view text, std::size_t offset) {
   std::size_t line = 1;
   std::size_t column = 1;

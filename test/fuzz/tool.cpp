@@ -15,6 +15,7 @@
 #include "inspect/text.hpp"
 #include "tool/csharp.hpp"
 #include "tool/diff.hpp"
+#include "tool/dump_reader.hpp"
 #include "tool/hex_reader.hpp"
 #include "tool/html.hpp"
 #include "tool/json_reader.hpp"
@@ -120,6 +121,14 @@ bitflect::error check_hex(const trial& input) {
   });
 }
 
+bitflect::error check_dump(const trial& input) {
+  constexpr std::size_t most_repeated = 4096;
+  return refusing([&] {
+    const bytes packet = tool::read_dump(text_of(input.data), most_repeated);
+    require(packet.size() <= input.data.size() + most_repeated, "a dump's bytes are within its limit");
+  });
+}
+
 bitflect::error check_json(const trial& input) {
   datum value;
   refusing([&] { value = tool::read_json(text_of(input.data)); });
@@ -203,6 +212,9 @@ void check_good_packet(const std::shared_ptr<const detail::schema>& source, std:
                        const bitflect::type_layout& layout, const bitflect::explanation& parts) {
   datum value;
   require(!decode_packet(*source, packet, value), "what is explained decodes");
+  datum text;
+  require(!decode_packet(*source, packet, text, detail::keeping::text) && to_json(text) == to_json(value),
+          "the text is that of the tree");
   bytes again;
   if (!encode_packet(*source, tool::read_json(to_json(value)), again)) decode_packet(*source, again, value);
   detail::tally tally(source);
@@ -259,8 +271,13 @@ std::vector<subject> subjects() {
   return {{check_schema, recipes},
           {check_hex,
            {bytes_of("{0x7, 0xAb}\r\n0a-0B:\\x0c 123\n4"), {std::byte{0xfe}, std::byte{0xff}, {}, std::byte{' '}}}},
+          {check_dump,
+           {bytes_of("00000000: 6162 00ff  ab..\n*\n00000008: 20                \n"),
+            bytes_of("00000000: 01020304 3132  ....12\n"),
+            bytes_of("00000000  00 01 02 03 04 05 06 07  61 62  |........ab|\n0000000a\n"),
+            bytes_of("0000000 61 62  >ab<\n*\n0000010\n"), bytes_of("IP\n\t0x0000:  4500 00\n1 packet captured\n")}},
           {check_json, messages},
-          {check_recording, {bytes_of(file.str())}}};
+          {check_recording, {bytes_of(file.str()), bytes_of(file.str() + "\x09" + file.str())}}};
 }
 
 }  // namespace fuzz

@@ -87,6 +87,6 @@ TEST_CASE("a bad value gets an error that names the member") {
   CHECK(refusal(R"("targets": [1, true])") ==
         "order.targets[1]: a whole number of at most 64 bits is needed, not true");
   CHECK(refusal(R"("delay": 1)") == "order.delay: it has a value, but the flag that it depends on leaves it out");
-  CHECK(refusal(R"("teams": [[1, "green"]])") == R"(order.teams[0]: an enumerator of team is needed, not "green")");
+  CHECK(refusal(R"("teams": [[1, "green"]])") == R"(order.teams[1]: an enumerator of team is needed, not "green")");
   CHECK(refusal(R"("teams": [[1, 0], [1, 1]])") == "order.teams[1]: the key is there twice");
 }

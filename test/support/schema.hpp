@@ -34,13 +34,17 @@ inline datum datum_of(const nlohmann::ordered_json& value) {
 
 inline datum parsed(const std::string& text) { return datum_of(nlohmann::ordered_json::parse(text)); }
 
+inline std::shared_ptr<const bitflect::detail::schema> loaded(const std::string& schema_text) {
+  std::string problem;
+  auto schema = bitflect::detail::load_schema({parsed(schema_text), {}}, problem);
+  REQUIRE(problem == "");
+  return schema;
+}
+
 /// Knows a type only by the text of its schema, and its values only as text.
 class json_codec {
  public:
-  explicit json_codec(const std::string& schema_text) {
-    std::string problem;
-    schema = bitflect::detail::load_schema({parsed(schema_text), {}}, problem);
-    REQUIRE(problem == "");
+  explicit json_codec(const std::string& schema_text) : schema(loaded(schema_text)) {
     CHECK(bitflect::detail::json_of(*schema) == schema_text);
   }
 
@@ -48,6 +52,9 @@ class json_codec {
   [[nodiscard]] std::string decode(const std::string& digits) const {
     datum value;
     const bitflect::detail::failure problem = decode_packet(*schema, from_hex(digits), value);
+    datum text;
+    CHECK(decode_packet(*schema, from_hex(digits), text, bitflect::detail::keeping::text).code == problem.code);
+    if (!problem) CHECK(to_json(text) == to_json(value));
     return problem ? problem.message() : to_json_line(value);
   }
 

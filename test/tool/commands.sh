@@ -78,9 +78,14 @@ test_extreme_numbers_are_kept() {
 
 test_an_integer_is_never_rounded() {
   local number
-  for number in 18446744073709551616 -9223372036854775809 9007199254740993.0 1.5; do
+  for number in 18446744073709551616 -9223372036854775809 9007199254740993.0 1.5 7.0000000000000001 \
+    6.9999999999999999 70000000000000001e-16 1e-400; do
     refuses 'standard input: wide.i: a whole number' encode -s wide.json <<<"{\"u\": 0, \"i\": $number, \"d\": 0, \"f\": 0}"
   done
+  for number in 7.0 7.000000000000000000 0.7e1 700e-2; do
+    prints 0807 encode -s save_1.json --hex <<<"{\"level\": $number}"
+  done
+  run 0 encode -s wide.json <<<'{"u": 0e-9, "i": -0.0, "d": 7.0000000000000001, "f": 1e-400}'
 }
 
 test_hex_is_taken_as_pasted() {
@@ -98,7 +103,7 @@ test_hex_is_taken_as_pasted() {
 test_doubtful_hex_is_refused_with_its_place() {
   refuses '--hex: line 1, column 1: .*odd number' decode -s save_1.json --hex '8 a'
   refuses '--hex: line 1, column 4: no hex digit' decode -s save_1.json --hex '08 0x'
-  refuses '--hex: line 1, column 9: ":"' decode -s save_1.json --hex '00000000: 080a'
+  refuses '--hex: .*--hex-dump' decode -s save_1.json --hex '00000000: 080a'
   refuses '--hex: line 1, column 5: "-"' decode -s save_1.json --hex '08, -10'
   printf '08\n 0g' >hex
   refuses 'hex: line 2, column 3: "g" is not a hex digit' decode -s save_1.json --hex-file hex
@@ -238,6 +243,83 @@ test_a_bad_recording_is_refused_with_its_place() {
   [[ ! -e page ]] || fail "a page was written"
   run 0 profile bad --partial
   has out ': 100 packets'
+}
+
+test_an_appended_recording_is_read_or_refused() {
+  cat shots.rec shots.rec >both
+  run 0 profile both
+  has out ': 200 packets'
+  local cut
+  for cut in 1 5 9 11; do
+    { head -c -$cut shots.rec && cat shots.rec; } >both
+    refuses 'both: byte [0-9]+: another recording starts inside packet 100' profile both
+    run 0 profile both --partial
+    has out ': 199 packets'
+    lacks out 'Left out'
+  done
+  { cat shots.rec && LC_ALL=C sed 's/"player"/"person"/' shots.rec; } >both
+  refuses "both: byte $(($(wc -c <shots.rec))): a second recording" profile both --partial
+}
+
+test_no_output_replaces_an_input() {
+  cp shots.rec before
+  ln -s shots.rec soft
+  ln shots.rec hard
+  local name
+  for name in shots.rec ./shots.rec soft hard; do
+    refuses "$name: it is also an input" profile shots.rec --html $name
+    refuses "$name: it is also an input" profile - -o $name <shots.rec
+  done
+  cmp shots.rec before
+  refuses 'shot.json: it is also an input' layout -s shot.json -o shot.json
+  refuses 'save_2.json: it is also an input' diff save_1.json save_2.json -o save_2.json
+  refuses 'page: both outputs' profile shots.rec --html ./page -o page
+}
+
+test_an_empty_path_is_not_standard_input() {
+  refuses '--hex-file: the path is empty' decode -s shot.json --hex-file '' <<<$shot_hex
+  refuses '--hex-dump: the path is empty' explain -s shot.json --hex-dump '' </dev/null
+  refuses '--html: the path is empty' profile shots.rec --html ''
+  refuses 'standard input: only one' decode -s - <set.json
+  refuses 'standard input: it cannot be read' decode -s set.json <.
+}
+
+test_a_write_that_fails_is_an_error() {
+  [[ -c /dev/full ]] || exit 77
+  local command
+  for command in --help --version 'layout -s shot.json' 'profile shots.rec'; do
+    # shellcheck disable=SC2086
+    ! "$tool" $command >/dev/full 2>err || fail "$command succeeded"
+    has err 'standard output: it cannot be written'
+  done
+}
+
+test_dumps_of_real_programs_are_read() {
+  local note dumper
+  for note in ab 'cafe babe 12 3456 |ab| >cd<' 0000000000000000000000000000000; do
+    run 0 encode -s shot.json -o packet <<<"{\"player\": 7, \"health\": 1, \"amount\": 0, \"note\": \"$note\"}"
+    run 0 decode -s shot.json packet -o expected
+    for dumper in xxd 'xxd -g1 -c8 -u' 'xxd -g3 -c7' 'xxd -g0' 'xxd -g4' 'xxd -c1' 'hexdump -C' 'od -tx1' \
+      'od -Ax -tx1' 'od -Ad -tx1' 'od -Ax -tx1z'; do
+      $dumper packet >dump 2>/dev/null || continue
+      prints "$(<expected)" decode -s shot.json --hex-dump dump
+      refuses 'dump: .*--hex-dump' decode -s shot.json --hex-file dump
+    done
+    for dumper in hexdump 'od -x' 'xxd -e'; do
+      $dumper packet >dump 2>/dev/null || continue
+      refuses "dump: .*$dumper" decode -s shot.json --hex-dump dump
+    done
+  done
+}
+
+test_the_headers_of_a_captured_packet_can_be_skipped() {
+  printf '%s\n' '00:00:01.000000 IP 127.0.0.1.1000 > 127.0.0.1.2000: UDP, length 8' \
+    $'\t0x0000:  4500 0024 0001 0000 4011 0000 7f00 0001  E..$....@.......' \
+    $'\t0x0010:  7f00 0001 03e8 07d0 0010 0000 3900 2003  ............9...' \
+    $'\t0x0020:  0080 0001                                ....' >dump
+  refuses 'dump: .*--skip 28' decode -s shot.json --hex-dump dump
+  prints "$shot" decode -s shot.json --hex-dump dump --skip 28
+  refuses 'dump: it has only 36 bytes' decode -s shot.json --hex-dump dump --skip 37
 }
 
 test_diff_has_exit_codes_for_ci() {

@@ -35,10 +35,7 @@ std::shared_ptr<const bitflect::detail::schema> edited(edits changes) {
     for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
       text.replace(at, from.size(), to);
   }
-  std::string problem;
-  auto schema = bitflect::detail::load_schema({support::parsed(text), {}}, problem);
-  REQUIRE(problem == "");
-  return schema;
+  return support::loaded(text);
 }
 
 void check_diff(edits changes, verdict wanted, const std::string& start) {
@@ -51,6 +48,49 @@ void check_diff(edits changes, verdict wanted, const std::string& start) {
 constexpr const char* new_member = R"(, {"name": "z", "presence": "always", "value": {"kind": "half"})";
 
 }  // namespace
+
+TEST_CASE("a new alternative that widens an index is breaking, unless the width was reserved") {
+  const auto compare = [](const std::string& node, const std::string& added) {
+    const auto with = [&](const std::string& more) {
+      return edited({{R"("presence": "bool", "flag": 0)", R"("presence": "always", "value": {)" + node + more + "]}"}});
+    };
+    const auto [result, reasons] = bitflect::tool::diff_schemas(*with(""), *with(", " + added));
+    return (result == verdict::breaking ? "breaking " : "") + reasons.at(0);
+  };
+  for (const auto& [node, added] :
+       {std::pair<std::string, std::string>{R"("kind": "choice", "alternatives": [{"value": {"kind": "half"}})",
+                                            R"({"value": {"kind": "half"}})"},
+        {R"("kind": "enum", "name": "E", "enumerators": [{"name": "a", "value": 0})",
+         R"({"name": "b", "value": 1})"}}) {
+    CHECK(compare(node, added).starts_with("breaking Save.hard: its width changed from 0 to 1 bit"));
+    CHECK(compare(node, added).find("reserve_bits") != std::string::npos);
+    const std::string reserved = compare(R"("bits": 4, )" + node, added);
+    CHECK(reserved.starts_with("Save.hard"));
+    CHECK(reserved.find("an old program refuses a message that holds it") != std::string::npos);
+  }
+}
+
+TEST_CASE("a quaternion's components go to C# by their names") {
+  const auto csharp_of = [](const std::string& name, const std::string& order) {
+    std::string members;
+    for (const char letter : order)
+      members.append(members.empty() ? "" : ", ")
+          .append(R"({"name": ")")
+          .append(1, letter)
+          .append(R"(", "presence": "always", "value": {"kind": "float", "bits": 32}})");
+    const auto schema = support::loaded(
+        R"({"format": "bitflect-schema", "version": 1, "name": "Pose", "dialect": "unity::ngo", "value": {"type": "Pose"},
+            "types": {"Pose": {"flag_bits": 0, "members": [{"name": "turn", "presence": "always", "value": {"type": ")" +
+        name + R"("}}]}, ")" + name + R"(": {"flag_bits": 0, "members": [)" + members + "]}}}");
+    return bitflect::tool::generate_csharp(*schema, "");
+  };
+  CHECK(csharp_of("qua", "xyzw").find("public Quaternion Turn;") != std::string::npos);
+  const std::string w_first = csharp_of("Quat", "wxyz");
+  CHECK(w_first.find("public Quaternion Turn;") != std::string::npos);
+  CHECK(w_first.find("SerializeValue(ref Turn.w)") < w_first.find("SerializeValue(ref Turn.x)"));
+  CHECK(w_first.find("SerializeValue(ref Turn)") == std::string::npos);
+  CHECK(csharp_of("VecQuat", "0123").find("public VecQuat Turn;") != std::string::npos);
+}
 
 TEST_CASE("a change that neither the wire nor a name shows is identical") {
   check_diff({}, verdict::identical, "");

@@ -30,13 +30,13 @@ template <class T, detail::dialect Dialect = native>
 }
 
 /// Each bit range of a packet, as far as it is good. It runs the user's codecs, with `options`, but no hook or
-/// conversion.
+/// `from_wire`.
 template <class T, detail::dialect Dialect = native, detail::input_buffer Input,
           detail::call_argument Options = detail::default_limits>
 [[nodiscard]] explanation explain(const Input& packet, const Options& options = {}) {
   const auto given = detail::options_from(options);
-  return detail::explain_packet(*detail::schema_of<T, Dialect, detail::context_in<Options>>(),
-                                detail::input_bytes(packet), &given);
+  return detail::explain_packet(*detail::schema_of<T, Dialect, detail::context_in<Options>>(&given),
+                                detail::input_bytes(packet), {given.limits, &given});
 }
 
 /// Finds where the bits of many packets go. It keeps `options` for the user's codecs.
@@ -45,19 +45,23 @@ class profiler {
  public:
   template <detail::call_argument Options = detail::default_limits>
   explicit profiler(const Options& options = {})
-      : tally_(detail::schema_of<T, Dialect, detail::context_in<Options>>()),
-        options_(std::make_shared<detail::call_options<detail::context_in<Options>>>(detail::options_from(options))) {}
+      : profiler(std::make_shared<detail::call_options<detail::context_in<Options>>>(detail::options_from(options))) {}
 
   /// False for a bad packet, which is only counted.
   template <detail::input_buffer Input>
   bool add(const Input& packet) {
-    return tally_.add(detail::input_bytes(packet), options_.get());
+    return tally_.add(detail::input_bytes(packet), {limits_, options_.get()});
   }
 
   [[nodiscard]] bandwidth_profile report() const { return tally_.report(); }
 
  private:
+  template <class Context>
+  explicit profiler(const std::shared_ptr<detail::call_options<Context>>& options)
+      : tally_(detail::schema_of<T, Dialect, Context>(options.get())), limits_(options->limits), options_(options) {}
+
   detail::tally tally_;
+  limits limits_;
   std::shared_ptr<const void> options_;
 };
 
@@ -67,7 +71,7 @@ class recorder {
  public:
   explicit recorder(std::ostream& out) : out_(&out) { detail::write_recording_head(out, schema_json<T, Dialect>()); }
 
-  /// False if the stream has failed.
+  /// Flushes the stream, and returns false if it has failed.
   template <detail::input_buffer Input>
   bool add(const Input& packet) {
     return detail::write_recorded_packet(*out_, detail::input_bytes(packet));

@@ -12,8 +12,15 @@
 namespace bitflect::detail {
 
 struct datum {
-  /// An `integer` is negative. `encoded` is not JSON: `bits` bits in `text`, until a schema can read them.
-  enum class form : std::uint8_t { null, boolean, natural, integer, single, real, text, list, object, encoded };
+  /// An `integer` is negative. The last three are not JSON:
+  /// - `written` is a list or an object that is kept only as `text`, from `to_json_lines`, or not at all;
+  /// - `encoded` is `bits` bits in `text`, until a schema can read them;
+  /// - `described` holds a default as a C++ type gave it, and in `bits` how many were given before it.
+  // clang-format off
+  enum class form : std::uint8_t {
+    null, boolean, natural, integer, single, real, text, list, object, written, encoded, described
+  };
+  // clang-format on
 
   template <class T>
     requires std::is_arithmetic_v<T>
@@ -32,6 +39,7 @@ struct datum {
   [[nodiscard]] bool is_null() const noexcept { return type == form::null; }
   [[nodiscard]] bool is_whole() const noexcept { return type == form::natural || type == form::integer; }
   [[nodiscard]] bool is_number() const noexcept { return type >= form::natural && type <= form::real; }
+  [[nodiscard]] bool has_parts() const noexcept { return type >= form::list; }
   /// For a number.
   [[nodiscard]] double number() const noexcept;
 
@@ -48,7 +56,7 @@ struct datum {
 
   form type = form::null;
   std::uint64_t bits = 0;
-  std::string text{};
+  std::string text{};  ///< Also the spelling of a fraction that has been rounded to a whole `real`.
   std::vector<datum> items{};
   std::string key{};  ///< As a member of an object.
 };
@@ -57,6 +65,8 @@ struct datum {
 /// "NaN:" and the bits in hex.
 std::string to_json(const datum& value);
 std::string to_json_line(const datum& value);
+/// With the line breaks of `to_json`, and without its indentation.
+std::string to_json_lines(const datum& value);
 
 /// Text that cannot steer a terminal: control and direction characters become `\u` escapes, and bad bytes U+FFFD.
 std::string printable(std::string_view text);

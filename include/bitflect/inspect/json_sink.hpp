@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include <bitflect/codec/compare.hpp>
 #include <bitflect/core/reader.hpp>
+#include <bitflect/inspect/default_value.hpp>
 #include <bitflect/inspect/runtime.hpp>
 #include <bitflect/protocol/hash.hpp>
 
@@ -46,7 +46,9 @@ class schema_writer {
   /// Names the struct that `identity` stands for. If it is new, returns true, and its description follows, to `end`.
   bool begin_struct(const void* identity, const char* signature);
   void put_reader(opaque_reader reader);
-  void put_default(std::span<const std::byte> bytes, std::uint64_t bits);
+  void put_default(datum value);
+  /// Whether any codec so far clamps.
+  [[nodiscard]] bool has_clamp() const noexcept { return has_clamp_; }
 
  private:
   enum class place : std::uint8_t { member, element, type };
@@ -55,6 +57,8 @@ class schema_writer {
   std::vector<const void*> identities_;
   datum types_;
   std::vector<opaque_reader> readers_;
+  std::uint64_t defaults_ = 0;
+  bool has_clamp_ = false;
 };
 
 template <class Codec>
@@ -64,10 +68,13 @@ inline constexpr char identity_of = 0;
 template <class Dialect, class Context>
 class json_sink : public schema_writer {
  public:
-  using schema_writer::schema_writer;
+  json_sink(static_text name, std::uint64_t hash, const call_options<Context>* options)
+      : schema_writer(name, hash), options_(options) {}
 
   template <class Codec>
   void part(const char* key) {
+    if constexpr (requires { Codec::may_be_derived; })
+      note_memory(1 + shape_of<Codec, true>.min_bits, [](auto& in) { Codec::charge(in); });
     begin_part(key);
     same_as<Codec>();
     end();
@@ -77,6 +84,7 @@ class json_sink : public schema_writer {
   void same_as() {
     if constexpr (!is_struct_codec<Codec>) {
       Codec::describe(*this);
+      note_element_memory<Codec>();
     } else if (begin_struct(&identity_of<Codec>, Codec::signature())) {
       Codec::describe(*this);
       end();
@@ -93,24 +101,47 @@ class json_sink : public schema_writer {
   void default_of() {
     using object = typename Member::plan_type::type;
     using payload = typename Member::payload;
-    if constexpr (value_initialisable<object> && !traits_of<payload>.decides) {
+    if constexpr (value_initialisable<object>) {
       const auto& value = detail::default_of<typename Member::field, object>();
       if (!Member::carrier_type::is_present(value)) return;
       if constexpr (Member::info.presence == rule::truth) {
         put("default", true);
       } else {
-        call state(default_options);
-        counter<mode<Dialect, true, no_context, path::checked>> cursor(state);
-        if (const encoded_aside<payload> code(cursor, value); code.is_valid()) put_default(code.bytes(), code.bits());
+        // With omit_default, every encode runs the user's code on the default.
+        const default_finder<Dialect, Context, Member::info.presence == rule::differs> finder{has_clamp(), options_};
+        if (datum found; finder.template find<payload>(value, found)) put_default(std::move(found));
       }
     }
   }
 
  private:
+  using any_reader = bit_reader<mode<Dialect, true, no_context, path::checked>>;
+
+  /// Notes what `charge` counts against the limit on decoded data. The number depends on the platform, so a file has it
+  /// only where it outgrows what the default limit allows for the input.
+  void note_memory(std::uint64_t least_bits, auto charge) {
+    call state(options_from(limits{.max_decoded_bytes = ~std::size_t{0} / 2}));
+    const std::size_t before = state.bytes_left;
+    any_reader in(state, {}, 0, 0);
+    charge(in);
+    const std::uint64_t bytes = before - state.bytes_left;
+    if (bytes != 0 && (!std::is_void_v<Context> || bytes / 16 > least_bits)) put("memory", bytes);
+  }
+
+  template <class Codec>
+  void note_element_memory() {
+    if constexpr (requires(any_reader& in) { Codec::element_cost(in); })
+      note_memory(shape_of<typename Codec::element, true>.min_bits,
+                  [](auto& in) { in.charge(1, Codec::element_cost(in)); });
+    else if constexpr (requires(any_reader& in) { Codec::entry_cost(in); })
+      note_memory(shape_of<typename Codec::key, true>.min_bits + shape_of<typename Codec::mapped, true>.min_bits,
+                  [](auto& in) { in.charge(1, Codec::entry_cost(in)); });
+  }
+
   template <class Codec, class T>
   static result read_opaque(std::span<const std::byte> input, std::uint64_t first_bit, std::uint64_t end_bit,
                             bool packed, const void* options) {
-    call state(*static_cast<const call_options<Context>*>(options));
+    call state(*static_cast<const call_options<Context>*>(options), input.size());
     const auto read = [&](auto in) {
       T value = T();
       return Codec::decode(in, value) ? result(in.position() - first_bit) : state.failure.finish(nullptr);
@@ -122,11 +153,13 @@ class json_sink : public schema_writer {
     return read(
         byte_reader<mode<Dialect, false, Context, path::checked>>(state, input, narrow<std::size_t>(first_bit / 8)));
   }
+
+  const call_options<Context>* options_;
 };
 
 template <class T, class Dialect, class Context = void>
-std::shared_ptr<const schema> schema_of() {
-  json_sink<Dialect, Context> sink(name_of_type<T>(), schema_hash<T, Dialect>);
+std::shared_ptr<const schema> schema_of(const call_options<Context>* options = nullptr) {
+  json_sink<Dialect, Context> sink(name_of_type<T>(), schema_hash<T, Dialect>, options);
   describe_schema<T, Dialect>(sink);
   return compile_schema(sink.finish());
 }

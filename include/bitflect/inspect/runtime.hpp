@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <bitflect/core/limits.hpp>
 #include <bitflect/core/result.hpp>
 #include <bitflect/inspect/datum.hpp>
 #include <bitflect/inspect/reports.hpp>
@@ -18,6 +19,12 @@ namespace bitflect::detail {
 /// Decodes a value that has a user's codec, between two bits of `input`. The result has the bits that it took.
 using opaque_reader = result (*)(std::span<const std::byte> input, std::uint64_t first_bit, std::uint64_t end_bit,
                                  bool packed, const void* options);
+
+/// What the caller gave to a call that reads packets.
+struct reading_options {
+  limits bounds{};
+  const void* for_codecs = nullptr;  ///< The `options` of the opaque readers.
+};
 
 /// A schema as a type has described it.
 struct description {
@@ -31,9 +38,9 @@ class profile_builder;
 std::shared_ptr<const schema> compile_schema(description source);
 std::string json_of(const schema& source);
 
-/// `options` goes to the opaque readers.
 type_layout layout_of(const schema& source);
-explanation explain_packet(const schema& source, std::span<const std::byte> packet, const void* options = nullptr);
+explanation explain_packet(const schema& source, std::span<const std::byte> packet,
+                           const reading_options& options = {});
 
 /// Gathers a profile.
 class tally {
@@ -43,7 +50,7 @@ class tally {
   tally& operator=(tally&& other) noexcept;
   ~tally();
 
-  bool add(std::span<const std::byte> packet, const void* options = nullptr);
+  bool add(std::span<const std::byte> packet, const reading_options& options = {});
   [[nodiscard]] bandwidth_profile report() const;
 
  private:

@@ -1,0 +1,172 @@
+// A member's default as a value for its schema, also where the member's codec refuses it or would change it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/custom.hpp>
+#include <bitflect/codec/sequence.hpp>
+#include <bitflect/inspect/datum.hpp>
+#include <bitflect/plan/layout.hpp>
+
+namespace bitflect::detail {
+
+inline datum encoded_datum(std::span<const std::byte> bytes, std::uint64_t bits) {
+  return {datum::form::encoded, bits, std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size())};
+}
+
+/// Whether its JSON can be null.
+template <class Codec>
+constexpr bool is_nullable() {
+  if constexpr (requires { typename Codec::inner; })
+    return is_nullable<typename Codec::inner>();
+  else
+    return requires { typename Codec::engaged; };
+}
+
+/// Gives a value's encoding, or else its parts, with a struct as a list. The user's conversions and codecs run only
+/// with `RunsUserCode`, as they may not expect a default.
+template <class Dialect, class Context, bool RunsUserCode>
+struct default_finder {
+  /// False if the value cannot be had.
+  template <class Codec, class T>
+  bool find(const T& value, datum& to) const {
+    if constexpr (!traits_of<Codec>.decides) {
+      if (!may_clamp && encode<Codec>(value, to)) return true;
+    }
+    return find_parts(tag<Codec>{}, value, to);
+  }
+
+  bool may_clamp;  ///< Then an encoding may stand for another value.
+  const call_options<Context>* options;
+
+ private:
+  template <class Codec, class T>
+  static bool encode(const T& value, datum& to) {
+    call state(default_options);
+    counter<mode<Dialect, true, no_context, path::checked>> cursor(state);
+    const encoded_aside<Codec> code(cursor, value);
+    if (code.is_valid()) to = encoded_datum(code.bytes(), code.bits());
+    return code.is_valid();
+  }
+
+  template <class T, class Conversion, class Inner>
+  bool find_parts(tag<converted_codec<T, Conversion, Inner>> /*codec*/, const T& value, datum& to) const {
+    if constexpr ((RunsUserCode || requires { Conversion::is_built_in; }) && requires { Conversion::to_wire(value); })
+      return find<Inner, typename Conversion::type>(Conversion::to_wire(value), to);
+    else
+      return false;
+  }
+
+  /// It holds the encodings for a bit-packed and for an aligned message.
+  template <class T, class Codec>
+  bool find_parts(tag<custom_codec<T, Codec>> /*codec*/, const T& value, datum& to) const {
+    if constexpr (RunsUserCode && !std::is_void_v<Context>) {
+      to = datum::of(std::string("its default"));
+      call state(*options);
+      counter<mode<Dialect, true, Context, path::checked>> packed(state);
+      counter<mode<Dialect, false, Context, path::checked>> aligned(state);
+      const encoded_aside<custom_codec<T, Codec>> code(packed, value);
+      to.items.assign(2, encoded_datum(code.bytes(), code.bits()));
+      if (!code.is_valid()) return false;
+      if constexpr (!traits_of<custom_codec<T, Codec>>.asks_for_bits) {
+        if (!custom_codec<T, Codec>::encode(aligned, value)) return false;
+        std::vector<std::byte> bytes(narrow<std::size_t>(aligned.position() / 8));
+        byte_writer<mode<Dialect, false, Context, path::checked>> out(state, bytes, 0);
+        if (!custom_codec<T, Codec>::encode(out, value)) return false;
+        to.items[1] = encoded_datum(bytes, out.position());
+      }
+      return true;
+    } else {
+      return false;
+    }
+  }
+
+  template <class Codec, class T>
+  bool find_parts(tag<Codec> /*codec*/, const T& value, datum& to) const {
+    to = {datum::form::list};
+    if constexpr (requires { requires std::is_same_v<typename Codec::template steps<>::plan_type::type, T>; }) {
+      using steps = typename Codec::template steps<>;
+      return [&]<std::size_t... I>(std::index_sequence<I...>) {
+        return (this->template add_member<typename steps::members::template at<I>>(value, to) && ...);
+      }(std::make_index_sequence<steps::plan_type::member_count>{});
+    } else if constexpr (requires { typename Codec::engaged; }) {
+      to = {};
+      return !Codec::traits::has_value(value) || find_present<typename Codec::engaged>(value, to);
+    } else if constexpr (requires {
+                           typename Codec::inner;
+                           Codec::traits::value(value);
+                         }) {
+      return find<typename Codec::inner>(Codec::traits::value(value), to);
+    } else if constexpr (text<T>) {
+      for (const auto unit : value) to.push(datum::of(bits_of(unit)));
+      return true;
+    } else if constexpr (requires {
+                           typename Codec::items;
+                           std::begin(value);
+                         }) {
+      for (const auto& element : value)
+        if (!find<mp::mp_front<typename Codec::items>>(element, to.push({}))) return false;
+      return true;
+    } else if constexpr (requires { typename Codec::mapped; }) {
+      for (const auto& entry : value)
+        if (!find_entry<Codec, T>(entry, to.push({}))) return false;
+      return true;
+    } else if constexpr (requires {
+                           typename Codec::numbers;
+                           Codec::load(value);
+                         }) {
+      for (const double component : Codec::load(value)) to.push(datum::of(component));
+      return true;
+    } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+      to = datum::of(value);
+      return true;
+    } else if constexpr (integer_or_enum<T> && !std::is_same_v<T, char>) {
+      to = datum::of(widen(value));
+      return true;
+    } else if constexpr (!traits_of<Codec>.decides) {
+      return encode<Codec>(value, to);
+    } else {
+      return false;
+    }
+  }
+
+  template <class Codec, class T>
+  bool find_present(const T& value, datum& to) const {
+    return find<Codec>(value, is_nullable<Codec>() ? to.push({}) : to);
+  }
+
+  template <class Codec, class T, class Entry>
+  bool find_entry(const Entry& entry, datum& to) const {
+    if constexpr (requires { typename T::mapped_type; })
+      return find<typename Codec::key>(entry.first, to.push({})) &&
+             find<typename Codec::mapped>(entry.second, to.push({}));
+    else
+      return find<typename Codec::key>(entry, to);
+  }
+
+  template <class Member, class T>
+  bool add_member([[maybe_unused]] const T& object, [[maybe_unused]] datum& members) const {
+    if constexpr (Member::info.exists()) {
+      using payload = typename Member::payload;
+      const auto& value = typename Member::field::access{}(object);
+      const bool is_present = Member::carrier_type::is_present(value);
+      datum& to = members.push({});
+      if constexpr (Member::info.presence == rule::truth)
+        to = datum::of(is_present);
+      else if constexpr (Member::info.has_flag())
+        return !is_present || find_present<payload>(value, to);
+      else
+        return find<payload>(value, to);
+    }
+    return true;
+  }
+};
+
+}  // namespace bitflect::detail
