@@ -125,6 +125,16 @@ class Mixed {
   BITFLECT_CLASS(Mixed, id_, (world_, skip), (team_, range(0, 7)), (score_, skip), time_, alive_);
 };
 
+struct WithUnion {
+  WithUnion() : wide(0) {}
+  u8 tag = 0;
+  union {
+    u8 narrow[5];
+    int wide;
+  };
+};
+BITFLECT_STRUCT(WithUnion, tag, narrow, (wide, skip));
+
 class Described : public Listener {
  public:
   u8 last_listed = 0;
@@ -136,7 +146,7 @@ class Described : public Listener {
 };
 
 TEST_CASE("alignas, empty members, references and bit-fields are not taken for forgotten members") {
-  CHECK(are_accepted<Aligned, Clashes, Overlaid, Mixed, Described>);
+  CHECK(are_accepted<Aligned, Clashes, Overlaid, Mixed, WithUnion, Described>);
 }
 
 struct Partial {

@@ -46,6 +46,15 @@ TEST_CASE("a container or a variant that is a base travels as the first member")
   CHECK(support::decode_error<Inventory>("02 01").path() == "Inventory.base");
 }
 
+struct Title : std::string {
+  u8 rank = 0;
+};
+BITFLECT_STRUCT((Title, base<std::string>), rank);
+
+TEST_CASE("an engine's dialect does not take a subclass of a string for the string alone") {
+  CHECK(hex_of<bitflect::unreal::ue4>(Title{{}, 5}) == "0000000005");
+}
+
 struct Route : boost::container::small_vector<u8, 4> {
   using small_vector::small_vector;
 };

@@ -118,8 +118,6 @@ constexpr auto choose_by_kind() {
     return choose_array<T, Dialect, Options>();
   else if constexpr (declared<T> || derived_aggregate<T>)
     return choose_struct<T, Dialect, Options>();
-  else if constexpr (extends_container<T>)
-    return tag<refused_codec<problem::unannotated_derived>>{};
   else if constexpr (duration<T>)
     return tag<converted_for<T, as_ticks<T>, Dialect, Options>>{};
   else if constexpr (time_point<T>)
@@ -138,6 +136,14 @@ constexpr auto choose_by_kind() {
     return tag<refused_codec<problem::unsupported_type>>{};
 }
 
+template <class Codec>
+void is_with(with_option<Codec>);
+
+/// An option or a dialect could take such a class for its container, unless the user's code sends it.
+template <class T, class Chosen>
+concept is_more_than_a_container = extends_container<T> && !has_custom_codec<T> && !is_conversion<sent_as<T>> &&
+                                   !requires { detail::is_with(Chosen::value); };
+
 template <class Codec, class T>
 concept takes_packed_vector = needs_unpacking<T> && requires { typename Codec::numbers; };
 
@@ -149,6 +155,11 @@ constexpr auto choose_codec() {
     return tag<refused_codec<problem::const_member>>{};
   } else if constexpr (described_elsewhere<T>) {
     return tag<refused_codec<problem::misplaced_enum_description>>{};
+  } else if constexpr (is_more_than_a_container<T, chosen>) {
+    if constexpr (declared<T> || standard_reflected<T>)
+      return choose_struct<T, Dialect, Options>();
+    else
+      return tag<refused_codec<problem::unannotated_derived>>{};
   } else if constexpr (!std::is_void_v<chosen>) {
     using traits = option_traits<option_type<chosen>>;
     using its_codec = typename traits::template codec<T, chosen::value, Dialect, mp::mp_remove<Options, chosen>>;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 #include <bitflect/core/bits.hpp>
 #include <bitflect/reflect/class_layout.hpp>
@@ -19,6 +20,7 @@ struct extent {
   std::size_t padding;  ///< The most that can be padding at its end, where another member may lie.
   bool is_class;
   bool is_sent;
+  std::size_t room = size;  ///< With the rest of its union.
 
   [[nodiscard]] constexpr bool is_empty() const { return padding == size; }
 };
@@ -46,6 +48,14 @@ inline constexpr auto extents_of = [] {
   for (std::size_t i = 1; i < sizeof...(Fields); ++i)
     for (std::size_t j = i; j > 0 && items[j].at.offset < items[j - 1].at.offset; --j)
       std::swap(items[j], items[j - 1]);
+  // The members of a union all have its alignment and its padding.
+  for (std::size_t i = sizeof...(Fields); i-- > 1;) {
+    extent& first = items[i - 1];
+    if (first.at.offset != items[i].at.offset || first.at.offset == none || first.is_empty() || items[i].is_empty())
+      continue;
+    first.at.alignment = greater(first.at.alignment, items[i].at.alignment);
+    first.room = round_up(greater(first.room, items[i].room), greater<std::size_t>(first.at.alignment, 1));
+  }
   return all;
 }();
 
@@ -116,6 +126,7 @@ constexpr fault find_gap(const std::array<extent, N>& members, own_bytes own) {
     filler_bytes += 2 * member.size;
   }
   std::size_t end = own.start;
+  bool has_begun = false;
   const auto reaches = [&](std::size_t offset, std::size_t alignment) {
     if (end == none || round_up(end, alignment) >= offset) return true;
     return fillers-- != 0 && round_up(end + filler_bytes, alignment) >= offset;
@@ -130,8 +141,9 @@ constexpr fault find_gap(const std::array<extent, N>& members, own_bytes own) {
     const std::size_t strictest = (offset | own.alignment) & (0 - (offset | own.alignment));
     if (!reaches(offset, member.at.alignment != 0 ? member.at.alignment : strictest))
       return {problem::unlisted_bytes, member.name};
-    end = end == none || (end == own.start && !member.is_empty()) ? offset + member.size
-                                                                  : greater(end, offset + member.size);
+    // `own.start` is only a bound, so the first member may end before it.
+    const bool is_first = !member.is_empty() && !std::exchange(has_begun, true);
+    end = greater(is_first ? 0 : end, offset + member.room);
   }
   if (own.end == none || reaches(own.end, own.ends_exactly ? 1 : own.alignment)) return {};
   return {problem::unlisted_bytes, "(the end of the class)"};

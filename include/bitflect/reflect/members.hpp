@@ -7,6 +7,7 @@
 
 #include <bitflect/core/compiler.hpp>
 #include <bitflect/reflect/aggregate.hpp>
+#include <bitflect/reflect/container_base.hpp>
 #include <bitflect/reflect/describe_route.hpp>
 #include <bitflect/reflect/extents.hpp>
 #include <bitflect/reflect/field.hpp>
@@ -144,26 +145,6 @@ constexpr bool is_sound_base() {
   else
     return members_of<Base>::is_sound();
 }
-
-template <class Container>
-tag<Container> swapped_type(void (Container::*)(Container&));
-
-/// The container that `T` is or derives from: the class that declares its `swap`.
-template <class T>
-using container_in = typename decltype(detail::swapped_type(&T::swap))::type;
-
-template <class T>
-concept derives_from_container =
-    proper_base_of<container_in<T>, T> && std::is_default_constructible_v<container_in<T>> &&
-    requires(container_in<T>& container) { container.begin(); };
-
-/// It also has members of its own.
-template <class T>
-concept extends_container =
-    derives_from_container<T> &&
-    sizeof(T) > round_up(sizeof(container_in<T>) +
-                             (std::is_polymorphic_v<T> && !std::is_polymorphic_v<container_in<T>> ? sizeof(void*) : 0),
-                         alignof(T));
 
 /// The type that the user wrote, where `T` stands in for it.
 template <class T>
