@@ -1,4 +1,7 @@
 // The order in which the entries of a set or a map travel, by a schema.
+#include <compare>
+#include <string>
+
 #include "values.hpp"
 
 namespace bitflect::detail {
@@ -6,6 +9,7 @@ namespace bitflect::detail {
 datum sort_value(const node& type, const datum& key) {
   schema_cursor ignored;
   datum number;
+  if (type.type == kind::boolean) return datum::of(key.bits);
   if (type.type == kind::flags) {
     std::uint64_t mask = 0;
     for (const datum& flag : key.items) mask |= whole_from(ignored, type, flag, number) ? number.bits : 0;
@@ -17,16 +21,53 @@ datum sort_value(const node& type, const datum& key) {
 }
 
 std::string key_text(const node& type, const datum& key) {
-  constexpr std::size_t longest = 24;
   const node& plain = type.unchecked();
   if (plain.type != kind::boolean && plain.type <= kind::tag_index) return to_json(sort_value(type, key));
-  if (!is_text(plain) || (plain.is_text ? plain.value->bits : plain.extra_bits) != 8) return "";
-  std::string bytes = key.text.substr(0, longest + 1);
-  for (std::size_t i = 0; i < key.items.size() && i <= longest; ++i) bytes += static_cast<char>(key.items[i].bits);
-  return to_json(datum::of(bytes.size() > longest ? bytes.substr(0, longest) + "..." : bytes));
+  if (plain.type >= kind::floating && plain.type < kind::unit_vector)
+    return cause_text(
+        "{}", {key.type == datum::form::single ? argument(static_cast<float>(key.number())) : argument(key.number())});
+  if (!is_text(plain)) return "";
+  std::string bytes = key.text.substr(0, shown_key_bytes + 1);
+  for (std::size_t i = 0; i < key.items.size() && i <= shown_key_bytes; ++i)
+    bytes += static_cast<char>(key.items[i].bits);
+  return quoted_key(bytes);
 }
 
 namespace {
+
+std::weak_ordering compare(const node& type, const datum& a, const datum& b);
+
+/// An absent value comes first.
+std::weak_ordering compare_present(const node& type, const datum& a, const datum& b) {
+  if (a.is_null() || b.is_null()) return !a.is_null() <=> !b.is_null();
+  return needs_wrapping(type) ? compare(type, a.items[0], b.items[0]) : compare(type, a, b);
+}
+
+/// As the standard library's `<` has it: part by part.
+std::weak_ordering compare(const node& type, const datum& a, const datum& b) {
+  if (type.type == kind::optional) return compare_present(*type.value, a, b);
+  if (type.type == kind::choice) {
+    const std::uint64_t index = a.items[0].bits;
+    if (index != b.items[0].bits) return index <=> b.items[0].bits;
+    return compare(*type.alternatives[narrow<std::size_t>(index)], a.items[1], b.items[1]);
+  }
+  if (type.type == kind::structure || type.type == kind::array || (type.type == kind::list && !type.is_text)) {
+    for (std::size_t i = 0; i < lesser(a.items.size(), b.items.size()); ++i) {
+      const bool is_member = type.type == kind::structure;
+      const node* const part = is_member ? type.members[i].value : type.value;
+      const bool may_be_absent =
+          is_member && (type.members[i].has_flag() || a.items[i].is_null() || b.items[i].is_null());
+      const auto order = part == nullptr ? a.items[i].bits <=> b.items[i].bits
+                         : may_be_absent ? compare_present(*part, a.items[i], b.items[i])
+                                         : compare(*part, a.items[i], b.items[i]);
+      if (std::is_neq(order)) return order;
+    }
+    return a.items.size() <=> b.items.size();
+  }
+  const datum first = sort_value(type, a);
+  const datum second = sort_value(type, b);
+  return (second < first) <=> (first < second);
+}
 
 /// As in `encoded_aside`, a value that cannot be encoded has no bits.
 bool encoding_comes_first(const schema& source, const node& type, const datum& a, const datum& b) {
@@ -41,9 +82,9 @@ bool encoding_comes_first(const schema& source, const node& type, const datum& a
 
 bool key_comes_first(const schema& source, const node& container, const datum& a, const datum& b) {
   if (container.order == key_order::encoding) return encoding_comes_first(source, *container.key, a, b);
-  const datum first = sort_value(*container.key, a);
-  const datum second = sort_value(*container.key, b);
-  return container.order == key_order::ascending ? first < second : second < first;
+  const std::weak_ordering order = container.signed_char ? sign_extend(a.bits % 256, 8) <=> sign_extend(b.bits % 256, 8)
+                                                         : compare(*container.key, a, b);
+  return container.order == key_order::ascending ? std::is_lt(order) : std::is_gt(order);
 }
 
 bool value_comes_first(const schema& source, const node& map, const datum& a, const datum& b) {

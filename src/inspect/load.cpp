@@ -100,7 +100,9 @@ class loader {
     }
     if (to.type == kind::set || to.type == kind::map) {
       to.key = part(from, "key", depth);
-      to.order = static_cast<key_order>(from.one_of("order", std::array{"ascending", "descending", "encoding", "own"}));
+      to.order = static_cast<key_order>(from.one_of(from.find("sorted") != nullptr ? "sorted" : "order",
+                                                    std::array{"ascending", "descending", "encoding", "own"}));
+      to.signed_char = from.flag("signed_char");
     }
     if (to.type == kind::array) to.limit = from.number<std::uint64_t>("size", 0, low_bits(32));
     if (to.type == kind::enumerator) load_enumerators(from, to);
@@ -152,6 +154,9 @@ class loader {
     for (const json_fields& test : from.list("predicates"))
       to.predicates.push_back(test.find("omit_if") != nullptr ? test.text("omit_if") : "");
     if (from.find("memory") != nullptr) to.memory = from.whole("memory");
+    if (from.find("most") != nullptr)
+      to.field_range = {datum::of(static_cast<std::int64_t>(from.find("least") != nullptr ? from.whole("least") : 0)),
+                        datum::of(from.whole("most"))};
     if (to.presence != rule::truth) to.value = part(from, "value", 0);
     return to;
   }

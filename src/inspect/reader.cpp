@@ -216,13 +216,14 @@ bool schema_reader::read_container(const node& type, datum& value) {
 bool schema_reader::read_elements(const node& type, std::uint64_t count, datum& value) {
   if (type.is_text) return read_text(type, count, value);
   list_builder list(kept_);
-  datum last;
+  earlier_entries earlier{count};
+  datum& last = earlier.last;
   const auto read_all = [&] {
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint64_t start = in.bit;
       const std::uint64_t memory_before = in.memory_used;
       datum item;
-      if (!(type.key != nullptr ? read_entry(type, i, count > 1, last, item) : read_element(i, *type.value, item)))
+      if (!(type.key != nullptr ? read_entry(type, i, earlier, item) : read_element(i, *type.value, item)))
         return false;
       if (i != 0) list.add(std::move(last));
       last = std::move(item);
@@ -251,12 +252,14 @@ bool schema_reader::read_text(const node& type, std::uint64_t count, datum& valu
   return show(role::value, start, value);
 }
 
-bool schema_reader::read_entry(const node& type, std::size_t index, bool has_others, const datum& last, datum& entry) {
+bool schema_reader::read_entry(const node& type, std::size_t index, earlier_entries& earlier, datum& entry) {
+  const datum& last = earlier.last;
   const auto key_of = [&](const datum& item) -> const datum& { return type.value != nullptr ? item.items[0] : item; };
-  const bool is_ordered = has_others && type.order != key_order::own;
+  const bool is_ordered = earlier.count > 1 && type.order != key_order::own;
+  const bool is_only_unique = earlier.count > 1 && !is_ordered && !type.repeats;
   return inside({.index = index, .is_entry = true}, entry, [&](visit& /*seen*/) {
     const std::uint64_t start = in.bit;
-    if (!keeping_tree(is_ordered || is_text(*type.key),
+    if (!keeping_tree(is_ordered || is_only_unique || is_text(*type.key),
                       [&] { return read(*type.key, type.value != nullptr ? entry.push({}) : entry); }))
       return false;
     in.point_at(start);
@@ -264,6 +267,8 @@ bool schema_reader::read_entry(const node& type, std::size_t index, bool has_oth
         (type.repeats ? key_comes_first(*schema_, type, key_of(entry), key_of(last))
                       : !key_comes_first(*schema_, type, key_of(last), key_of(entry))))
       return in.fail(errc::not_canonical, "the key is a duplicate or out of order");
+    if (is_only_unique && !earlier.keys.insert(to_json_line(key_of(entry))).second)
+      return in.fail(errc::not_canonical, "the key is equal to an earlier one");
     if (type.value == nullptr) return true;
     in.path.back().key = key_text(*type.key, key_of(entry));
     if (!keeping_tree(is_ordered && type.values_in_order, [&] { return read(*type.value, entry.push({})); }))

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -81,8 +83,13 @@ class schema_reader {
   bool read_container(const node& type, datum& value);
   bool read_elements(const node& type, std::uint64_t count, datum& value);
   bool read_text(const node& type, std::uint64_t count, datum& value);
-  /// `last` is the entry before it, if any.
-  bool read_entry(const node& type, std::size_t index, bool has_others, const datum& last, datum& entry);
+  /// What the entries of a set or a map are checked against.
+  struct earlier_entries {
+    std::uint64_t count;  ///< Of all, later ones too.
+    datum last{};
+    std::set<std::string> keys{};  ///< Where the order is the container's own.
+  };
+  bool read_entry(const node& type, std::size_t index, earlier_entries& earlier, datum& entry);
   bool skip(role what, std::uint64_t bits);
 
   // In struct_reader.cpp.

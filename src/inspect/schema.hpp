@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <bitflect/core/grid.hpp>
@@ -87,7 +88,8 @@ struct member_node {
   bool is_copied = false;    ///< Another member checks its copy of this one.
   bool checks_copy = false;  ///< Its `same_as` is sent in another way, and so may fail this member's checks.
   std::uint64_t memory = 0;  ///< What a payload counts against the limit on decoded data.
-  unsigned padding = 0;      ///< Bits before it, in a `memcpy`.
+  std::optional<std::pair<datum, datum>> field_range;  ///< What a bit-field can hold.
+  unsigned padding = 0;                                ///< Bits before it, in a `memcpy`.
 };
 
 struct named_value {
@@ -114,6 +116,7 @@ struct node {
   bool is_text = false;
   bool repeats = false;
   bool values_in_order = false;  ///< Those of one key travel in the order of their encodings.
+  bool signed_char = false;      ///< Keys from 128 on come before the others.
   bool extensible = false;
   key_order order = key_order::own;
   std::uint64_t lo = 0;             ///< Also an opaque codec's `min_bits`.

@@ -142,6 +142,11 @@ bool schema_reader::read_payload(const member_node& member, const std::vector<bo
       !(member.has_flag() ? read_present(*member.value, value) : read(*member.value, value)))
     return false;
   in.point_at(start);
+  if (member.field_range) {
+    const datum number = sort_value(*member.value, value);
+    if (number < member.field_range->first || member.field_range->second < number)
+      return in.fail(errc::out_of_range, "the value does not fit the bit-field");
+  }
   const auto& usual = member.default_code[in.is_packed ? 1 : 0];
   is_default = usual && in.has_read(start, *usual);
   const bool is_empty = value.type != form::written && value.items.empty() && value.text.empty();

@@ -15,7 +15,7 @@
 namespace bitflect::tool {
 namespace {
 
-constexpr std::string_view blanks = " \t\r";
+constexpr std::string_view blanks = " \t";
 constexpr std::string_view hex_digits = "0123456789abcdefABCDEF";
 
 /// Removes the first `size` characters, or as many as there are, and returns them.
@@ -26,8 +26,8 @@ std::string_view take(std::string_view& text, std::size_t size) {
 }
 
 std::string_view take_line(std::string_view& text) {
-  std::string_view line = take(text, text.find('\n'));
-  take(text, 1);
+  std::string_view line = take(text, text.find_first_of("\r\n"));
+  take(text, text.starts_with("\r\n") ? 2 : 1);
   take(line, line.find_first_not_of(blanks));
   return line.substr(0, line.find_last_not_of(blanks) + 1);
 }

@@ -1,8 +1,12 @@
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <set>
 #include <sstream>
 #include <string>
 #include <unordered_set>
+#include <utility>
+#include <variant>
 #include <vector>
 
 #include <doctest/doctest.h>
@@ -68,6 +72,14 @@ struct precise {
 };
 BITFLECT_STRUCT(precise, value);
 
+struct sorted {
+  std::set<std::pair<bool, std::optional<std::int8_t>>> pairs;
+  std::set<char, std::greater<>> letters;
+  std::set<std::variant<std::uint8_t, std::vector<std::int8_t>>> choices;
+  std::int8_t small : 3 = 0;
+};
+BITFLECT_STRUCT(sorted, pairs, letters, choices, (small, range(-8, 7)));
+
 struct army {
   std::map<int, slot> by_id;
   std::map<std::string, slot> by_name;
@@ -81,6 +93,16 @@ TEST_CASE("explain refuses what decode refuses, also around a user's codec") {
     owner got;
     CHECK(bitflect::explain<owner>(from_hex(digits)).code == bitflect::decode(from_hex(digits), got).error().code);
   }
+}
+
+TEST_CASE("by schema, keys have the standard library's order and a bit-field has its width") {
+  const sorted value{{{false, {}}, {false, -1}, {false, 1}, {true, 0}},
+                     {'a', 'b', '\xe9'},
+                     {std::uint8_t{9}, std::vector<std::int8_t>{-1, 2}, std::vector<std::int8_t>{1}},
+                     -4};
+  support::bytes packet;
+  REQUIRE(static_cast<bool>(bitflect::encode(value, packet)));
+  support::agreement_of<sorted>().check_around(support::hex(packet), 400);
 }
 
 TEST_CASE("a schema keeps a default that its member cannot send") {

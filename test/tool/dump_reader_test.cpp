@@ -36,6 +36,7 @@ TEST_CASE("a dump's text column is never data") {
   CHECK(dump("0000   61 62 20 63 64                                    ab cd\r\n") == "6162206364");
   CHECK(dump("00000000  31 32 33 34 35 36 37 38  39 30   12345678 90\n") == "31323334353637383930");
   CHECK(dump("0000 00 01 ..\n0002 61 62 ab\n") == "00016162");
+  CHECK(dump("0000  61  a\r0001  62  b\r") == "6162");
   CHECK(dump("0000000 61 62 ab\n0000003\n") == "6162ab");
   CHECK(dump("0000   61 63   ab\n") == Contains("line 1: the text column"));
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -12,6 +13,7 @@
 #include <bitflect/core/reader.hpp>
 #include <bitflect/inspect/default_value.hpp>
 #include <bitflect/inspect/runtime.hpp>
+#include <bitflect/inspect/standard_order.hpp>
 #include <bitflect/protocol/hash.hpp>
 
 namespace bitflect::detail {
@@ -85,6 +87,7 @@ class json_sink : public schema_writer {
     if constexpr (!is_struct_codec<Codec>) {
       Codec::describe(*this);
       note_element_memory<Codec>();
+      if constexpr (requires { typename Codec::mapped; }) note_order<mp::mp_front<Codec>, typename Codec::key>();
     } else if (begin_struct(&identity_of<Codec>, Codec::signature())) {
       Codec::describe(*this);
       end();
@@ -102,6 +105,8 @@ class json_sink : public schema_writer {
     using object = typename Member::plan_type::type;
     using payload = typename Member::payload;
     if constexpr (value_initialisable<object>) {
+      if constexpr (Member::info.type.is_bit_field && Member::info.presence != rule::truth)
+        note_width<typename Member::field::access, object, typename Member::type>();
       const auto& value = detail::default_of<typename Member::field, object>();
       if (!Member::carrier_type::is_present(value)) return;
       if constexpr (Member::info.presence == rule::truth) {
@@ -136,6 +141,27 @@ class json_sink : public schema_writer {
     else if constexpr (requires(any_reader& in) { Codec::entry_cost(in); })
       note_memory(shape_of<typename Codec::key, true>.min_bits + shape_of<typename Codec::mapped, true>.min_bits,
                   [](auto& in) { in.charge(1, Codec::entry_cost(in)); });
+  }
+
+  template <class Container, class Key>
+  void note_order() {
+    constexpr const char* order = standard_order_of<Container>();
+    if constexpr (order != nullptr && !traits_of<Key>.decides && std::string_view(key_order_of<Container>()) == "own")
+      notes("sorted", order, "signed_char",
+            std::is_same_v<typename Container::key_type, char> && std::is_signed_v<char>);
+  }
+
+  /// Finds a bit-field's width by what it keeps.
+  template <class Access, class Object, class T>
+  void note_width() {
+    if constexpr (integer<T> || (std::is_enum_v<T> && requires { T{0}; })) {
+      constexpr bool is_signed = std::is_signed_v<underlying<T>>;
+      Object object = Object();
+      unsigned bits = 8 * sizeof(T) - (is_signed ? 1 : 0);
+      while (bits != 0 && Access{}(object, static_cast<T>(low_bits(bits))) != static_cast<T>(low_bits(bits))) --bits;
+      notes("most", low_bits(bits));
+      if constexpr (is_signed) notes("least", static_cast<std::int64_t>(~low_bits(bits)));
+    }
   }
 
   template <class Codec, class T>
