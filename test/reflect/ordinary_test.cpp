@@ -12,6 +12,7 @@
 #include <boost/container/small_vector.hpp>
 #include <doctest/doctest.h>
 
+#include <bitflect/delta.hpp>
 #include <bitflect/protocol.hpp>
 #include <bitflect/unreal.hpp>
 
@@ -106,6 +107,11 @@ TEST_CASE("an expected travels as a variant of its value and its error") {
   CHECK(hex_of(outcome(std::unexpected(u8{3}))) == "0103");
   for (const char* text : {"000161", "0103"}) CHECK(echo_of<outcome>(text) == text);
   for (const char* text : {"00", "0103"}) CHECK(echo_of<std::expected<void, u8>>(text) == text);
+  outcome held("a");
+  support::bytes change;
+  REQUIRE(bitflect::encode_delta(held, outcome("b"), change));
+  REQUIRE(bitflect::decode_delta(change, held, held));
+  CHECK(held == "b");
   CHECK(bitflect::schema_hash<outcome> == bitflect::schema_hash<std::variant<std::string, u8>>);
 }
 #endif

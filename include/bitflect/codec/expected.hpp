@@ -16,68 +16,77 @@ template <class T>
 concept expected_like =
     std::is_same_v<T, typename T::template rebind<typename T::value_type>> && requires { typename T::unexpected_type; };
 
+/// It has the members of a `variant_codec`.
 template <class T, class Dialect>
 struct expected_codec {
   using choice = choice_codec<2>;
   static constexpr bool is_void = std::is_void_v<typename T::value_type>;
-  using value_type = std::conditional_t<is_void, std::monostate, typename T::value_type>;
-  using error_type = typename T::error_type;
-  using value_codec = codec_for<value_type, Dialect>;
-  using error_codec = codec_for<error_type, Dialect>;
+  using types =
+      mp::mp_list<std::conditional_t<is_void, std::monostate, typename T::value_type>, typename T::error_type>;
+  template <std::size_t I>
+  using alternative = codec_for<mp::mp_at_c<types, I>, Dialect>;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
-    return choice::template shape_with<Packed>(shape_of<value_codec, Packed, Seen>,
-                                               shape_of<error_codec, Packed, Seen>);
+    return choice::template shape_with<Packed>(shape_of<alternative<0>, Packed, Seen>,
+                                               shape_of<alternative<1>, Packed, Seen>);
   }
 
-  static constexpr void describe(auto& sink) { choice::template describe<value_codec, error_codec>(sink); }
+  static constexpr void describe(auto& sink) { codec_for<mp::mp_rename<types, std::variant>, Dialect>::describe(sink); }
 
-  static bool encode(auto& out, const T& from) {
-    if (from.has_value())
-      return choice::encode(out, 0) && (value_codec::encode(out, held(from)) || out.blame_element(0));
-    return choice::encode(out, 1) && (error_codec::encode(out, from.error()) || out.blame_element(1));
+  static bool encode(auto& out, const T& value) {
+    return choice::encode(out, index_of(value)) && choice::visit(index_of(value), [&]<class I>(I) {
+             return alternative<I::value>::encode(out, held<I::value>(value)) || out.blame_element(I::value);
+           });
   }
 
-  static bool decode(auto& in, T& to) {
+  static bool decode(auto& in, T& value) {
     std::size_t index = 0;
-    if (!choice::decode(in, index)) return false;
-    return (become(in, to, index == 0) &&
-            (index == 0 ? value_codec::decode(in, held(to)) : error_codec::decode(in, to.error()))) ||
-           in.blame_element(index);
+    return choice::decode(in, index) && choice::visit(index, [&]<class I>(I) {
+             return (charge<I::value>(in) && alternative<I::value>::decode(in, emplace<I::value>(value))) ||
+                    in.blame_element(I::value);
+           });
   }
 
   static bool same(auto& cursor, const T& a, const T& b) {
-    return a.has_value() == b.has_value() && (a.has_value() ? value_codec::same(cursor, held(a), held(b))
-                                                            : error_codec::same(cursor, a.error(), b.error()));
+    return index_of(a) == index_of(b) && choice::visit(index_of(a), [&]<class I>(I) {
+             return alternative<I::value>::same(cursor, held<I::value>(a), held<I::value>(b));
+           });
   }
 
   static bool assign(auto& in, T& to, const T& from) {
-    return become(in, to, from.has_value()) &&
-           (from.has_value() ? assign_value<value_codec>(in, held(to), held(from))
-                             : assign_value<error_codec>(in, to.error(), from.error()));
+    return choice::visit(index_of(from), [&]<class I>(I) {
+      return charge<I::value>(in) &&
+             assign_value<alternative<I::value>>(in, emplace<I::value>(to), held<I::value>(from));
+    });
   }
 
   static std::size_t heap_behind(const T& value) {
-    return value.has_value() ? heap_held<value_codec>(held(value)) : heap_held<error_codec>(value.error());
+    return value.has_value() ? heap_held<alternative<0>>(held<0>(value)) : heap_held<alternative<1>>(held<1>(value));
   }
 
- private:
-  static auto& held([[maybe_unused]] auto& expected) {
-    if constexpr (is_void) {
-      static std::monostate nothing;
+  static std::size_t index_of(const T& value) { return value.has_value() ? 0 : 1; }
+
+  template <std::size_t I>
+  static bool charge(auto& in) {
+    return charge_in_place<alternative<I>, mp::mp_at_c<types, I>>(in);
+  }
+
+  template <std::size_t I>
+  static auto& held([[maybe_unused]] auto& value) {
+    [[maybe_unused]] static std::monostate nothing;
+    if constexpr (I == 1)
+      return value.error();
+    else if constexpr (is_void)
       return nothing;
-    } else {
-      return *expected;
-    }
+    else
+      return *value;
   }
 
-  /// Keeps what it holds if that is of the right kind.
-  static bool become(auto& in, T& to, bool has_value) {
-    if (!(has_value ? charge_in_place<value_codec, value_type>(in) : charge_in_place<error_codec, error_type>(in)))
-      return false;
-    if (to.has_value() != has_value) to = has_value ? T() : T(typename T::unexpected_type(error_type()));
-    return true;
+  template <std::size_t I>
+  static auto& emplace(T& value) {
+    if (index_of(value) != I) value = I == 0 ? T() : T(typename T::unexpected_type(typename T::error_type()));
+    return held<I>(value);
   }
 };
 

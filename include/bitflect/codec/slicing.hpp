@@ -64,4 +64,7 @@ struct unsliced_codec : Inner {
   }
 };
 
+template <class T, class Codec>
+using by_reference = std::conditional_t<may_slice<Codec, T>, unsliced_codec<T, Codec>, Codec>;
+
 }  // namespace bitflect::detail

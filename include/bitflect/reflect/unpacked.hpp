@@ -96,7 +96,9 @@ template <class Part>
 struct unpacked_part : Part {
   template <class Object>
   static constexpr auto& of(Object& object) noexcept {
-    if constexpr (std::is_const_v<Object>)
+    if constexpr (std::is_same_v<typename original<std::remove_const_t<Object>>::type, std::remove_const_t<Object>>)
+      return Part::of(object);
+    else if constexpr (std::is_const_v<Object>)
       return Part::of(object.whole);
     else
       return Part::of(object.repack());
