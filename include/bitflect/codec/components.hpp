@@ -78,7 +78,7 @@ concept real_components = has_components<T> && components<T>::size == Size && re
 constexpr std::size_t axis_named(const char* name) {
   if (*name == 'm') ++name;
   if (*name == '_') ++name;
-  if (*name == '\0' || !(name[1] == '\0' || same_text(name + 1, "_"))) return none;
+  if (*name == '\0' || (name[1] != '\0' && !same_text(name + 1, "_"))) return none;
   for (std::size_t i = 0; i < 8; ++i)
     if (*name == "xyzwXYZW"[i]) return i % 4;
   return none;

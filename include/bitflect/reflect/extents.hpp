@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -114,6 +115,11 @@ constexpr own_bytes own_bytes_of(bool lists_own_member) {
   return own;
 }
 
+/// Where alignas cannot be seen, a member may have the strictest alignment that its offset and its class allow.
+constexpr std::size_t alignment_at(position at, std::size_t of_class) {
+  return at.alignment != 0 ? at.alignment : std::size_t{1} << std::countr_zero(at.offset | of_class);
+}
+
 /// The member before which there is more room than its alignment explains.
 template <std::size_t N>
 constexpr fault find_gap(const std::array<extent, N>& members, own_bytes own) {
@@ -137,10 +143,7 @@ constexpr fault find_gap(const std::array<extent, N>& members, own_bytes own) {
     if (offset == none) return {};
     // Two objects of one empty class cannot share an address.
     if (end == 0 && own.has_empty_base && member.is_class) end = 1;
-    // Where alignas cannot be seen, the member may have the strictest alignment that its offset allows.
-    const std::size_t strictest = (offset | own.alignment) & (0 - (offset | own.alignment));
-    if (!reaches(offset, member.at.alignment != 0 ? member.at.alignment : strictest))
-      return {problem::unlisted_bytes, member.name};
+    if (!reaches(offset, alignment_at(member.at, own.alignment))) return {problem::unlisted_bytes, member.name};
     // `own.start` is only a bound, so the first member may end before it.
     const bool is_first = !member.is_empty() && !std::exchange(has_begun, true);
     end = greater(is_first ? 0 : end, offset + member.room);
