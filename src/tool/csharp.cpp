@@ -206,7 +206,7 @@ class struct_writer {
     if (const std::string cleared = cleared_value(next); !cleared.empty())
       out_->line("else if (" + stores + ") " + field(index) + " = " + cleared + ';');
     if (!next.checks_copy || !next.has_flag()) return;
-    std::string is_copy = "serializer.IsReader && !" + flag_name(next.flag);
+    std::string is_copy = (next.predicates.empty() ? "!" : "serializer.IsReader && !") + flag_name(next.flag);
     add_term(is_copy, allowed(index));
     out_->open("if (" + is_copy + ')');
     payloads_->check_copy(*next.value, field(index));

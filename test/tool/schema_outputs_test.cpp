@@ -92,6 +92,19 @@ TEST_CASE("a quaternion's components go to C# by their names") {
   CHECK(csharp_of("VecQuat", "0123").find("public VecQuat Turn;") != std::string::npos);
 }
 
+TEST_CASE("C# keeps a default outside the range, and checks a copy") {
+  const std::string range = R"({"kind": "range", "lo": 0, "hi": 7, "bits": 32, "full_width": true, "signed": true})";
+  const std::string code = bitflect::tool::generate_csharp(
+      *support::loaded(R"({"format": "bitflect-schema", "version": 1, "name": "Pick", "dialect": "unity::ngo",
+        "value": {"type": "Pick"}, "types": {"Pick": {"flag_bits": 8, "members": [
+          {"name": "hovered", "presence": "always", "value": {"kind": "integer", "bits": 32, "signed": true}},
+          {"name": "slot", "presence": "predicate", "flag": 0, "same_as": 0, "default": -1, "value": )" +
+                       range + "}]}}}"),
+      "");
+  CHECK(code.find("new Pick { Slot = -1 }") != std::string::npos);
+  CHECK(code.find("Slot <= 7", code.find("if (!hasSlot)")) != std::string::npos);
+}
+
 TEST_CASE("a change that neither the wire nor a name shows is identical") {
   check_diff({}, verdict::identical, "");
   check_diff({{R"("default": 1)", R"("default": 5)"}}, verdict::identical, "");
