@@ -1,5 +1,7 @@
 // Encodings with impossible arguments, or that clash.
 #include <array>
+#include <system_error>
+#include <variant>
 
 #include <bitflect/bitflect.hpp>
 
@@ -83,5 +85,36 @@ struct Subject {
   float amount;
 };
 BITFLECT_STRUCT(Subject, (amount, angle(8), clamp));
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_enum_of_unknown_range)  // error: the values that this enum can hold are unknown
+// names: "amount"
+enum Magic { magic = 0x46464952 };
+struct Subject {
+  Magic amount;
+};
+BITFLECT_STRUCT(Subject, amount);
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_too_few_bits_reserved)  // error: reserve_bits needs at least
+// names: "amount"
+struct Subject {
+  std::variant<int, float, bool> amount;
+};
+BITFLECT_STRUCT(Subject, (amount, bitflect::reserve_bits(1)));
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_hook_returns_a_number)  // error: could mean success or failure
+struct Subject {
+  int amount;
+};
+BITFLECT_STRUCT((Subject, after_decode([](const Subject& self) { return self.amount > 9 ? 22 : 0; })), amount);
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_predicate_returns_an_error_code)  // error: a predicate must answer yes or no
+struct Subject {
+  int amount;
+};
+BITFLECT_STRUCT(Subject, (amount, omit_if([](int) { return std::error_code(); })));
 const bool used = round_trip<Subject>();
 #endif

@@ -17,6 +17,9 @@ bitflect::result use([[maybe_unused]] bitflect::packet_writer<>& out, [[maybe_un
 #elif defined(CASE_missing_handler)  // error: the handlers cannot be called with this message
   return Messages::dispatch(in, [](const Ping&) {});
 
+#elif defined(CASE_handler_returns_a_number)  // error: could mean success or failure
+  return Messages::dispatch(in, [](const auto&) { return 22; });
+
 #else
   return Messages::write(out, Bye{}) ? Messages::dispatch(in, [](const auto&) {}) : bitflect::result(0);
 #endif

@@ -10,9 +10,10 @@
 
 namespace bitflect::detail {
 
-template <std::size_t Count>
+template <std::size_t Count, unsigned Bits = bits_for(Count - 1)>
 struct choice_codec {
-  static constexpr unsigned bits = bits_for(Count - 1);
+  static constexpr std::size_t count = Count;
+  static constexpr unsigned bits = Bits;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
@@ -28,10 +29,12 @@ struct choice_codec {
     return result;
   }
 
-  template <class... Codecs>
-  static constexpr void describe(auto& sink) {
+  /// `Types` lists the alternatives, where they may be other than structs.
+  template <class... Codecs, class Sink, class Types = mp::mp_list<Codecs...>>
+  static constexpr void describe(Sink& sink, Types types = {}) {
     sink.facts("kind", "choice");
     ((sink.begin("alternatives"), sink.template part<Codecs>("value"), sink.end()), ...);
+    if constexpr (!Sink::takes_notes) sink.template tell_apart<Codecs...>(types);
   }
 
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, std::size_t index) { return out.template put<bits>(index); }

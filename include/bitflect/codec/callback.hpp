@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <bitflect/codec/verdict.hpp>
 #include <bitflect/core/compiler.hpp>
 #include <bitflect/core/limits.hpp>
 #include <bitflect/reflect/options.hpp>
@@ -58,13 +59,13 @@ BITFLECT_DETAIL_INLINE bool lets_through(const Option& /*option*/, auto& /*curso
 template <class F>
 BITFLECT_DETAIL_INLINE bool lets_through(const omit_if_option<F>& option, auto& cursor, const auto& /*object*/,
                                          const auto& member) {
-  return !call_back(option.predicate, member, cursor);
+  return !is_yes(call_back(option.predicate, member, cursor));
 }
 
 template <class F>
 BITFLECT_DETAIL_INLINE bool lets_through(const present_if_option<F>& option, auto& cursor, const auto& object,
                                          const auto& /*member*/) {
-  return static_cast<bool>(call_back(option.predicate, object, cursor));
+  return is_yes(call_back(option.predicate, object, cursor));
 }
 
 /// Whether every predicate among a member's options wants it sent.
@@ -81,12 +82,7 @@ bool accepts(const Option& /*option*/, auto& /*cursor*/, auto& /*object*/) {
 
 template <class F>
 bool accepts(const after_decode_option<F>& option, auto& cursor, auto& object) {
-  if constexpr (std::is_void_v<decltype(call_back(option.hook, object, cursor))>) {
-    call_back(option.hook, object, cursor);
-    return true;
-  } else {
-    return static_cast<bool>(call_back(option.hook, object, cursor));
-  }
+  return succeeds([&]() -> decltype(auto) { return call_back(option.hook, object, cursor); });
 }
 
 template <std::size_t... I, class... Options>

@@ -6,6 +6,7 @@
 #include <optional>
 #include <type_traits>
 
+#include <bitflect/codec/clamping.hpp>
 #include <bitflect/codec/flat_member.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/optional.hpp>
@@ -121,7 +122,7 @@ struct carrier {
   BITFLECT_DETAIL_INLINE static bool is_present([[maybe_unused]] Cursor& cursor, const T& value,
                                                 [[maybe_unused]] const Default& otherwise) {
     if constexpr (Presence == rule::differs)
-      return !payload::same(cursor, value, otherwise);
+      return !is_default<payload>(cursor, value, otherwise);
     else
       return is_present(value);
   }

@@ -8,6 +8,7 @@
 #include <bitflect/codec/compare.hpp>
 #include <bitflect/codec/converted.hpp>
 #include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/verdict.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/reflect/value_options.hpp>
 
@@ -61,7 +62,7 @@ struct custom_codec : by_encoding<custom_codec<T, Codec>> {
   template <class Out>
   BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& value) {
     const std::uint64_t start = out.position();
-    if (!out.enter() || !settle(out, Codec::encode(out, value))) return false;
+    if (!out.enter() || !settle(out, is_success(Codec::encode(out, value)))) return false;
     constexpr shape bounds = shape_of<custom_codec, Out::packed>;
     const std::uint64_t bits = out.position() - start;
     return out.expect(bits >= bounds.min_bits && bits <= bounds.max_bits, errc::invalid_value,
@@ -71,7 +72,7 @@ struct custom_codec : by_encoding<custom_codec<T, Codec>> {
   template <class In>
   BITFLECT_DETAIL_NOINLINE static bool decode(In& in, T& value) {
     in.point_at(in.position());
-    return in.enter() && settle(in, Codec::decode(in, value));
+    return in.enter() && settle(in, is_success(Codec::decode(in, value)));
   }
 
   static bool assign(auto& /*in*/, T& to, const T& from) { return assign_opaque(to, from); }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include <bitflect/codec/checked.hpp>
 #include <bitflect/codec/interface.hpp>
@@ -34,17 +35,29 @@ struct enumerator_check {
                          "{} is not an enumerator of {} ({})", widen(value), name_of_type<E>(),
                          static_text{enumerators<E>::listing.data()});
   }
+
+  /// After decoding. An enum without a fixed type must not be left with a value that it cannot hold.
+  BITFLECT_DETAIL_INLINE static bool expect(auto& in, E& value)
+    requires unfixed_enum<E>
+  {
+    const bool ok = expect(in, std::as_const(value));
+    if (enumerators<E>::index_of(widen(value)) >= enumerators<E>::count) set_bits(value, 0);
+    return ok;
+  }
 };
 
 /// `Codec`, which for a described enum also refuses any value that has no name.
 template <class T, class Codec>
 using only_enumerators = std::conditional_t<described_enum<T>, checked_codec<Codec, enumerator_check<T>>, Codec>;
 
-/// The code is the value's place among the enumerators, in order of value.
-template <class E>
+/// The code is the value's place among the enumerators, in order of value. `Reserved` is from `reserve_bits`, or 0.
+template <class E, unsigned Reserved = 0>
 struct enum_codec : bitwise {
   using known = enumerators<E>;
-  static constexpr unsigned bits = known::count == 0 ? 0 : bits_for(known::count - 1);
+  static constexpr unsigned bits = greater(Reserved, known::count == 0 ? 0 : bits_for(known::count - 1));
+
+  template <unsigned Bits>
+  using reserved = provided<bits <= Bits && Bits <= 32, problem::bad_reserve, enum_codec<E, Bits>>;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
@@ -53,6 +66,7 @@ struct enum_codec : bitwise {
 
   static constexpr void describe(auto& sink) {
     sink.facts("kind", "enum");
+    if constexpr (Reserved != 0) sink.facts("bits", Reserved);
     describe_enumerators<E>(sink);
   }
 

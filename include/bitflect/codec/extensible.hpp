@@ -5,56 +5,11 @@
 #include <cstdint>
 #include <utility>
 
-#include <bitflect/codec/varint.hpp>
+#include <bitflect/codec/body.hpp>
 #include <bitflect/codec/walk.hpp>
-#include <bitflect/core/reader.hpp>
-#include <bitflect/core/writer.hpp>
 #include <bitflect/plan/flag_schedule.hpp>
 
 namespace bitflect::detail {
-
-using body_length = varint_codec<std::uint64_t>;
-
-/// Writes the length, and lets `body(cursor)` write the bits.
-template <class Out, class Body>
-bool encode_body(Out& out, Body body) {
-  counter<mode<typename Out::dialect, true, typename Out::context_type, path::checked>> size(out.state());
-  size.skip(out.position());
-  if (!body(size)) return false;
-  const std::uint64_t bits = size.position() - out.position();
-  if (!body_length::encode(out, bits)) return false;
-  if constexpr (requires { out.skip(bits); }) {
-    out.skip(Out::packed ? bits : 8 * bytes_for(bits));
-    return true;
-  } else if constexpr (Out::packed) {
-    return body(out);
-  } else {
-    return out.in_bits(body);
-  }
-}
-
-/// Reads the length, and gives `body(cursor)` a cursor that ends there. What it leaves is skipped.
-template <class In, class Body>
-bool decode_body(In& in, Body body) {
-  std::uint64_t bits = 0;
-  if (!body_length::decode(in, bits) ||
-      !in.expect(bits <= in.remaining_bits(), errc::truncated, "the input ends: {} bits are needed and {} are left",
-                 bits, in.remaining_bits()))
-    return false;
-  if constexpr (In::packed) {
-    In inner = in.split(bits);
-    return body(inner);
-  } else {
-    word_padding padding;
-    bit_reader<typename In::mode_type::in_bits> inner(in.state(), padding.pad(in.input()), in.position(),
-                                                      in.position() + bits);
-    if (!body(inner)) return false;
-    in.point_at(in.position() + bits);
-    const std::byte* const first = in.skip_bytes(narrow<std::size_t>(bytes_for(bits)));
-    return in.expect(bits % 8 == 0 || load<1>(first + bits / 8) >> bits % 8 == 0, errc::stray_bits,
-                     "a padding bit after the body is set");
-  }
-}
 
 template <class Plan, class Extra, class Steps = std::make_index_sequence<Plan::table.step_count>>
 struct extensible_walk;
@@ -82,7 +37,8 @@ struct extensible_walk<Plan, Extra, std::index_sequence<S...>> : walk<Plan, Extr
   template <class Out>
   static bool encode(Out& out, const object& from) {
     const flags set = plain::flags_of(out, from);
-    return encode_body(out, [&](auto& body) { return (encode_step<S>(body, from, set) && ...); });
+    return encode_body<!shape_of<plain, true>.pure>(
+        out, [&](auto& body) { return (encode_step<S>(body, from, set) && ...); });
   }
 
   template <class In>
@@ -134,13 +90,27 @@ struct extensible_walk<Plan, Extra, std::index_sequence<S...>> : walk<Plan, Extr
         in.read(bit, 1);
         read.set.raise_if(flag, bit != Plan::inverted[flag]);
       }
-      constexpr bool takes_bits = payload_bits<Step, mp::mp_list<>>() != 0;
-      const bool is_unknown =
-          (code::info.has_flag() && schedule.position[code::info.has_flag() ? code::flag : 0] >= read.flags_read) ||
-          (takes_bits && read.flags_read == flags_before && code::travels(read.set) != 0 && !in.has_units(1));
-      return (is_unknown ? code::store_default(in, to) : code::decode_payload(in, to, read.set)) ||
-             in.blame_member(code::info.name);
+      bool ok = false;
+      if (code::info.has_flag() && schedule.position[code::info.has_flag() ? code::flag : 0] >= read.flags_read)
+        ok = code::store_default(in, to);
+      else if (read.flags_read == flags_before && code::travels(read.set) != 0 && !in.has_units(1))
+        ok = decode_at_end<code>(in, to, read.set);
+      else
+        ok = code::decode_payload(in, to, read.set);
+      return ok || in.blame_member(code::info.name);
     }
+  }
+
+  /// The body ends where the payload would start. One that can take no bits is missing only if it asks for some.
+  template <class Code>
+  static bool decode_at_end(auto& in, object& to, [[maybe_unused]] const flags& set) {
+    if constexpr (shape_of<typename Code::payload, true>.min_bits == 0) {
+      const auto before = in.state();
+      if (Code::decode_payload(in, to, set)) return true;
+      if (report(in.state().failure).finish(nullptr).error().code != errc::truncated) return false;
+      in.state() = before;
+    }
+    return Code::store_default(in, to);
   }
 };
 

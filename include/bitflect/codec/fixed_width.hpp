@@ -12,7 +12,7 @@ namespace bitflect::detail {
 
 template <class T, unsigned Bits, bool Clamps>
 struct fixed_width_codec {
-  static constexpr bool is_signed = std::is_signed_v<underlying<T>>;
+  static constexpr bool is_signed = has_sign<T>;
   static constexpr auto hi = static_cast<widened<T>>(low_bits(is_signed ? Bits - 1 : Bits));
   using bounds = integer_bounds<T, is_signed ? ~hi : 0, hi, Clamps>;
 
@@ -21,18 +21,19 @@ struct fixed_width_codec {
     shape result = shape::packed_field(Bits, Packed);
     result.exact = !Clamps;
     result.encodes_zero = result.decodes_zeros = true;
-    return result;
+    return holdable<T>::limit(result);
   }
 
   static constexpr void describe(auto& sink) {
     sink.facts("kind", "integer", "bits", Bits, "signed", is_signed);
     sink.notes("clamp", Clamps);
+    holdable<T>::describe(sink);
   }
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
-    const widened<T> number = bounds::to_send(value);
-    return bounds::expect_inside(out, number) &&
+    const widened<T> number = bounds::template to_send<Out>(value);
+    return bounds::expect_inside(out, number) && holdable<T>::expect(out, number) &&
            out.template put<Bits>(static_cast<std::uint64_t>(number) & low_bits(Bits));
   }
 
@@ -40,12 +41,11 @@ struct fixed_width_codec {
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
     std::uint64_t code = 0;
     if (!in.template take<Bits>(code)) return false;
-    set_bits(value, is_signed ? static_cast<std::uint64_t>(sign_extend(code, Bits)) : code);
-    return true;
+    return holdable<T>::store(in, value, is_signed ? static_cast<std::uint64_t>(sign_extend(code, Bits)) : code);
   }
 
-  BITFLECT_DETAIL_INLINE static bool same(auto& /*cursor*/, const T& a, const T& b) noexcept {
-    return bounds::to_send(a) == bounds::to_send(b);
+  BITFLECT_DETAIL_INLINE static bool same(auto& cursor, const T& a, const T& b) noexcept {
+    return bounds::same(cursor, a, b);
   }
 };
 

@@ -26,11 +26,17 @@ BITFLECT_DETAIL_INLINE std::uint64_t move_bits([[maybe_unused]] std::uint64_t va
 }
 
 /// `T` is a `flag_set<E>` or an `E`. Without `Shrinks` the bits stay where they are, at the enum's full width.
-template <class T, class E, bool Shrinks>
+/// `Reserved` is from `reserve_bits`, or 0.
+template <class T, class E, bool Shrinks, unsigned Reserved = 0>
 struct flag_set_codec : bitwise {
   static constexpr std::uint64_t known = enumerators<E>::all_bits;
-  static constexpr auto bits = static_cast<unsigned>(Shrinks ? std::popcount(known) : 8 * static_cast<int>(sizeof(E)));
-  static constexpr std::uint64_t known_on_wire = Shrinks ? low_bits(bits) : known;
+  static constexpr auto count = static_cast<unsigned>(std::popcount(known));
+  static constexpr unsigned bits = Shrinks ? greater(count, Reserved) : unsigned{8 * sizeof(E)};
+  static constexpr std::uint64_t known_on_wire = Shrinks ? low_bits(count) : known;
+
+  template <unsigned Bits>
+  using reserved =
+      provided<count <= Bits && Bits <= 8 * sizeof(E), problem::bad_reserve, flag_set_codec<T, E, Shrinks, Bits>>;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/clamping.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/core/float_bits.hpp>
 #include <bitflect/reflect/value_options.hpp>
@@ -38,7 +38,7 @@ BITFLECT_DETAIL_INLINE std::uint64_t widen_half(std::uint64_t code) noexcept {
 }
 
 template <real T, bool Clamps>
-struct half_codec : by_code<half_codec<T, Clamps>> {
+struct half_codec : by_clamped_code<half_codec<T, Clamps>, half_codec<T, false>> {
   using format = float_format<T>;
 
   template <bool Packed, class Seen>
@@ -62,7 +62,8 @@ struct half_codec : by_code<half_codec<T, Clamps>> {
       code = half_infinity | (magnitude >> (format::fraction_bits - 10) & 0x3ffU);
       if (magnitude > format::infinity && code == half_infinity) code |= 0x200U;
     } else {
-      if (!out.expect(Clamps || code < half_infinity, errc::out_of_range, "{} is too large for a half float", value))
+      if (!out.expect((Clamps && !only_checks<Out>) || code < half_infinity, errc::out_of_range,
+                      "{} is too large for a half float", value))
         return false;
       code = lesser(code, half_infinity - 1);
     }

@@ -9,6 +9,7 @@
 #include <limits>
 #include <type_traits>
 
+#include <bitflect/codec/holdable.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/core/float_bits.hpp>
 
@@ -21,24 +22,20 @@ template <class T>
 concept integer_or_enum = integer<T> || (std::is_enum_v<T> && sizeof(T) <= 8);
 
 template <class T>
-using underlying = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, tag<T>>::type;
-
-template <class T>
 inline constexpr unsigned value_bits = std::is_same_v<underlying<T>, bool> ? 1 : 8 * sizeof(T);
 
 /// An integer or enum as a 64-bit number of its own signedness.
 template <integer_or_enum T>
 BITFLECT_DETAIL_INLINE auto widen(const T& value) noexcept {
-  if constexpr (std::is_signed_v<underlying<T>>)
+  if constexpr (has_sign<T>)
     return sign_extend(bits_of(value), 8 * sizeof(T));
   else
     return bits_of(value);
 }
 
-/// A character is a code unit, whatever the sign of `char` and `wchar_t` is on this platform.
+/// At its full width a character is a code unit, whatever the sign of `char` and `wchar_t` is on this platform.
 template <class T>
-inline constexpr bool is_signed_number =
-    std::is_signed_v<underlying<T>> && !std::is_same_v<underlying<T>, char> && !std::is_same_v<underlying<T>, wchar_t>;
+inline constexpr bool is_signed_number = has_sign<T> && !plain_character<T>;
 
 /// 0 or 1 in `Bits` bits.
 template <unsigned Bits>
@@ -79,7 +76,7 @@ struct number_codec : bitwise {
     shape result = shape::fixed(bits);
     result.raw = (little_endian || sizeof(T) == 1) && !is_bool_enum;
     result.decodes_zeros = true;
-    return result;
+    return holdable<T>::limit(result);
   }
 
   static constexpr void describe(auto& sink) {
@@ -89,10 +86,14 @@ struct number_codec : bitwise {
       sink.facts("kind", "bool", "bits", bits);
     else
       sink.facts("kind", "integer", "bits", bits, "signed", is_signed_number<T>);
+    holdable<T>::describe(sink);
   }
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+    if constexpr (holdable<T>::is_checked) {
+      if (!holdable<T>::expect(out, widen(value))) return false;
+    }
     return out.template put<bits>(bits_of(value));
   }
 
@@ -104,8 +105,7 @@ struct number_codec : bitwise {
       set_bits(value, code & 1U);
       return in.expect(code <= 1, errc::invalid_value, "{} is not a bool", code);
     } else {
-      set_bits(value, code);
-      return true;
+      return holdable<T>::store(in, value, code);
     }
   }
 };

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/clamping.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/quantized_block.hpp>
 #include <bitflect/core/grid.hpp>
@@ -25,7 +25,7 @@ constexpr grid grid_for(const quantize_option& option) {
 }
 
 template <real T, quantize_option Option, bool Clamps>
-struct quantize_codec : by_code<quantize_codec<T, Option, Clamps>> {
+struct quantize_codec : by_clamped_code<quantize_codec<T, Option, Clamps>, quantize_codec<T, Option, false>> {
   static constexpr grid points = grid_for<T>(Option);
   static constexpr quantizer<T> scale{points};
   static constexpr unsigned bits = bits_for(points.last_code());
@@ -51,7 +51,7 @@ struct quantize_codec : by_code<quantize_codec<T, Option, Clamps>> {
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
-    if constexpr (Clamps) {
+    if constexpr (Clamps && !only_checks<Out>) {
       return out.expect(!is_nan(value), errc::invalid_value, "NaN cannot be quantised") &&
              out.template put<bits>(scale.code_of(scale.clamped(value)));
     } else {

@@ -1,7 +1,6 @@
 // The step of a member that needs its struct: for a default, a predicate, another member's flag or a bit-field.
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -9,10 +8,15 @@
 
 #include <bitflect/codec/callback.hpp>
 #include <bitflect/codec/carrier.hpp>
+#include <bitflect/codec/default_digest.hpp>
 #include <bitflect/codec/number.hpp>
+#include <bitflect/codec/same_as.hpp>
 #include <bitflect/plan/plan.hpp>
 
 namespace bitflect::detail {
+
+template <class Plan, std::size_t I, class Extra>
+struct member;
 
 /// `Member` is a `member`. See steps.hpp for the functions.
 template <class Member>
@@ -32,15 +36,27 @@ struct special_step {
   static constexpr bool is_optional = info.has_flag() || info.has_conditions();
   static constexpr bool is_canonical = policy<typename plan_type::dialect>::canonical;
 
+  /// Whether the member's rule alone wants it sent.
+  BITFLECT_DETAIL_LAYER static bool rule_holds([[maybe_unused]] auto& cursor, const object& from) {
+    if constexpr (presence == rule::differs)
+      return carrier_type::is_present(cursor, access{}(from), default_if<true>(from)) ||
+             !is_default_shared<field, object>();
+    else
+      return carrier_type::is_present(access{}(from));
+  }
+
   /// Whether the member's rule and predicates want it sent. `when` and `unless` come later.
   template <class Cursor>
   BITFLECT_DETAIL_LAYER static bool is_present([[maybe_unused]] Cursor& cursor, const object& from) {
-    bool present = carrier_type::is_present(cursor, access{}(from), default_if<(presence == rule::differs)>(from));
-    if constexpr (info.has_predicate()) {
+    bool present = rule_holds(cursor, from);
+    if constexpr (only_checks<Cursor>) {
+      return present && !info.rules.omit_if && !info.rules.present_if;
+    } else if constexpr (info.has_predicate()) {
       using part = mp::mp_at_c<typename plan_type::parts, info.part>;
       present = both(present, predicates_hold(field::options, cursor, part::of(from), access{}(from)));
+      if constexpr (info.source != none)
+        present = present && (is_remembered(from) || !copy<>::serves(cursor, access{}(from), source_of(from)));
     }
-    if constexpr (info.source != none) present = present && (!equals_source(cursor, from) || is_remembered(from));
     return present;
   }
 
@@ -136,10 +152,15 @@ struct special_step {
       return store_default(in, to);
     else if constexpr (info.source != none)
       return fill(in, to, present, [&](type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
-        return carrier_type::read(in, value, present, source_of(to));
+        return carrier_type::read(in, value, present, source_of(to)) &&
+               (present != 0 || copy<>::expect_valid(in, value));
       });
     else
       return fill(in, to, present, [&](type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
+        if constexpr (presence == rule::differs) {
+          // The writer sends such a member even where it has the default.
+          if (present != 0 && !is_default_shared<field, object>()) return payload::decode(in, value);
+        }
         return carrier_type::read(in, value, present, default_if<(info.has_flag() && !carrier_type::empties)>(to));
       });
   }
@@ -155,7 +176,8 @@ struct special_step {
       return presence == rule::truth || in.expect(is_kept, errc::out_of_range, "the value does not fit the bit-field");
     } else {
       if (!give(access{}(to))) return false;
-      if constexpr (info.memory != none) remember(to, present != 0 && equals_source(in, to));
+      if constexpr (info.memory != none)
+        remember(to, present != 0 && copy<>::is_equal(in, access{}(to), source_of(to)));
       return true;
     }
   }
@@ -163,13 +185,9 @@ struct special_step {
   static const type& source_of(const object& value) { return typename Member::source::access{}(value); }
 
  private:
-  /// Before any rounding, where the type can tell.
-  static bool equals_source([[maybe_unused]] auto& cursor, const object& value) {
-    if constexpr (!std::is_array_v<type> && std::equality_comparable<type>)
-      return access{}(value) == source_of(value);
-    else
-      return payload::same(cursor, access{}(value), source_of(value));
-  }
+  /// A template, as only a member with `same_as` has a source.
+  template <class Self = Member>
+  using copy = source_copy<Self, member<plan_type, Self::info.source, mp::mp_list<>>>;
 
   static bool is_remembered([[maybe_unused]] const object& value) {
     if constexpr (info.memory != none)

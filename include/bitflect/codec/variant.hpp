@@ -24,7 +24,9 @@ struct variant_codec {
     return choice::template shape_with<Packed>(shape_of<Codecs, Packed, Seen>...);
   }
 
-  static constexpr void describe(auto& sink) { choice::template describe<Codecs...>(sink); }
+  static constexpr void describe(auto& sink) {
+    choice::template describe<Codecs...>(sink, mp::mp_rename<T, mp::mp_list>{});
+  }
 
   template <class Out>
   static bool encode(Out& out, const T& value) {

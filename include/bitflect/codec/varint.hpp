@@ -13,15 +13,15 @@ namespace bitflect::detail {
 /// An integer with its sign folded into the lowest bit, so that small negative numbers are short too.
 template <class T>
 BITFLECT_DETAIL_INLINE std::uint64_t folded(const T& value) noexcept {
-  if constexpr (std::is_signed_v<underlying<T>>)
+  if constexpr (has_sign<T>)
     return zigzag(widen(value));
   else
     return bits_of(value);
 }
 
 template <class T>
-BITFLECT_DETAIL_INLINE void set_folded(T& value, std::uint64_t code) noexcept {
-  set_bits(value, std::is_signed_v<underlying<T>> ? static_cast<std::uint64_t>(unzigzag(code)) : code);
+BITFLECT_DETAIL_INLINE bool store_folded(auto& in, T& value, std::uint64_t code) {
+  return holdable<T>::store(in, value, has_sign<T> ? static_cast<std::uint64_t>(unzigzag(code)) : code);
 }
 
 /// The top bit of each byte, or with `MarksLow` the lowest, says that another follows. Only the shortest spelling is
@@ -34,15 +34,17 @@ struct varint_codec : bitwise {
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
-    return shape::varying(8, 8 * ((value_bits + 6) / 7));
+    return holdable<T>::limit(shape::varying(8, 8 * ((value_bits + 6) / 7)));
   }
 
   static constexpr void describe(auto& sink) {
-    sink.facts("kind", "varint", "bits", value_bits, "signed", std::is_signed_v<underlying<T>>, "marks_low", MarksLow);
+    sink.facts("kind", "varint", "bits", value_bits, "signed", has_sign<T>, "marks_low", MarksLow);
+    holdable<T>::describe(sink);
   }
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+    if (!holdable<T>::expect(out, widen(value))) return false;
     std::uint64_t rest = folded(value);
     for (; rest > 0x7f; rest >>= 7U)
       if (!out.template put<8>((rest & 0x7fU) << group_shift | marker)) return false;
@@ -63,8 +65,8 @@ struct varint_codec : bitwise {
         return in.fail(errc::out_of_range, "the varint does not fit in {} bits", value_bits);
       code |= group << shift;
       if (more) continue;
-      set_folded(value, code);
-      return in.expect(group != 0 || shift == 0, errc::not_canonical, "the varint is longer than it needs to be");
+      return in.expect(group != 0 || shift == 0, errc::not_canonical, "the varint is longer than it needs to be") &&
+             store_folded(in, value, code);
     }
   }
 };
@@ -77,21 +79,25 @@ struct short_integer_codec : bitwise {
   static constexpr shape shape_in() {
     shape result = shape::varying(Least, Most);
     result.asks_for_bits = requires { Code.asks_for_bits; };
-    return result;
+    return holdable<T>::limit(result);
   }
 
   static constexpr void describe(auto& sink) {
     Code.describe(sink);
-    sink.facts("signed", std::is_signed_v<underlying<T>>);
+    sink.facts("signed", has_sign<T>);
+    holdable<T>::describe(sink);
   }
 
-  static bool encode(auto& out, const T& value) { return Code.encode(out, folded(value)); }
+  static bool encode(auto& out, const T& value) {
+    return holdable<T>::expect(out, widen(value)) && Code.encode(out, folded(value));
+  }
 
   static bool decode(auto& in, T& value) {
+    const std::uint64_t start = in.position();
     std::uint64_t number = 0;
     if (!Code.decode(in, number)) return false;
-    set_folded(value, number);
-    return true;
+    in.point_at(start);
+    return store_folded(in, value, number);
   }
 };
 

@@ -190,7 +190,8 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
       return tag<decltype(stretch_of(steps_from<Step, together.count>{}))>{};
     else if constexpr (together.count != 0)
       return tag<idle_step>{};
-    else if constexpr (Reads && is_bool_byte(table, flag / 8 * 8) && table.owners[flag] == table.steps[Step])
+    else if constexpr (Reads && is_bool_byte(table, flag / 8 * 8) &&
+                       table.owners[lesser(flag, table.all_flags)] == table.steps[Step])
       return tag<std::conditional_t<flag % 8 == 0, bool_byte<members, table.steps[Step]>, idle_step>>{};
     else
       return tag<step<Step>>{};

@@ -30,22 +30,33 @@ struct grid {
     return static_cast<double>(uses_below(is_below) ? below : above);
   }
 
-  /// Whether each code has a value of its own in `T`.
+  /// So many codes that a double has no room for the half that rounds one.
+  [[nodiscard]] constexpr bool is_wide() const { return last_code() > std::uint64_t{1} << 50U; }
+
+  /// Whether each code has a value of its own in `T`: the steps are coarse enough to be rounded, or need no rounding.
   template <real T>
   [[nodiscard]] constexpr bool suits() const {
     if (last_code() == 0) return false;
     constexpr double margin = sizeof(T) == 4 ? 1 + 0x1p-26 : 16;
     constexpr double least_step = sizeof(T) == 4 ? 0x1p-125 : 0x1p-1000;
-    const auto is_coarse = [&](bool is_below, double end) {
+    const auto side_suits = [&](bool is_below, double end) {
       const double step = length(is_below) / steps(is_below);
-      return step >= least_step && step >= margin * float_format<T>::gap_below(static_cast<T>(end));
+      const double gap = float_format<T>::gap_below(static_cast<T>(end));
+      if (!(step >= least_step && step >= gap)) return false;
+      if (step >= margin * gap && !is_wide()) return true;
+      // The end is a multiple of the gap, so the points all are if the length is a whole number of gaps for each step.
+      const auto gaps = static_cast<std::uint64_t>(length(is_below) / gap);
+      const std::uint64_t count = is_below ? below : above;
+      const double nearest = is_below ? -origin() : origin();
+      return static_cast<double>(gaps) * gap == length(is_below) && end - length(is_below) == nearest &&
+             gaps % count == 0 && (!is_wide() || std::has_single_bit(gaps / count));
     };
-    return (below == 0 || is_coarse(true, -lo)) && (above == 0 || is_coarse(false, hi));
+    return (below == 0 || side_suits(true, -lo)) && (above == 0 || side_suits(false, hi));
   }
 
   /// Steps no larger than `step`. Invalid arguments give a grid without codes.
   static constexpr grid by_step(double lo, double hi, double step) {
-    if (!is_range(lo, hi) || !(step > 0) || !((hi - lo) * 0x1p-50 < step)) return {};
+    if (!is_range(lo, hi) || !(step > 0) || !((hi - lo) * 0x1p-55 < step)) return {};
     grid result{lo, hi};
     result.below = steps_over(result.origin() - lo, step);
     result.above = steps_over(hi - result.origin(), step);
@@ -54,7 +65,7 @@ struct grid {
 
   /// Every code of `bits` bits, shared between the two sides so that the larger step is least.
   static constexpr grid by_bits(double lo, double hi, unsigned bits) {
-    if (!is_range(lo, hi) || bits == 0 || bits > 50) return {};
+    if (!is_range(lo, hi) || bits == 0 || bits > 54) return {};
     const std::uint64_t all = low_bits(bits);
     if (lo >= 0) return {lo, hi, 0, all};
     if (hi <= 0) return {lo, hi, all, 0};
@@ -111,6 +122,7 @@ class quantizer {
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t code_of(T value) const noexcept {
     const double distance = origin_ == 0 ? rounded<double>(value) : sum(value, -origin_);
     const double scale = scale_[has_one_step_ ? 0 : narrow<std::size_t>(bits_of(value) >> format::sign_shift)];
+    if (points_.is_wide()) return points_.below + static_cast<std::uint64_t>(nearest_whole(product(distance, scale)));
     return round_with_offset(product(distance, scale), static_cast<double>(points_.below));
   }
 
@@ -133,6 +145,13 @@ class quantizer {
   friend class quantizer_lanes;
 
   [[nodiscard]] constexpr bool is_symmetric() const noexcept { return lowest_ == narrow<word>(~highest_); }
+
+  /// Halves go upward.
+  BITFLECT_DETAIL_INLINE static std::int64_t nearest_whole(double value) noexcept {
+    const auto whole = static_cast<std::int64_t>(value);
+    const double rest = sum(value, -static_cast<double>(whole));
+    return whole + std::int64_t{rest >= 0.5} - std::int64_t{rest < -0.5};
+  }
 
   BITFLECT_DETAIL_INLINE static word rank_of(const T& value) noexcept {
     return format::rank(opaque(narrow<word>(bits_of(value))));

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <bitflect/codec/count.hpp>
+#include <bitflect/codec/reserve.hpp>
 #include <bitflect/codec/select.hpp>
 #include <bitflect/codec/varint.hpp>
 #include <bitflect/plan/policy.hpp>

@@ -12,6 +12,7 @@ template <class T>
 concept value_initialisable = !std::is_array_v<T> && requires { T(); };
 
 template <class T>
+  requires(!value_initialisable<T>)
 const T& default_object() {
   static const T object{};
   return object;
@@ -23,11 +24,22 @@ BITFLECT_DETAIL_COLD T make_default() {
   return T();
 }
 
-template <value_initialisable T>
+/// Each `Which` is an object of its own.
+template <value_initialisable T, int Which = 0>
 const T& default_object() {
   static const T object = make_default<T>();
   return object;
 }
+
+template <class T>
+constexpr bool can_build() {
+  [[maybe_unused]] const T object = T();
+  return true;
+}
+
+/// A value-initialised `T` can be built in a constant expression.
+template <class T>
+concept is_constant = value_initialisable<T> && requires { typename std::bool_constant<can_build<T>()>; };
 
 template <class Field, class T>
 constexpr field_type<Field, T> constant_default() {

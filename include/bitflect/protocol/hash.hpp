@@ -1,17 +1,20 @@
-// schema_hash: a type's description, folded into 64 bits at compile time.
+// schema_hash: a type's description, folded into 64 bits.
 #pragma once
 
-#include <bit>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <bitflect/call/message.hpp>
-#include <bitflect/plan/description.hpp>
+#include <bitflect/codec/default_digest.hpp>
+#include <bitflect/plan/fact_hash.hpp>
+#include <bitflect/protocol/type_order.hpp>
 
 namespace bitflect {
 namespace detail {
@@ -35,104 +38,146 @@ constexpr bool is_literal_everywhere() {
     return false;
 }
 
+/// Holds a default object that is never destroyed, as a smart pointer can be built in a constant but not destroyed.
+template <class T>
+union undestroyed {
+  constexpr undestroyed() : object() {}
+  constexpr ~undestroyed() {}  // NOLINT(modernize-use-equals-default): that would be deleted
+  char none;
+  T object;
+};
+
+template <class T>
+inline constexpr undestroyed<T> kept_default{};
+
+#if defined(__clang__)
+/// clang builds such an object only as a variable, and tells whether it could by whether it folds a part of it.
+template <class T>
+struct trial_build {
+  undestroyed<T> holder;
+  bool is_built = true;
+};
+
+template <class T>
+inline const auto trial_default = trial_build<T>{};  // `auto` has it instantiated before the test.
+
+template <class T>
+concept can_keep_default = __builtin_constant_p(trial_default<T>.is_built) != 0;
+#else
+template <class T>
+concept can_keep_default = is_constant<undestroyed<T>>;
+#endif
+
+template <class Field, class T>
+constexpr void add_constant_default(fact_hash& hash) {
+  if constexpr (is_literal_everywhere<T>()) {
+    const T object = T();
+    detail::add_default(hash, typename Field::access{}(object));
+  } else {
+    detail::add_default(hash, typename Field::access{}(kept_default<T>.object));
+  }
+}
+
+template <class Field, class T>
+constexpr bool can_add_constant_default() {
+  fact_hash hash;
+  add_constant_default<Field, T>(hash);
+  return true;
+}
+
+template <class Field, class T>
+concept has_visible_default = (is_literal_everywhere<T>() || can_keep_default<T>) &&
+                              requires { typename std::bool_constant<can_add_constant_default<Field, T>()>; };
+
 template <class Codec, class Open>
 constexpr std::uint64_t hash_codec();
 
 template <class Codec, class Open>
-inline constexpr std::uint64_t hash_of = hash_codec<Codec, Open>();
+inline constexpr std::uint64_t constant_hash = hash_codec<Codec, Open>();
+
+/// It is not a constant if it needs a default that can be seen only at run time.
+template <class Codec, class Open>
+constexpr std::uint64_t hash_of() {
+  if constexpr (requires { typename std::integral_constant<std::uint64_t, hash_codec<Codec, Open>()>; })
+    return constant_hash<Codec, Open>;
+  else
+    return hash_codec<Codec, Open>();
+}
+
+/// What `name_precedes` orders an alternative by. `T` may be the codec of a struct.
+template <class T>
+constexpr std::string_view sorting_name() {
+  if constexpr (std::is_arithmetic_v<T>)
+    return {};
+  else if constexpr (requires {
+                       T::template shape_in<false, void>;
+                       T::signature();
+                     })
+    return T::signature();
+  else
+    return signature_of<T>();
+}
 
 /// See plan/description.hpp. `Open` lists the recursive structs that are being described, innermost first.
 template <class Open = mp::mp_list<>>
-class hash_sink {
+class hash_sink : public fact_hash {
  public:
   static constexpr bool takes_notes = false;
 
-  constexpr void facts(auto... pairs) {
-    for_each_pair([this](const char* key, auto value) { this->fact(key, value); }, pairs...);
-  }
   constexpr void notes(auto... /*pairs*/) {}
 
   template <class Codec>
   constexpr void part(const char* key) {
-    fact(key, hash_of<Codec, Open>);
+    facts(key, hash_of<Codec, Open>());
   }
 
   template <class Codec>
   constexpr void same_as() {
-    inner_ = hash_of<Codec, Open>;
+    inner_ = hash_of<Codec, Open>();
   }
-
-  constexpr void begin(const char* key) { fact(key, true); }
-  constexpr void end() { mix(0); }
 
   template <class Codec, class T>
   constexpr void opaque(static_text /*name*/) {}
 
-  /// Only a default that is a constant number, or a vector of them, can be seen. Zeros count as none.
+  /// Zeros and empty containers count as none.
   template <class Member>
   constexpr void default_of() {
     using object = typename Member::plan_type::type;
-    using type = typename Member::type;
-    if constexpr ((std::is_scalar_v<type> || has_components<type>) && is_literal_everywhere<object>()) {
-      if constexpr (has_constant_default<typename Member::field, object>)
-        default_value(default_constant<typename Member::field, object>, 0);
+    using field = typename Member::field;
+    // Peers with one hash know the same members, so `extensible` alone never makes them use a default.
+    constexpr bool is_used =
+        (Member::info.has_flag() && !Member::carrier_type::empties) || Member::info.has_conditions();
+    if constexpr (value_initialisable<object>) {
+      if constexpr (!is_used && !(is_literal_everywhere<object>() && is_constant<object>)) {
+        return;
+      } else if constexpr (has_visible_default<field, object>) {
+        add_constant_default<field, object>(*this);
+      } else if constexpr (!made_at_run_time<object>) {
+        // This runs before `main`, so it leaves the walk's own default object unbuilt.
+        const auto& first = typename field::access{}(default_object<object, 2>());
+        if (digest_of(first) == digest_of(typename field::access{}(default_object<object, 3>())))
+          detail::add_default(*this, first);
+      }
+    }
+  }
+
+  /// Adds the places of two alternatives with one wire if they are not in the order of their names.
+  template <class... Codecs, class... Types>
+  constexpr void tell_apart(mp::mp_list<Types...> /*types*/) {
+    const std::array<std::uint64_t, sizeof...(Codecs)> hashes{hash_of<Codecs, Open>()...};
+    const std::array<std::string_view, sizeof...(Types)> names{sorting_name<Types>()...};
+    for (std::size_t i = 0; i < hashes.size(); ++i) {
+      std::size_t overtaken = 0;
+      for (std::size_t j = 0; j < i; ++j)
+        overtaken += std::size_t{hashes[i] == hashes[j] && name_precedes(names[i], names[j])};
+      if (overtaken != 0) facts("alternative", i, "overtaken", overtaken);
     }
   }
 
   /// A codec that only passes its value on has the hash of the one that it wraps.
-  [[nodiscard]] constexpr std::uint64_t value() const { return state_ ^ start ^ inner_; }
+  [[nodiscard]] constexpr std::uint64_t value() const { return fact_hash::value() ^ inner_; }
 
  private:
-  static constexpr std::uint64_t start = 0x6269'7466'6c65'6374;
-
-  template <class T>
-  constexpr void default_value(const T& value, std::size_t place) {
-    if constexpr (real<T>) {
-      if (std::bit_cast<unsigned_of<sizeof(T)>>(value) != 0) facts("default", static_cast<double>(value), "at", place);
-    } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
-      using number = std::conditional_t<is_signed_number<T>, underlying<T>, unsigned_of<sizeof(T)>>;
-      if (static_cast<number>(value) != 0) facts("default", static_cast<number>(value), "at", place);
-    } else if constexpr (fixed_array<T>) {
-      for (std::size_t i = 0; i < array_traits<T>::size; ++i) default_value(value[i], i);
-    } else if constexpr (vector_like<T>) {
-      mp::mp_for_each<typename components<T>::fields>(
-          [&]<class Field>(Field) { default_value(typename Field::access{}(value), place++); });
-    }
-  }
-
-  template <class Value>
-  constexpr void fact(const char* key, Value value) {
-    if constexpr (std::is_same_v<Value, bool>) {
-      if (value) text(key);
-    } else {
-      text(key);
-      if constexpr (std::is_pointer_v<Value>)
-        text(value);
-      else if constexpr (std::is_floating_point_v<Value>)
-        mix(std::bit_cast<std::uint64_t>(value));
-      else
-        mix(static_cast<std::uint64_t>(+value));
-    }
-  }
-
-  constexpr void text(const char* characters) {
-    std::uint64_t word = 0;
-    for (; *characters != '\0'; ++characters) {
-      word = word << 8U | static_cast<unsigned char>(*characters);
-      if (word >> 56U != 0) mix(std::exchange(word, 0));
-    }
-    mix(word);
-  }
-
-  /// The finaliser of SplitMix64.
-  constexpr void mix(std::uint64_t word) {
-    std::uint64_t mixed = (state_ ^ word) + 0x9e3779b97f4a7c15;
-    mixed = (mixed ^ mixed >> 30U) * 0xbf58476d1ce4e5b9;
-    mixed = (mixed ^ mixed >> 27U) * 0x94d049bb133111eb;
-    state_ = mixed ^ mixed >> 31U;
-  }
-
-  std::uint64_t state_ = start;
   std::uint64_t inner_ = 0;
 };
 
@@ -176,14 +221,18 @@ constexpr void describe_schema(auto& sink) {
   schema_subject<T>::template describe<Dialect>(sink);
 }
 
+template <class T, class Dialect>
+constexpr std::uint64_t hash_schema() {
+  hash_sink<> sink;
+  describe_schema<T, Dialect>(sink);
+  return sink.value();
+}
+
 }  // namespace detail
 
 /// The same on every compiler, and different when the wire is. `T` is a message's type or a `message_set`.
+/// It is a constant unless it needs a default that only the running program can build, such as one beside a map.
 template <class T, detail::dialect Dialect = native>
-inline constexpr std::uint64_t schema_hash = [] {
-  detail::hash_sink<> sink;
-  detail::describe_schema<T, Dialect>(sink);
-  return sink.value();
-}();
+inline const std::uint64_t schema_hash = detail::hash_schema<T, Dialect>();
 
 }  // namespace bitflect

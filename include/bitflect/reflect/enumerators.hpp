@@ -10,6 +10,7 @@
 #include <boost/describe/enum.hpp>
 #include <boost/describe/enumerators.hpp>
 
+#include <bitflect/reflect/integer_sign.hpp>
 #include <bitflect/reflect/misuse.hpp>
 
 namespace bitflect::detail {
@@ -22,7 +23,7 @@ struct enumerators;
 
 template <class E, template <class...> class List, class... D>
 struct enumerators<E, List<D...>> {
-  using number = std::conditional_t<std::is_signed_v<std::underlying_type_t<E>>, std::int64_t, std::uint64_t>;
+  using number = widened<E>;
 
   struct entry {
     number value;
@@ -43,7 +44,7 @@ struct enumerators<E, List<D...>> {
   /// In order of value. Of several names for one value, the first stands for all.
   static constexpr table sorted = [] {
     table result;
-    for (const entry& next : std::array<entry, sizeof...(D)>{entry{static_cast<number>(D::value), D::name}...}) {
+    for (const entry& next : std::array<entry, sizeof...(D)>{entry{widen_constant(D::value), D::name}...}) {
       const std::size_t at = result.lower_bound(next.value);
       if (at < result.size && result.entries[at].value == next.value) continue;
       for (std::size_t i = result.size++; i > at; --i) result.entries[i] = result.entries[i - 1];
@@ -59,7 +60,7 @@ struct enumerators<E, List<D...>> {
 
   /// Every bit that some enumerator has.
   static constexpr std::uint64_t all_bits = (std::uint64_t{0} | ... |
-                                             static_cast<std::uint64_t>(static_cast<number>(D::value))) &
+                                             static_cast<std::uint64_t>(widen_constant(D::value))) &
                                             ~std::uint64_t{0} >> (64 - 8 * sizeof(E));
 
   /// The value's place in `sorted`, or a number that is at least `count`.

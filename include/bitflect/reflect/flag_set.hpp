@@ -105,7 +105,7 @@ class flag_set {
     using known = detail::enumerators<E>;
     std::string text = empty() ? known::name_of(0, "0") : "";
     for (const E one : *this) {
-      const char* const name = known::name_of(static_cast<typename known::number>(one), nullptr);
+      const char* const name = known::name_of(detail::widen_constant(one), nullptr);
       if (!text.empty()) text += '|';
       text += name != nullptr ? name : std::to_string(flag_set(one).bits_);
     }

@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
+#include <bitflect/reflect/integer_sign.hpp>
 #include <bitflect/reflect/options.hpp>
 #include <bitflect/reflect/pack.hpp>
 
@@ -26,12 +28,8 @@ struct width_option : value_option {
 struct whole_number {
   template <class T>
   static constexpr whole_number of(T value) {
-    if constexpr (std::is_enum_v<T>)
-      return of(static_cast<std::underlying_type_t<T>>(value));
-    else if constexpr (std::is_signed_v<T> && std::is_integral_v<T>)
-      return {static_cast<std::uint64_t>(+value), value < 0};
-    else if constexpr (std::is_integral_v<T>)
-      return {static_cast<std::uint64_t>(value), false};
+    if constexpr (std::is_enum_v<T> || std::is_integral_v<T>)
+      return {static_cast<std::uint64_t>(widen_constant(value)), std::cmp_less(widen_constant(value), 0)};
     else
       return {0, false, false};
   }
@@ -50,6 +48,10 @@ struct max_size_option : value_option {
 };
 
 struct count_bits_option : value_option {
+  unsigned count;
+};
+
+struct reserve_option : value_option {
   unsigned count;
 };
 
@@ -175,6 +177,9 @@ inline constexpr detail::utf8_option utf8;
 
 /// A described enum holds any combination of its enumerators, as a `flag_set` does.
 inline constexpr detail::as_flags_option as_flags;
+
+/// The index of a variant, a `one_of` or a described enum, or a flag set, takes `count` bits, so that it can grow.
+inline constexpr auto reserve_bits = [](unsigned count) { return detail::reserve_option{{}, count}; };
 
 /// The value goes through `Codec`, a class with the members of a `bitflect::codec` or of a `bitflect::sent_as`.
 template <class Codec>

@@ -8,6 +8,9 @@
 #include <utility>
 
 #include <bitflect/codec/array.hpp>
+#include <bitflect/codec/callback.hpp>
+#include <bitflect/codec/custom.hpp>
+#include <bitflect/codec/flag_set.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/number.hpp>
 #include <bitflect/reflect/members.hpp>
@@ -21,8 +24,8 @@ struct by_memcpy_option {
 
 template <class T>
 constexpr bool is_by_memcpy() {
-  if constexpr (annotated<T>)
-    return annotation_of<T>.options.apply(
+  if constexpr (declared<T>)
+    return route_of<T>::options.apply(
         []<class... Options>(const Options&...) { return (std::is_same_v<Options, by_memcpy_option> || ...); });
   else
     return false;
@@ -35,8 +38,8 @@ struct memcpy_codec;
 /// A part of such a struct. Its alignment is worked out here, as the C++ compiler's differs between platforms.
 template <class T, class Dialect>
 struct in_memory {
-  using codec =
-      provided<std::is_arithmetic_v<T> || std::is_enum_v<T>, problem::unsupported_type, codec_for<T, Dialect>>;
+  using codec = provided<std::is_arithmetic_v<T> || std::is_enum_v<T> || is_flag_set<T>, problem::unsupported_type,
+                         codec_for<T, Dialect>>;
   static constexpr std::size_t alignment = sizeof(T);
 };
 
@@ -46,10 +49,12 @@ struct in_memory<T, Dialect> : in_memory<typename array_traits<T>::element, Dial
 };
 
 template <class T, class Dialect>
-  requires(reflected<T> && !fixed_array<T>)
+  requires(reflected<T> && !fixed_array<T> && !is_flag_set<T>)
 struct in_memory<T, Dialect> {
-  using codec = memcpy_codec<T, Dialect>;
-  static constexpr std::size_t alignment = codec::alignment;
+  /// Its memory would pass by the user's codec or conversion, and their checks.
+  using codec = provided<!has_custom_codec<T> && !is_conversion<sent_as<T>>, problem::option_fits_nothing,
+                         memcpy_codec<T, Dialect>>;
+  static constexpr std::size_t alignment = memcpy_codec<T, Dialect>::alignment;
 };
 
 /// Padding is written as zeros. Unity's holds whatever was in memory, so the reader ignores it.
@@ -57,6 +62,11 @@ template <class T, class Dialect, class... Fields, std::size_t... I>
 struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...>> {
   template <class Field>
   using part = in_memory<field_type<Field, T>, Dialect>;
+
+  using classes = typename members_of<T>::parts;
+  static constexpr bool has_hook = []<class... Parts>(mp::mp_list<Parts...>) {
+    return (Parts::rules.has_hook || ...);
+  }(classes{});
 
   static constexpr std::size_t alignment = [] {
     std::size_t largest = 1;
@@ -80,6 +90,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
     shape result = shape::varying(padding.back(), padding.back());
     ((result = result.then(shape::fixed(padding[I])).then(shape_of<typename part<Fields>::codec, Packed, Seen>)), ...);
     result.canonical = false;
+    result.pure = result.pure && !has_hook;
     if (!members_of<T>::is_sound()) result.whole = false;
     if (((std::remove_cvref_t<decltype(Fields::options)>::size != 0) || ...))
       result.misuse = problem::option_fits_nothing;
@@ -88,7 +99,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
 
   static constexpr void describe(auto& sink) {
     sink.facts("kind", "memcpy", "padding", padding.back());
-    sink.notes("name", name_of_type<T>());
+    sink.notes("name", name_of_type<T>(), "hook", has_hook);
     ((sink.begin("members"), describe_name<Fields>(sink), sink.facts("padding", padding[I]),
       sink.template part<typename part<Fields>::codec>("value"), sink.end()),
      ...);
@@ -102,15 +113,22 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
   }
 
   static bool decode(auto& in, T& value) {
+    const std::uint64_t start = in.position();
     std::uint64_t ignored = 0;
     return ((in.read(ignored, padding[I]) &&
              (part<Fields>::codec::decode(in, typename Fields::access{}(value)) || in.blame_member(Fields::name))) &&
             ...) &&
-           in.read(ignored, padding.back());
+           in.read(ignored, padding.back()) && run_hooks(in, value, start);
   }
 
   static bool same([[maybe_unused]] auto& cursor, [[maybe_unused]] const T& a, [[maybe_unused]] const T& b) {
     return (part<Fields>::codec::same(cursor, typename Fields::access{}(a), typename Fields::access{}(b)) && ...);
+  }
+
+ private:
+  static bool run_hooks(auto& in, T& value, std::uint64_t start) {
+    in.point_at(start);
+    return in.expect(hooks_accept(classes{}, in, value), errc::rejected, "the after_decode hook rejected the value");
   }
 };
 

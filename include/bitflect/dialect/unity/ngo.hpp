@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <bitflect/codec/count.hpp>
+#include <bitflect/codec/reserve.hpp>
 #include <bitflect/codec/select.hpp>
 #include <bitflect/dialect/unity/memcpy.hpp>
 #include <bitflect/dialect/unity/strings.hpp>

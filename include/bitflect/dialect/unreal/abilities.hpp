@@ -50,7 +50,7 @@ using effect_context = basic_effect_context<>;
 /// An `FGameplayEffectContextHandle` in a game whose contexts are of type `Context`.
 template <class Context = effect_context>
 struct effect_context_handle {
-  std::shared_ptr<Context> context{};
+  std::shared_ptr<Context> context;
   BITFLECT_CLASS(effect_context_handle, context);
 };
 

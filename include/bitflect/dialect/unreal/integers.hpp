@@ -34,7 +34,7 @@ using bit_stream_codec =
     provided<policy<Dialect>::aligns != alignment::bytes, problem::option_fits_nothing, unless_left<Others, Codec>>;
 
 template <class T>
-concept natural = integer_or_enum<T> && std::is_unsigned_v<underlying<T>>;
+concept natural = integer_or_enum<T> && !has_sign<T>;
 
 /// `SerializeIntPacked`: a varint whose "more" bit is the lowest of each byte.
 template <class T>

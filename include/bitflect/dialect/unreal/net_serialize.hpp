@@ -1,9 +1,12 @@
 // The one call that replaces the body of a NetSerialize override.
 #pragma once
 
+#include <memory>
+
 #include <bitflect/core/limits.hpp>
 #include <bitflect/core/result.hpp>
 #include <bitflect/dialect/unreal/archive.hpp>
+#include <bitflect/dialect/unreal/nesting.hpp>
 #include <bitflect/dialect/unreal/routes.hpp>
 
 namespace bitflect::unreal {
@@ -34,11 +37,15 @@ net_result net_serialize(T& value, Archive& archive, Map* map, bool& success, co
 
   detail::call state(detail::options_from(options));
   using mode = detail::mode<dialect, true, typename decltype(state.options)::context_type, detail::path::checked>;
+  const detail::nested_call nesting(state, std::addressof(archive));
   link engine{&archive, map};
   detail::archive_reader<mode, link> in(state, engine);
   detail::archive_writer<mode, link> out(state, engine);
   const bool is_whole = archive.IsLoading() ? codec::decode(in, value) : codec::encode(out, value);
-  if (!is_whole) archive.SetError();
+  if (!is_whole) {
+    archive.SetError();
+    nesting.pass_failure_on();
+  }
   success = is_whole && out.expect(engine.first_failure.text == nullptr, errc::rejected,
                                    "the NetSerialize of {} reported a failure", engine.first_failure);
   return {is_whole && engine.is_mapped,

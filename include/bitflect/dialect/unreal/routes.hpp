@@ -29,11 +29,18 @@ struct handed_codec {
   static constexpr shape shape_in() {
     shape result = shape::lossy(0, unbounded, false);
     result.pure = false;
+    result.decides = true;
     return result;
   }
 
   /// The engine saves and loads with one function, which takes a mutable value.
-  static bool encode(auto& out, const T& value) { return hand_over(out, const_cast<T&>(value)); }
+  template <class Out>
+  static bool encode([[maybe_unused]] Out& out, [[maybe_unused]] const T& value) {
+    if constexpr (only_checks<Out>)
+      return true;
+    else
+      return hand_over(out, const_cast<T&>(value));
+  }
 
   static bool decode(auto& in, T& value) {
     in.point_at(in.position());

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <bitflect/codec/reserve.hpp>
 #include <bitflect/codec/select.hpp>
 #include <bitflect/dialect/unreal/fstring.hpp>
 #include <bitflect/dialect/unreal/integers.hpp>
