@@ -57,9 +57,7 @@ class differ {
       std::apply([this](const auto&... next) { this->compare_struct(next...); }, structs_.front());
     if (seen_.size() > most_pairs) breaks(root, "there are too many pairs of types to compare them all");
 
-    const datum& old_hash = child(old_->document, "hash");
-    const datum& now_hash = child(now_->document, "hash");
-    if (breaking_.empty() && old_hash.text != now_hash.text)
+    if (breaking_.empty() && hash_of(*old_) != hash_of(*now_))
       harmless_.push_back(reason(root, "the schema hash differs, so programs that compare hashes refuse each other"));
     schema_diff result{schema_diff::verdict::breaking, breaking_};
     if (breaking_.empty())
@@ -73,6 +71,7 @@ class differ {
   static constexpr std::size_t most_reasons = 200;
   static constexpr std::size_t most_pairs = 200000;
 
+  static std::string hash_of(const detail::schema& source) { return child(source.document, "hash").text; }
   static std::string reason(const place& at, const std::string& why) { return detail::printable(at.path + ": " + why); }
 
   void note(std::vector<std::string>& list, const place& at, const std::string& why) {
@@ -176,6 +175,8 @@ class differ {
       return true;
     }
     if (a.type == kind::memcpy) structs_.emplace_back(old, now, at);
+    if (has_moved_alternative(a, b))
+      breaks(at, "its alternatives changed places, and the wire has only places, not names");
     is_reserved_ = has_reserved_width(a, *old.json);
     for (std::size_t i = a.alternatives.size(); i < b.alternatives.size(); ++i)
       gained("alternative", at.then('<' + std::to_string(i) + '>'));
@@ -236,6 +237,7 @@ class differ {
         return side{whole.type->members[i].value, &child(element(*whole.json, "members", i), "value")};
       };
       if (before.value != nullptr && !compare_values(side_of(old), side_of(now), inner)) return;
+      if (!hash_of(*old_).empty() && hash_of(*old_) == hash_of(*now_) && is_default_newly_kept(before, after)) return;
       if (const std::string change = default_change(a, before, after); !change.empty()) breaks(inner, change);
     });
   }

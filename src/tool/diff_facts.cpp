@@ -87,6 +87,22 @@ const datum& element(const datum& object, const char* key, std::size_t index) {
   return index < list.items.size() ? list.items[index] : nothing;
 }
 
+bool has_moved_alternative(const node& old, const node& now) {
+  std::set<std::string_view> names;
+  for (const node* alternative : now.alternatives) names.insert(alternative->name);
+  for (std::size_t i = 0; i < std::min(old.alternatives.size(), now.alternatives.size()); ++i)
+    if (const std::string& name = old.alternatives[i]->name;
+        !name.empty() && name != now.alternatives[i]->name && names.contains(name))
+      return true;
+  return false;
+}
+
+bool is_default_newly_kept(const member_node& old, const member_node& now) {
+  if (now.value == nullptr || !now.default_value) return false;
+  if (old.default_value) return now.value->clamps && old.default_code[1] && !now.default_code[1];
+  return !now.default_code[1] || (now.presence != detail::rule::engaged && now.presence != detail::rule::non_empty);
+}
+
 bool has_reserved_width(const node& type, const datum& json) {
   if (type.type == detail::kind::flags) return !type.full_width && std::cmp_less(std::popcount(type.hi), type.bits);
   return has_index(type) && json.find("bits") != nullptr;

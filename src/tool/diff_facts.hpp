@@ -23,6 +23,12 @@ std::string presence_change(const detail::node& old_parent, const detail::member
 std::string default_change(const detail::node& old_parent, const detail::member_node& old,
                            const detail::member_node& now);
 
+/// Whether a type with a name is at another place among the alternatives of a choice.
+bool has_moved_alternative(const detail::node& old, const detail::node& now);
+
+/// Whether the old schema may only have lost or clamped a default that its member cannot send, as version 0.1 did.
+bool is_default_newly_kept(const detail::member_node& old, const detail::member_node& now);
+
 /// Whether `reserve_bits` has fixed the width of a choice, an enum or a flag set.
 bool has_reserved_width(const detail::node& type, const detail::datum& json);
 

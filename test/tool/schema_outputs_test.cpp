@@ -70,6 +70,27 @@ TEST_CASE("a new alternative that widens an index is breaking, unless the width 
   }
 }
 
+TEST_CASE("alternatives of one shape that swap places are breaking") {
+  const auto with = [](const std::string& first, const std::string& second) {
+    const auto named = [](const std::string& name) {
+      return R"({"value": {"kind": "enum", "name": ")" + name + "\"}}";
+    };
+    return edited({{R"({"kind": "integer", "bits": 8}, "default": 1)",
+                    R"({"kind": "choice", "alternatives": [)" + named(first) + ", " + named(second) + "]}"}});
+  };
+  CHECK(bitflect::tool::diff_schemas(*with("Buy", "Sell"), *with("Sell", "Buy")).result == verdict::breaking);
+  CHECK(bitflect::tool::diff_schemas(*with("Buy", "Sell"), *with("Get", "Sell")).result == verdict::compatible);
+}
+
+TEST_CASE("defaults outside the range are compared, but not with a schema of the same hash that lacks one") {
+  const auto with = [](const std::string& given) {
+    return edited({{R"(, "default": 2)", given}, {R"("version": 1)", R"("version": 1, "hash": "01")"}});
+  };
+  const auto kept = with(R"(, "default": -1)");
+  CHECK(bitflect::tool::diff_schemas(*with(R"(, "default": -2)"), *kept).result == verdict::breaking);
+  CHECK(bitflect::tool::diff_schemas(*with(""), *kept).result == verdict::identical);
+}
+
 TEST_CASE("a quaternion's components go to C# by their names") {
   const auto csharp_of = [](const std::string& name, const std::string& order) {
     std::string members;
