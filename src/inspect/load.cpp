@@ -47,10 +47,9 @@ class loader {
     root.require(!schema_->messages.empty(), "messages", "there is none");
     name_apart(schema_->messages);
     // A default that is given by its parts needs the defaults of those parts, which a type describes earlier.
-    std::ranges::stable_sort(defaults_, {}, [](const auto& next) {
-      const datum& given = *next.first.find("default");
-      return given.type == datum::form::described ? given.bits : 0;
-    });
+    const auto given = [](const auto& next) -> const datum& { return *next.first.find("default"); };
+    if (std::ranges::any_of(defaults_, [&](const auto& next) { return given(next).type == datum::form::described; }))
+      std::ranges::sort(defaults_, {}, [&](const auto& next) { return given(next).bits; });
     for (const auto& [source, member] : defaults_)
       if (root.ok()) take_default(source, *member);
   }
