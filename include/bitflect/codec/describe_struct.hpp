@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <bitflect/codec/default_digest.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/plan/layout.hpp>
 
@@ -41,6 +42,14 @@ constexpr std::size_t described_place(const layout<N>& table, std::size_t index)
 }
 
 template <class Member>
+bool refuses_default() {
+  if constexpr (Member::info.presence == rule::differs) {
+    if (!is_default_shared<typename Member::field, typename Member::plan_type::type>()) return false;
+  }
+  return Member::carrier_type::refuses_needless_payload();
+}
+
+template <class Member>
 constexpr void describe_member([[maybe_unused]] auto& sink) {
   constexpr const slot& info = Member::info;
   constexpr bool takes_notes = std::remove_reference_t<decltype(sink)>::takes_notes;
@@ -48,7 +57,7 @@ constexpr void describe_member([[maybe_unused]] auto& sink) {
     sink.begin("members");
     describe_name<typename Member::field>(sink);
     describe_presence(sink, info);
-    sink.notes("refuses_default", Member::carrier_type::refuses_needless_payload());
+    if constexpr (takes_notes) sink.notes("refuses_default", refuses_default<Member>());
     if constexpr (info.source != none) sink.facts("same_as", described_place(Member::plan_type::table, info.source));
     if constexpr (info.presence != rule::truth) sink.template part<typename Member::payload>("value");
     if constexpr ((info.has_flag() && !Member::carrier_type::empties) || info.has_conditions() ||
