@@ -63,9 +63,12 @@ inline constexpr auto extents_of = [] {
 template <std::size_t N>
 constexpr fault find_overlap(const std::array<extent, N>& members) {
   std::size_t end = 0;
+  const char* last = "";
   for (const extent& member : members) {
     if (member.at.offset == none || !member.is_sent || member.is_empty()) continue;
-    if (member.at.offset < end) return {problem::overlapping_members, member.name};
+    if (member.at.offset < end)
+      return {same_text(member.name, last) ? problem::duplicate_member : problem::overlapping_members, member.name};
+    last = member.name;
     end = member.at.offset + member.size - member.padding;
   }
   return {};
