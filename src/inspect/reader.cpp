@@ -227,19 +227,21 @@ bool schema_reader::read_elements(const node& type, std::uint64_t count, datum& 
         return false;
       if (i != 0) list.add(std::move(last));
       last = std::move(item);
-      if (in.bit != start || i < most_empty_elements || kept_ == keeping::tree) continue;
-      const std::uint64_t rest = count - 1 - i;
-      if (!in.charge(rest, in.memory_used - memory_before) ||
-          !spend(rest, saturating_multiply(rest, to_json_lines(last).size() + 2)))
-        return false;
-      for (std::uint64_t copy = 0; copy < rest && kept_ == keeping::text; ++copy) list.add(last);
-      break;
+      if (in.bit == start && i >= most_empty_elements && kept_ != keeping::tree)
+        return repeat(last, count - 1 - i, in.memory_used - memory_before, list);
     }
     return true;
   };
   if (!(is_bit_run(type) ? read_bit_run(read_all) : read_all())) return false;
   if (count != 0) list.add(std::move(last));
   value = list.finish();
+  return true;
+}
+
+bool schema_reader::repeat(const datum& element, std::uint64_t times, std::uint64_t memory, list_builder& list) {
+  if (!in.charge(times, memory) || !spend(times, saturating_multiply(times, to_json_lines(element).size() + 2)))
+    return false;
+  for (std::uint64_t i = 0; i < times && kept_ == keeping::text; ++i) list.add(element);
   return true;
 }
 

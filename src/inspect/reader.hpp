@@ -82,6 +82,8 @@ class schema_reader {
   bool read_parts(const node& type, datum& value);
   bool read_container(const node& type, datum& value);
   bool read_elements(const node& type, std::uint64_t count, datum& value);
+  /// Stands in for reading more of an element that takes no bits, and counts `memory` for each.
+  bool repeat(const datum& element, std::uint64_t times, std::uint64_t memory, list_builder& list);
   bool read_text(const node& type, std::uint64_t count, datum& value);
   /// What the entries of a set or a map are checked against.
   struct earlier_entries {

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <list>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -191,43 +190,46 @@ class writer {
     return !type.values_in_order || type.value == nullptr || write_aside(*type.value, *next.value, next.value_code);
   }
 
+  bool take_entry(const node& type, const datum& item, entry& next) {
+    if (type.value == nullptr) return true;
+    if (item.type != form::list || item.items.size() != 2) return refuse_form(out, "a list of a key and a value", item);
+    next.key = &item.items.front();
+    next.value = &item.items.back();
+    return true;
+  }
+
+  bool write_entry(const node& type, const entry& next, bool is_prepared) {
+    if (!(is_prepared ? write_code(*type.key, next.key_code) : write(*type.key, *next.key))) return false;
+    if (type.value == nullptr) return true;
+    if (!is_prepared) out.path.back().key = key_text(*type.key, *next.key);
+    return is_prepared && type.values_in_order ? write_code(*type.value, next.value_code)
+                                               : write(*type.value, *next.value);
+  }
+
   /// They may be given in any order, unless the container has one of its own.
   bool write_entries(const node& type, const std::vector<datum>& items) {
     const bool sorts = type.order != key_order::own && out.source != origin::reader;
-    const bool is_map = type.value != nullptr;
     // A list's sort is stable, and safe although keys of a bad schema may have no order.
     std::list<entry> entries;
     for (const datum& item : items) {
       entry& next = entries.emplace_back(entry{{.index = entries.size(), .is_entry = true}, &item, nullptr});
-      const auto take = [&] {
-        if (is_map && (item.type != form::list || item.items.size() != 2))
-          return refuse_form(out, "a list of a key and a value", item);
-        if (is_map) std::tie(next.key, next.value) = std::pair(&item.items.front(), &item.items.back());
-        return !sorts || prepare(type, next);
-      };
-      if (!inside(next.place, take)) return false;
+      if (!inside(next.place, [&] { return take_entry(type, item, next) && (!sorts || prepare(type, next)); }))
+        return false;
     }
-    const auto key_precedes = [&](const entry& a, const entry& b) {
+    const auto precedes = [&](const entry& a, const entry& b) {
+      if (a.key_code == b.key_code) return type.repeats && a.value_code < b.value_code;
       return type.order == key_order::encoding ? a.key_code < b.key_code
                                                : key_comes_first(*schema_, type, a.key_as_read, b.key_as_read);
     };
-    if (sorts)
-      entries.sort([&](const entry& a, const entry& b) {
-        return a.key_code == b.key_code ? a.value_code < b.value_code : key_precedes(a, b);
-      });
+    if (sorts) entries.sort(precedes);
     const entry* last = nullptr;
     for (const entry& next : entries) {
-      const auto write_entry = [&] {
-        if (!out.expect(last == nullptr || type.repeats || !sorts || key_precedes(*last, next), errc::invalid_value,
-                        "the key is there twice") ||
-            !(sorts ? write_code(*type.key, next.key_code) : write(*type.key, *next.key)))
-          return false;
-        if (!is_map) return true;
-        if (!sorts) out.path.back().key = key_text(*type.key, *next.key);
-        return sorts && type.values_in_order ? write_code(*type.value, next.value_code)
-                                             : write(*type.value, *next.value);
-      };
-      if (!inside(next.place, write_entry)) return false;
+      const bool is_apart = last == nullptr || type.repeats || !sorts || precedes(*last, next);
+      if (!inside(next.place, [&] {
+            return out.expect(is_apart, errc::invalid_value, "the key is there twice") &&
+                   write_entry(type, next, sorts);
+          }))
+        return false;
       last = &next;
     }
     return true;

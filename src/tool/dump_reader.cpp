@@ -88,7 +88,7 @@ bool shows(std::string_view text, std::string_view bytes) {
   const auto visible = [](std::string_view characters, bool is_utf8) {
     std::string shown;
     for (const char next : characters)
-      if (next != ' ' && !(is_utf8 && (next & 0xc0) == 0x80)) shown += next > ' ' && next <= '~' ? next : '.';
+      if (next != ' ' && (!is_utf8 || (next & 0xc0) != 0x80)) shown += next > ' ' && next <= '~' ? next : '.';
     return shown;
   };
   const std::string given = visible(text, true);
