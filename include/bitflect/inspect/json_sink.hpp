@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <bitflect/codec/default_digest.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/inspect/default_value.hpp>
 #include <bitflect/inspect/runtime.hpp>
@@ -109,6 +110,9 @@ class json_sink : public schema_writer {
         note_width<typename Member::field::access, object, typename Member::type>();
       const auto& value = detail::default_of<typename Member::field, object>();
       if (!Member::carrier_type::is_present(value)) return;
+      if constexpr (Member::info.presence == rule::differs) {
+        if (!is_default_shared<typename Member::field, object>()) return;
+      }
       if constexpr (Member::info.presence == rule::truth) {
         put("default", true);
       } else {
