@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include <bitflect/codec/compare.hpp>
 #include <bitflect/core/writer.hpp>
@@ -31,13 +30,13 @@ BITFLECT_DETAIL_INLINE bool is_default(Cursor& cursor, const T& value, const T& 
   }
 }
 
-/// The base of a float's codec, which may clamp. `Strict` is the same codec without `clamp`.
-template <class Codec, class Strict>
+/// The base of a float's codec, which may clamp. Its `is_beyond_ends(value)` folds for a constant default.
+template <class Codec, bool Clamps>
 struct by_clamped_code {
   template <class Cursor, class T>
   BITFLECT_DETAIL_INLINE static bool same(Cursor& cursor, const T& a, const T& b) {
-    if constexpr (compares_with_default<Cursor> && !std::is_same_v<Codec, Strict>) {
-      if (!word_of<Strict>(b).ok) return bits_of(a) == bits_of(b);
+    if constexpr (compares_with_default<Cursor> && Clamps) {
+      if (Codec::is_beyond_ends(b)) return bits_of(a) == bits_of(b);
     }
     return by_code<Codec>::same(cursor, a, b);
   }

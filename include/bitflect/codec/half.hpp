@@ -38,7 +38,7 @@ BITFLECT_DETAIL_INLINE std::uint64_t widen_half(std::uint64_t code) noexcept {
 }
 
 template <real T, bool Clamps>
-struct half_codec : by_clamped_code<half_codec<T, Clamps>, half_codec<T, false>> {
+struct half_codec : by_clamped_code<half_codec<T, Clamps>, Clamps> {
   using format = float_format<T>;
 
   template <bool Packed, class Seen>
@@ -52,6 +52,8 @@ struct half_codec : by_clamped_code<half_codec<T, Clamps>, half_codec<T, false>>
     sink.facts("kind", "half");
     sink.notes("single", sizeof(T) == 4, "clamp", Clamps);
   }
+
+  static constexpr bool is_beyond_ends(T value) { return value <= -65520 || value >= 65520; }
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {

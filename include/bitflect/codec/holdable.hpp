@@ -21,7 +21,8 @@ template <class T>
 struct holdable {
   static constexpr bool is_known = magnitude_of<T> != unknown_magnitude;
   static constexpr bool is_checked = is_known && magnitude_of<T> != full_magnitude<T>;
-  static constexpr auto most = static_cast<widened<T>>(low_bits(is_checked ? unsigned{magnitude_of<T>} : 0));
+  static constexpr auto most =
+      static_cast<widened<T>>(low_bits(is_checked ? static_cast<unsigned>(magnitude_of<T>) : 0));
   static constexpr widened<T> least = has_sign<T> ? ~most : 0;
 
   /// `form`, with what the check changes.

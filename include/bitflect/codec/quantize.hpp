@@ -25,7 +25,7 @@ constexpr grid grid_for(const quantize_option& option) {
 }
 
 template <real T, quantize_option Option, bool Clamps>
-struct quantize_codec : by_clamped_code<quantize_codec<T, Option, Clamps>, quantize_codec<T, Option, false>> {
+struct quantize_codec : by_clamped_code<quantize_codec<T, Option, Clamps>, Clamps> {
   static constexpr grid points = grid_for<T>(Option);
   static constexpr quantizer<T> scale{points};
   static constexpr unsigned bits = bits_for(points.last_code());
@@ -47,6 +47,10 @@ struct quantize_codec : by_clamped_code<quantize_codec<T, Option, Clamps>, quant
     sink.facts("kind", "quantize", "lo", points.lo, "hi", points.hi, "steps_below", points.below, "steps_above",
                points.above);
     sink.notes("single", sizeof(T) == 4, "clamp", Clamps);
+  }
+
+  static constexpr bool is_beyond_ends(T value) {
+    return value < static_cast<T>(points.lo) || value > static_cast<T>(points.hi);
   }
 
   template <class Out>

@@ -42,7 +42,7 @@ struct grid {
     const auto side_suits = [&](bool is_below, double end) {
       const double step = length(is_below) / steps(is_below);
       const double gap = float_format<T>::gap_below(static_cast<T>(end));
-      if (!(step >= least_step && step >= gap)) return false;
+      if (step < least_step || step < gap) return false;
       if (step >= margin * gap && !is_wide()) return true;
       // The end is a multiple of the gap, so the points all are if the length is a whole number of gaps for each step.
       const auto gaps = static_cast<std::uint64_t>(length(is_below) / gap);
