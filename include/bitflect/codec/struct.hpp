@@ -10,6 +10,7 @@
 #include <bitflect/codec/describe_struct.hpp>
 #include <bitflect/codec/elements.hpp>
 #include <bitflect/codec/extensible.hpp>
+#include <bitflect/codec/hook_traits.hpp>
 #include <bitflect/codec/initial_heap.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/walk.hpp>
@@ -51,6 +52,8 @@ struct struct_codec {
       result.raw = result.raw && result.whole && std::is_trivially_copyable_v<T> && result.max_bits == 8 * sizeof(T);
       result.copyable = result.copyable && std::is_copy_constructible_v<T>;
       if (table.has_hook) result.pure = result.flat = result.raw = false;
+      result.has_hook = result.has_hook || table.has_hook;
+      result.hook_may_write = result.hook_may_write || own_hook_may_write<T>(typename plan<T, Dialect>::parts{});
       return result;
     }
   }
