@@ -6,6 +6,7 @@
 // IWYU pragma: begin_exports
 #include <bitflect/bitflect.hpp>
 #include <bitflect/dialect/unity/ngo.hpp>
+#include <bitflect/dialect/unity/option_names.hpp>
 #include <bitflect/dialect/unity/packed.hpp>
 #include <bitflect/dialect/unity/zero.hpp>
 // IWYU pragma: end_exports

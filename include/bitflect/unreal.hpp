@@ -7,6 +7,7 @@
 #include <bitflect/bitflect.hpp>
 #include <bitflect/dialect/unreal/abilities.hpp>
 #include <bitflect/dialect/unreal/net_serialize.hpp>
+#include <bitflect/dialect/unreal/option_names.hpp>
 #include <bitflect/dialect/unreal/quat.hpp>
 // IWYU pragma: end_exports
 

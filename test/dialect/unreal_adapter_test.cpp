@@ -169,11 +169,11 @@ TEST_CASE("a live reference whose local bool is false has a clear flag") {
   CHECK(save(sent.aura()).bits == field(4, 9) + field(3, 8));
 }
 
-TEST_CASE("a shared pointer is reused only while it has no other owner") {
+TEST_CASE("a shared pointer gets a new object") {
   Probe received(32, 9);
   const FHitResult* const first = received.GetHitResult();
   CHECK(load(received.aura(), Probe(32, 5).bits_by_hand()).success);
-  CHECK(received.GetHitResult() == first);
+  CHECK(received.GetHitResult() != first);
 
   const TSharedPtr<FHitResult> other_owner = received.HitResult;
   CHECK(load(received.aura(), Probe(32, 6).bits_by_hand()).success);

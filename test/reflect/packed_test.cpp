@@ -10,7 +10,9 @@
 
 #include <bitflect/delta.hpp>
 #include <bitflect/protocol.hpp>
+#include <bitflect/unity.hpp>
 
+#include "support/delta.hpp"
 #include "support/wire.hpp"
 
 namespace {
@@ -51,6 +53,11 @@ struct Derived : PackedDirection {
   u16 id;
 };
 BITFLECT_STRUCT((Derived, base<PackedDirection>), kind, id);
+struct Copied {
+  u8 kind;
+  u16 id;
+};
+BITFLECT_STRUCT((Copied, bitflect::by_memcpy), kind, id);
 #pragma pack(pop)
 
 #if defined(__GNUC__)
@@ -92,6 +99,7 @@ TEST_CASE("a delta of a packed struct gives the value") {
   const ByPragma sent{1, 5, {3, 6}};
   support::bytes wire;
   REQUIRE(bitflect::encode_delta(baseline, sent, wire));
+  CHECK(support::hex(wire) == support::hex(support::delta_of(Natural{1, 2, {3, 4}}, Natural{1, 5, {3, 6}})));
   REQUIRE(bitflect::decode_delta(wire, baseline, baseline));
   CHECK(hex_of(baseline) == hex_of(sent));
 }
@@ -112,6 +120,11 @@ TEST_CASE("plain packed structs work in containers, as bases and as vectors") {
   Aim<PackedDirection> aim{};
   REQUIRE(bitflect::decode(from_hex(wire), aim));
   CHECK(hex_of(aim) == wire);
+}
+
+TEST_CASE("by_memcpy gives a packed struct the padding that C# has") {
+  using bitflect::unity::ngo;
+  CHECK(hex_of<ngo>(bitflect::decode<Copied, ngo>(from_hex("01 00 0200")).value()) == "01000200");
 }
 
 struct Cell {

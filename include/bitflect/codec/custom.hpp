@@ -21,7 +21,9 @@ namespace bitflect {
 ///     static constexpr std::uint64_t min_bits = 0, max_bits = unbounded;  // optional
 ///     static constexpr bool bit_packed = false;                           // optional
 template <class T>
-struct codec;
+struct codec {
+  using bitflect_unspecialised = void;  // It is defined so that a specialisation after its first use is an error.
+};
 
 namespace detail {
 
@@ -87,7 +89,7 @@ struct custom_codec : by_encoding<custom_codec<T, Codec>> {
 };
 
 template <class T>
-concept has_custom_codec = requires { sizeof(codec<T>); };
+concept has_custom_codec = !requires { typename codec<T>::bitflect_unspecialised; };
 
 struct any_dialect;
 

@@ -31,6 +31,10 @@ struct shared_default<true, Field, T>
   static constexpr bool exists = true;
 };
 
+/// It is also true of a bit-field, which cannot be polymorphic.
+template <class Field>
+concept is_reference_member = Field::at.kind == position::unknown;
+
 /// `Extra` holds the value options that reach the member from outside the struct.
 template <class Plan, std::size_t I, class Extra>
 struct member {
@@ -43,7 +47,9 @@ struct member {
   static constexpr std::size_t flag = info.flag;
   static constexpr const char* name = field::name;
 
-  using codec = codec_for<type, typename Plan::dialect, options>;
+  using own_codec = codec_for<type, typename Plan::dialect, options>;
+  using codec = typename std::conditional_t<is_reference_member<field>, mp::mp_defer<by_reference, type, own_codec>,
+                                            tag<own_codec>>::type;
   using carrier_type = carrier<type, codec, typename Plan::dialect, info.presence, info.rules.echo>;
   using source = mp::mp_at_c<typename Plan::fields, lesser(info.source, I)>;
   using payload = provided<info.presence != rule::truth || mp::mp_empty<options>::value, problem::option_fits_nothing,

@@ -45,8 +45,8 @@ bool is_exactly([[maybe_unused]] const Base& object, [[maybe_unused]] bool when_
 
 template <class T>
 bool expect_unsliced(auto& cursor, const T& object) {
-  return is_exactly<T>(object, true) ||
-         cursor.fail(errc::unknown_type, "the object is of a derived type, which would be sliced");
+  return cursor.expect(is_exactly<T>(object, true), errc::unknown_type,
+                       "the object is of a derived type, which would be sliced");
 }
 
 /// A reference to a `T` may be to a derived object, whose own members `Codec` would miss. A user's codec may see them.
@@ -56,6 +56,8 @@ concept may_slice = may_be_a_base<T> && requires { typename Codec::template step
 /// For a value that a call takes by reference.
 template <class T, class Inner>
 struct unsliced_codec : Inner {
+  static constexpr bool checks_type = true;
+
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, const T& value) {
     return expect_unsliced(out, value) && Inner::encode(out, value);
   }

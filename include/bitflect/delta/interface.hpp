@@ -41,7 +41,7 @@ struct hints_for {
 
 template <class Codec, class In, class T>
 BITFLECT_DETAIL_INLINE bool carry_value(In& in, const T& base, T& to) {
-  if constexpr (traits_of<Codec>.exact && traits_of<Codec>.pure)
+  if constexpr (traits_of<Codec>.exact && traits_of<Codec>.pure && !requires { Codec::checks_type; })
     return std::addressof(to) == std::addressof(base) ? charge_kept<Codec>(in, base, true)
                                                       : assign_value<Codec>(in, to, base);
   else

@@ -12,6 +12,7 @@
 #include <bitflect/delta/sequence.hpp>
 #include <bitflect/delta/struct.hpp>
 #include <bitflect/delta/user_code.hpp>
+#include <bitflect/delta/wrappers.hpp>
 
 namespace bitflect::detail {
 

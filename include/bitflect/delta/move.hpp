@@ -94,8 +94,9 @@ inline constexpr code_fields fields_of<direction_codec<T, Bits>> =
     direction_codec<T, Bits>::is_quaternion ? code_fields{Bits, 3, 2} : code_fields{Bits, 2};
 template <class Inner, class Check>
 inline constexpr code_fields fields_of<checked_codec<Inner, Check>> = fields_of<Inner>;
-template <class T, class Inner>
-inline constexpr code_fields fields_of<converted_codec<T, as_ticks<T>, Inner>> = fields_of<Inner>;
+template <class T, class Conversion, class Inner>
+  requires Conversion::is_built_in
+inline constexpr code_fields fields_of<converted_codec<T, Conversion, Inner>> = fields_of<Inner>;
 
 template <class Codec>
 concept moves = fields_of<Codec>.bits >= 3;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include <bitflect/codec/expected.hpp>
 #include <bitflect/codec/optional.hpp>
 #include <bitflect/codec/polymorphic.hpp>
 #include <bitflect/codec/variant.hpp>
@@ -186,6 +187,9 @@ struct choice_delta {
 
 template <class T, class... Codecs>
 struct delta<variant_codec<T, Codecs...>> : choice_delta<variant_codec<T, Codecs...>, T> {};
+
+template <class T, class Dialect>
+struct delta<expected_codec<T, Dialect>> : choice_delta<expected_codec<T, Dialect>, T> {};
 
 template <class T, class Dialect, class... Types>
 struct delta<polymorphic_codec<T, Dialect, Types...>> : choice_delta<polymorphic_codec<T, Dialect, Types...>, T> {};

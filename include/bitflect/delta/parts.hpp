@@ -20,7 +20,8 @@ bool for_each_part([[maybe_unused]] const T& value, [[maybe_unused]] auto visit)
     const auto visit_member = [&]<std::size_t I>(constant<I>) {
       if constexpr (walk::table.members[I].exists()) {
         using part = typename walk::members::template at<I>;
-        return visit(tag<typename part::codec>{}, typename part::field::access{}(value));
+        return visit(tag<typename part::codec>{},
+                     typename part::field::access{}(static_cast<const typename walk::object&>(value)));
       } else {
         return true;
       }

@@ -13,6 +13,7 @@
 #include <bitflect/codec/flag_set.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/number.hpp>
+#include <bitflect/codec/unpacking.hpp>
 #include <bitflect/reflect/members.hpp>
 
 namespace bitflect {
@@ -49,12 +50,18 @@ struct in_memory<T, Dialect> : in_memory<typename array_traits<T>::element, Dial
 };
 
 template <class T, class Dialect>
-  requires(reflected<T> && !fixed_array<T> && !is_flag_set<T>)
+  requires(reflected<T> && !fixed_array<T> && !is_flag_set<T> && !needs_unpacking<T>)
 struct in_memory<T, Dialect> {
   /// Its memory would pass by the user's codec or conversion, and their checks.
   using codec = provided<!has_custom_codec<T> && !is_conversion<sent_as<T>>, problem::option_fits_nothing,
                          memcpy_codec<T, Dialect>>;
   static constexpr std::size_t alignment = memcpy_codec<T, Dialect>::alignment;
+};
+
+template <class T, class Dialect>
+  requires(reflected<T> && !fixed_array<T> && !is_flag_set<T> && needs_unpacking<T>)
+struct in_memory<T, Dialect> : in_memory<unpacked_struct<T>, Dialect> {
+  using codec = unpacking_codec<T, typename in_memory<unpacked_struct<T>, Dialect>::codec>;
 };
 
 /// Padding is written as zeros. Unity's holds whatever was in memory, so the reader ignores it.
@@ -99,7 +106,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
 
   static constexpr void describe(auto& sink) {
     sink.facts("kind", "memcpy", "padding", padding.back());
-    sink.notes("name", name_of_type<T>(), "hook", has_hook);
+    sink.notes("name", name_of_type<typename original<T>::type>(), "hook", has_hook);
     ((sink.begin("members"), describe_name<Fields>(sink), sink.facts("padding", padding[I]),
       sink.template part<typename part<Fields>::codec>("value"), sink.end()),
      ...);

@@ -125,11 +125,9 @@ struct optional_traits<T>
   static const auto& value(const T& pointer) { return *pointer.Get(); }
   static void reset(T& pointer) { pointer.Reset(); }
 
+  /// As with a shared_ptr, an object that may be shared is never written to.
   static bool may_reuse(const T& pointer) {
-    if constexpr (detail::counts_owners<T>)
-      return pointer.IsValid() && pointer.IsUnique();
-    else
-      return detail::is_sole_owner<T> && pointer.IsValid();
+    return !detail::counts_owners<T> && detail::is_sole_owner<T> && pointer.IsValid();
   }
 
   template <class U>
