@@ -56,6 +56,24 @@ std::string from_to(const std::string& what, const std::string& old, const std::
   return "its " + what + " changed from " + old + " to " + now;
 }
 
+/// What changed in the values that two nodes of one kind have room for.
+std::string width_change(const node& old, const node& now) {
+  if (has_index(old) && has_index(now) && old.bits != now.bits) {
+    const bool has_grown =
+        now.alternatives.size() + now.enumerators.size() > old.alternatives.size() + old.enumerators.size();
+    return from_to("width", std::to_string(old.bits), detail::counted(now.bits, "bit")) +
+           (has_grown ? " as it gained an alternative" : "") +
+           ", so each side may misread it and what follows without an error; bitflect::reserve_bits in both versions "
+           "keeps a width fixed";
+  }
+  if (has_index(old) && old.type == detail::kind::flags &&
+      (now.hi & detail::low_bits(detail::bits_for(old.hi))) != old.hi)
+    return "a flag was removed, or added below another, which moves the flags above it";
+  if (old.has_bounds && now.has_bounds && (old.least != now.least || old.most != now.most))
+    return "the values that its enum can hold changed, and each side refuses those that it cannot";
+  return "";
+}
+
 /// By position, as members may have been renamed or appended.
 bool is_same_value(const datum& a, const datum& b) {
   if (a.type != b.type || a.bits != b.bits || a.text != b.text ||
@@ -111,20 +129,8 @@ bool has_reserved_width(const node& type, const datum& json) {
 std::string encoding_change(const node& old, const datum& old_json, const node& now, const datum& now_json) {
   const auto whole = [&] { return from_to("encoding", detail::encoding_text(old), detail::encoding_text(now)); };
   if (old.type != now.type || old.extensible != now.extensible) return whole();
-  if (has_index(old) && has_index(now) && old.bits != now.bits) {
-    const bool has_grown =
-        now.alternatives.size() + now.enumerators.size() > old.alternatives.size() + old.enumerators.size();
-    return from_to("width", std::to_string(old.bits), detail::counted(now.bits, "bit")) +
-           (has_grown ? " as it gained an alternative" : "") +
-           ", so each side may misread it and what follows without an error; bitflect::reserve_bits in both versions "
-           "keeps a width fixed";
-  }
+  if (std::string change = width_change(old, now); !change.empty()) return change;
   if (old.alternatives.size() > now.alternatives.size()) return whole();
-  if (has_index(old) && old.type == detail::kind::flags &&
-      (now.hi & detail::low_bits(detail::bits_for(old.hi))) != old.hi)
-    return "a flag was removed, or added below another, which moves the flags above it";
-  if (old.has_bounds && now.has_bounds && (old.least != now.least || old.most != now.most))
-    return "the values that its enum can hold changed, and each side refuses those that it cannot";
   if (old.type == detail::kind::structure) return "";
   if (old.type == detail::kind::opaque && old.name != now.name)
     return whole() + ", and a schema cannot see inside either";
