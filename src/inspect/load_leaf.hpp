@@ -28,7 +28,7 @@ inline void load_range(const json_fields& from, node& to) {
 }
 
 inline void load_grid(const json_fields& from, node& to) {
-  constexpr std::uint64_t most = std::uint64_t{1} << 50U;
+  constexpr std::uint64_t most = std::uint64_t{1} << 54U;
   grid& points = to.points;
   points = {from.finite("lo"), from.finite("hi"), from.number<std::uint64_t>("steps_below", 0, most),
             from.number<std::uint64_t>("steps_above", 0, most)};

@@ -34,7 +34,7 @@ std::size_t capacity_of(const std::vector<Note>& notes) {
 
 /// Only note `index` holds much. The others are empty or short.
 std::vector<Note> notes_with(std::size_t index) {
-  std::vector<Note> notes(100, index % 2 == 0 ? Note{} : Note{"a", {1}});
+  std::vector<Note> notes(100, index < 50 ? Note{} : Note{"a", {1}});
   notes[index] = {std::string(10'000, 'x'), std::vector<std::uint8_t>(10'000)};
   return notes;
 }
@@ -92,9 +92,9 @@ TEST_CASE("capacity that is reused stays within the limit, through messages and 
     REQUIRE(bitflect::encode(notes_with(step), wire));
     REQUIRE(bitflect::decode(wire, by_message, small));
     REQUIRE(bitflect::decode_delta(delta_of(notes_with(step - 1), notes_with(step)), by_delta, by_delta, small));
+    REQUIRE(capacity_of(by_message) < 2 * small.max_decoded_bytes);
+    REQUIRE(capacity_of(by_delta) < 2 * small.max_decoded_bytes);
   }
-  CHECK(capacity_of(by_message) < 2 * small.max_decoded_bytes);
-  CHECK(capacity_of(by_delta) < 2 * small.max_decoded_bytes);
 }
 
 TEST_CASE("bad packets do not add up in one object") {

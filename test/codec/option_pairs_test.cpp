@@ -132,6 +132,23 @@ TEST_CASE("a clamped default inside a nested struct does not stand for the end o
   check_bytes(holster{{0}}, "01");
 }
 
+struct scout {
+  int ammo = -1;
+  int note = 0;
+};
+BITFLECT_STRUCT(scout, (ammo, omit_default, range(0, 100), clamp), (note, omit_if([](int note) { return note == 0; })));
+
+TEST_CASE("a delta tells a clamped default from the end of the range beside a predicate") {
+  for (const scout baseline : {scout{-1, 0}, scout{0, 0}, scout{0, 1}})
+    for (const scout value : {scout{-1, 0}, scout{0, 2}, scout{5, 0}}) {
+      bytes delta;
+      scout got = baseline;
+      REQUIRE(bitflect::encode_delta(baseline, value, delta));
+      REQUIRE(bitflect::decode_delta(delta, got, got));
+      CHECK(got.ammo == value.ammo);
+    }
+}
+
 struct item {
   int id = 0, count = 0;
   bool operator==(const item& other) const { return id == other.id; }

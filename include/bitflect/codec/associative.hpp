@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 
 #include <bitflect/codec/blame_entry.hpp>
@@ -110,7 +111,7 @@ struct associative_codec {
     auto item = from.begin();
     return charge_elements(in, from.size(), entry_cost(in)) &&
            fill(in, to, from.size(), [&](auto& target, std::size_t index) {
-             if (index != 0) ++item;
+             std::advance(item, index != 0 ? 1 : 0);
              auto next = target.new_key();
              typename T::iterator placed;
              if (!assign_value<Key>(in, next, kind::key_of(*item)) || !target.place(in, next, placed)) return false;

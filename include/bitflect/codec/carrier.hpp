@@ -6,6 +6,7 @@
 #include <optional>
 #include <type_traits>
 
+#include <bitflect/codec/capacity.hpp>
 #include <bitflect/codec/clamping.hpp>
 #include <bitflect/codec/flat_member.hpp>
 #include <bitflect/codec/interface.hpp>
@@ -150,6 +151,7 @@ struct carrier {
       if constexpr (empties) {
         if (present == 0) {
           make_absent(value);
+          if constexpr (Presence == rule::non_empty) limit_spare(in, value);
           return true;
         }
       } else if constexpr (Presence != rule::always) {

@@ -37,6 +37,7 @@ struct converted_codec {
     shape result = shape_of<Inner, Packed, Seen>;
     result.raw = result.encodes_zero = false;
     result.whole = true;
+    result.has_view = false;  // `from_wire` is given the view while the input is alive.
     result.copyable = std::is_copy_constructible_v<T>;
     // The reader's context need not be able to convert back.
     if (!is_built_in) result.flat = result.pure = result.exact = false;

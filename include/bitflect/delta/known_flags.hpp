@@ -144,6 +144,8 @@ struct known_flags<Walk, std::index_sequence<I...>> {
     using code = special_step<member_at<M>>;
     if constexpr (code::info.source != none)
       return code::payload::same(cursor, typename code::access{}(base), code::source_of(base));
+    else if constexpr (code::presence == rule::differs)
+      return !code::rule_holds(cursor, base);
     else
       return code::payload::same(cursor, typename code::access{}(base), default_of<typename code::field, object>());
   }

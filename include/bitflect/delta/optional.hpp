@@ -8,6 +8,7 @@
 #include <bitflect/codec/expected.hpp>
 #include <bitflect/codec/optional.hpp>
 #include <bitflect/codec/polymorphic.hpp>
+#include <bitflect/codec/reserve.hpp>
 #include <bitflect/codec/variant.hpp>
 #include <bitflect/delta/interface.hpp>
 
@@ -190,6 +191,9 @@ struct delta<variant_codec<T, Codecs...>> : choice_delta<variant_codec<T, Codecs
 
 template <class T, class Dialect>
 struct delta<expected_codec<T, Dialect>> : choice_delta<expected_codec<T, Dialect>, T> {};
+
+template <class Codec, class T, unsigned Bits>
+struct delta<reserved_choice<Codec, T, Bits>> : choice_delta<reserved_choice<Codec, T, Bits>, T> {};
 
 template <class T, class Dialect, class... Types>
 struct delta<polymorphic_codec<T, Dialect, Types...>> : choice_delta<polymorphic_codec<T, Dialect, Types...>, T> {};

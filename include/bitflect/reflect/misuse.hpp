@@ -84,7 +84,6 @@ enum class problem : std::uint8_t {
   unbounded_member,
   member_has_no_flag,
   enum_without_range,
-  default_not_constant,
   bad_reserve,
 };
 
@@ -149,7 +148,6 @@ auto misuse() {
   static_assert(P != unbounded_member, "bitflect: max_bytes needs a bounded type; give this member max_size(n), or use measure");
   static_assert(P != member_has_no_flag, "bitflect: this member has no flag in the flag word");
   static_assert(P != enum_without_range, "bitflect: the values that this enum can hold are unknown; give it an underlying type, BOOST_DESCRIBE_ENUM or range(lo, hi)");
-  static_assert(P != default_not_constant, "bitflect: this member's default is not a constant, so the two ends could differ on it; make it a constant, or always send the member");
   static_assert(P != bad_reserve, "bitflect: reserve_bits needs at least the bits that the alternatives take today, and at most 32 (for flags, the enum's width)");
   // clang-format on
   return P;

@@ -98,6 +98,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
     ((result = result.then(shape::fixed(padding[I])).then(shape_of<typename part<Fields>::codec, Packed, Seen>)), ...);
     result.canonical = false;
     result.pure = result.pure && !has_hook;
+    result.has_hook = result.has_hook || has_hook;
     if (!members_of<T>::is_sound()) result.whole = false;
     if (((std::remove_cvref_t<decltype(Fields::options)>::size != 0) || ...))
       result.misuse = problem::option_fits_nothing;
