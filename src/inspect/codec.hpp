@@ -26,7 +26,7 @@ struct failure {
 };
 
 /// One step of a path: a message, a member, or with an empty name an element.
-struct step {
+struct path_step {
   const std::string* name = nullptr;
   std::size_t index = 0;
   const node* parent = nullptr;
@@ -36,7 +36,7 @@ struct step {
 };
 
 /// The middle of a deep path is left out.
-std::string path_text(std::span<const step> path);
+std::string path_text(std::span<const path_step> path);
 
 enum class role : std::uint8_t { value, flags, flag, count, type, length, echo, padding, unknown };
 
@@ -44,11 +44,11 @@ enum class role : std::uint8_t { value, flags, flag, count, type, length, echo, 
 class observer {
  public:
   virtual ~observer() = default;
-  virtual void enter(const step& /*next*/) {}
+  virtual void enter(const path_step& /*next*/) {}
   /// `value` is null for a member that is absent, and may lack its parts.
   virtual void leave(const datum* /*value*/, bool /*is_default*/) {}
   /// For `role::flags`, `value` lists the members that are present or true.
-  virtual void field(std::span<const step> path, role what, std::uint64_t first_bit, std::uint64_t bit_count,
+  virtual void field(std::span<const path_step> path, role what, std::uint64_t first_bit, std::uint64_t bit_count,
                      const datum& value) = 0;
 };
 

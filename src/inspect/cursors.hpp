@@ -60,7 +60,7 @@ class schema_cursor {
 
   bool is_packed = true;
   std::size_t max_depth = limits{}.max_depth;
-  std::vector<step> path;
+  std::vector<path_step> path;
   failure problem;
 
  private:

@@ -15,7 +15,7 @@ class range_lister : public observer {
  public:
   range_lister(explanation& result, std::uint64_t most_bytes) : result_(&result), bytes_left_(most_bytes) {}
 
-  void field(std::span<const step> path, role what, std::uint64_t first_bit, std::uint64_t bit_count,
+  void field(std::span<const path_step> path, role what, std::uint64_t first_bit, std::uint64_t bit_count,
              const datum& value) override {
     std::vector<explanation::range>& ranges = result_->ranges;
     if (bytes_left_ == 0) {

@@ -40,7 +40,7 @@ class profile_builder : public observer {
     return profile;
   }
 
-  void enter(const step& next) override {
+  void enter(const path_step& next) override {
     const std::size_t index = site_for(next);
     ++sites_[index].chances;
     open_.push_back({index, bits_});
@@ -61,7 +61,7 @@ class profile_builder : public observer {
     }
   }
 
-  void field(std::span<const step> /*path*/, role what, std::uint64_t /*first_bit*/, std::uint64_t bit_count,
+  void field(std::span<const path_step> /*path*/, role what, std::uint64_t /*first_bit*/, std::uint64_t bit_count,
              const datum& value) override {
     site& place = sites_[open_.back().site];
     place.own_bits += bit_count;
@@ -85,7 +85,7 @@ class profile_builder : public observer {
   }
 
   /// A member of a recursive type has one site, however deep it is.
-  std::size_t site_for(const step& next) {
+  std::size_t site_for(const path_step& next) {
     std::size_t parent = open_.back().site;
     for (const visit& outer : open_)
       if (next.parent != nullptr && sites_[outer.site].parent == next.parent) parent = sites_[outer.site].above;

@@ -289,12 +289,12 @@ bool schema_reader::skip(role what, std::uint64_t bits) {
   return show(what, in.bit - bits, {});
 }
 
-std::string path_text(std::span<const step> path) {
+std::string path_text(std::span<const path_step> path) {
   constexpr std::size_t steps_at_each_end = 16;
   if (path.size() > 2 * steps_at_each_end)
     return path_text(path.first(steps_at_each_end)) + "..." + path_text(path.last(steps_at_each_end));
   std::string text;
-  for (const step& next : path) {
+  for (const path_step& next : path) {
     if (next.name != nullptr)
       text += (text.empty() ? "" : ".") + *next.name;
     else

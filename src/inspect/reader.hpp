@@ -53,7 +53,7 @@ class schema_reader {
   }
 
   /// `work(visit&)` fills `value`.
-  bool inside(const step& next, const datum& value, auto work) {
+  bool inside(const path_step& next, const datum& value, auto work) {
     in.path.push_back(next);
     if (watcher_ != nullptr) watcher_->enter(next);
     visit seen;

@@ -44,6 +44,9 @@ enum class key_order : std::uint8_t { ascending, descending, encoding, own };
 
 struct node;
 
+/// Stands for the flag word among the steps.
+inline constexpr std::size_t word_step = none;
+
 /// One value's encoding.
 struct packed_value {
   /// Shorter ones first, as `compare_encodings` has it.

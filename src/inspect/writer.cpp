@@ -57,7 +57,7 @@ class writer {
   schema_output out;
 
  private:
-  bool inside(const step& next, auto work) {
+  bool inside(const path_step& next, auto work) {
     out.path.push_back(next);
     if (!work()) return false;
     out.path.pop_back();
@@ -170,7 +170,7 @@ class writer {
   }
 
   struct entry {
-    step place;
+     path_step place;
     const datum* key;
     const datum* value;
     datum key_as_read{};

@@ -47,7 +47,7 @@ Samples samples(random_bits& random, std::size_t count) {
 }
 
 using message = bitflect::detail::message<Samples, bitflect::native>;
-constexpr auto checked = bitflect::detail::path::checked;
+constexpr auto checked = bitflect::detail::path::compiled;
 constexpr const auto& no_limits = bitflect::detail::default_options;
 
 bitflect::result encode_checked(const Samples& value, bytes& buffer) {

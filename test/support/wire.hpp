@@ -100,7 +100,7 @@ struct calls {
 template <class T, class Dialect, class Options>
 struct typed_calls {
   using message = bitflect::detail::message<T, Dialect>;
-  static constexpr auto checked_path = bitflect::detail::path::checked;
+  static constexpr auto checked_path = bitflect::detail::path::compiled;
 
   static void* create() { return new T(); }
   static void destroy(void* value) { delete static_cast<T*>(value); }

@@ -67,11 +67,14 @@ template <detail::dialect Dialect = native, class T, detail::call_argument Optio
   std::bitset<flag_count<T, Dialect>> word;
   if constexpr (flag_count<T, Dialect> != 0) {
     using message = detail::message<T, Dialect>;
-    detail::call state(detail::options_from(options));
-    using context = typename decltype(state.options)::context_type;
-    detail::counter<typename message::template on<context, detail::path::checked>> cursor(state);
+    const auto settings = detail::options_from(options);
+    detail::call state(settings);
+    detail::counter<typename message::template on<typename decltype(settings)::context_type, detail::path::compiled>>
+        cursor(state);
     const auto flags = message::codec::template steps<>::flags_of(cursor, value);
-    for (std::size_t i = 0; i < word.size(); ++i) word[i] = flags[i] != detail::plan<T, Dialect>::inverted[i];
+    for (const detail::step& next : detail::plan<T, Dialect>::steps.items)
+      for (std::size_t k = 0; k < next.flag_count && next.flag + k < word.size(); ++k)
+        word[next.flag + k] = (next.translate(flags.from(next.flag)) >> k & 1U) != 0;
   }
   return word;
 }

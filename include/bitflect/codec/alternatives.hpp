@@ -25,7 +25,7 @@ struct choice_codec {
   static constexpr shape shape_with(shape any, const Shapes&... others) {
     ((any = any.or_else(others)), ...);
     shape result = shape_of<choice_codec, Packed>.then(any);
-    result.flat = false;
+    result.hints.fixed_size = false;
     return result;
   }
 

@@ -41,8 +41,9 @@ struct array_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = items::template round_run<Packed>(shape_of<Element, Packed, Seen>.repeated(size, size), size, size);
-    result.raw = result.raw && size != 0;
-    result.flat = result.flat && !items::are_bits && (size <= most_unrolled || (result.raw && !Packed));
+    result.hints.copyable_as_bytes = result.hints.copyable_as_bytes && size != 0;
+    result.hints.fixed_size = result.hints.fixed_size && !items::are_bits &&
+                              (size <= most_unrolled || (result.hints.copyable_as_bytes && !Packed));
     return result;
   }
 

@@ -42,7 +42,7 @@ struct associative_codec {
     shape result = Count::template shape_with<Packed>(
         held_shape<associative_codec, Key, Packed, Seen>().then(held_shape<associative_codec, Mapped, Packed, Seen>()),
         entry_size);
-    result.pure = false;  // Its code is too large to be inlined into the quiet path.
+    result.has_set_or_map = true;
     return result;
   }
 
@@ -144,7 +144,7 @@ struct associative_codec {
   /// Keys that an encoding rounds to one value would give a message that cannot be read.
   static bool stays_apart([[maybe_unused]] auto& out, [[maybe_unused]] const auto& previous,
                           [[maybe_unused]] const auto& at) {
-    if constexpr (kind::is_unique && (!traits_of<Key>.exact || !traits_of<Key>.whole || !kind::is_ordered))
+    if constexpr (kind::is_unique && (!traits_of<Key>.exact || !traits_of<Key>.no_skipped_members || !kind::is_ordered))
       return out.expect(!ordered::same_key(out, previous, at), errc::invalid_value, "two keys have the same encoding");
     else
       return true;

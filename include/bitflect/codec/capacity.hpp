@@ -78,7 +78,7 @@ BITFLECT_DETAIL_COLD void release_spare([[maybe_unused]] T& container) {
 /// within the limit, could make one object grow without end.
 template <class In, class T>
 BITFLECT_DETAIL_INLINE void limit_spare([[maybe_unused]] In& in, [[maybe_unused]] T& container) {
-  if constexpr (In::reports) {
+  if constexpr (In::counts) {
     auto& state = in.state();
     if (const std::size_t spare = spare_bytes_of(container);
         spare <= state.bytes_left - lesser(state.spare_bytes, state.bytes_left)) [[likely]]

@@ -11,7 +11,6 @@
 #include <bitflect/codec/flat_member.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/optional.hpp>
-#include <bitflect/codec/short_list.hpp>
 #include <bitflect/plan/emptiness.hpp>
 #include <bitflect/plan/layout.hpp>
 
@@ -48,12 +47,11 @@ struct missing_payload : no_payload {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     constexpr shape form = shape_of<Codec, Packed, Seen>;
-    return {.flat = false,
-            .raw = false,
-            .whole = form.whole,
+    return {.no_skipped_members = form.no_skipped_members,
             .copyable = form.copyable,
             .exact = false,
-            .misuse = form.misuse};
+            .misuse = form.misuse,
+            .hints = {.fixed_size = false, .copyable_as_bytes = false}};
   }
 };
 
@@ -66,7 +64,7 @@ struct payload_of<rule::engaged, optional_codec<T, Engaged>, Dialect, false> : t
 
 template <class Codec, class Dialect, bool Echo>
 struct payload_of<rule::truth, Codec, Dialect, Echo>
-    : tag<std::conditional_t<Echo, echo_payload<typename policy<Dialect>::boolean>, no_payload>> {};
+    : tag<std::conditional_t<Echo, echo_payload<bool_codec<format_of<Dialect>.bool_bits>>, no_payload>> {};
 
 template <class Codec, class Dialect>
 struct payload_of<rule::missing, Codec, Dialect, false> : tag<missing_payload<Codec>> {};
@@ -98,14 +96,6 @@ struct carrier {
       return false;
     else
       return can_speculate<payload, T, Packed>() && (Presence != rule::differs || traits_of<payload>.canonical);
-  }
-
-  template <class Cursor>
-  static constexpr bool is_short_list() {
-    if constexpr (Cursor::takes_runs && !Cursor::packed && Presence != rule::differs)
-      return short_list<payload>::applies;
-    else
-      return false;
   }
 
   BITFLECT_DETAIL_INLINE static bool is_present([[maybe_unused]] const T& value) {
@@ -200,9 +190,9 @@ struct carrier {
 
   static constexpr bool refuses_needless_payload() {
     if constexpr (Presence == rule::differs)
-      return policy<Dialect>::canonical && traits_of<payload>.canonical;
+      return format_of<Dialect>.canonical && traits_of<payload>.canonical;
     else
-      return Presence == rule::non_empty && policy<Dialect>::canonical;
+      return Presence == rule::non_empty && format_of<Dialect>.canonical;
   }
 };
 

@@ -15,7 +15,7 @@ struct checked_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape_of<Inner, Packed, Seen>;
-    result.raw = result.encodes_zero = result.decodes_zeros = false;
+    result.hints.copyable_as_bytes = result.hints.encodes_zero = result.hints.decodes_zeros = false;
     return result;
   }
 

@@ -46,13 +46,12 @@ struct by_clamped_code {
 /// of decoding it. It runs no predicate, as the reader may lack their context.
 template <class Dialect, class Context>
 class value_checker
-    : public output_cursor<value_checker<Dialect, Context>, mode<Dialect, true, Context, path::checked>> {
+    : public output_cursor<value_checker<Dialect, Context>, mode<Dialect, true, Context, path::compiled>> {
  public:
   static constexpr bool only_checks = true;
 
   /// Errors point at `place`.
-  value_checker(call<Context>& shared, std::uint64_t place) noexcept
-      : value_checker::output_cursor(shared), place_(place) {}
+  value_checker(call& shared, std::uint64_t place) noexcept : value_checker::output_cursor(shared), place_(place) {}
 
   template <unsigned Bits>
   bool put(std::uint64_t value) noexcept {

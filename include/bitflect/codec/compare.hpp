@@ -14,7 +14,7 @@
 namespace bitflect::detail {
 
 template <class Cursor>
-using packed_mode_of = mode<typename Cursor::dialect, true, typename Cursor::context_type, path::checked>;
+using packed_mode_of = mode<typename Cursor::dialect, true, typename Cursor::context_type, path::compiled>;
 
 /// The size of a value's bit-packed encoding under the limits and context of `cursor`'s call, or `unbounded` if it has
 /// none.
@@ -71,7 +71,7 @@ BITFLECT_DETAIL_INLINE word_writer word_of(const T& value) {
 }
 
 template <class Codec>
-inline constexpr bool fits_a_word = shape_of<Codec, true>.flat && shape_of<Codec, true>.max_bits <= 64;
+inline constexpr bool fits_a_word = shape_of<Codec, true>.hints.fixed_size && shape_of<Codec, true>.max_bits <= 64;
 
 /// A value that cannot be encoded equals nothing, so it is sent, and its error is reported then.
 ///

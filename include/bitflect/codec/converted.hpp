@@ -35,13 +35,13 @@ struct converted_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape_of<Inner, Packed, Seen>;
-    result.raw = result.encodes_zero = false;
-    result.whole = true;
+    result.hints.copyable_as_bytes = result.hints.encodes_zero = false;
+    result.no_skipped_members = true;
     result.has_view = false;  // `from_wire` is given the view while the input is alive.
     result.copyable = std::is_copy_constructible_v<T>;
     // The reader's context need not be able to convert back.
-    if (!is_built_in) result.flat = result.pure = result.exact = false;
-    result.decides = result.decides || !is_built_in;
+    if (!is_built_in) result.hints.fixed_size = result.no_user_code = result.exact = false;
+    result.writer_decides = result.writer_decides || !is_built_in;
     if (!is_built_in && !requires(const T& value) { Conversion::to_wire(value); }) result.canonical = false;
     return result;
   }

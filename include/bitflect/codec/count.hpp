@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include <bitflect/codec/initial_heap.hpp>
 #include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/varint.hpp>
 #include <bitflect/reflect/value_options.hpp>
 
 namespace bitflect::detail {
@@ -43,7 +45,7 @@ BITFLECT_DETAIL_INLINE bool expect_input_for(auto& in, std::uint64_t count, std:
 
 /// A struct of no bits may be one byte in memory, but counts as more, so that the limit also bounds the time.
 constexpr std::size_t idle_cost(const shape& element) {
-  return narrow<std::size_t>(16 * lesser<std::uint64_t>(element.idlers, 1U << 26U));
+  return narrow<std::size_t>(16 * lesser<std::uint64_t>(element.zero_bit_structs, 1U << 26U));
 }
 
 /// Counts a container's elements against the limit on decoded data.
@@ -77,8 +79,8 @@ struct count_codec {
   template <bool Packed>
   static constexpr shape shape_with(const shape& element, std::size_t size) {
     shape result = shape_of<Code, Packed>.then(element.repeated(0, Limit));
-    result.flat = result.raw = false;
-    result.idlers = 0;  // They are counted here, and not again by a container of these.
+    result.hints.fixed_size = result.hints.copyable_as_bytes = false;
+    result.zero_bit_structs = 0;  // They are counted here, and not again by a container of these.
     result.memory = saturating_add(
         result.memory, saturating_add(saturating_multiply(Limit, size + idle_cost(element)), least_allocation));
     return result;
@@ -121,12 +123,18 @@ using without_count_options = without_option<without_option<Options, max_size_op
 template <class Dialect, class Options, std::uint64_t Capacity>
 constexpr auto choose_count() {
   constexpr std::uint64_t limit = lesser(size_limit<Options>, Capacity);
+  constexpr count_form form = format_of<Dialect>.counts;
   if constexpr (has_option<Options, count_bits_option>) {
     constexpr unsigned width = option_or<Options>(count_bits_option{}).count;
     return count_codec<provided<width >= 1 && width <= 32, problem::bad_width, fixed_count<width>>,
                        lesser(limit, low_bits(width))>{};
+  } else if constexpr (form == count_form::shortest) {
+    return count_codec<
+        std::conditional_t<limit == unbounded, varint_codec<std::uint64_t>, fixed_count<bits_for(limit)>>, limit>{};
+  } else if constexpr (form == count_form::int32_or_bits && size_limit<Options> <= int32_count::largest) {
+    return count_codec<fixed_count<bits_for(greater<std::uint64_t>(size_limit<Options>, 1) - 1) + 1>, limit>{};
   } else {
-    return count_codec<typename policy<Dialect>::template count<size_limit<Options>, limit>, limit>{};
+    return count_codec<int32_count, limit>{};
   }
 }
 

@@ -34,8 +34,8 @@ struct declared_shape {
     if constexpr (requires { Codec::min_bits; }) result.min_bits = Codec::min_bits;
     if constexpr (requires { Codec::max_bits; }) result.max_bits = Codec::max_bits;
     if constexpr (requires { Codec::bit_packed; }) result.asks_for_bits = Codec::bit_packed;
-    result.pure = result.exact = false;
-    result.decides = true;
+    result.no_user_code = result.exact = false;
+    result.writer_decides = true;
     return result;
   }();
 };
@@ -96,7 +96,7 @@ struct any_dialect;
 template <class Codec>
 struct option_traits<with_option<Codec>> {
   template <class T>
-  static constexpr bool fits = requires(byte_reader<mode<any_dialect, false, no_context, path::checked>>& in,
+  static constexpr bool fits = requires(byte_reader<mode<any_dialect, false, no_context, path::compiled>>& in,
                                         T& value) { Codec::decode(in, value); };
 
   template <class T, auto Option, class Dialect, class Others>

@@ -28,7 +28,7 @@ constexpr void describe_presence(auto& sink, const slot& info) {
   if (info.has_flag()) sink.facts("flag", info.flag);
   for (std::size_t c = 0; c < info.rules.condition_count; ++c) {
     sink.begin("conditions");
-    sink.facts("flag", info.rules.conditions[c].flag, "unless", !info.rules.conditions[c].wanted);
+    sink.facts("flag", info.conditions.flag(c), "unless", !info.conditions.wanted(c));
     sink.end();
   }
 }

@@ -55,8 +55,8 @@ struct elements {
   static constexpr bool are_bits = std::is_same_v<Codec, bool_codec<1>>;
 
   template <class Range, class Cursor>
-  static constexpr bool may_copy =
-      contiguous<Range> && shape_of<Codec, Cursor::packed>.raw && !(Cursor::is_flat && Cursor::packed);
+  static constexpr bool may_copy = contiguous<Range> && shape_of<Codec, Cursor::packed>.hints.copyable_as_bytes &&
+                                   !(Cursor::is_flat && Cursor::packed);
 
   /// Corrects the shape of `least` to `most` elements for a run of bools.
   template <bool Packed>
@@ -165,7 +165,7 @@ struct elements {
  private:
   template <class Range, class Cursor>
   static constexpr bool takes_blocks() {
-    if constexpr (contiguous<Range> && Cursor::packed && Cursor::takes_runs)
+    if constexpr (contiguous<Range> && Cursor::packed && Cursor::is_inlined && !Cursor::is_flat)
       return !std::is_void_v<typename blocks_of<Codec>::type>;
     else
       return false;

@@ -93,7 +93,7 @@ struct enum_codec : bitwise {
 
 /// A dialect of an engine keeps an enum at its full width.
 template <class E, class Dialect>
-using enum_for = std::conditional_t<policy<Dialect>::shrinks_enums, enum_codec<E>,
+using enum_for = std::conditional_t<format_of<Dialect>.shrinks_enums, enum_codec<E>,
                                     checked_codec<number_codec<E>, enumerator_check<E>>>;
 
 }  // namespace bitflect::detail

@@ -20,7 +20,7 @@ struct fixed_width_codec {
   static constexpr shape shape_in() {
     shape result = shape::packed_field(Bits, Packed);
     result.exact = !Clamps;
-    result.encodes_zero = result.decodes_zeros = true;
+    result.hints.encodes_zero = result.hints.decodes_zeros = true;
     return holdable<T>::limit(result);
   }
 

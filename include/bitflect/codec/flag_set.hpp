@@ -78,7 +78,7 @@ struct option_traits<as_flags_option> {
   static constexpr bool fits = described_enum<T>;
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec = unless_left<Others, flag_set_codec<T, T, policy<Dialect>::shrinks_enums>>;
+  using codec = unless_left<Others, flag_set_codec<T, T, format_of<Dialect>.shrinks_enums>>;
 };
 
 }  // namespace bitflect::detail

@@ -22,8 +22,8 @@ concept has_blank = requires { typename std::bool_constant<(static_cast<void>(T{
 template <class Codec, class T, bool Packed>
 constexpr bool can_speculate() {
   constexpr shape form = shape_of<Codec, Packed>;
-  if constexpr (form.flat && form.whole && !form.costly && std::is_trivially_copyable_v<T> &&
-                std::is_copy_assignable_v<T> && !std::is_empty_v<T>)
+  if constexpr (form.hints.fixed_size && form.no_skipped_members && !form.hints.costly &&
+                std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T> && !std::is_empty_v<T>)
     return form.max_bits <= 8 * largest_speculation && sizeof(T) <= largest_speculation && has_blank<T>;
   else
     return false;
@@ -39,16 +39,16 @@ struct flat_value {
 
   template <bool Covered, class Run>
   BITFLECT_DETAIL_INLINE static bool encode(Run& run, const T* value, std::size_t present) {
-    if constexpr (Covered && may_probe_layouts && traits_of<Codec>.raw)
+    if constexpr (Covered && may_probe_layouts && traits_of<Codec>.hints.copyable_as_bytes)
       return run.template encode_if<Codec, bits>(present, *value);
     else if constexpr (is_maskable)
-      return run.template encode_masked<Codec, bits, shape_of<Codec, Packed>.encodes_zero>(present, *value);
+      return run.template encode_masked<Codec, bits, shape_of<Codec, Packed>.hints.encodes_zero>(present, *value);
     else
       return run.template encode_if<Codec, bits>(present, *select(present, value, &blank<T>));
   }
 
   BITFLECT_DETAIL_INLINE static bool decode_if(auto& run, std::size_t present, T& value) {
-    return run.template decode_if<Codec, bits, shape_of<Codec, Packed>.decodes_zeros>(present, value);
+    return run.template decode_if<Codec, bits, shape_of<Codec, Packed>.hints.decodes_zeros>(present, value);
   }
 
   template <class Run>

@@ -27,7 +27,7 @@ struct holdable {
 
   /// `form`, with what the check changes.
   static constexpr shape limit(shape form) {
-    form.raw = form.raw && !is_checked;
+    form.hints.copyable_as_bytes = form.hints.copyable_as_bytes && !is_checked;
     if (!is_known) form.misuse = problem::enum_without_range;
     return form;
   }

@@ -76,7 +76,7 @@ std::size_t heap_held([[maybe_unused]] const T& value) {
 /// spare capacity.
 template <class Codec, class T, class In>
 BITFLECT_DETAIL_INLINE std::size_t initial_heap(const In& /*in*/) {
-  if constexpr (In::reports && sees_heap<Codec, T>) {
+  if constexpr (In::counts && sees_heap<Codec, T>) {
     static const std::size_t bytes = Codec::heap_behind(default_object<T>());
     return bytes;
   } else {

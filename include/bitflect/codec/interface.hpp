@@ -69,7 +69,7 @@ template <problem What>
 struct refused_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
-    return {.flat = false, .raw = false, .whole = false, .misuse = What};
+    return {.no_skipped_members = false, .misuse = What, .hints = {.fixed_size = false, .copyable_as_bytes = false}};
   }
   static constexpr void describe(auto& /*sink*/) {}
   static bool encode(auto& /*out*/, const auto& /*value*/) { return false; }
@@ -130,7 +130,7 @@ BITFLECT_DETAIL_INLINE bool is_laid_out(const T& value) noexcept {
 
 /// Copying all its bytes copies what is sent, and nothing else.
 template <class Codec, class T>
-inline constexpr bool is_plain_data = std::is_trivially_copyable_v<T> && traits_of<Codec>.whole;
+inline constexpr bool is_plain_data = std::is_trivially_copyable_v<T> && traits_of<Codec>.no_skipped_members;
 
 /// For a type that only the user's code sees into. One that cannot be copied is value-initialised.
 template <class T>

@@ -60,28 +60,36 @@ struct member {
   static constexpr bool is_plain = info.is_plain() && shared::exists;
   using subject = std::conditional_t<is_plain, typename field::access, whole_object>;
   using code = std::conditional_t<is_plain, plain_step<carrier_type, typename shared::type>, special_step<member>>;
+
+  template <bool Packed>
+  static constexpr bool speculates() {
+    return carrier_type::template speculates<Packed>();
+  }
 };
 
-/// The shape of a member with its inline flag, from that of its payload.
-constexpr shape member_shape(const slot& info, shape result, bool packed) {
+constexpr shape flags_shape(const step& info, bool packed) {
+  shape result = shape::fixed(field_bits(info.bits, packed)).repeated(info.conditions.size() != 0 ? 0 : 1, 1);
+  result.hints.decodes_zeros = true;
+  return result;
+}
+
+/// The shape of a member's step, from that of its payload.
+constexpr shape member_shape(const slot& info, shape result) {
   if (info.has_payload() && (info.has_flag() || info.has_conditions())) result = result.repeated(0, 1);
-  if (info.rules.inline_flag)
-    result = shape::fixed(field_bits(1, packed)).repeated(info.has_conditions() ? 0 : 1, 1).then(result);
-  if (info.has_predicate()) result.canonical = result.flat = result.exact = false;
-  if (info.has_predicate()) result.decides = true;
+  if (info.has_predicate()) result.canonical = result.hints.fixed_size = result.exact = false;
+  if (info.has_predicate()) result.writer_decides = true;
   if (info.has_conditions() || info.presence == rule::gated || (info.rules.flag && !info.type.is_bool))
     result.exact = false;
-  if (info.has_conditions() || info.type.is_bit_field || (info.rules.inline_flag && info.is_named)) result.flat = false;
-  if (info.has_flag() || info.type.is_bit_field) result.raw = false;
+  if (info.has_conditions() || info.type.is_bit_field) result.hints.fixed_size = false;
+  if (info.has_flag() || info.type.is_bit_field) result.hints.copyable_as_bytes = false;
   if (result.max_bits == unbounded && !is_given(result.unbounded_member)) result.unbounded_member = info.name;
   return result;
 }
 
 /// Whether a member can be part of a run, and so needs no branch.
 constexpr bool joins_runs(const slot& info, const shape& form, bool speculates) {
-  if (form.flat) return true;
-  if (!speculates || info.rules.inline_flag || info.source != none || info.has_flag() == info.has_conditions())
-    return false;
+  if (form.hints.fixed_size) return true;
+  if (!speculates || info.source != none || info.has_flag() == info.has_conditions()) return false;
   return info.presence == rule::truth || !info.type.is_bit_field;
 }
 

@@ -43,7 +43,7 @@ struct bool_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape::fixed(field_bits(Bits, Packed));
-    result.decodes_zeros = true;
+    result.hints.decodes_zeros = true;
     return result;
   }
 
@@ -74,8 +74,8 @@ struct number_codec : bitwise {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape::fixed(bits);
-    result.raw = (little_endian || sizeof(T) == 1) && !is_bool_enum;
-    result.decodes_zeros = true;
+    result.hints.copyable_as_bytes = (little_endian || sizeof(T) == 1) && !is_bool_enum;
+    result.hints.decodes_zeros = true;
     return holdable<T>::limit(result);
   }
 

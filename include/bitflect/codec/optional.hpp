@@ -23,7 +23,7 @@ struct engaged_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = held_shape<engaged_codec, Inner, Packed, Seen>();
-    result.flat = result.raw = false;
+    result.hints.fixed_size = result.hints.copyable_as_bytes = false;
     if (pointer_like<T>) result.memory = saturating_add(result.memory, sizeof(value_type) + least_allocation);
     result.copyable = std::is_copy_constructible_v<T> && (pointer_like<T> || result.copyable);
     return result;

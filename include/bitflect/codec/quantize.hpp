@@ -38,8 +38,8 @@ struct quantize_codec : by_clamped_code<quantize_codec<T, Option, Clamps>, Clamp
   static constexpr shape shape_in() {
     shape result = shape::packed_field(bits, Packed);
     result.exact = false;
-    result.encodes_zero = Clamps || points.origin() == 0;
-    result.decodes_zeros = true;
+    result.hints.encodes_zero = Clamps || points.origin() == 0;
+    result.hints.decodes_zeros = true;
     return result;
   }
 

@@ -66,8 +66,8 @@ struct range_codec {
   static constexpr shape shape_in() {
     shape result = shape::packed_field(bits, Packed);
     result.exact = !Clamps;
-    result.encodes_zero = Clamps || (Lo <= 0 && 0 <= Hi);
-    result.decodes_zeros = Narrow && !checks_holdable;
+    result.hints.encodes_zero = Clamps || (Lo <= 0 && 0 <= Hi);
+    result.hints.decodes_zeros = Narrow && !checks_holdable;
     return result;
   }
 
@@ -115,10 +115,11 @@ struct option_traits<range_option> {
   template <class T, range_option Range, class Dialect, class Others>
   using codec = provided<
       can_hold<T>(Range.lo, Range.hi), problem::bad_range,
-      unless_left<without_option<Others, clamp_option>,
-                  only_enumerators<
-                      T, range_codec<T, static_cast<widened<T>>(Range.lo.bits), static_cast<widened<T>>(Range.hi.bits),
-                                     policy<Dialect>::aligns != alignment::bytes, has_option<Others, clamp_option>>>>>;
+      unless_left<
+          without_option<Others, clamp_option>,
+          only_enumerators<
+              T, range_codec<T, static_cast<widened<T>>(Range.lo.bits), static_cast<widened<T>>(Range.hi.bits),
+                             format_of<Dialect>.aligns != alignment::bytes, has_option<Others, clamp_option>>>>>;
 };
 
 }  // namespace bitflect::detail

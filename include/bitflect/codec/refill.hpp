@@ -123,7 +123,7 @@ class refill {
   /// user's conversion, as what it refers to may be gone.
   static bool is_same_key([[maybe_unused]] auto& in, [[maybe_unused]] const key_type& old,
                           [[maybe_unused]] const key_type& key) {
-    if constexpr (traits_of<Key>.decides)
+    if constexpr (traits_of<Key>.writer_decides)
       return true;
     else
       return Key::same(in, old, key);
@@ -137,7 +137,7 @@ class refill {
       const iterator after = std::next(entry);
       auto node = container_->extract(entry);
       key_type& old = key_in(node);
-      if constexpr (traits_of<Key>.whole || traits_of<Key>.has_hook)
+      if constexpr (traits_of<Key>.no_skipped_members || traits_of<Key>.has_hook)
         old = std::move(key);
       else if (!without_charge(in, [&] { return assign_value<Key>(in, old, key); }))
         return false;

@@ -27,7 +27,7 @@ struct angle_codec : by_code<angle_codec<T, Bits, InDegrees>> {
   static constexpr shape shape_in() {
     shape result = shape::packed_field(Bits, Packed);
     result.exact = false;
-    result.encodes_zero = true;
+    result.hints.encodes_zero = true;
     return result;
   }
 
@@ -77,9 +77,9 @@ struct direction_codec : whole_vector<T> {
   static constexpr shape shape_in() {
     shape result = shape::packed_field(bits, Packed);
     result.exact = result.canonical = false;
-    result.whole = whole_vector<T>::is_whole;
+    result.no_skipped_members = whole_vector<T>::is_whole;
     // The arithmetic costs more than a mispredicted branch, so it is not done for an absent value.
-    result.costly = true;
+    result.hints.costly = true;
     return result;
   }
 

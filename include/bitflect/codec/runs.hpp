@@ -11,7 +11,7 @@
 
 namespace bitflect::detail {
 
-/// No run is larger, so a buffer with this much to spare never sends a run down the checked path.
+/// No run is larger, so a buffer with this much to spare never hands a run to the compiled path.
 inline constexpr std::size_t largest_run_bytes = 256;
 
 struct step_facts {
@@ -29,7 +29,7 @@ struct segment {
   std::size_t first = 0;
   std::size_t count = 0;
   bool is_run = false;
-  bool is_apart = false;  ///< Its steps are calls, not inlined code.
+  bool is_out_of_line = false;  ///< Its steps are calls, not inlined code.
   std::uint64_t min_bits = 0;
   std::uint64_t max_bits = 0;
   std::uint64_t depth = 0;
@@ -59,10 +59,10 @@ constexpr segments<N> coarsen(const segments<N>& fine) {
     const segment& next = fine.items[i];
     if (next.is_run && next.count >= 8)
       result.items[result.count++] = next;
-    else if (result.count != 0 && result.items[result.count - 1].is_apart)
+    else if (result.count != 0 && result.items[result.count - 1].is_out_of_line)
       result.items[result.count - 1].count += next.count;
     else
-      result.items[result.count++] = {.first = next.first, .count = next.count, .is_apart = true};
+      result.items[result.count++] = {.first = next.first, .count = next.count, .is_out_of_line = true};
   }
   return result;
 }

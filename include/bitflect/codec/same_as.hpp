@@ -70,14 +70,14 @@ struct source_copy {
       return judge(static_cast<type>(source != 0));
     } else if constexpr (form.exact) {
       return judge(source);
-    } else if constexpr (form.decides || !value_initialisable<type>) {
+    } else if constexpr (form.writer_decides || !value_initialisable<type>) {
       return false;
     } else {
       if constexpr (Source::info.presence == rule::differs) {
         const type& otherwise = default_of<typename Source::field, object>();
         if (is_default<codec>(cursor, source, otherwise)) return judge(otherwise);
       }
-      if constexpr (form.pure) {
+      if constexpr (form.is_simple()) {
         const encoded_aside<codec> bits(cursor, source);
         auto trial = cursor.state().fork();
         word_padding padding;

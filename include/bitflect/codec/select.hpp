@@ -81,7 +81,7 @@ constexpr auto choose_array() {
 template <class T, class Dialect>
 constexpr auto choose_leaf() {
   if constexpr (std::is_same_v<T, bool>)
-    return tag<typename policy<Dialect>::boolean>{};
+    return tag<bool_codec<format_of<Dialect>.bool_bits>>{};
   else if constexpr (described_enum<T>)
     return tag<enum_for<T, Dialect>>{};
   else if constexpr (integer_or_enum<T> || real<T>)
@@ -89,7 +89,7 @@ constexpr auto choose_leaf() {
   else if constexpr (std::is_same_v<T, long double>)
     return tag<long_double_codec>{};
   else if constexpr (is_flag_set<T>)
-    return tag<flag_set_codec<T, typename T::value_type, policy<Dialect>::shrinks_enums>>{};
+    return tag<flag_set_codec<T, typename T::value_type, format_of<Dialect>.shrinks_enums>>{};
   else if constexpr (is_bitset<T>)
     return tag<bitset_codec<T>>{};
   else if constexpr (is_variant<T>)

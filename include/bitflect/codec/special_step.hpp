@@ -9,7 +9,6 @@
 #include <bitflect/codec/callback.hpp>
 #include <bitflect/codec/carrier.hpp>
 #include <bitflect/codec/default_digest.hpp>
-#include <bitflect/codec/number.hpp>
 #include <bitflect/codec/same_as.hpp>
 #include <bitflect/plan/plan.hpp>
 
@@ -34,7 +33,7 @@ struct special_step {
   static constexpr rule presence = info.presence;
   static constexpr std::size_t flag = info.flag;
   static constexpr bool is_optional = info.has_flag() || info.has_conditions();
-  static constexpr bool is_canonical = policy<typename plan_type::dialect>::canonical;
+  static constexpr bool is_canonical = format_of<typename plan_type::dialect>.canonical;
 
   /// Whether the member's rule alone wants it sent.
   BITFLECT_DETAIL_LAYER static bool rule_holds([[maybe_unused]] auto& cursor, const object& from) {
@@ -61,12 +60,12 @@ struct special_step {
   }
 
   /// Whether `when` and `unless` let it travel; 0 or 1.
-  BITFLECT_DETAIL_LAYER static std::size_t is_allowed(const flags& set) {
+  BITFLECT_DETAIL_LAYER static std::size_t is_allowed(const auto& set) {
     return conditions_hold(set, std::make_index_sequence<info.rules.condition_count>{});
   }
 
   /// 0 or 1.
-  BITFLECT_DETAIL_LAYER static std::size_t travels([[maybe_unused]] const flags& set) {
+  BITFLECT_DETAIL_LAYER static std::size_t travels([[maybe_unused]] const auto& set) {
     if constexpr (presence == rule::missing)
       return 0;
     else if constexpr (info.has_conditions() && info.has_flag())
@@ -80,30 +79,20 @@ struct special_step {
   }
 
   template <class Out>
-  BITFLECT_DETAIL_LAYER static bool encode(Out& out, const object& from, const flags& set, std::size_t /*flag*/,
+  BITFLECT_DETAIL_LAYER static bool encode(Out& out, const object& from, const auto& set, std::size_t /*flag*/,
                                            const char* name) {
-    if constexpr (info.rules.inline_flag) {
-      if (is_allowed(set) != 0 && !bool_codec<1>::encode(out, set[flag] != plan_type::inverted[flag]))
-        return out.blame_member(name);
-    }
     return travels(set) == 0 || payload::encode(out, access{}(from)) || out.blame_member(name);
   }
 
   template <class In>
-  BITFLECT_DETAIL_LAYER static bool decode(In& in, object& to, flags& set, std::size_t /*flag*/, const char* name) {
-    if constexpr (info.rules.inline_flag) {
-      bool bit = false;
-      if (is_allowed(set) != 0) {
-        if (!bool_codec<1>::decode(in, bit)) return in.blame_member(name);
-        set.raise_if(flag, bit != (plan_type::inverted[flag] != 0));
-      }
-    }
+  BITFLECT_DETAIL_LAYER static bool decode(In& in, object& to, const auto& set, std::size_t /*flag*/,
+                                           const char* name) {
     return decode_payload(in, to, set) || in.blame_member(name);
   }
 
   /// For when every flag that it needs has been read.
   template <class In>
-  BITFLECT_DETAIL_LAYER static bool decode_payload(In& in, object& to, const flags& set) {
+  BITFLECT_DETAIL_LAYER static bool decode_payload(In& in, object& to, const auto& set) {
     if constexpr (info.has_conditions()) {
       if (is_allowed(set) == 0) return store_blocked(in, to, set);
     }
@@ -111,8 +100,7 @@ struct special_step {
   }
 
   template <bool Covered, class Run>
-  BITFLECT_DETAIL_LAYER static bool encode_in_run(Run& run, const object& from, const flags& set,
-                                                  std::size_t /*flag*/) {
+  BITFLECT_DETAIL_LAYER static bool encode_in_run(Run& run, const object& from, const auto& set, std::size_t /*flag*/) {
     if constexpr (presence == rule::truth || !is_optional)
       return encode(run, from, set, flag, nullptr);
     else
@@ -120,7 +108,7 @@ struct special_step {
   }
 
   template <class Run>
-  BITFLECT_DETAIL_LAYER static bool decode_in_run(Run& run, object& to, flags& set, std::size_t /*flag*/) {
+  BITFLECT_DETAIL_LAYER static bool decode_in_run(Run& run, object& to, const auto& set, std::size_t /*flag*/) {
     if constexpr (presence == rule::truth || !is_optional) {
       return decode(run, to, set, flag, nullptr);
     } else {
@@ -131,7 +119,7 @@ struct special_step {
 
   /// Whether the payloads are the same, given that the flags are.
   template <class Cursor>
-  BITFLECT_DETAIL_LAYER static bool same(Cursor& cursor, const object& a, const object& b, const flags& set,
+  BITFLECT_DETAIL_LAYER static bool same(Cursor& cursor, const object& a, const object& b, const auto& set,
                                          std::size_t /*flag*/) {
     return travels(set) == 0 || payload::same(cursor, access{}(a), access{}(b));
   }
@@ -202,10 +190,9 @@ struct special_step {
   }
 
   template <std::size_t... C>
-  BITFLECT_DETAIL_LAYER static std::size_t conditions_hold([[maybe_unused]] const flags& set,
+  BITFLECT_DETAIL_LAYER static std::size_t conditions_hold([[maybe_unused]] const auto& set,
                                                            std::index_sequence<C...> /*all*/) {
-    return (std::size_t{1} & ... &
-            (set[info.rules.conditions[C].flag] ^ std::size_t{!info.rules.conditions[C].wanted}));
+    return (std::size_t{1} & ... & (set[info.conditions.flag(C)] ^ std::size_t{!info.conditions.wanted(C)}));
   }
 
   template <bool Needed>
@@ -227,7 +214,7 @@ struct special_step {
   }
 
   template <class In>
-  static bool store_blocked(In& in, object& to, [[maybe_unused]] const flags& set) {
+  static bool store_blocked(In& in, object& to, [[maybe_unused]] const auto& set) {
     if constexpr (info.owns_flag() && is_canonical) {
       in.point_at(in.position());
       if (set[flag] != 0) return in.fail(errc::not_canonical, "its flag is set although when or unless leaves it out");

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -12,8 +13,8 @@
 #include <bitflect/codec/extensible.hpp>
 #include <bitflect/codec/hook_traits.hpp>
 #include <bitflect/codec/initial_heap.hpp>
+#include <bitflect/codec/inline_path.hpp>
 #include <bitflect/codec/interface.hpp>
-#include <bitflect/codec/walk.hpp>
 #include <bitflect/plan/plan.hpp>
 
 namespace bitflect::detail {
@@ -27,8 +28,7 @@ template <class T, class Dialect, class Extra = no_extra_options>
 struct struct_codec {
   // A template, so that naming the codec of a type that contains itself does not yet look inside it.
   template <class Type = T>
-  using steps = std::conditional_t<plan<Type, Dialect>::is_extensible, extensible_walk<plan<Type, Dialect>, Extra>,
-                                   walk<plan<Type, Dialect>, Extra>>;
+  using steps = walk<plan<Type, Dialect>, Extra>;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
@@ -42,16 +42,18 @@ struct struct_codec {
       return refused_codec<problem::none>::shape_in<Packed, Seen>();
     } else {
       constexpr const auto& table = plan<T, Dialect>::table;
-      shape result = shape_of<steps<>, Packed, Seen>;
+      shape result = shape_of<std::conditional_t<plan<T, Dialect>::is_extensible, extensible_steps<steps<>>, steps<>>,
+                              Packed, Seen>;
       result.depth = saturating_add(result.depth, 1);
-      if (result.min_bits == 0) result.idlers = saturating_add(result.idlers, 1);
-      result.encodes_zero = false;
+      if (result.min_bits == 0) result.zero_bit_structs = saturating_add(result.zero_bit_structs, 1);
+      result.hints.encodes_zero = false;
       result.asks_for_bits = result.asks_for_bits || (table.bit_packed && !plan<T, Dialect>::is_extensible);
-      result.whole = result.whole && table.step_count == plan<T, Dialect>::member_count + 1 &&
-                     (members_of<T>::is_complete() || result.max_bits == 8 * sizeof(T));
-      result.raw = result.raw && result.whole && std::is_trivially_copyable_v<T> && result.max_bits == 8 * sizeof(T);
+      result.no_skipped_members = result.no_skipped_members && !table.has_skipped &&
+                                  (members_of<T>::is_complete() || result.max_bits == 8 * sizeof(T));
+      result.hints.copyable_as_bytes = result.hints.copyable_as_bytes && result.no_skipped_members &&
+                                       std::is_trivially_copyable_v<T> && result.max_bits == 8 * sizeof(T);
       result.copyable = result.copyable && std::is_copy_constructible_v<T>;
-      if (table.has_hook) result.pure = result.flat = result.raw = false;
+      if (table.has_hook) result.no_user_code = result.hints.fixed_size = result.hints.copyable_as_bytes = false;
       result.has_hook = result.has_hook || table.has_hook;
       result.hook_may_write = result.hook_may_write || own_hook_may_write<T>(typename plan<T, Dialect>::parts{});
       return result;
@@ -62,13 +64,17 @@ struct struct_codec {
   BITFLECT_DETAIL_LAYER static bool encode(Out& out, const T& value) {
     if constexpr (!plan<T, Dialect>::is_sound) {
       return false;
-    } else if constexpr (Out::reports) {
+    } else if constexpr (!Out::is_inlined && !plan<T, Dialect>::is_extensible) {
+      return write_struct(steps<>::tables::template for_writing<Out>, erase_cursor<write_window>(out),
+                          std::addressof(value));
+    } else if constexpr (is_a_call<Out>) {
       return encode_nested(out, value);
     } else {
+      if (!out.has_depth(traits_of<struct_codec>.depth)) return false;
       if constexpr (copies_whole<Out>) {
         if (is_laid_out(value)) return out.write_bytes(&value, sizeof value);
       }
-      return steps<>::encode(out, value);
+      return inline_path<steps<>, Out::packed>::encode(out, value);
     }
   }
 
@@ -76,13 +82,19 @@ struct struct_codec {
   BITFLECT_DETAIL_LAYER static bool decode(In& in, T& value) {
     if constexpr (!plan<T, Dialect>::is_sound) {
       return false;
-    } else if constexpr (In::reports) {
+    } else if constexpr (!In::is_inlined && !plan<T, Dialect>::is_extensible) {
+      const std::uint64_t start = plan<T, Dialect>::table.has_hook ? in.position() : 0;
+      return read_struct(steps<>::tables::template for_reading<In>, erase_cursor<read_window>(in),
+                         std::addressof(value)) &&
+             run_hooks(in, value, start);
+    } else if constexpr (is_a_call<In>) {
       return decode_nested(in, value);
     } else {
+      if (!in.has_depth(traits_of<struct_codec>.depth)) return false;
       if constexpr (copies_whole<In>) {
         if (is_laid_out(value)) return in.read_bytes(&value, sizeof value);
       }
-      return steps<>::decode(in, value);
+      return inline_path<steps<>, In::packed>::decode(in, value);
     }
   }
 
@@ -141,13 +153,21 @@ struct struct_codec {
 
  private:
   template <class Cursor>
-  static constexpr bool copies_whole = !Cursor::packed && traits_of<struct_codec>.raw;
+  static constexpr bool copies_whole = !Cursor::packed && traits_of<struct_codec>.hints.copyable_as_bytes;
 
-  // These are the only functions of the walk that are not inlined by force, so a recursive type ends here.
+  /// A struct that is large or holds itself is not inlined into what holds it.
+  template <class Cursor>
+  static constexpr bool is_a_call =
+      Cursor::reports ||
+      (Cursor::counts && (traits_of<struct_codec>.depth == unbounded || traits_of<struct_codec>.hints.leaves > 64));
+
+  template <class Cursor, class Type = T>
+  using body = std::conditional_t<plan<Type, Dialect>::is_extensible, extensible_steps<steps<Type>>,
+                                  inline_path<steps<Type>, Cursor::packed>>;
 
   template <class Out>
   BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool encode_nested(Out& out, const T& value) {
-    if (!out.enter() || !steps<>::encode(out, value)) return false;
+    if (!out.enter() || !body<Out>::encode(out, value)) return false;
     out.leave();
     return true;
   }
@@ -156,7 +176,7 @@ struct struct_codec {
   BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool decode_nested(In& in, T& value) {
     const std::uint64_t start = in.position();
     in.point_at(start);
-    if (!in.enter() || !steps<>::decode(in, value)) return false;
+    if (!in.enter() || !body<In>::decode(in, value)) return false;
     in.leave();
     return run_hooks(in, value, start);
   }
@@ -186,7 +206,7 @@ struct struct_codec {
 
   template <std::size_t... I>
   BITFLECT_DETAIL_LAYER static bool members_in_order(const T& value, std::index_sequence<I...> /*members*/) {
-    return (!plan<T, Dialect>::table.members[I].rules.before_flags && ...) &&
+    return ((plan<T, Dialect>::steps.items[I].member == I) && ...) &&
            are_adjacent<typename steps<>::members::template at<I>...>(value, address_of(value));
   }
 };
@@ -201,8 +221,8 @@ struct blocks_of<struct_codec<T, Dialect, Extra>> {
   template <std::size_t... I>
   static constexpr auto choose(std::index_sequence<I...> /*members*/) {
     constexpr shape form = shape_of<struct_codec<T, Dialect, Extra>, true>;
-    if constexpr (form.flat && form.whole && form.depth == 1 && sizeof(T) == sizeof(float) * sizeof...(I) &&
-                  sizeof...(I) <= 4)
+    if constexpr (form.hints.fixed_size && form.no_skipped_members && form.depth == 1 &&
+                  sizeof(T) == sizeof(float) * sizeof...(I) && sizeof...(I) <= 4)
       return std::conditional_t<mp::mp_same<codec<I>...>::value &&
                                     form.max_bits == sizeof...(I) * shape_of<codec<0>, true>.max_bits,
                                 blocks_of<codec<0>>, tag<void>>{};

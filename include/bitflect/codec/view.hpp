@@ -44,7 +44,7 @@ struct view_codec {
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode([[maybe_unused]] In& in, [[maybe_unused]] T& view) {
     if constexpr (!In::packed && sizeof(*view.data()) == 1 && std::is_const_v<std::remove_pointer_t<pointer>> &&
-                  traits_of<Element>.raw) {
+                  traits_of<Element>.hints.copyable_as_bytes) {
       std::size_t size = 0;
       if (!Count::decode(in, size, 8, 0)) return false;
       view = T(reinterpret_cast<pointer>(in.skip_bytes(size)), size);

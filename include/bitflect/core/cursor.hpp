@@ -13,20 +13,29 @@
 
 namespace bitflect::detail {
 
-/// How a cursor trades checks for speed. All three give the same bytes, values and errors.
+/// How a struct is walked. Both paths give the same bytes, values and errors.
 enum class path : std::uint8_t {
-  checked,  ///< A check and a branch for each member. The reference for the other two.
-  mixed,    ///< Runs of small members go without branches; a run that fails is done again, checked.
-  quiet,    ///< As `mixed`, but a failure only returns false, and the caller then does the message again, checked.
+  inlined,   ///< By code that is generated for the type.
+  compiled,  ///< By the library's one loop, over a table.
 };
 
-template <class Dialect, bool Packed, class Context, path Path>
+/// What a cursor keeps track of, besides checking each value.
+enum class tracking : std::uint8_t {
+  nothing,  ///< The message is small, and the caller has checked the room and the limits ahead.
+  limits,   ///< The room and the limits. A failure only returns false, and the caller runs the compiled path for its
+            ///< cause.
+  errors,   ///< Those, and the cause and the place of a failure.
+};
+
+template <class Dialect, bool Packed, class Context, path Path, tracking Tracks = tracking::errors>
 struct mode {
   using dialect = Dialect;
   using context_type = Context;
   static constexpr bool packed = Packed;
-  static constexpr path route = Path;
-  using in_bits = mode<Dialect, true, Context, Path>;
+  static constexpr bool is_inlined = Path == path::inlined;
+  static constexpr bool counts = Tracks != tracking::nothing;
+  static constexpr bool reports = Tracks == tracking::errors;
+  using in_bits = mode<Dialect, true, Context, Path, Tracks>;
 };
 
 /// Builds an error while the failure unwinds: first the cause, then the path from the inside out.
@@ -51,9 +60,8 @@ class report {
 };
 
 /// One call's state. Cursors refer to it, so that a body in another mode can have a cursor of its own.
-template <class Context>
 struct call {
-  explicit call(const call_options<Context>& given, std::size_t input_bytes = 0) noexcept
+  explicit call(const call_settings& given, std::size_t input_bytes = 0) noexcept
       : options(given),
         depth_left(given.limits.max_depth),
         byte_limit(memory_limit(given.limits, input_bytes)),
@@ -67,7 +75,7 @@ struct call {
     return trial;
   }
 
-  call_options<Context> options;
+  call_settings options;
   std::size_t depth_left;
   std::size_t byte_limit;
   std::size_t bytes_left;
@@ -89,16 +97,17 @@ class cursor {
   using context_type = typename Mode::context_type;
   static constexpr bool packed = Mode::packed;
   static constexpr bool is_flat = false;
-  static constexpr bool reports = Mode::route != path::quiet;
-  static constexpr bool takes_runs = Mode::route != path::checked;
+  static constexpr bool counts = Mode::counts;
+  static constexpr bool reports = Mode::reports;
+  static constexpr bool is_inlined = Mode::is_inlined;
 
-  explicit cursor(call<context_type>& state) noexcept : call_(&state) {}
+  explicit cursor(call& state) noexcept : call_(&state) {}
 
   /// The object that was passed to `with_context`.
   [[nodiscard]] context_type& context() const noexcept {
     static_assert(!std::is_same_v<context_type, no_context>,
                   "bitflect: a codec needs a context; pass bitflect::with_context(...) as the call's last argument");
-    return *call_->options.context;
+    return *static_cast<context_type*>(const_cast<void*>(call_->options.context));
   }
 
   /// Records the error and returns false. Each `{}` in `cause` stands for one of up to three numbers.
@@ -130,11 +139,9 @@ class cursor {
     return false;
   }
 
-  // The quiet path takes only types whose depth and memory were checked against the limits ahead.
-
   /// Goes one level deeper.
   BITFLECT_DETAIL_INLINE bool enter() {
-    if constexpr (reports) {
+    if constexpr (counts) {
       if (call_->depth_left == 0) [[unlikely]]
         return fail(errc::too_deep, "the nesting is deeper than the limit of {}", call_->options.limits.max_depth);
       --call_->depth_left;
@@ -143,16 +150,16 @@ class cursor {
   }
 
   BITFLECT_DETAIL_INLINE void leave() noexcept {
-    if constexpr (reports) ++call_->depth_left;
+    if constexpr (counts) ++call_->depth_left;
   }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_depth(std::uint64_t levels) const noexcept {
-    return !reports || call_->depth_left >= levels;
+    return !counts || call_->depth_left >= levels;
   }
 
   /// Counts `count` objects of `size` bytes against the limit on decoded data. Call it before allocating them.
   BITFLECT_DETAIL_INLINE bool charge([[maybe_unused]] std::uint64_t count, [[maybe_unused]] std::size_t size) {
-    if constexpr (reports) {
+    if constexpr (counts) {
       const std::uint64_t bytes = saturating_multiply(count, size);
       if (bytes > call_->bytes_left) [[unlikely]]
         return fail(errc::too_large, "the decoded data is larger than the limit of {} bytes", call_->byte_limit);
@@ -161,25 +168,17 @@ class cursor {
     return true;
   }
 
-  /// A copy for a function that moves only plain data. On the quiet path it lacks the call's state, which then need not
-  /// exist in memory.
-  [[nodiscard]] BITFLECT_DETAIL_INLINE Derived copy_aside() const noexcept {
-    Derived copy = static_cast<const Derived&>(*this);
-    if constexpr (!reports) static_cast<cursor&>(copy).call_ = nullptr;
-    return copy;
-  }
-
-  [[nodiscard]] call<context_type>& state() const noexcept { return *call_; }
+  [[nodiscard]] call& state() const noexcept { return *call_; }
 
  private:
   /// It is not given the cursor, which can then stay in registers.
   template <class... Values>
-  BITFLECT_DETAIL_COLD static void record(call<context_type>& state, errc code, std::uint64_t bit, const char* cause,
+  BITFLECT_DETAIL_COLD static void record(call& state, errc code, std::uint64_t bit, const char* cause,
                                           Values... values) {
     state.failure.start(code, bit, cause, argument(values)...);
   }
 
-  call<context_type>* call_;
+  call* call_;
 };
 
 }  // namespace bitflect::detail

@@ -1,13 +1,11 @@
-// A struct's flags, of any number, and their way to and from a cursor.
+// A struct's flags, of any number.
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
 #include <bitflect/core/bits.hpp>
-#include <bitflect/core/error.hpp>
 
 namespace bitflect::detail {
 
@@ -33,6 +31,11 @@ struct flag_array {
   [[nodiscard]] BITFLECT_DETAIL_INLINE constexpr std::size_t operator[](std::size_t flag) const noexcept {
     return narrow<std::size_t>(words[flag / 64] >> (flag % 64) & 1U);
   }
+  /// The flags from `flag` up to the end of its word, lowest first.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE constexpr std::uint64_t from(std::size_t flag) const noexcept {
+    return words[flag / 64] >> (flag % 64);
+  }
+
   /// The eight flags of the byte that holds `flag`, as eight bytes.
   [[nodiscard]] BITFLECT_DETAIL_INLINE const unsigned char* row_of(std::size_t flag) const noexcept {
     return reinterpret_cast<const unsigned char*>(
@@ -55,38 +58,16 @@ struct flag_array {
   std::uint64_t words[word_count]{};  // NOLINT(modernize-avoid-c-arrays): indexed without a call in debug builds
 };
 
-/// A flag word of `Width` bits, whose first `Used` bits are flags and whose others are zero.
-template <std::size_t Used, std::size_t Width, std::size_t First = 0>
-struct flag_word_codec {
-  static constexpr auto piece_bits = static_cast<unsigned>(lesser<std::size_t>(Width - First, 64));
-  static constexpr std::uint64_t used_mask = Used > First ? low_bits(lesser<std::size_t>(Used - First, 64)) : 0;
-  using rest = flag_word_codec<Used, Width, First + piece_bits>;
-
-  /// Flags in `inverted` travel as their opposite.
-  template <class Out, class Flags>
-  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const Flags& flags, const Flags& inverted) {
-    std::uint64_t piece = 0;
-    if constexpr (used_mask != 0) piece = (flags.words[First / 64] ^ inverted.words[First / 64]) & used_mask;
-    if (!out.template put<piece_bits>(piece)) return false;
-    if constexpr (First + piece_bits < Width)
-      return rest::encode(out, flags, inverted);
-    else
-      return true;
+/// The flags of a `flag_array` of any size.
+struct flag_view {
+  [[nodiscard]] constexpr std::size_t operator[](std::size_t flag) const noexcept {
+    return narrow<std::size_t>(words[flag / 64] >> (flag % 64) & 1U);
+  }
+  [[nodiscard]] constexpr std::uint64_t from(std::size_t flag) const noexcept {
+    return words[flag / 64] >> (flag % 64);
   }
 
-  template <class In, class Flags>
-  BITFLECT_DETAIL_INLINE static bool decode(In& in, Flags& flags, const Flags& inverted) {
-    std::uint64_t piece = 0;
-    if (!in.template take<field_bits(piece_bits, In::packed)>(piece) ||
-        !in.expect((piece & ~used_mask) == 0, errc::stray_bits, "flag {} is set, but the type has {} flags",
-                   First + static_cast<std::size_t>(std::countr_zero(piece & ~used_mask)), Used))
-      return false;
-    if constexpr (used_mask != 0) flags.words[First / 64] = piece ^ (inverted.words[First / 64] & used_mask);
-    if constexpr (First + piece_bits < Width)
-      return rest::decode(in, flags, inverted);
-    else
-      return true;
-  }
+  const std::uint64_t* words;
 };
 
 }  // namespace bitflect::detail

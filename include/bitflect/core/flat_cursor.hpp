@@ -33,7 +33,8 @@ struct flat_cursor {
   static constexpr bool packed = Packed;
   static constexpr bool is_flat = true;
   static constexpr bool reports = false;
-  static constexpr bool takes_runs = false;
+  static constexpr bool counts = false;
+  static constexpr bool is_inlined = true;
 
   template <class... Values>
   BITFLECT_DETAIL_INLINE bool expect(bool holds, errc /*code*/, literal /*cause*/, Values... /*values*/) noexcept {

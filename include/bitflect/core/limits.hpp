@@ -32,22 +32,25 @@ constexpr std::size_t memory_limit(const limits& given, std::size_t input_bytes,
 
 struct no_context {};
 
-template <class Context>
-struct call_options {
-  using context_type = Context;
-  Context* context;
+struct call_settings {
+  const void* context;
   bitflect::limits limits;
   std::size_t* shared_bytes = nullptr;  ///< What is left of `max_decoded_bytes`, where several messages share it.
+};
+
+template <class Context>
+struct call_options : call_settings {
+  using context_type = Context;
 };
 
 /// Stands for the argument where it is left out, so that the call builds nothing.
 struct default_limits {};
 
-inline constexpr call_options<no_context> default_options{nullptr, {}};
+inline constexpr call_options<no_context> default_options{{nullptr, {}}};
 
 constexpr const call_options<no_context>& options_from(default_limits /*given*/) noexcept { return default_options; }
 
-constexpr call_options<no_context> options_from(const limits& given) noexcept { return {nullptr, given}; }
+constexpr call_options<no_context> options_from(const limits& given) noexcept { return {{nullptr, given}}; }
 
 template <class Context>
 constexpr call_options<Context> options_from(const call_options<Context>& given) noexcept {
@@ -63,7 +66,7 @@ concept call_argument = requires(const T& given) { detail::options_from(given); 
 template <class Context>
 [[nodiscard]] constexpr detail::call_options<Context> with_context(Context& context,
                                                                    const limits& bounds = {}) noexcept {
-  return {&context, bounds};
+  return {{&context, bounds}};
 }
 
 }  // namespace bitflect

@@ -22,7 +22,7 @@ class input_cursor : public cursor<Derived, Mode> {
 
   /// Says where the value that the next error is about begins. Each read points at its own start.
   BITFLECT_DETAIL_INLINE void point_at([[maybe_unused]] std::uint64_t bit) noexcept {
-    if constexpr (Mode::route != path::quiet) mark_ = bit;
+    if constexpr (Mode::reports) mark_ = bit;
   }
   [[nodiscard]] std::uint64_t error_position() const noexcept { return mark_; }
 
@@ -38,46 +38,50 @@ class input_cursor : public cursor<Derived, Mode> {
   std::uint64_t mark_ = 0;
 };
 
+/// A byte-aligned input, and how far it has been read.
+struct read_window {
+  const std::byte* begin;
+  const std::byte* at;
+  const std::byte* end;
+};
+
 template <class Mode>
 class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
  public:
-  byte_reader(call<typename Mode::context_type>& shared, std::span<const std::byte> input,
-              std::size_t first_byte) noexcept
+  byte_reader(call& shared, std::span<const std::byte> input, std::size_t first_byte) noexcept
       : input_cursor<byte_reader, Mode>(shared),
-        begin_(input.data()),
-        at_(begin_ + first_byte),
-        end_(begin_ + input.size()) {}
+        window_{input.data(), input.data() + first_byte, input.data() + input.size()} {}
 
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) {
     if (!need_bytes(bytes_for(Bits))) return false;
-    value = load<bytes_for(Bits)>(at_);
-    at_ += bytes_for(Bits);
+    value = load<bytes_for(Bits)>(window_.at);
+    window_.at += bytes_for(Bits);
     return Bits % 8 == 0 || fits(value, Bits);
   }
 
   /// Reads up to 64 bits, which round up to whole bytes unless the message is bit-packed.
   bool read(std::uint64_t& value, unsigned bits) {
     if (!need_bytes(bytes_for(bits))) return false;
-    value = load(at_, bytes_for(bits));
-    at_ += bytes_for(bits);
+    value = load(window_.at, bytes_for(bits));
+    window_.at += bytes_for(bits);
     return fits(value, bits);
   }
 
   BITFLECT_DETAIL_INLINE bool read_bytes(void* data, std::size_t size) {
     if (!need_bytes(size)) return false;
-    if (size != 0) std::memcpy(data, at_, size);
-    at_ += size;
+    if (size != 0) std::memcpy(data, window_.at, size);
+    window_.at += size;
     return true;
   }
 
   /// Moves past `size` bytes that are known to be there, and returns where they are.
   BITFLECT_DETAIL_INLINE const std::byte* skip_bytes(std::size_t size) noexcept {
-    at_ += size;
-    return at_ - size;
+    window_.at += size;
+    return window_.at - size;
   }
 
-  [[nodiscard]] std::span<const std::byte> input() const noexcept { return {begin_, end_}; }
+  [[nodiscard]] std::span<const std::byte> input() const noexcept { return {window_.begin, window_.end}; }
 
   /// In bytes.
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept {
@@ -85,17 +89,17 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
   }
   /// At least `bits_behind` of the input have been read.
   [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_reader open_run(std::size_t bits_behind) const noexcept {
-    return {{.is_strict = true}, at_, bits_behind / 8};
+    return {{.is_strict = true}, window_.at, bits_behind / 8};
   }
-  BITFLECT_DETAIL_INLINE void pass_units(std::size_t size) noexcept { at_ += size; }
-  BITFLECT_DETAIL_INLINE void close_run(const flat_byte_reader& run) noexcept { at_ = run.at; }
-  BITFLECT_DETAIL_INLINE void catch_up(const byte_reader& copy) noexcept { at_ = copy.at_; }
+  BITFLECT_DETAIL_INLINE void pass_units(std::size_t size) noexcept { window_.at += size; }
+  BITFLECT_DETAIL_INLINE void close_run(const flat_byte_reader& run) noexcept { window_.at = run.at; }
+  [[nodiscard]] read_window* window() noexcept { return &window_; }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
-    return std::uint64_t{8} * static_cast<std::size_t>(at_ - begin_);
+    return std::uint64_t{8} * static_cast<std::size_t>(window_.at - window_.begin);
   }
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::size_t remaining_bytes() const noexcept {
-    return static_cast<std::size_t>(end_ - at_);
+    return static_cast<std::size_t>(window_.end - window_.at);
   }
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t remaining_bits() const noexcept {
     return std::uint64_t{8} * remaining_bytes();
@@ -103,7 +107,7 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
 
  private:
   BITFLECT_DETAIL_INLINE bool need_bytes(std::size_t size) {
-    if constexpr (Mode::route == path::quiet)
+    if constexpr (!Mode::reports)
       return size <= remaining_bytes();
     else
       return this->need(saturating_multiply(size, 8));
@@ -113,9 +117,7 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
     return this->expect(value <= low_bits(bits), errc::stray_bits, "{} does not fit in {} bits", value, bits);
   }
 
-  const std::byte* begin_;
-  const std::byte* at_;
-  const std::byte* end_;
+  read_window window_;
 };
 
 /// Gives a `bit_reader` the 8 bytes that it needs, by copying an input that is shorter.
@@ -135,8 +137,7 @@ template <class Mode>
 class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
  public:
   /// Reads from `first_bit` up to `end_bit` of an input that has been through `word_padding`.
-  bit_reader(call<typename Mode::context_type>& shared, std::span<const std::byte> input, std::uint64_t first_bit,
-             std::uint64_t end_bit) noexcept
+  bit_reader(call& shared, std::span<const std::byte> input, std::uint64_t first_bit, std::uint64_t end_bit) noexcept
       : input_cursor<bit_reader, Mode>(shared),
         source_{input.data(), input.size() - 8},
         bit_(first_bit),
@@ -210,10 +211,13 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
   std::uint64_t end_;
 };
 
+template <class Mode>
+using reader = std::conditional_t<Mode::packed, bit_reader<Mode>, byte_reader<Mode>>;
+
 /// A reader of the message's mode, from `first_byte` to the end of `input`.
 template <class Mode>
-BITFLECT_DETAIL_INLINE auto open_reader(call<typename Mode::context_type>& state, std::span<const std::byte> input,
-                                        std::size_t first_byte, [[maybe_unused]] word_padding& padding) noexcept {
+BITFLECT_DETAIL_INLINE auto open_reader(call& state, std::span<const std::byte> input, std::size_t first_byte,
+                                        [[maybe_unused]] word_padding& padding) noexcept {
   if constexpr (Mode::packed)
     return bit_reader<Mode>(state, padding.pad(input), std::uint64_t{8} * first_byte, std::uint64_t{8} * input.size());
   else

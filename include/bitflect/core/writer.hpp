@@ -40,74 +40,82 @@ bit_head append_by_bytes(bit_head head, std::uint64_t value, unsigned bits) noex
 template <class Mode>
 class bit_writer;
 
-/// On the quiet path nothing is checked: the caller has made room for the type's largest message.
+/// A byte-aligned buffer, and how far it has been filled.
+struct write_window {
+  std::byte* begin;
+  std::byte* at;
+  std::byte* end;
+};
+
+/// With `tracking::nothing`, the caller has made room for the type's largest message.
 template <class Mode>
 class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
  public:
-  byte_writer(call<typename Mode::context_type>& shared, std::span<std::byte> buffer, std::size_t first_byte) noexcept
-      : output_cursor<byte_writer, Mode>(shared), buffer_(buffer), at_(buffer.data() + first_byte) {}
+  byte_writer(call& shared, std::span<std::byte> room, std::size_t first_byte) noexcept
+      : output_cursor<byte_writer, Mode>(shared),
+        window_{room.data(), room.data() + first_byte, room.data() + room.size()} {}
 
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) {
     if (!has_room(Bits)) [[unlikely]]
-      return this->overflow(buffer_.size());
-    store<bytes_for(Bits)>(at_, value);
-    at_ += bytes_for(Bits);
+      return this->overflow(buffer().size());
+    store<bytes_for(Bits)>(window_.at, value);
+    window_.at += bytes_for(Bits);
     return true;
   }
 
   bool append(std::uint64_t value, unsigned bits) {
     if (!has_room(bits)) [[unlikely]]
-      return this->overflow(buffer_.size());
-    store(at_, value, bytes_for(bits));
-    at_ += bytes_for(bits);
+      return this->overflow(buffer().size());
+    store(window_.at, value, bytes_for(bits));
+    window_.at += bytes_for(bits);
     return true;
   }
 
   BITFLECT_DETAIL_INLINE bool write_bytes(const void* data, std::size_t size) {
     if (!has_room(std::uint64_t{8} * size)) [[unlikely]]
-      return this->overflow(buffer_.size());
-    if (size != 0) std::memcpy(at_, data, size);
-    at_ += size;
+      return this->overflow(buffer().size());
+    if (size != 0) std::memcpy(window_.at, data, size);
+    window_.at += size;
     return true;
   }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_room(std::uint64_t bits) const noexcept {
-    return Mode::route == path::quiet ||
-           bytes_for(bits) <= static_cast<std::size_t>(buffer_.data() + buffer_.size() - at_);
+    return !Mode::counts || bytes_for(bits) <= static_cast<std::size_t>(window_.end - window_.at);
   }
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_room_for_run(std::uint64_t bits) const noexcept {
     return has_room(bits);
   }
-  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_writer open_run() const noexcept { return {{}, at_}; }
-  BITFLECT_DETAIL_INLINE void close_run(const flat_byte_writer& run) noexcept { at_ = run.at; }
-  BITFLECT_DETAIL_INLINE void catch_up(const byte_writer& copy) noexcept { at_ = copy.at_; }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_writer open_run() const noexcept { return {{}, window_.at}; }
+  BITFLECT_DETAIL_INLINE void close_run(const flat_byte_writer& run) noexcept { window_.at = run.at; }
+  [[nodiscard]] write_window* window() noexcept { return &window_; }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
-    return std::uint64_t{8} * static_cast<std::size_t>(at_ - buffer_.data());
+    return std::uint64_t{8} * static_cast<std::size_t>(window_.at - window_.begin);
   }
   static constexpr void finish() noexcept {}
 
   /// Lets `body(cursor)` write bits from here on, and moves past them and their padding.
   template <class Body>
   bool in_bits(Body body) {
-    bit_writer<typename Mode::in_bits> inner(this->state(), buffer_, narrow<std::size_t>(position() / 8));
+    bit_writer<typename Mode::in_bits> inner(this->state(), buffer(), narrow<std::size_t>(position() / 8));
     if (!body(inner)) return false;
     inner.finish();
-    at_ = buffer_.data() + bytes_for(inner.position());
+    window_.at = window_.begin + bytes_for(inner.position());
     return true;
   }
 
  private:
-  std::span<std::byte> buffer_;
-  std::byte* at_;
+  [[nodiscard]] std::span<std::byte> buffer() const noexcept { return {window_.begin, window_.end}; }
+
+  write_window window_;
 };
 
-/// On the quiet path nothing is checked: the caller has made room for the type's largest message and 8 bytes more.
+/// With `tracking::nothing`, the caller has made room for the type's largest message and 8 bytes more.
 template <class Mode>
 class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
  public:
-  bit_writer(call<typename Mode::context_type>& shared, std::span<std::byte> buffer, std::size_t first_byte) noexcept
+  bit_writer(call& shared, std::span<std::byte> buffer, std::size_t first_byte) noexcept
       : output_cursor<bit_writer, Mode>(shared), buffer_(buffer), head_{buffer.data() + first_byte} {}
 
   template <unsigned Bits>
@@ -116,7 +124,7 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
   }
 
   BITFLECT_DETAIL_INLINE bool append(std::uint64_t value, unsigned bits) {
-    if constexpr (Mode::route != path::quiet) {
+    if constexpr (Mode::counts) {
       if (static_cast<std::size_t>(buffer_.data() + buffer_.size() - head_.at) < (bits > word_bits ? 16U : 8U))
           [[unlikely]] {
         if (!has_room(bits)) return this->overflow(buffer_.size());
@@ -146,7 +154,7 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
   }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_room(std::uint64_t bits) const noexcept {
-    return Mode::route == path::quiet ||
+    return !Mode::counts ||
            bytes_for(head_.used + bits) <= static_cast<std::size_t>(buffer_.data() + buffer_.size() - head_.at);
   }
   /// A run stores whole words, so it needs a word beyond its last bit.
@@ -167,7 +175,7 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
 
   /// Stores the last, partly filled byte.
   BITFLECT_DETAIL_INLINE void finish() noexcept {
-    if (Mode::route == path::quiet || head_.used != 0) store<1>(head_.at, head_.pending);
+    if (!Mode::counts || head_.used != 0) store<1>(head_.at, head_.pending);
   }
 
  private:

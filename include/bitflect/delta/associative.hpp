@@ -109,7 +109,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
   /// An entry that travels in every delta differs even from itself. The reader could put it in another place, so a
   /// container that is ordered by such parts is replaced whole.
   static bool can_pair([[maybe_unused]] auto& cursor, [[maybe_unused]] const T& base, [[maybe_unused]] const T& value) {
-    if constexpr (traits_of<Key>.decides || (kind::sorts_values && traits_of<Mapped>.decides)) {
+    if constexpr (traits_of<Key>.writer_decides || (kind::sorts_values && traits_of<Mapped>.writer_decides)) {
       if (cursor.state().finds_shifts) return value.empty();
       for (const T* container : {&base, &value})
         for (const auto& item : *container)

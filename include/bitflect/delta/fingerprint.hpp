@@ -53,7 +53,7 @@ std::uint64_t fingerprint([[maybe_unused]] auto& cursor, [[maybe_unused]] const 
   std::uint64_t hash = 0;
   if constexpr (!InHook && !form.hook_may_write) {
     return 0;
-  } else if constexpr (InHook && !form.decides) {
+  } else if constexpr (InHook && !form.writer_decides) {
     const encoded_aside<Codec> encoding(cursor, value);
     if (!encoding.is_valid()) return 0;
     for (auto rest = encoding.bytes(); !rest.empty(); rest = rest.subspan(lesser<std::size_t>(rest.size(), 8)))

@@ -41,7 +41,7 @@ struct hints_for {
 
 template <class Codec, class In, class T>
 BITFLECT_DETAIL_INLINE bool carry_value(In& in, const T& base, T& to) {
-  if constexpr (traits_of<Codec>.exact && traits_of<Codec>.pure && !requires { Codec::checks_type; })
+  if constexpr (traits_of<Codec>.exact && traits_of<Codec>.is_simple() && !requires { Codec::checks_type; })
     return std::addressof(to) == std::addressof(base) ? charge_kept<Codec>(in, base, true)
                                                       : assign_value<Codec>(in, to, base);
   else
@@ -85,7 +85,7 @@ BITFLECT_DETAIL_INLINE bool encode_word(const T& value, std::uint64_t& code) {
 
 template <class Codec, class Cursor, class T>
 BITFLECT_DETAIL_INLINE bool is_encodable([[maybe_unused]] Cursor& cursor, [[maybe_unused]] const T& value) {
-  if constexpr (traits_of<Codec>.raw || std::is_base_of_v<by_encoding<Codec>, Codec>) {
+  if constexpr (traits_of<Codec>.hints.copyable_as_bytes || std::is_base_of_v<by_encoding<Codec>, Codec>) {
     return true;  // It has no checks, or `same` has made them.
   } else if constexpr (fits_a_word<Codec>) {
     std::uint64_t code = 0;
@@ -131,7 +131,7 @@ struct whole_delta {
       if (std::uint64_t code = 0; encode_word<Codec>(base, code)) [[likely]]
         return decode_word<Codec>(code, to);
     }
-    if constexpr (traits_of<Codec>.pure || std::is_copy_assignable_v<T>)
+    if constexpr (traits_of<Codec>.no_user_code || std::is_copy_assignable_v<T>)
       return std::addressof(to) == std::addressof(base) || assign_value<Codec>(in, to, base);
     else
       return std::addressof(to) == std::addressof(base) || copy_by_way_of_wire(in, base, to);

@@ -37,7 +37,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
     constexpr rule presence = table.members[M].presence;
     if constexpr (presence == rule::differs || presence == rule::predicate) {
       constexpr shape form = traits_of<typename member_at<M>::payload>;
-      return !form.pure || form.decides;
+      return !form.is_simple() || form.writer_decides;
     } else {
       return false;
     }
@@ -59,7 +59,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   static constexpr bool depends_on(const slot& member, const flags& some) {
     bool result = member.has_flag() && some[member.flag] != 0;
     for (std::size_t c = 0; c < member.rules.condition_count; ++c)
-      result = result || some[member.rules.conditions[c].flag] != 0;
+      result = result || some[member.conditions.flag(c)] != 0;
     return result;
   }
 
@@ -88,7 +88,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
       flags set;
       (guess_one<I>(cursor, base, set), ...);
       for (std::size_t i = 0; i < table.constrained_count; ++i)
-        if (const slot& member = table.members[table.constrained[i]]; !member.is_allowed(set))
+        if (const slot& member = table.members[table.constrained[i]]; !member.conditions.hold(set))
           set.lower_if(member.flag, true);
       return set;
     }
@@ -110,7 +110,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
 
  private:
   static constexpr bool is_hidden(const slot& member, const flags& real) {
-    return (member.rules.omit_if || member.rules.present_if) && real[member.flag] == 0 && member.is_allowed(real);
+    return (member.rules.omit_if || member.rules.present_if) && real[member.flag] == 0 && member.conditions.hold(real);
   }
 
   template <std::size_t M, class Cursor>
@@ -121,7 +121,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
       using type = typename member_at<M>::type;
       const bool compares_by_user_code =
           (table.members[M].presence == rule::differs || table.members[M].source != none) &&
-          traits_of<typename member_at<M>::payload>.decides;
+          traits_of<typename member_at<M>::payload>.writer_decides;
       return (compares_by_user_code && (has_context<Cursor> || std::is_pointer_v<type>)) ||
              member_at<M>::field::options.apply([]<class... Options>(const Options&...) {
                return (asks_for_context<Options, owner, const type, typename Cursor::context_type> || ...);
@@ -169,7 +169,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
     constexpr const slot& info = table.members[M];
     if constexpr (compares_blindly<M>() && !info.is_named && !info.has_predicate()) {
       constexpr shape form = traits_of<typename member_at<M>::payload>;
-      set.lower_if(info.flag, real[info.flag] == 0 && form.exact && !form.has_hook && !form.decides);
+      set.lower_if(info.flag, real[info.flag] == 0 && form.exact && !form.has_hook && !form.writer_decides);
     }
   }
 

@@ -68,8 +68,8 @@ struct delta_message {
     }
   };
 
-  static constexpr bool is_quiet = false;
-  static constexpr path reporting_path = path::mixed;
+  static constexpr bool tries_inline = false;
+  static constexpr path reporting_path = BITFLECT_INLINE_PATH ? path::inlined : path::compiled;
 
   static constexpr const char* signature() { return whole::signature(); }
 

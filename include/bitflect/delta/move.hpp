@@ -214,9 +214,15 @@ struct delta<Codec> : whole_delta<Codec> {
   BITFLECT_DETAIL_COLD static bool report(auto& out, const auto& value) { return Codec::encode(out, value); }
 };
 
+/// Under a check, a number or an array of up to four travels whole.
+template <class Codec>
+concept is_checked_whole =
+    shape_of<Codec, true>.min_bits == shape_of<Codec, true>.max_bits && shape_of<Codec, true>.max_bits <= 64 &&
+    traits_of<Codec>.no_user_code && !requires { requires Codec::size > 4; };
+
 /// A check around a value that has a delta of its own, such as a string.
 template <class Inner, class Check>
-  requires(!moves<checked_codec<Inner, Check>> && !fits_a_word<Inner>)
+  requires(!moves<checked_codec<Inner, Check>> && !is_checked_whole<Inner>)
 struct delta<checked_codec<Inner, Check>> {
   static constexpr std::size_t hint_count() { return 0; }
 

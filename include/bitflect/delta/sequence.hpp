@@ -30,7 +30,7 @@ struct elements_delta {
     if constexpr (is_resizable) {
       if (size > Count::largest) return false;
     }
-    if constexpr (contiguous<T> && traits_of<Element>.raw) {
+    if constexpr (contiguous<T> && traits_of<Element>.hints.copyable_as_bytes) {
       if (size == 0 || is_laid_out<Element>(*std::data(value)))
         return size == 0 || std::memcmp(address_of(*std::data(base)), address_of(*std::data(value)),
                                         size * sizeof *std::data(value)) == 0;

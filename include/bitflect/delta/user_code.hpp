@@ -8,7 +8,6 @@
 #include <bitflect/codec/converted.hpp>
 #include <bitflect/codec/custom.hpp>
 #include <bitflect/delta/interface.hpp>
-#include <bitflect/delta/move.hpp>
 
 namespace bitflect::detail {
 
@@ -45,10 +44,10 @@ concept ignores_context = requires(T& value, typename Conversion::type wire) {
 };
 
 template <class T, class Conversion, class Inner>
-  requires(!moves<converted_codec<T, Conversion, Inner>> && !fits_a_word<converted_codec<T, Conversion, Inner>>)
+  requires(!traits_of<converted_codec<T, Conversion, Inner>>.no_user_code)
 struct delta<converted_codec<T, Conversion, Inner>>
     : user_code_delta<converted_codec<T, Conversion, Inner>, !ignores_context<T, Conversion> || reference_like<T> ||
-                                                                 traits_of<Inner>.decides ||
+                                                                 traits_of<Inner>.writer_decides ||
                                                                  traits_of<Inner>.has_hook> {};
 
 }  // namespace bitflect::detail

@@ -37,7 +37,7 @@ struct default_finder {
   /// False if the value cannot be had.
   template <class Codec, class T>
   bool find(const T& value, datum& to) const {
-    if constexpr (!traits_of<Codec>.decides) {
+    if constexpr (!traits_of<Codec>.writer_decides) {
       if (!may_clamp && encode<Codec>(value, to)) return true;
     }
     return find_parts(tag<Codec>{}, value, to);
@@ -50,7 +50,7 @@ struct default_finder {
   template <class Codec, class T>
   static bool encode(const T& value, datum& to) {
     call state(default_options);
-    counter<mode<Dialect, true, no_context, path::checked>> cursor(state);
+    counter<mode<Dialect, true, no_context, path::compiled>> cursor(state);
     const encoded_aside<Codec> code(cursor, value);
     if (code.is_valid()) to = encoded_datum(code.bytes(), code.bits());
     return code.is_valid();
@@ -70,15 +70,15 @@ struct default_finder {
     if constexpr (RunsUserCode && !std::is_void_v<Context>) {
       to = datum::of(std::string("its default"));
       call state(*options);
-      counter<mode<Dialect, true, Context, path::checked>> packed(state);
-      counter<mode<Dialect, false, Context, path::checked>> aligned(state);
+      counter<mode<Dialect, true, Context, path::compiled>> packed(state);
+      counter<mode<Dialect, false, Context, path::compiled>> aligned(state);
       const encoded_aside<custom_codec<T, Codec>> code(packed, value);
       to.items.assign(2, encoded_datum(code.bytes(), code.bits()));
       if (!code.is_valid()) return false;
       if constexpr (!traits_of<custom_codec<T, Codec>>.asks_for_bits) {
         if (!custom_codec<T, Codec>::encode(aligned, value)) return false;
         std::vector<std::byte> bytes(narrow<std::size_t>(aligned.position() / 8));
-        byte_writer<mode<Dialect, false, Context, path::checked>> out(state, bytes, 0);
+        byte_writer<mode<Dialect, false, Context, path::compiled>> out(state, bytes, 0);
         if (!custom_codec<T, Codec>::encode(out, value)) return false;
         to.items[1] = encoded_datum(bytes, out.position());
       }
@@ -130,7 +130,7 @@ struct default_finder {
     } else if constexpr (integer_or_enum<T> && !std::is_same_v<T, char>) {
       to = datum::of(widen(value));
       return true;
-    } else if constexpr (!traits_of<Codec>.decides) {
+    } else if constexpr (!traits_of<Codec>.writer_decides) {
       return encode<Codec>(value, to);
     } else {
       return false;

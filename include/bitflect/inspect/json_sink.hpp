@@ -124,7 +124,7 @@ class json_sink : public schema_writer {
   }
 
  private:
-  using any_reader = bit_reader<mode<Dialect, true, no_context, path::checked>>;
+  using any_reader = bit_reader<mode<Dialect, true, no_context, path::compiled>>;
 
   /// Notes what `charge` counts against the limit on decoded data. The number depends on the platform, so a file has it
   /// only where it outgrows what the default limit allows for the input.
@@ -150,7 +150,8 @@ class json_sink : public schema_writer {
   template <class Container, class Key>
   void note_order() {
     constexpr const char* order = standard_order_of<Container>();
-    if constexpr (order != nullptr && !traits_of<Key>.decides && std::string_view(key_order_of<Container>()) == "own")
+    if constexpr (order != nullptr && !traits_of<Key>.writer_decides &&
+                  std::string_view(key_order_of<Container>()) == "own")
       notes("sorted", order, "signed_char",
             std::is_same_v<typename Container::key_type, char> && std::is_signed_v<char>);
   }
@@ -179,9 +180,9 @@ class json_sink : public schema_writer {
     word_padding padding;
     if (packed)
       return read(
-          bit_reader<mode<Dialect, true, Context, path::checked>>(state, padding.pad(input), first_bit, end_bit));
+          bit_reader<mode<Dialect, true, Context, path::compiled>>(state, padding.pad(input), first_bit, end_bit));
     return read(
-        byte_reader<mode<Dialect, false, Context, path::checked>>(state, input, narrow<std::size_t>(first_bit / 8)));
+        byte_reader<mode<Dialect, false, Context, path::compiled>>(state, input, narrow<std::size_t>(first_bit / 8)));
   }
 
   const call_options<Context>* options_;

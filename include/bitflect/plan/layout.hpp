@@ -1,30 +1,13 @@
-// Each member's presence rule and flag, and the order in which the members travel.
+// The member table: each member's presence rule, flag and conditions, in the order of the list.
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
 
+#include <bitflect/plan/step_list.hpp>
 #include <bitflect/reflect/misuse.hpp>
 #include <bitflect/reflect/options.hpp>
 
 namespace bitflect::detail {
-
-/// What sets a member's flag. Predicates narrow any of them further.
-enum class rule : std::uint8_t {
-  always,     ///< No flag.
-  skipped,    ///< Local.
-  missing,    ///< Not in this version of the dialect: the reader stores the default.
-  truth,      ///< A bool, or an integer with `flag`.
-  engaged,    ///< An optional-like member that holds a value.
-  differs,    ///< `omit_default`
-  non_empty,  ///< `omit_empty`
-  predicate,  ///< Only `omit_if`, `present_if` or `same_as`.
-  gated,      ///< Another member's truth.
-};
-
-inline constexpr std::array rule_names{"always",       "skipped",    "missing",   "bool", "optional",
-                                       "omit_default", "omit_empty", "predicate", "gated"};
 
 /// What the rules need to know of a member's type.
 struct type_facts {
@@ -49,6 +32,7 @@ struct slot {
   std::size_t gate = none;    ///< The member whose flag it shares.
   std::size_t source = none;  ///< The members that `same_as` names.
   std::size_t memory = none;
+  condition_list conditions{};
   bool is_leading = false;  ///< Its flag is an inline one that `flag_order` has moved behind the word.
   bool is_gate = false;
   bool is_named = false;  ///< Another member's payload depends on its flag.
@@ -62,17 +46,10 @@ struct slot {
   [[nodiscard]] constexpr bool has_predicate() const {
     return rules.omit_if || rules.present_if || is_given(rules.source);
   }
-  /// Whether `when` and `unless` let it travel.
-  [[nodiscard]] constexpr bool is_allowed(const auto& flags) const {
-    for (std::size_t c = 0; c < rules.condition_count; ++c)
-      if ((flags[rules.conditions[c].flag] != 0) != rules.conditions[c].wanted) return false;
-    return true;
-  }
-
   /// Its own value, and perhaps its default, is all that its step needs.
   [[nodiscard]] constexpr bool is_plain() const {
     return presence != rule::gated && presence != rule::missing && !has_predicate() && !has_conditions() &&
-           !rules.inline_flag && !rules.echo && !type.is_bit_field && !is_gate;
+           !rules.echo && !type.is_bit_field && !is_gate;
   }
 };
 
@@ -83,23 +60,17 @@ struct part_facts {
   type_rules rules;
 };
 
-/// Stands for the flag word among the steps.
-inline constexpr std::size_t word_step = none;
-
 template <std::size_t N>
 struct layout {
   // One spare slot keeps the arrays from being empty. They are C arrays because each call to std::array's
   // operator[] costs the compiler more than the work around it.
   // NOLINTBEGIN(modernize-avoid-c-arrays)
   slot members[N + 1]{};
-  std::size_t steps[N + 1]{};        ///< The members that are sent, and the flag word, in wire order.
   std::size_t owners[N + 1]{};       ///< By flag: the member that sets it.
   std::size_t constrained[N + 1]{};  ///< The members whose flag `when` can clear, each after those that it names.
   // NOLINTEND(modernize-avoid-c-arrays)
-  std::size_t step_count = 0;
   std::size_t constrained_count = 0;
-  std::size_t word_flags = 0;     ///< Flags below this number are in the word; the others are inline.
-  std::size_t leading_flags = 0;  ///< The first of the inline flags.
+  std::size_t word_flags = 0;  ///< Flags below this number are in the word; the others are inline.
   std::size_t all_flags = 0;
   std::size_t flag_bits = none;
   bool bit_packed = false;
@@ -107,6 +78,7 @@ struct layout {
   bool has_conditions = false;
   bool has_gates = false;
   bool has_hook = false;
+  bool has_skipped = false;
   fault mistake{};
 
   /// The member that `name` means to a list that covers the members from `first` up to `last`.

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstddef>
-#include <initializer_list>
 
 #include <bitflect/plan/layout.hpp>
 #include <bitflect/plan/presence.hpp>
@@ -20,7 +19,6 @@ class layout_builder {
   constexpr void build(bool has_default_object, std::size_t version) {
     static_cast<void>(assign_rules(has_default_object) && find_duplicates() && leave_out(version) && link_gates() &&
                       link_sources() && number_flags() && link_conditions() && order_constrained());
-    if (plan_.mistake.what == problem::none) order_steps();
   }
 
  private:
@@ -174,7 +172,6 @@ class layout_builder {
     plan_.word_flags = plan_.all_flags;
     for (std::size_t p = 0; p < Parts; ++p)
       if (!number_in_order(p, true)) return false;
-    plan_.leading_flags = plan_.all_flags - plan_.word_flags;
     for (std::size_t i = 0; i < N; ++i)
       if (plan_.members[i].has_flag()) number(plan_.members[i]);
     return plan_.flag_bits >= plan_.word_flags || refuse(problem::too_few_flag_bits, "");
@@ -184,7 +181,7 @@ class layout_builder {
     for (std::size_t i = 0; i < N; ++i) {
       slot& member = plan_.members[i];
       for (std::size_t c = 0; c < member.rules.condition_count; ++c) {
-        condition& test = member.rules.conditions[c];
+        const condition& test = member.rules.conditions[c];
         std::size_t named = find(member, test.name);
         if (named == none) return refuse(problem::unknown_name, test.name);
         if (!plan_.members[named].has_flag()) return refuse(problem::condition_without_flag, member.name);
@@ -193,7 +190,7 @@ class layout_builder {
         const bool unseen = member.is_leading ? owner.flag >= member.flag : owner.rules.inline_flag && named >= i;
         if (member.rules.before_flags || unseen) return refuse(problem::flag_not_seen, member.name);
         owner.is_named = true;
-        test.flag = owner.flag;
+        member.conditions.add(owner.flag, test.wanted);
       }
     }
     return true;
@@ -211,7 +208,7 @@ class layout_builder {
         if (!member.owns_flag() || !open[member.flag]) continue;
         bool ready = true;
         for (std::size_t c = 0; c < member.rules.condition_count; ++c)
-          ready = ready && !open[member.rules.conditions[c].flag];
+          ready = ready && !open[member.conditions.flag(c)];
         if (ready)
           plan_.constrained[plan_.constrained_count++] = i;
         else
@@ -221,15 +218,6 @@ class layout_builder {
       if (is_given(waiting) && plan_.constrained_count == before) return refuse(problem::circular_conditions, waiting);
     }
     return true;
-  }
-
-  constexpr void order_steps() {
-    for (const bool early : {true, false}) {
-      for (std::size_t i = 0; i < N; ++i)
-        if (plan_.members[i].is_sent() && plan_.members[i].rules.before_flags == early)
-          plan_.steps[plan_.step_count++] = i;
-      if (early) plan_.steps[plan_.step_count++] = word_step;
-    }
   }
 
   layout<N>& plan_;

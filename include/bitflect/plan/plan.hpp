@@ -1,4 +1,4 @@
-// The plan of a reflected type: its members with their layout.
+// The plan of a reflected type: its member table, and the step list that is built from it.
 #pragma once
 
 #include <array>
@@ -31,10 +31,33 @@ constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> 
     const slot& member = result.members[i];
     if (member.owns_flag() && member.flag != none) result.owners[member.flag] = i;
     result.has_conditions = result.has_conditions || member.has_conditions();
+    result.has_skipped = result.has_skipped || !member.is_sent();
     result.has_gates = result.has_gates || member.is_gate;
   }
   return result;
 }
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): see `layout`
+template <std::size_t Room>
+struct step_array {
+  step items[Room + 1]{};
+  std::size_t size = 0;
+};
+
+template <word_placement Word, std::size_t N>
+constexpr auto list_steps(const layout<N>& table) {
+  step_array<most_steps(N, Word)> result;
+  if (table.mistake.what != problem::none) return result;
+  member_placement members[N + 1]{};
+  std::size_t owners[N + 1]{};
+  for (std::size_t i = 0; i < N; ++i) {
+    const slot& member = table.members[i];
+    members[i] = {member.presence, member.flag, member.rules, member.is_leading, member.conditions};
+  }
+  result.size = step_builder(members, N, owners).build(Word, result.items);
+  return result;
+}
+// NOLINTEND(modernize-avoid-c-arrays)
 
 template <class T, class Dialect>
 struct plan {
@@ -59,20 +82,11 @@ struct plan {
   }();
 
   static constexpr std::size_t word_bits =
-      table.flag_bits != none ? table.flag_bits : policy<Dialect>::flag_word_bits(table.word_flags);
-
-  /// An engine's format has no room for it.
-  static constexpr bool is_extensible = table.extensible && policy<Dialect>::aligns == alignment::by_content;
+      table.flag_bits != none ? table.flag_bits : format_of<Dialect>.word_bits_for(table.word_flags);
+  static constexpr bool is_extensible = table.extensible && format_of<Dialect>.has_lengths;
+  static constexpr auto steps = list_steps<word_placement{table.word_flags, word_bits, is_extensible}>(table);
 
   using flags = flag_array<table.all_flags>;
-
-  /// The flags that travel as their opposite.
-  static constexpr flags inverted = [] {
-    flags result;
-    for (std::size_t flag = 0; flag < table.all_flags; ++flag)
-      result.raise_if(flag, table.members[table.owners[flag]].rules.inverted);
-    return result;
-  }();
 };
 
 }  // namespace bitflect::detail

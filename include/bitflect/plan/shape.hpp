@@ -1,4 +1,4 @@
-// What is known about a codec at compile time: its sizes, and which paths it may take.
+// What is known about a codec at compile time: the traits of its wire, and apart from those, hints for speed.
 #pragma once
 
 #include <cstdint>
@@ -11,43 +11,62 @@
 
 namespace bitflect::detail {
 
+/// They choose among ways to write the same bytes. No hint may decide a byte.
+struct speed_hints {
+  /// This, followed by `next`.
+  [[nodiscard]] constexpr speed_hints then(const speed_hints& next) const {
+    return {saturating_add(leaves, next.leaves),
+            fixed_size && next.fixed_size,
+            copyable_as_bytes && next.copyable_as_bytes,
+            costly || next.costly,
+            false,
+            (leaves == 0 || decodes_zeros) && (next.leaves == 0 || next.decodes_zeros)};
+  }
+
+  std::uint64_t leaves = 0;       ///< Values in it, as a measure of its code when inlined.
+  bool fixed_size = true;         ///< Of one size, with straight-line code that a run can hold.
+  bool copyable_as_bytes = true;  ///< Its memory is its encoding, provided that `is_laid_out` agrees.
+  bool costly = false;            ///< Not worth encoding or decoding when it is absent.
+  bool encodes_zero = false;      ///< A number whose bits are all zero passes its checks.
+  bool decodes_zeros = false;     ///< So does input of all zeros.
+};
+
 struct shape {
   std::uint64_t min_bits = 0;
   std::uint64_t max_bits = 0;
-  std::uint64_t depth = 0;   ///< Structs inside one another.
-  std::uint64_t memory = 0;  ///< The most that a decode can count against the limit on decoded data.
-  std::uint64_t leaves = 0;  ///< Values in it, as a measure of its code when inlined.
-  std::uint64_t idlers = 0;  ///< Structs in it that may take no bits, and so cost time that no input pays for.
+  std::uint64_t depth = 0;             ///< Structs inside one another.
+  std::uint64_t memory = 0;            ///< The most that a decode can count against the limit on decoded data.
+  std::uint64_t zero_bit_structs = 0;  ///< They cost time that no input pays for.
 
+  // These hold if they hold for every part.
+  bool no_user_code = true;        ///< Decoding it runs no hook, codec or conversion, so it can be repeated unseen.
+  bool no_skipped_members = true;  ///< It has no member that stays local.
+  bool canonical = true;           ///< What is decoded encodes to the same bits again.
+  bool copyable = true;  ///< It holds nothing move-only. `std::is_copy_constructible` cannot tell for containers.
+  bool exact = true;     ///< A value arrives as it was, so different values have different encodings.
+
+  // These hold if they hold for any part.
   bool asks_for_bits = false;
-  bool flat = true;       ///< Of one size, with straight-line code that a flat cursor can run.
-  bool raw = true;        ///< Its memory is its encoding, provided that `is_laid_out` agrees.
-  bool pure = true;       ///< It runs no codec or hook of the user's, so a failed attempt can be repeated unseen.
-  bool whole = true;      ///< It has no local members.
-  bool canonical = true;  ///< What is decoded encodes to the same bits again.
-  bool copyable = true;   ///< It holds nothing move-only. `std::is_copy_constructible` cannot tell for containers.
-
-  bool exact = true;            ///< A value arrives as it was, so different values have different encodings.
-  bool decides = false;         ///< Encoding it takes the writer's judgement: a predicate, `same_as` or user's code.
-  bool has_hook = false;        ///< It holds an `after_decode` hook.
-  bool hook_may_write = false;  ///< It holds such a hook that takes its object by a reference that is not const.
+  bool writer_decides = false;  ///< Encoding it runs a predicate, `same_as`, a codec or a conversion.
+  bool has_hook = false;
+  bool hook_may_write = false;  ///< A hook takes its object by a reference that is not const.
   bool has_view = false;        ///< Once decoded, it points into the input.
-  bool costly = false;          ///< Not worth encoding or decoding when it is absent.
-
-  bool encodes_zero = false;   ///< A number whose bits are all zero passes its checks.
-  bool decodes_zeros = false;  ///< So does input of all zeros.
+  bool has_set_or_map = false;
+  bool has_extensible = false;
 
   problem misuse = problem::none;
   const char* unbounded_member = "";
+  speed_hints hints{};
 
   /// A single value of `bits` bits.
   static constexpr shape fixed(std::uint64_t bits) {
-    return {.min_bits = bits, .max_bits = bits, .leaves = 1, .raw = false};
+    return {.min_bits = bits, .max_bits = bits, .hints = {.leaves = 1, .copyable_as_bytes = false}};
   }
 
   /// A single value whose size depends on it.
   static constexpr shape varying(std::uint64_t least, std::uint64_t most) {
-    return {.min_bits = least, .max_bits = most, .leaves = 1, .flat = false, .raw = false};
+    return {
+        .min_bits = least, .max_bits = most, .hints = {.leaves = 1, .fixed_size = false, .copyable_as_bytes = false}};
   }
 
   /// A value of `bits` bits that makes its message bit-packed, where the dialect allows.
@@ -65,31 +84,31 @@ struct shape {
     return result;
   }
 
+  /// It holds none of the things whose comparison a delta leaves to the writer. See docs/wire-format-delta.md.
+  [[nodiscard]] constexpr bool is_simple() const { return no_user_code && !has_set_or_map && !has_extensible; }
+
   /// This, followed by `next`.
   [[nodiscard]] constexpr shape then(const shape& next) const {
-    return {saturating_add(min_bits, next.min_bits),
-            saturating_add(max_bits, next.max_bits),
-            greater(depth, next.depth),
-            saturating_add(memory, next.memory),
-            saturating_add(leaves, next.leaves),
-            saturating_add(idlers, next.idlers),
-            asks_for_bits || next.asks_for_bits,
-            flat && next.flat,
-            raw && next.raw,
-            pure && next.pure,
-            whole && next.whole,
-            canonical && next.canonical,
-            copyable && next.copyable,
-            exact && next.exact,
-            decides || next.decides,
-            has_hook || next.has_hook,
-            hook_may_write || next.hook_may_write,
-            has_view || next.has_view,
-            costly || next.costly,
-            false,
-            (leaves == 0 || decodes_zeros) && (next.leaves == 0 || next.decodes_zeros),
-            misuse != problem::none ? misuse : next.misuse,
-            is_given(unbounded_member) ? unbounded_member : next.unbounded_member};
+    return {.min_bits = saturating_add(min_bits, next.min_bits),
+            .max_bits = saturating_add(max_bits, next.max_bits),
+            .depth = greater(depth, next.depth),
+            .memory = saturating_add(memory, next.memory),
+            .zero_bit_structs = saturating_add(zero_bit_structs, next.zero_bit_structs),
+            .no_user_code = no_user_code && next.no_user_code,
+            .no_skipped_members = no_skipped_members && next.no_skipped_members,
+            .canonical = canonical && next.canonical,
+            .copyable = copyable && next.copyable,
+            .exact = exact && next.exact,
+            .asks_for_bits = asks_for_bits || next.asks_for_bits,
+            .writer_decides = writer_decides || next.writer_decides,
+            .has_hook = has_hook || next.has_hook,
+            .hook_may_write = hook_may_write || next.hook_may_write,
+            .has_view = has_view || next.has_view,
+            .has_set_or_map = has_set_or_map || next.has_set_or_map,
+            .has_extensible = has_extensible || next.has_extensible,
+            .misuse = misuse != problem::none ? misuse : next.misuse,
+            .unbounded_member = is_given(unbounded_member) ? unbounded_member : next.unbounded_member,
+            .hints = hints.then(next.hints)};
   }
 
   /// This or `other`.
@@ -97,7 +116,7 @@ struct shape {
     shape result = then(other);
     result.min_bits = lesser(min_bits, other.min_bits);
     result.max_bits = greater(max_bits, other.max_bits);
-    result.flat = result.raw = false;
+    result.hints.fixed_size = result.hints.copyable_as_bytes = false;
     return result;
   }
 
@@ -107,8 +126,8 @@ struct shape {
     result.min_bits = saturating_multiply(min_bits, least);
     result.max_bits = saturating_multiply(max_bits, most);
     result.memory = saturating_multiply(memory, most);
-    result.idlers = saturating_multiply(idlers, most);
-    if (least != most) result.flat = result.raw = false;
+    result.zero_bit_structs = saturating_multiply(zero_bit_structs, most);
+    if (least != most) result.hints.fixed_size = result.hints.copyable_as_bytes = false;
     return result;
   }
 };

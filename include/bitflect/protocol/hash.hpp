@@ -216,7 +216,7 @@ struct schema_subject {
 
 template <class T, class Dialect>
 constexpr void describe_schema(auto& sink) {
-  sink.facts("dialect", policy<Dialect>::name);
+  sink.facts("dialect", format_of<Dialect>.name);
   if constexpr (version_of<Dialect> != none) sink.notes("network_version", version_of<Dialect>);
   schema_subject<T>::template describe<Dialect>(sink);
 }

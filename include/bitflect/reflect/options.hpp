@@ -15,21 +15,24 @@ inline constexpr std::size_t none = ~std::size_t{0};
 struct condition {
   const char* name = nullptr;
   bool wanted = true;
-  std::size_t flag = none;
+};
+
+/// The options that move a member or its flag on the wire. plan/step_list.hpp gives them their meaning.
+struct placement_options {
+  bool before_flags = false;
+  bool inline_flag = false;
+  bool inverted = false;
 };
 
 /// Everything that a member's options say, but for predicates and encodings.
-struct member_rules {
+struct member_rules : placement_options {
   bool flag = false;
   bool omit_default = false;
   bool omit_empty = false;
   bool omit_if = false;
   bool present_if = false;
   bool skip = false;
-  bool inline_flag = false;
-  bool before_flags = false;
   bool echo = false;
-  bool inverted = false;
   bool has_width = false;
   bool has_misplaced = false;
   std::size_t option_count = 0;
@@ -56,12 +59,12 @@ struct type_rules {
   bool has_misplaced = false;
 };
 
-template <class Rules, bool Rules::* Switch>
+template <class Rules, auto Switch>
 struct switch_option {
   constexpr void apply(Rules& rules) const { rules.*Switch = true; }
 };
 
-template <bool member_rules::* Switch>
+template <auto Switch>
 using member_switch = switch_option<member_rules, Switch>;
 
 template <class Rules, std::size_t Rules::* Number>

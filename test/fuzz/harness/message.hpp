@@ -46,7 +46,7 @@ bytes check_encoding(const T& value) {
   const auto both_ways = [&](bytes& buffer) {
     bytes other = buffer;
     const bitflect::result sent = bitflect::encode<Dialect>(value, std::span(buffer), bitflect::limits{});
-    require_same(sent, detail::encode_reporting<detail::message<T, Dialect>, detail::path::checked>(
+    require_same(sent, detail::encode_reporting<detail::message<T, Dialect>, detail::path::compiled>(
                            value, other, 0, detail::default_options));
     buffer.resize(sent.bytes());
     other.resize(sent.bytes());
@@ -73,7 +73,7 @@ bitflect::error check_message(const trial& input) {
   static_cast<void>(bitflect::decode<Dialect>(input.earlier, used, input.limits));
   const bitflect::result got = bitflect::decode<Dialect>(input.data, used, input.limits);
   T fresh = T();
-  require_same(got, detail::decode_reporting<detail::message<T, Dialect>, detail::path::checked>(
+  require_same(got, detail::decode_reporting<detail::message<T, Dialect>, detail::path::compiled>(
                         input.data, 0, detail::ending::with_input, fresh, detail::options_from(input.limits)));
   if (!got) {
     require(got.error().bit_offset <= 8 * input.data.size(), "the error is inside the input");

@@ -97,9 +97,9 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
     shape result = shape::varying(padding.back(), padding.back());
     ((result = result.then(shape::fixed(padding[I])).then(shape_of<typename part<Fields>::codec, Packed, Seen>)), ...);
     result.canonical = false;
-    result.pure = result.pure && !has_hook;
+    result.no_user_code = result.no_user_code && !has_hook;
     result.has_hook = result.has_hook || has_hook;
-    if (!members_of<T>::is_sound()) result.whole = false;
+    if (!members_of<T>::is_sound()) result.no_skipped_members = false;
     if (((std::remove_cvref_t<decltype(Fields::options)>::size != 0) || ...))
       result.misuse = problem::option_fits_nothing;
     return result;

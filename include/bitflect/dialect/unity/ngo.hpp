@@ -1,11 +1,6 @@
 // The payload format of Unity's Netcode for GameObjects.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
-#include <bitflect/codec/count.hpp>
-#include <bitflect/codec/reserve.hpp>
 #include <bitflect/codec/select.hpp>
 #include <bitflect/dialect/unity/memcpy.hpp>
 #include <bitflect/dialect/unity/strings.hpp>
@@ -23,19 +18,7 @@ namespace detail {
 
 template <>
 struct policy<unity::ngo> {
-  static constexpr const char* name = "unity::ngo";
-  static constexpr alignment aligns = alignment::bytes;
-  /// A C# writer may send an empty array, or a zero, where ours would leave it out.
-  static constexpr bool canonical = false;
-  static constexpr bool shrinks_enums = false;
-
-  /// A `[Flags]` enum is an `int` unless it says otherwise.
-  static constexpr std::size_t flag_word_bits(std::size_t flags) { return (flags + 31) / 32 * 32; }
-
-  using boolean = bool_codec<8>;
-
-  template <std::uint64_t Stated, std::uint64_t Limit>
-  using count = int32_count;
+  static constexpr const wire_format& format = unity_format;
 
   template <class T, class Options>
   static constexpr auto choose() {

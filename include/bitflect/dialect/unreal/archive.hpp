@@ -24,7 +24,7 @@ struct engine_link {
 template <class Cursor, class Link>
 class archive_cursor : public Cursor {
  public:
-  archive_cursor(call<typename Cursor::context_type>& shared, Link& engine) noexcept : Cursor(shared), link_(&engine) {}
+  archive_cursor(call& shared, Link& engine) noexcept : Cursor(shared), link_(&engine) {}
 
   [[nodiscard]] Link& link() const noexcept { return *link_; }
   [[nodiscard]] std::uint64_t position() const noexcept { return link_->bits; }

@@ -31,7 +31,7 @@ namespace detail {
 /// An encoding in bits, which a dialect of whole bytes cannot have.
 template <class Dialect, class Others, class Codec>
 using bit_stream_codec =
-    provided<policy<Dialect>::aligns != alignment::bytes, problem::option_fits_nothing, unless_left<Others, Codec>>;
+    provided<format_of<Dialect>.aligns != alignment::bytes, problem::option_fits_nothing, unless_left<Others, Codec>>;
 
 template <class T>
 concept natural = integer_or_enum<T> && !has_sign<T>;

@@ -11,8 +11,7 @@ namespace bitflect::detail {
 class nested_call {
  public:
   /// Lowers the limits of `state` to what the call around it has left.
-  template <class Context>
-  nested_call(call<Context>& state, const void* archive) noexcept
+  nested_call(call& state, const void* archive) noexcept
       : outer_(innermost()),
         archive_(archive),
         depth_{&state.options.limits.max_depth, &state.depth_left},

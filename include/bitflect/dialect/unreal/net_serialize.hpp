@@ -35,8 +35,9 @@ net_result net_serialize(T& value, Archive& archive, Map* map, bool& success, co
   using link = detail::engine_link<Archive, Map>;
   static_cast<void>(detail::traits_of<codec>);  // Raises the compile error for a misuse.
 
-  detail::call state(detail::options_from(options));
-  using mode = detail::mode<dialect, true, typename decltype(state.options)::context_type, detail::path::checked>;
+  const auto settings = detail::options_from(options);
+  detail::call state(settings);
+  using mode = detail::mode<dialect, true, typename decltype(settings)::context_type, detail::path::compiled>;
   const detail::nested_call nesting(state, std::addressof(archive));
   link engine{&archive, map};
   detail::archive_reader<mode, link> in(state, engine);

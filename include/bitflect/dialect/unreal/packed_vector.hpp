@@ -131,7 +131,7 @@ struct packed_vector_codec : named_vector<T>, by_encoding<packed_vector_codec<T,
     shape result = SecondForm ? shape::lossy(7 + 3, 7 + 3 * 64, true)
                               : shape::lossy(bits_for(Code.max_bits) - 1 + 3 * 2,
                                              bits_for(Code.max_bits - 1) + 3 * (Code.max_bits + 1), true);
-    result.whole = named_vector<T>::is_whole;
+    result.no_skipped_members = named_vector<T>::is_whole;
     return result;
   }
 

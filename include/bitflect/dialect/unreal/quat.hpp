@@ -16,7 +16,7 @@ struct net_quat_codec : named_vector<T>, by_encoding<net_quat_codec<T, Wire>> {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape::lossy(24 * sizeof(Wire), 24 * sizeof(Wire), false);
-    result.whole = named_vector<T>::is_whole;
+    result.no_skipped_members = named_vector<T>::is_whole;
     return result;
   }
 

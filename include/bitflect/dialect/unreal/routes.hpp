@@ -28,8 +28,8 @@ struct handed_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape::lossy(0, unbounded, false);
-    result.pure = false;
-    result.decides = true;
+    result.no_user_code = false;
+    result.writer_decides = true;
     return result;
   }
 

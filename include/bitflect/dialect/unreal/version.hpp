@@ -58,22 +58,9 @@ namespace detail {
 
 template <class Dialect, unsigned Number>
 struct unreal_policy {
-  static constexpr const char* name = "unreal";
+  static constexpr const wire_format& format = unreal_format;
   /// Version 26 is a side branch of 21.
   static constexpr std::size_t version = Number == 26 ? 21 : Number;
-  static constexpr alignment aligns = alignment::bits;
-  /// A hand-written writer may send a zero where ours would leave it out.
-  static constexpr bool canonical = false;
-  static constexpr bool shrinks_enums = false;
-
-  static constexpr std::size_t flag_word_bits(std::size_t flags) { return flags; }
-
-  using boolean = bool_codec<32>;
-
-  /// `Ar << array`, or with `max_size`, `SafeNetSerializeTArray_Default`.
-  template <std::uint64_t Stated, std::uint64_t Limit>
-  using count = std::conditional_t<(Stated > int32_count::largest), int32_count,
-                                   fixed_count<bits_for(greater<std::uint64_t>(Stated, 1) - 1) + 1>>;
 
   template <class T, class Options>
   static constexpr auto choose() {
