@@ -9,6 +9,7 @@
 #include <bitflect/codec/make_table.hpp>
 #include <bitflect/codec/step_table.hpp>
 #include <bitflect/core/scratch.hpp>
+#include <bitflect/core/word_cursor.hpp>
 
 namespace bitflect::detail {
 namespace {

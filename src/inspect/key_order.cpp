@@ -69,7 +69,7 @@ std::weak_ordering compare(const node& type, const datum& a, const datum& b) {
   return (second < first) <=> (first < second);
 }
 
-/// As in `encoded_aside`, a value that cannot be encoded has no bits.
+/// As in `scratch_encoding`, a value that cannot be encoded has no bits.
 bool encoding_comes_first(const schema& source, const node& type, const datum& a, const datum& b) {
   const auto encoding_of = [&](const datum& value) {
     packed_value code;

@@ -35,7 +35,7 @@ struct array_codec {
   using items = elements<Element>;
   static constexpr std::size_t size = array_traits<T>::size;
 
-  /// A flat bit cursor places its loads and stores at compile time, which it cannot do in a loop.
+  /// A run's cursor places its loads and stores at compile time, which it cannot do in a loop.
   static constexpr std::size_t most_unrolled = 4;
 
   template <bool Packed, class Seen>
@@ -54,7 +54,7 @@ struct array_codec {
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& array) {
-    if constexpr (Out::is_flat && size <= most_unrolled)
+    if constexpr (Out::is_in_run && size <= most_unrolled)
       return encode_each(out, array, std::make_index_sequence<size>{});
     else
       return items::encode(out, array, size);
@@ -62,7 +62,7 @@ struct array_codec {
 
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& array) {
-    if constexpr (In::is_flat && size <= most_unrolled)
+    if constexpr (In::is_in_run && size <= most_unrolled)
       return decode_each(in, array, std::make_index_sequence<size>{});
     else
       return items::decode(in, array, size);

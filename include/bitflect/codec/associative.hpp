@@ -29,7 +29,7 @@ struct associative_codec {
   template <class In>
   static std::size_t entry_cost(const In& in) {
     constexpr std::size_t fixed_cost =
-        entry_size + idle_cost(shape_of<Key, In::packed>.then(shape_of<Mapped, In::packed>));
+        entry_size + zero_bit_cost(shape_of<Key, In::packed>.then(shape_of<Mapped, In::packed>));
     const std::size_t with_key = fixed_cost + initial_heap<Key, typename T::key_type>(in);
     if constexpr (kind::is_map)
       return with_key + initial_heap<Mapped, typename T::mapped_type>(in);

@@ -8,6 +8,7 @@
 
 #include <bitflect/codec/capacity.hpp>
 #include <bitflect/codec/clamping.hpp>
+#include <bitflect/codec/flag_lookup.hpp>
 #include <bitflect/codec/flat_member.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/optional.hpp>
@@ -75,7 +76,7 @@ struct no_default {};
 /// All members of one type and rule share this code, which keeps a wide struct quick to compile. `present` is 0 or 1,
 /// and `otherwise` is the member's default, for the rules that need one.
 template <class T, class Codec, class Dialect, rule Presence, bool Echo>
-struct carrier {
+struct presence_codec {
   using type = T;
   using codec = Codec;
   using payload = typename payload_of<Presence, Codec, Dialect, Echo>::type;
@@ -163,10 +164,10 @@ struct carrier {
   BITFLECT_DETAIL_INLINE static bool write_in_run([[maybe_unused]] Run& run, [[maybe_unused]] const T& value,
                                                   [[maybe_unused]] std::size_t present) {
     if constexpr (is_std_optional)
-      return flat_optional<typename payload::inner, held_type<T>, Run::packed>::template encode<Covered>(run, value,
-                                                                                                         present);
+      return branchless_optional<typename payload::inner, held_type<T>, Run::packed>::template encode<Covered>(
+          run, value, present);
     else if constexpr (Presence != rule::truth)
-      return flat_value<payload, T, Run::packed>::template encode<Covered>(run, &value, present);
+      return branchless_value<payload, T, Run::packed>::template encode<Covered>(run, &value, present);
     else
       return true;
   }
@@ -175,12 +176,12 @@ struct carrier {
   BITFLECT_DETAIL_INLINE static bool read_in_run([[maybe_unused]] Run& run, T& value, std::size_t present,
                                                  [[maybe_unused]] const Default& otherwise) {
     if constexpr (is_std_optional) {
-      return flat_optional<typename payload::inner, held_type<T>, Run::packed>::decode(run, value, present);
+      return branchless_optional<typename payload::inner, held_type<T>, Run::packed>::decode(run, value, present);
     } else if constexpr (Presence == rule::truth) {
       set_bits(value, present);
       return true;
     } else {
-      if (!flat_value<payload, T, Run::packed>::decode(run, value, otherwise, present)) return false;
+      if (!branchless_value<payload, T, Run::packed>::decode(run, value, otherwise, present)) return false;
       if constexpr (refuses_needless_payload())
         return run.passes(is_present(run, value, otherwise), present);
       else

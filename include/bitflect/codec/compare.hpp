@@ -40,10 +40,10 @@ bool write_packed(Cursor& cursor, const T& value, std::span<std::byte> bytes) {
 
 /// A value's bit-packed encoding, made aside.
 template <class Codec>
-class encoded_aside {
+class scratch_encoding {
  public:
   template <class Cursor, class T>
-  encoded_aside(Cursor& cursor, const T& value, std::size_t most_depth = ~std::size_t{0})
+  scratch_encoding(Cursor& cursor, const T& value, std::size_t most_depth = ~std::size_t{0})
       : bits_(packed_size<Codec>(cursor, value, most_depth)),
         is_valid_(bits_ != unbounded &&
                   write_packed<Codec>(cursor, value, bytes_.reset(narrow<std::size_t>(bytes_for(bits_))))) {}
@@ -80,8 +80,8 @@ inline constexpr bool fits_a_word = shape_of<Codec, true>.hints.fixed_size && sh
 template <class Codec, class Cursor, class T>
 bool same_encoding(Cursor& cursor, const T& a, const T& b) {
   for (std::size_t depth = 4;; depth *= 2) {
-    if (const encoded_aside<Codec> second(cursor, b, depth); second.is_valid()) {
-      const encoded_aside<Codec> first(cursor, a, depth);
+    if (const scratch_encoding<Codec> second(cursor, b, depth); second.is_valid()) {
+      const scratch_encoding<Codec> first(cursor, a, depth);
       return first.is_valid() && first.bits() == second.bits() && compare_bytes(first.bytes(), second.bytes()) == 0;
     }
     if (depth >= cursor.state().depth_left || depth > ~std::size_t{0} / 2) return false;

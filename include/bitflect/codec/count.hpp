@@ -44,7 +44,7 @@ BITFLECT_DETAIL_INLINE bool expect_input_for(auto& in, std::uint64_t count, std:
 }
 
 /// A struct of no bits may be one byte in memory, but counts as more, so that the limit also bounds the time.
-constexpr std::size_t idle_cost(const shape& element) {
+constexpr std::size_t zero_bit_cost(const shape& element) {
   return narrow<std::size_t>(16 * lesser<std::uint64_t>(element.zero_bit_structs, 1U << 26U));
 }
 
@@ -82,7 +82,7 @@ struct count_codec {
     result.hints.fixed_size = result.hints.copyable_as_bytes = false;
     result.zero_bit_structs = 0;  // They are counted here, and not again by a container of these.
     result.memory = saturating_add(
-        result.memory, saturating_add(saturating_multiply(Limit, size + idle_cost(element)), least_allocation));
+        result.memory, saturating_add(saturating_multiply(Limit, size + zero_bit_cost(element)), least_allocation));
     return result;
   }
 
@@ -126,7 +126,7 @@ constexpr auto choose_count() {
   constexpr count_form form = format_of<Dialect>.counts;
   if constexpr (has_option<Options, count_bits_option>) {
     constexpr unsigned width = option_or<Options>(count_bits_option{}).count;
-    return count_codec<provided<width >= 1 && width <= 32, problem::bad_width, fixed_count<width>>,
+    return count_codec<codec_or_error<width >= 1 && width <= 32, problem::bad_width, fixed_count<width>>,
                        lesser(limit, low_bits(width))>{};
   } else if constexpr (form == count_form::shortest) {
     return count_codec<

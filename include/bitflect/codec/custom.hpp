@@ -100,7 +100,7 @@ struct option_traits<with_option<Codec>> {
                                         T& value) { Codec::decode(in, value); };
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec = unless_left<Others, custom_codec<T, Codec>>;
+  using codec = reject_unused_options<Others, custom_codec<T, Codec>>;
 };
 
 /// Converts to any context, to see whether a conversion takes a type.

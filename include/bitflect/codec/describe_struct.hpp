@@ -46,7 +46,7 @@ bool refuses_default() {
   if constexpr (Member::info.presence == rule::differs) {
     if (!is_default_shared<typename Member::field, typename Member::plan_type::type>()) return false;
   }
-  return Member::carrier_type::refuses_needless_payload();
+  return Member::presence_type::refuses_needless_payload();
 }
 
 template <class Member>
@@ -60,7 +60,7 @@ constexpr void describe_member([[maybe_unused]] auto& sink) {
     if constexpr (takes_notes) sink.notes("refuses_default", refuses_default<Member>());
     if constexpr (info.source != none) sink.facts("same_as", described_place(Member::plan_type::table, info.source));
     if constexpr (info.presence != rule::truth) sink.template part<typename Member::payload>("value");
-    if constexpr ((info.has_flag() && !Member::carrier_type::empties) || info.has_conditions() ||
+    if constexpr ((info.has_flag() && !Member::presence_type::empties) || info.has_conditions() ||
                   Member::plan_type::is_extensible || takes_notes)
       sink.template default_of<Member>();
     if constexpr (info.has_predicate() && takes_notes)

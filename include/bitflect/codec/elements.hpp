@@ -17,7 +17,7 @@ concept contiguous = requires(Range& range) { requires std::is_pointer_v<decltyp
 template <class Out, class Iterator>
 bool encode_bit_run(Out& out, Iterator next, std::size_t count) {
   while (count != 0) {
-    const auto bits = narrow<unsigned>(lesser<std::size_t>(count, word_bits));
+    const auto bits = narrow<unsigned>(lesser<std::size_t>(count, bits_per_load));
     std::uint64_t word = 0;
     for (unsigned i = 0; i < bits; ++i, ++next) word |= std::uint64_t{static_cast<bool>(*next)} << i;
     if (!out.append(word, bits)) return false;
@@ -29,7 +29,7 @@ bool encode_bit_run(Out& out, Iterator next, std::size_t count) {
 template <class In, class Iterator>
 bool decode_bit_run(In& in, Iterator next, std::size_t count) {
   while (count != 0) {
-    const auto bits = narrow<unsigned>(lesser<std::size_t>(count, word_bits));
+    const auto bits = narrow<unsigned>(lesser<std::size_t>(count, bits_per_load));
     std::uint64_t word = 0;
     if (!in.read(word, field_bits(bits, In::packed)) ||
         !in.expect(word <= low_bits(bits), errc::stray_bits, "a padding bit after the bools is set"))
@@ -56,7 +56,7 @@ struct elements {
 
   template <class Range, class Cursor>
   static constexpr bool may_copy = contiguous<Range> && shape_of<Codec, Cursor::packed>.hints.copyable_as_bytes &&
-                                   !(Cursor::is_flat && Cursor::packed);
+                                   !(Cursor::is_in_run && Cursor::packed);
 
   /// Corrects the shape of `least` to `most` elements for a run of bools.
   template <bool Packed>
@@ -165,7 +165,7 @@ struct elements {
  private:
   template <class Range, class Cursor>
   static constexpr bool takes_blocks() {
-    if constexpr (contiguous<Range> && Cursor::packed && Cursor::is_inlined && !Cursor::is_flat)
+    if constexpr (contiguous<Range> && Cursor::packed && Cursor::is_inlined && !Cursor::is_in_run)
       return !std::is_void_v<typename blocks_of<Codec>::type>;
     else
       return false;

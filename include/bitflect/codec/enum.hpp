@@ -57,7 +57,7 @@ struct enum_codec : bitwise {
   static constexpr unsigned bits = greater(Reserved, known::count == 0 ? 0 : bits_for(known::count - 1));
 
   template <unsigned Bits>
-  using reserved = provided<bits <= Bits && Bits <= 32, problem::bad_reserve, enum_codec<E, Bits>>;
+  using reserved = codec_or_error<bits <= Bits && Bits <= 32, problem::bad_reserve, enum_codec<E, Bits>>;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {

@@ -55,10 +55,10 @@ struct option_traits<bits_option> {
   static constexpr bool fits = integer_or_enum<T>;
 
   template <class T, bits_option Option, class Dialect, class Others>
-  using codec =
-      provided<Option.count >= 1 && Option.count <= value_bits<T>, problem::bad_width,
-               unless_left<without_option<Others, clamp_option>,
-                           only_enumerators<T, fixed_width_codec<T, Option.count, has_option<Others, clamp_option>>>>>;
+  using codec = codec_or_error<
+      Option.count >= 1 && Option.count <= value_bits<T>, problem::bad_width,
+      reject_unused_options<without_option<Others, clamp_option>,
+                            only_enumerators<T, fixed_width_codec<T, Option.count, has_option<Others, clamp_option>>>>>;
 };
 
 }  // namespace bitflect::detail

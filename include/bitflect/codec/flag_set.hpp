@@ -36,7 +36,7 @@ struct flag_set_codec : bitwise {
 
   template <unsigned Bits>
   using reserved =
-      provided<count <= Bits && Bits <= 8 * sizeof(E), problem::bad_reserve, flag_set_codec<T, E, Shrinks, Bits>>;
+      codec_or_error<count <= Bits && Bits <= 8 * sizeof(E), problem::bad_reserve, flag_set_codec<T, E, Shrinks, Bits>>;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
@@ -78,7 +78,7 @@ struct option_traits<as_flags_option> {
   static constexpr bool fits = described_enum<T>;
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec = unless_left<Others, flag_set_codec<T, T, format_of<Dialect>.shrinks_enums>>;
+  using codec = reject_unused_options<Others, flag_set_codec<T, T, format_of<Dialect>.shrinks_enums>>;
 };
 
 }  // namespace bitflect::detail

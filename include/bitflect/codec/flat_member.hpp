@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include <bitflect/codec/interface.hpp>
-#include <bitflect/core/flat_cursor.hpp>
+#include <bitflect/codec/run_cursor.hpp>
 
 namespace bitflect::detail {
 
@@ -31,7 +31,7 @@ constexpr bool can_speculate() {
 
 /// A member that is sent or else has its default.
 template <class Codec, class T, bool Packed>
-struct flat_value {
+struct branchless_value {
   static constexpr auto bits = static_cast<unsigned>(shape_of<Codec, Packed>.max_bits);
 
   /// Clearing a number's bits takes fewer instructions than choosing where to load it from.
@@ -67,8 +67,8 @@ struct flat_value {
 };
 
 template <class Codec, class T, bool Packed>
-struct flat_optional {
-  using value = flat_value<Codec, T, Packed>;
+struct branchless_optional {
+  using value = branchless_value<Codec, T, Packed>;
 
   /// The standard offers no way to fill or empty an optional without a branch, but every library that we know keeps
   /// the value first and a bool right after it. This verifies that, and folds to a constant.

@@ -87,7 +87,8 @@ struct option_traits<half_option> {
   static constexpr bool fits = real<T>;
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec = unless_left<without_option<Others, clamp_option>, half_codec<T, has_option<Others, clamp_option>>>;
+  using codec =
+      reject_unused_options<without_option<Others, clamp_option>, half_codec<T, has_option<Others, clamp_option>>>;
 };
 
 }  // namespace bitflect::detail

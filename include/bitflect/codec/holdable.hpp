@@ -45,7 +45,7 @@ struct holdable {
       return true;
   }
 
-  /// Gives `value` the low bits of `code`. A flat cursor goes on after a failed check, so it then stores zero.
+  /// Gives `value` the low bits of `code`. A run's cursor goes on after a failed check, so it then stores zero.
   BITFLECT_DETAIL_INLINE static bool store([[maybe_unused]] auto& in, T& value, std::uint64_t code) {
     if constexpr (is_checked) {
       const auto number =

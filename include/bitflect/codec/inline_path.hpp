@@ -78,7 +78,7 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
                                                    [[maybe_unused]] std::size_t& failed_run,
                                                    std::index_sequence<Step...> /*steps*/) {
     constexpr segment part = runs::cuts.items[Segment];
-    if constexpr (Out::is_flat) {
+    if constexpr (Out::is_in_run) {
       return runs::template encode_inside<Step...>(out, from, set);
     } else if constexpr (part.is_run) {
       return runs::template encode<Segment, Step...>(out, from, set) || (failed_run = part.first, false);
@@ -98,7 +98,7 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
                                                    [[maybe_unused]] std::size_t& failed_run,
                                                    std::index_sequence<Step...> /*steps*/) {
     constexpr segment part = runs::cuts.items[Segment];
-    if constexpr (In::is_flat) {
+    if constexpr (In::is_in_run) {
       return runs::template decode_inside<Step...>(in, to, set);
     } else if constexpr (part.is_run) {
       return runs::template decode<Segment, Step...>(in, to, set) || (failed_run = part.first, false);

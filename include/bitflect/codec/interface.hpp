@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include <bitflect/core/bits.hpp>
-#include <bitflect/core/flat_cursor.hpp>
+#include <bitflect/core/word_cursor.hpp>
 #include <bitflect/plan/description.hpp>
 #include <bitflect/plan/policy.hpp>
 #include <bitflect/plan/shape.hpp>
@@ -79,11 +79,11 @@ struct refused_codec {
 };
 
 template <bool Holds, problem Otherwise, class Codec>
-using provided = std::conditional_t<Holds, Codec, refused_codec<Otherwise>>;
+using codec_or_error = std::conditional_t<Holds, Codec, refused_codec<Otherwise>>;
 
 /// `Codec`, if no option is left over.
 template <class Left, class Codec>
-using unless_left = provided<mp::mp_empty<Left>::value, problem::option_fits_nothing, Codec>;
+using reject_unused_options = codec_or_error<mp::mp_empty<Left>::value, problem::option_fits_nothing, Codec>;
 
 template <class T, class Dialect>
 struct diagnosed {
@@ -92,7 +92,7 @@ struct diagnosed {
 
 /// The codec for a value that is not a member of a struct, which would otherwise raise its compile errors.
 template <class T, class Dialect>
-using sound_codec = provided<diagnose<T, diagnosed<T, Dialect>>(), problem::none, codec_for<T, Dialect>>;
+using sound_codec = codec_or_error<diagnose<T, diagnosed<T, Dialect>>(), problem::none, codec_for<T, Dialect>>;
 
 /// A value can be encoded without a default constructor, but the reader needs one to make a new element.
 template <class T>

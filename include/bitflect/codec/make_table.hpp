@@ -24,10 +24,10 @@ struct plain_traits {
   static constexpr bool is_laid_out(const void* /*subject*/) { return false; }
 };
 
-template <class Carrier, class Default>
-struct plain_traits<plain_step<Carrier, Default>> {
-  using type = typename Carrier::type;
-  using payload = typename Carrier::payload;
+template <class Presence, class Default>
+struct plain_traits<plain_step<Presence, Default>> {
+  using type = typename Presence::type;
+  using payload = typename Presence::payload;
   using kind = plain_member::kind;
 
   template <class Codec, class T>
@@ -38,13 +38,13 @@ struct plain_traits<plain_step<Carrier, Default>> {
   }
 
   static constexpr plain_member value = [] {
-    if constexpr (Carrier::presence == rule::truth && std::is_same_v<type, bool>)
+    if constexpr (Presence::presence == rule::truth && std::is_same_v<type, bool>)
       return plain_member{kind::boolean};
-    else if constexpr (Carrier::presence == rule::always && std::is_same_v<payload, plain_text_codec>)
+    else if constexpr (Presence::presence == rule::always && std::is_same_v<payload, plain_text_codec>)
       return plain_member{kind::text};
-    else if constexpr (Carrier::presence == rule::always)
+    else if constexpr (Presence::presence == rule::always)
       return as_bytes<payload, type>(kind::bytes);
-    else if constexpr (Carrier::is_std_optional && Carrier::template speculates<false>())
+    else if constexpr (Presence::is_std_optional && Presence::template speculates<false>())
       return as_bytes<typename payload::inner, held_type<type>>(kind::optional_bytes);
     else
       return plain_member{};
@@ -54,7 +54,7 @@ struct plain_traits<plain_step<Carrier, Default>> {
     if constexpr (value.type == kind::bytes)
       return detail::is_laid_out<payload>(*static_cast<const type*>(subject));
     else if constexpr (value.type == kind::optional_bytes)
-      return flat_optional<typename payload::inner, held_type<type>, false>::has_usual_layout() &&
+      return branchless_optional<typename payload::inner, held_type<type>, false>::has_usual_layout() &&
              detail::is_laid_out<typename payload::inner>(blank<held_type<type>>);
     else
       return value.type != kind::other;

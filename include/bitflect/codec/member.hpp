@@ -50,20 +50,21 @@ struct member {
   using own_codec = codec_for<type, typename Plan::dialect, options>;
   using codec = typename std::conditional_t<is_reference_member<field>, mp::mp_defer<by_reference, type, own_codec>,
                                             tag<own_codec>>::type;
-  using carrier_type = carrier<type, codec, typename Plan::dialect, info.presence, info.rules.echo>;
+  using presence_type = presence_codec<type, codec, typename Plan::dialect, info.presence, info.rules.echo>;
   using source = mp::mp_at_c<typename Plan::fields, lesser(info.source, I)>;
-  using payload = provided<info.presence != rule::truth || mp::mp_empty<options>::value, problem::option_fits_nothing,
-                           provided<std::is_same_v<field_type<source, typename Plan::type>, type>, problem::bad_source,
-                                    typename carrier_type::payload>>;
+  using payload =
+      codec_or_error<info.presence != rule::truth || mp::mp_empty<options>::value, problem::option_fits_nothing,
+                     codec_or_error<std::is_same_v<field_type<source, typename Plan::type>, type>, problem::bad_source,
+                                    typename presence_type::payload>>;
 
   using shared = shared_default<info.presence == rule::differs, field, typename Plan::type>;
   static constexpr bool is_plain = info.is_plain() && shared::exists;
   using subject = std::conditional_t<is_plain, typename field::access, whole_object>;
-  using code = std::conditional_t<is_plain, plain_step<carrier_type, typename shared::type>, special_step<member>>;
+  using code = std::conditional_t<is_plain, plain_step<presence_type, typename shared::type>, special_step<member>>;
 
   template <bool Packed>
   static constexpr bool speculates() {
-    return carrier_type::template speculates<Packed>();
+    return presence_type::template speculates<Packed>();
   }
 };
 

@@ -121,8 +121,9 @@ struct option_traits<one_of_option<Types...>> {
   }
 
   template <class T, auto Option, class Dialect, class Others, problem What = problem_for<held_type<T>>()>
-  using codec = provided<What == problem::none, What,
-                         unless_left<Others, optional_codec<T, polymorphic_codec<T, Dialect, Types...>>>>;
+  using codec =
+      codec_or_error<What == problem::none, What,
+                     reject_unused_options<Others, optional_codec<T, polymorphic_codec<T, Dialect, Types...>>>>;
 };
 
 }  // namespace bitflect::detail

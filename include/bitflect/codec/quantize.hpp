@@ -63,8 +63,8 @@ struct quantize_codec : by_clamped_code<quantize_codec<T, Option, Clamps>, Clamp
       if (!out.expect(inside, errc::out_of_range, "{} is outside the range {} to {}", value, static_cast<T>(points.lo),
                       static_cast<T>(points.hi)))
         return false;
-      // A flat cursor may go on after a failed check, and an integer cannot be made of just any float.
-      if constexpr (Out::is_flat) {
+      // A run's cursor may go on after a failed check, and an integer cannot be made of just any float.
+      if constexpr (Out::is_in_run) {
         if (!out.is_strict)
           return out.template put<bits>(scale.code_of(masked(value, opaque(0 - std::uint64_t{inside}))));
       }
@@ -90,9 +90,9 @@ struct option_traits<quantize_option> {
   static constexpr bool fits = real<T>;
 
   template <class T, quantize_option Option, class Dialect, class Others>
-  using codec = provided<
-      grid_for<T>(Option).template suits<T>(), problem::bad_grid,
-      unless_left<without_option<Others, clamp_option>, quantize_codec<T, Option, has_option<Others, clamp_option>>>>;
+  using codec = codec_or_error<grid_for<T>(Option).template suits<T>(), problem::bad_grid,
+                               reject_unused_options<without_option<Others, clamp_option>,
+                                                     quantize_codec<T, Option, has_option<Others, clamp_option>>>>;
 };
 
 }  // namespace bitflect::detail

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <bitflect/core/flat_cursor.hpp>
 #include <bitflect/core/grid_lanes.hpp>
+#include <bitflect/core/word_cursor.hpp>
 
 namespace bitflect::detail {
 

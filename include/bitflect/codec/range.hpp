@@ -95,7 +95,7 @@ struct range_codec {
     else if constexpr (std::is_signed_v<widened<T>>)
       code = static_cast<std::uint64_t>(sign_extend(code, bits));
     if (!bounds::expect_inside(in, static_cast<widened<T>>(code))) return false;
-    // A flat cursor goes on after a failed check, and an enum must not be given a value that it cannot hold.
+    // A run's cursor goes on after a failed check, and an enum must not be given a value that it cannot hold.
     if constexpr (std::is_enum_v<T>) code = origin + lesser(code - origin, span);
     if constexpr (checks_holdable) return holdable<T>::store(in, value, code);
     set_bits(value, code);
@@ -113,9 +113,9 @@ struct option_traits<range_option> {
   static constexpr bool fits = integer_or_enum<T>;
 
   template <class T, range_option Range, class Dialect, class Others>
-  using codec = provided<
+  using codec = codec_or_error<
       can_hold<T>(Range.lo, Range.hi), problem::bad_range,
-      unless_left<
+      reject_unused_options<
           without_option<Others, clamp_option>,
           only_enumerators<
               T, range_codec<T, static_cast<widened<T>>(Range.lo.bits), static_cast<widened<T>>(Range.hi.bits),

@@ -60,8 +60,8 @@ struct option_traits<reserve_option> {
   template <class T, unsigned Bits, class Codec>
   static constexpr auto widen() {
     if constexpr (requires { Codec::choice::count; })
-      return tag<
-          provided<Codec::choice::bits <= Bits && Bits <= 32, problem::bad_reserve, reserved_choice<Codec, T, Bits>>>{};
+      return tag<codec_or_error<Codec::choice::bits <= Bits && Bits <= 32, problem::bad_reserve,
+                                reserved_choice<Codec, T, Bits>>>{};
     else if constexpr (requires { Codec::engaged::choice::count; })
       return tag<optional_codec<T, typename decltype(widen<T, Bits, typename Codec::engaged>())::type>>{};
     else if constexpr (requires { typename Codec::template reserved<Bits>; })

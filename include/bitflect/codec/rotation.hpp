@@ -57,8 +57,8 @@ struct option_traits<angle_option> {
   static constexpr bool fits = real<T>;
 
   template <class T, angle_option Option, class Dialect, class Others>
-  using codec = provided<Option.count >= 1 && Option.count <= (sizeof(T) == 4 ? 22 : 32), problem::bad_width,
-                         unless_left<Others, angle_codec<T, Option.count, Option.in_degrees>>>;
+  using codec = codec_or_error<Option.count >= 1 && Option.count <= (sizeof(T) == 4 ? 22 : 32), problem::bad_width,
+                               reject_unused_options<Others, angle_codec<T, Option.count, Option.in_degrees>>>;
 };
 
 /// A unit vector if `T` has three components, and a quaternion if it has four.
@@ -150,8 +150,9 @@ struct option_traits<direction_option<Size>> {
 
   /// Such a value is always finite.
   template <class T, direction_option<Size> Option, class Dialect, class Others>
-  using codec = provided<Option.count >= 4 && Option.count <= 20, problem::bad_width,
-                         unless_left<without_option<Others, finite_option>, direction_codec<T, Option.count>>>;
+  using codec =
+      codec_or_error<Option.count >= 4 && Option.count <= 20, problem::bad_width,
+                     reject_unused_options<without_option<Others, finite_option>, direction_codec<T, Option.count>>>;
 };
 
 }  // namespace bitflect::detail

@@ -6,12 +6,26 @@
 #include <type_traits>
 #include <utility>
 
-#include <bitflect/codec/flags.hpp>
+#include <bitflect/codec/bool_byte.hpp>
 #include <bitflect/codec/member.hpp>
+#include <bitflect/codec/run_cursor.hpp>
 #include <bitflect/codec/runs.hpp>
 #include <bitflect/codec/stretch.hpp>
 
 namespace bitflect::detail {
+
+/// In a run, a step whose work another does.
+struct merged_step {
+  using subject = whole_object;
+  using code = merged_step;
+  template <bool Covered>
+  static constexpr bool encode_in_run(auto& /*run*/, const auto& /*from*/, const auto& /*set*/, std::size_t /*flag*/) {
+    return true;
+  }
+  static constexpr bool decode_in_run(auto& /*run*/, auto& /*to*/, const auto& /*set*/, std::size_t /*flag*/) {
+    return true;
+  }
+};
 
 template <class Walk, bool Packed, class Steps = std::make_index_sequence<Walk::plan_type::steps.size>>
 class run_code;
@@ -55,12 +69,13 @@ class run_code<Walk, Packed, std::index_sequence<S...>> {
   template <std::size_t Segment, std::size_t... Step>
   BITFLECT_DETAIL_LAYER static bool encode(auto& out, const object& from, const flags& set) {
     constexpr segment part = cuts.items[Segment];
-    if (!out.has_room_for_run(part.max_bits) || !out.has_depth(part.depth)) [[unlikely]]
+    // A bit-packed run stores whole words, so it needs a word beyond its last bit.
+    if (!out.has_room(part.max_bits + (Packed ? 64 : 0)) || !out.has_depth(part.depth)) [[unlikely]]
       return false;
-    auto run = out.open_run();
+    auto run = open_run(out);
     if (!encode_inside<Step...>(run, from, set) || !run.ok) [[unlikely]]
       return false;
-    out.close_run(run);
+    close_run(out, run);
     return true;
   }
 
@@ -73,7 +88,7 @@ class run_code<Walk, Packed, std::index_sequence<S...>> {
     if constexpr (table.has_conditions) size += (conditional_bits<Step>(set) + ...) / unit;
     if (!in.has_units(size) || !in.has_depth(part.depth)) [[unlikely]]
       return false;
-    auto run = in.open_run(narrow<std::size_t>(part.bits_behind));
+    auto run = open_run(in, narrow<std::size_t>(part.bits_behind));
     flags read = set;
     if (!decode_inside<Step...>(run, to, read) || !run.ok) [[unlikely]]
       return false;
@@ -82,7 +97,7 @@ class run_code<Walk, Packed, std::index_sequence<S...>> {
     if constexpr (part.count <= 16)
       in.pass_units(size);
     else
-      in.close_run(run);
+      close_run(in, run);
     set = read;
     return true;
   }
@@ -105,20 +120,21 @@ class run_code<Walk, Packed, std::index_sequence<S...>> {
 
  private:
   template <std::size_t... Step>
-  static stretch<step_at<Step>...> stretch_of(std::index_sequence<Step...>);
+  static adjacent_members<step_at<Step>...> adjacent_members_of(std::index_sequence<Step...>);
 
   /// What does the work of a step in the run from `First` up to `End`: it may be one of several that move as one.
   template <bool Reads, std::size_t First, std::size_t End, std::size_t Step>
   static constexpr auto choose_run_step() {
     constexpr std::size_t flag = step_at<Step>::flag;
-    constexpr segment together = Packed ? segment{} : stretch_at(facts, First, End, Step);
+    constexpr segment together = Packed ? segment{} : adjacent_members_at(facts, First, End, Step);
     if constexpr (together.count != 0 && together.first == Step)
-      return tag<decltype(stretch_of(steps_from<Step, together.count>{}))>{};
+      return tag<decltype(adjacent_members_of(steps_from<Step, together.count>{}))>{};
     else if constexpr (together.count != 0)
-      return tag<idle_step>{};
+      return tag<merged_step>{};
     else if constexpr (Reads && is_bool_byte(table, flag / 8 * 8) &&
                        table.owners[lesser(flag, table.all_flags)] == list[Step].member)
-      return tag<std::conditional_t<flag % 8 == 0, bool_byte<typename Walk::members, list[Step].member>, idle_step>>{};
+      return tag<
+          std::conditional_t<flag % 8 == 0, bool_byte<typename Walk::members, list[Step].member>, merged_step>>{};
     else
       return tag<step_at<Step>>{};
   }

@@ -78,7 +78,7 @@ struct source_copy {
         if (is_default<codec>(cursor, source, otherwise)) return judge(otherwise);
       }
       if constexpr (form.is_simple()) {
-        const encoded_aside<codec> bits(cursor, source);
+        const scratch_encoding<codec> bits(cursor, source);
         auto trial = cursor.state().fork();
         word_padding padding;
         bit_reader<packed_mode_of<Cursor>> in(trial, padding.pad(bits.bytes()), 0, bits.bits());

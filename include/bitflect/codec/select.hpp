@@ -62,7 +62,7 @@ constexpr auto choose_struct() {
   } else if constexpr (passes_options_on<T>) {
     constexpr bool has_axes = by_axis<Options>::are_below(mp::mp_size<typename members_of<T>::fields>::value,
                                                           typename by_axis<Options>::axes{});
-    return tag<provided<has_axes, problem::option_fits_nothing, struct_codec<T, Dialect, by_axis<Options>>>>{};
+    return tag<codec_or_error<has_axes, problem::option_fits_nothing, struct_codec<T, Dialect, by_axis<Options>>>>{};
   } else {
     return tag<refused_codec<problem::option_fits_nothing>>{};
   }
@@ -111,7 +111,7 @@ template <class T, class Dialect, class Options>
 constexpr auto choose_by_kind() {
   using leaf = typename decltype(choose_leaf<T, Dialect>())::type;
   if constexpr (!std::is_void_v<leaf>)
-    return tag<unless_left<Options, leaf>>{};
+    return tag<reject_unused_options<Options, leaf>>{};
   else if constexpr (optional_like<T>)
     return tag<optional_for<T, Dialect, Options>>{};
   else if constexpr (fixed_array<T>)
@@ -168,7 +168,7 @@ constexpr auto choose_codec() {
     else
       return tag<its_codec>{};
   } else if constexpr (has_custom_codec<T>) {
-    return tag<unless_left<Options, custom_codec<T, codec<T>>>>{};
+    return tag<reject_unused_options<Options, custom_codec<T, codec<T>>>>{};
   } else if constexpr (is_conversion<sent_as<T>>) {
     return tag<converted_for<T, sent_as<T>, Dialect, Options>>{};
   } else if constexpr (!std::is_void_v<decltype(policy<Dialect>::template choose<T, Options>())>) {

@@ -60,7 +60,7 @@ struct sequence_codec {
   /// What an element counts against the limit on decoded data.
   template <class In>
   BITFLECT_DETAIL_INLINE static std::size_t element_cost(const In& in) {
-    constexpr std::size_t fixed_cost = element_size + idle_cost(shape_of<Element, In::packed>);
+    constexpr std::size_t fixed_cost = element_size + zero_bit_cost(shape_of<Element, In::packed>);
     return fixed_cost + initial_heap<Element, value_type>(in);
   }
 
@@ -187,8 +187,8 @@ struct sequence_codec {
 /// An option reaches a string's characters only through `each`.
 template <class T, class Dialect, class Options, class Inner = without_count_options<Options>>
 using element_for =
-    provided<!text<T> || mp::mp_empty<not_aimed_at<aim::elements, Inner>>::value, problem::option_fits_nothing,
-             codec_for<typename T::value_type, Dialect, element_options<Inner>>>;
+    codec_or_error<!text<T> || mp::mp_empty<not_aimed_at<aim::elements, Inner>>::value, problem::option_fits_nothing,
+                   codec_for<typename T::value_type, Dialect, element_options<Inner>>>;
 
 template <class T, class Dialect, class Options>
 using sequence_for =

@@ -26,7 +26,7 @@ struct special_step {
   using field = typename Member::field;
   using access = typename field::access;
   using type = typename Member::type;
-  using carrier_type = typename Member::carrier_type;
+  using presence_type = typename Member::presence_type;
   using payload = typename Member::payload;
 
   static constexpr const slot& info = Member::info;
@@ -38,10 +38,10 @@ struct special_step {
   /// Whether the member's rule alone wants it sent.
   BITFLECT_DETAIL_LAYER static bool rule_holds([[maybe_unused]] auto& cursor, const object& from) {
     if constexpr (presence == rule::differs)
-      return carrier_type::is_present(cursor, access{}(from), default_if<true>(from)) ||
+      return presence_type::is_present(cursor, access{}(from), default_if<true>(from)) ||
              !is_default_shared<field, object>();
     else
-      return carrier_type::is_present(access{}(from));
+      return presence_type::is_present(access{}(from));
   }
 
   /// Whether the member's rule and predicates want it sent. `when` and `unless` come later.
@@ -104,7 +104,7 @@ struct special_step {
     if constexpr (presence == rule::truth || !is_optional)
       return encode(run, from, set, flag, nullptr);
     else
-      return carrier_type::template write_in_run<Covered>(run, access{}(from), travels(set));
+      return presence_type::template write_in_run<Covered>(run, access{}(from), travels(set));
   }
 
   template <class Run>
@@ -112,8 +112,9 @@ struct special_step {
     if constexpr (presence == rule::truth || !is_optional) {
       return decode(run, to, set, flag, nullptr);
     } else {
-      return carrier_type::read_in_run(run, access{}(to), info.has_conditions() ? travels(set) : set.look_up(flag),
-                                       default_if<!carrier_type::empties>(to));
+      return presence_type::read_in_run(run, access{}(to),
+                                        info.has_conditions() ? travels(set) : look_up_flag(set, flag),
+                                        default_if<!presence_type::empties>(to));
     }
   }
 
@@ -140,7 +141,7 @@ struct special_step {
       return store_default(in, to);
     else if constexpr (info.source != none)
       return fill(in, to, present, [&](type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
-        return carrier_type::read(in, value, present, source_of(to)) &&
+        return presence_type::read(in, value, present, source_of(to)) &&
                (present != 0 || copy<>::expect_valid(in, value));
       });
     else
@@ -149,7 +150,7 @@ struct special_step {
           // The writer sends such a member even where it has the default.
           if (present != 0 && !is_default_shared<field, object>()) return payload::decode(in, value);
         }
-        return carrier_type::read(in, value, present, default_if<(info.has_flag() && !carrier_type::empties)>(to));
+        return presence_type::read(in, value, present, default_if<(info.has_flag() && !presence_type::empties)>(to));
       });
   }
 
@@ -209,7 +210,7 @@ struct special_step {
       access{}(to, value);
       return true;
     } else {
-      return assign_value<typename carrier_type::codec>(in, access{}(to), value);
+      return assign_value<typename presence_type::codec>(in, access{}(to), value);
     }
   }
 

@@ -92,15 +92,15 @@ struct flags_step {
 };
 
 /// `Default::value` is the member's default, or `no_default`.
-template <class Carrier, class Default>
+template <class Presence, class Default>
 struct plain_step {
-  using carrier_type = Carrier;
-  using type = typename Carrier::type;
-  using payload = typename Carrier::payload;
-  static constexpr bool has_flag = Carrier::presence != rule::always;
+  using presence_type = Presence;
+  using type = typename Presence::type;
+  using payload = typename Presence::payload;
+  static constexpr bool has_flag = Presence::presence != rule::always;
 
   BITFLECT_DETAIL_INLINE static bool is_present(auto& cursor, const type& value) {
-    return Carrier::is_present(cursor, value, Default::value);
+    return Presence::is_present(cursor, value, Default::value);
   }
 
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, const type& value, const auto& /*set*/, std::size_t /*flag*/,
@@ -110,7 +110,7 @@ struct plain_step {
 
   BITFLECT_DETAIL_INLINE static bool decode(auto& in, type& value, const auto& set, std::size_t flag,
                                             const char* name) {
-    return Carrier::read(in, value, has_flag ? set[flag] : 1, Default::value) || in.blame_member(name);
+    return Presence::read(in, value, has_flag ? set[flag] : 1, Default::value) || in.blame_member(name);
   }
 
   /// Asking the member again is one load, where taking its flag out of the word is three instructions.
@@ -118,7 +118,7 @@ struct plain_step {
   BITFLECT_DETAIL_INLINE static bool encode_in_run(auto& run, const type& value, const auto& /*set*/,
                                                    std::size_t /*flag*/) {
     if constexpr (has_flag)
-      return Carrier::template write_in_run<Covered>(run, value, opaque(std::size_t{is_present(run, value)}));
+      return Presence::template write_in_run<Covered>(run, value, opaque(std::size_t{is_present(run, value)}));
     else
       return payload::encode(run, value);
   }
@@ -126,7 +126,7 @@ struct plain_step {
   BITFLECT_DETAIL_INLINE static bool decode_in_run(auto& run, type& value, [[maybe_unused]] const auto& set,
                                                    [[maybe_unused]] std::size_t flag) {
     if constexpr (has_flag)
-      return Carrier::read_in_run(run, value, set.look_up(flag), Default::value);
+      return Presence::read_in_run(run, value, look_up_flag(set, flag), Default::value);
     else
       return payload::decode(run, value);
   }
@@ -137,7 +137,7 @@ struct plain_step {
   }
 
   static bool assign(auto& in, type& to, const type& from) {
-    return assign_value<typename Carrier::codec>(in, to, from);
+    return assign_value<typename Presence::codec>(in, to, from);
   }
 };
 

@@ -12,18 +12,18 @@
 namespace bitflect::detail {
 
 /// A shorter stretch saves too little to risk a stall, which a wide load from recent narrow stores causes.
-inline constexpr std::size_t least_stretch_bits = 128;
+inline constexpr std::size_t least_adjacent_bits = 128;
 
 /// The stretch of the steps from `first` up to `end` that holds step `index`. Its count is 0 if there is none.
 template <std::size_t N>
-constexpr segment stretch_at(const std::array<step_facts, N>& steps, std::size_t first, std::size_t end,
-                             std::size_t index) {
+constexpr segment adjacent_members_at(const std::array<step_facts, N>& steps, std::size_t first, std::size_t end,
+                                      std::size_t index) {
   if (!steps[index].is_raw) return {};
   segment result{.first = index};
   while (result.first > first && steps[result.first - 1].is_raw) --result.first;
   for (std::size_t i = result.first; i < end && steps[i].is_raw; ++i, ++result.count)
     result.max_bits += steps[i].max_bits;
-  return result.count >= 2 && result.max_bits >= least_stretch_bits ? result : segment{};
+  return result.count >= 2 && result.max_bits >= least_adjacent_bits ? result : segment{};
 }
 
 /// Whether the members are in memory, from `next` on, as they are on the wire. It folds to a constant.
@@ -37,9 +37,9 @@ BITFLECT_DETAIL_LAYER bool are_adjacent([[maybe_unused]] const auto& object, [[m
 
 /// The step that moves all of `First` and `Rest`, which are each a `member`.
 template <class First, class... Rest>
-struct stretch {
+struct adjacent_members {
   using subject = whole_object;
-  using code = stretch;
+  using code = adjacent_members;
   static constexpr std::size_t size = (sizeof(typename First::type) + ... + sizeof(typename Rest::type));
 
   template <bool Covered>

@@ -107,7 +107,7 @@ struct option_traits<varint_option> {
   static constexpr bool fits = integer_or_enum<T>;
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec = unless_left<Others, only_enumerators<T, varint_codec<T>>>;
+  using codec = reject_unused_options<Others, only_enumerators<T, varint_codec<T>>>;
 };
 
 }  // namespace bitflect::detail

@@ -19,7 +19,7 @@ namespace detail {
 inline constexpr bool little_endian = std::endian::native == std::endian::little;
 
 /// The most bits that one unaligned 8-byte access moves at any bit offset.
-inline constexpr unsigned word_bits = 56;
+inline constexpr unsigned bits_per_load = 56;
 
 template <std::size_t Bytes>
 using unsigned_of = std::conditional_t<
@@ -122,7 +122,7 @@ inline void store(std::byte* to, std::uint64_t value, std::size_t bytes) noexcep
   for (std::size_t i = 0; i < bytes; ++i) to[i] = static_cast<std::byte>(value >> (8 * i));
 }
 
-/// Copies `size` bytes to `to`, moved up by `shift` bits (1 to 7) with `carry` beneath. Returns the bits left over.
+/// Copies `size` bytes to `to`, moved up by `shift` bits (1 to 7) with `keep` beneath. Returns the bits left over.
 std::uint64_t copy_shifted_up(std::byte* to, const std::byte* from, std::size_t size, unsigned shift,
                               std::uint64_t carry) noexcept;
 

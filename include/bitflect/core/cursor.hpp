@@ -96,7 +96,7 @@ class cursor {
   using dialect = typename Mode::dialect;
   using context_type = typename Mode::context_type;
   static constexpr bool packed = Mode::packed;
-  static constexpr bool is_flat = false;
+  static constexpr bool is_in_run = false;
   static constexpr bool counts = Mode::counts;
   static constexpr bool reports = Mode::reports;
   static constexpr bool is_inlined = Mode::is_inlined;
@@ -119,7 +119,7 @@ class cursor {
     return false;
   }
 
-  /// Fails unless `holds`. A flat cursor only notes the failure and returns true, so the code that follows must
+  /// Fails unless `holds`. A run's cursor only notes the failure and returns true, so the code that follows must
   /// be harmless either way.
   template <class... Values>
   BITFLECT_DETAIL_INLINE bool expect(bool holds, errc code, literal cause, Values... values) {

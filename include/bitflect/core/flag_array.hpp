@@ -1,27 +1,12 @@
 // A struct's flags, of any number.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
 #include <bitflect/core/bits.hpp>
 
 namespace bitflect::detail {
-
-/// For each byte, its eight bits as eight bytes.
-inline constexpr auto spread_bits = [] {
-  std::array<std::uint64_t, 256> rows{};
-  std::uint64_t* const row = rows.data();
-  for (unsigned byte = 1; byte < 256; ++byte)
-    row[byte] = little_endian ? row[byte / 2] << 8U | byte % 2 : row[byte / 2] >> 8U | std::uint64_t{byte % 2} << 56U;
-  return rows;
-}();
-
-/// Eight adjacent bools as the bits of one byte. The multiplication moves each to its place in the top byte.
-BITFLECT_DETAIL_INLINE std::uint64_t gather_bools(const bool* first) noexcept {
-  return load<8>(reinterpret_cast<const std::byte*>(first)) * 0x0102040810204080U >> 56U;
-}
 
 template <std::size_t Count>
 struct flag_array {
@@ -36,16 +21,6 @@ struct flag_array {
     return words[flag / 64] >> (flag % 64);
   }
 
-  /// The eight flags of the byte that holds `flag`, as eight bytes.
-  [[nodiscard]] BITFLECT_DETAIL_INLINE const unsigned char* row_of(std::size_t flag) const noexcept {
-    return reinterpret_cast<const unsigned char*>(
-        opaque(spread_bits.data() + (words[flag / 64] >> (flag % 64 / 8 * 8) & 0xffU)));
-  }
-  /// As `operator[]` in one load, where the shift and the mask take three instructions.
-  [[nodiscard]] BITFLECT_DETAIL_INLINE std::size_t look_up(std::size_t flag) const noexcept {
-    // Finding the row pays only if several flags share it.
-    return opaque(Count - flag / 8 * 8 <= 2 ? (*this)[flag] : std::size_t{row_of(flag)[flag % 8]});
-  }
   BITFLECT_DETAIL_INLINE constexpr void raise_if(std::size_t flag, bool condition) noexcept {
     words[flag / 64] |= std::uint64_t{condition} << (flag % 64);
   }

@@ -10,7 +10,6 @@
 
 #include <bitflect/core/bits.hpp>
 #include <bitflect/core/cursor.hpp>
-#include <bitflect/core/flat_cursor.hpp>
 
 namespace bitflect::detail {
 
@@ -87,13 +86,8 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept {
     return size <= remaining_bytes();
   }
-  /// At least `bits_behind` of the input have been read.
-  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_reader open_run(std::size_t bits_behind) const noexcept {
-    return {{.is_strict = true}, window_.at, bits_behind / 8};
-  }
   BITFLECT_DETAIL_INLINE void pass_units(std::size_t size) noexcept { window_.at += size; }
-  BITFLECT_DETAIL_INLINE void close_run(const flat_byte_reader& run) noexcept { window_.at = run.at; }
-  [[nodiscard]] read_window* window() noexcept { return &window_; }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE read_window* window() noexcept { return &window_; }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
     return std::uint64_t{8} * static_cast<std::size_t>(window_.at - window_.begin);
@@ -118,6 +112,18 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
   }
 
   read_window window_;
+};
+
+/// Input of at least 8 bytes, from which a word can be taken at any bit without leaving it.
+struct bit_source {
+  /// The bits from `bit` on: at least `bits_per_load`, or all that are left.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t peek(std::uint64_t bit) const noexcept {
+    const std::size_t byte = lesser(narrow<std::size_t>(bit / 8), last_word);
+    return load<8>(data + byte) >> ((bit - std::uint64_t{8} * byte) % 64);
+  }
+
+  const std::byte* data;
+  std::size_t last_word;
 };
 
 /// Gives a `bit_reader` the 8 bytes that it needs, by copying an input that is shorter.
@@ -152,7 +158,7 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
   BITFLECT_DETAIL_INLINE bool read(std::uint64_t& value, unsigned bits) {
     if (!this->need(bits)) return false;
     value = source_.peek(bit_);
-    if (bits > word_bits) value = (value & low_bits(32)) | source_.peek(bit_ + 32) << 32U;
+    if (bits > bits_per_load) value = (value & low_bits(32)) | source_.peek(bit_ + 32) << 32U;
     value &= low_bits(bits);
     bit_ += bits;
     return true;
@@ -170,7 +176,7 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
     return true;
   }
 
-  /// The bits from here on, of which at least `word_bits` are valid unless the input ends before.
+  /// The bits from here on, of which at least `bits_per_load` are valid unless the input ends before.
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t peek() const noexcept { return source_.peek(bit_); }
 
   BITFLECT_DETAIL_INLINE bool skip_bits(unsigned bits) {
@@ -196,12 +202,9 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_units(std::size_t size) const noexcept {
     return size <= remaining_bits();
   }
-  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_reader open_run(std::size_t /*bits_behind*/) const noexcept {
-    return {{.is_strict = true}, source_, bit_};
-  }
   BITFLECT_DETAIL_INLINE void pass_units(std::size_t size) noexcept { bit_ += size; }
-  BITFLECT_DETAIL_INLINE void close_run(const flat_bit_reader& run) noexcept { bit_ = run.bit; }
 
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bit_source source() const noexcept { return source_; }
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept { return bit_; }
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t remaining_bits() const noexcept { return end_ - bit_; }
 

@@ -9,7 +9,6 @@
 
 #include <bitflect/core/bits.hpp>
 #include <bitflect/core/cursor.hpp>
-#include <bitflect/core/flat_cursor.hpp>
 
 namespace bitflect::detail {
 
@@ -32,6 +31,21 @@ class output_cursor : public cursor<Derived, Mode> {
   BITFLECT_DETAIL_INLINE bool overflow(std::size_t capacity) {
     return this->fail(errc::buffer_too_small, "the message does not fit the buffer of {} bytes", capacity);
   }
+};
+
+/// The bits of a packed message that do not fill a byte yet, and where they go.
+struct bit_head {
+  /// Stores 8 bytes and moves past the whole ones. `used` must be below 64.
+  BITFLECT_DETAIL_INLINE void flush() noexcept {
+    store<8>(at, pending);
+    at += used / 8;
+    pending >>= used & ~7U;
+    used %= 8;
+  }
+
+  std::byte* at;
+  std::uint64_t pending = 0;
+  unsigned used = 0;
 };
 
 /// For the end of a buffer, where there is no room for a whole word.
@@ -83,12 +97,7 @@ class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_room(std::uint64_t bits) const noexcept {
     return !Mode::counts || bytes_for(bits) <= static_cast<std::size_t>(window_.end - window_.at);
   }
-  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_room_for_run(std::uint64_t bits) const noexcept {
-    return has_room(bits);
-  }
-  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_byte_writer open_run() const noexcept { return {{}, window_.at}; }
-  BITFLECT_DETAIL_INLINE void close_run(const flat_byte_writer& run) noexcept { window_.at = run.at; }
-  [[nodiscard]] write_window* window() noexcept { return &window_; }
+  [[nodiscard]] BITFLECT_DETAIL_INLINE write_window* window() noexcept { return &window_; }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
     return std::uint64_t{8} * static_cast<std::size_t>(window_.at - window_.begin);
@@ -125,14 +134,14 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
 
   BITFLECT_DETAIL_INLINE bool append(std::uint64_t value, unsigned bits) {
     if constexpr (Mode::counts) {
-      if (static_cast<std::size_t>(buffer_.data() + buffer_.size() - head_.at) < (bits > word_bits ? 16U : 8U))
+      if (static_cast<std::size_t>(buffer_.data() + buffer_.size() - head_.at) < (bits > bits_per_load ? 16U : 8U))
           [[unlikely]] {
         if (!has_room(bits)) return this->overflow(buffer_.size());
         head_ = append_by_bytes(head_, value, bits);
         return true;
       }
     }
-    if (bits > word_bits) {
+    if (bits > bits_per_load) {
       push(value & low_bits(32), 32);
       push(value >> 32U, bits - 32);
     } else {
@@ -157,21 +166,12 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
     return !Mode::counts ||
            bytes_for(head_.used + bits) <= static_cast<std::size_t>(buffer_.data() + buffer_.size() - head_.at);
   }
-  /// A run stores whole words, so it needs a word beyond its last bit.
-  [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_room_for_run(std::uint64_t bits) const noexcept {
-    return has_room(bits + 64);
-  }
-  [[nodiscard]] BITFLECT_DETAIL_INLINE flat_bit_writer open_run() const noexcept {
-    return {{.is_strict = true}, head_};
-  }
-  BITFLECT_DETAIL_INLINE void close_run(const flat_bit_writer& run) noexcept {
-    head_ = run.head;
-    head_.flush();
-  }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t position() const noexcept {
     return std::uint64_t{8} * static_cast<std::size_t>(head_.at - buffer_.data()) + head_.used;
   }
+
+  [[nodiscard]] BITFLECT_DETAIL_INLINE bit_head& head() noexcept { return head_; }
 
   /// Stores the last, partly filled byte.
   BITFLECT_DETAIL_INLINE void finish() noexcept {

@@ -88,7 +88,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
   }
 
   template <class In>
-  BITFLECT_DETAIL_NOINLINE static bool carry(In& in, const T& base, T& to) {
+  BITFLECT_DETAIL_NOINLINE static bool keep(In& in, const T& base, T& to) {
     edit_reader edits(in, base.size());
     return update(in, edits, base, to);
   }
@@ -141,7 +141,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
       return update_in_place<true>(in, edits, to);
     } else {
       T copy = empty_like(base);
-      return (!edits.keeps_any() || copy_baseline<codec>(in, base, copy)) && rebuild(in, edits, copy, to);
+      return (!edits.keeps_any() || make_scratch_copy<codec>(in, base, copy)) && rebuild(in, edits, copy, to);
     }
   }
 
@@ -159,7 +159,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
   static bool update_mapped([[maybe_unused]] In& in, edit what, [[maybe_unused]] const auto& from,
                             [[maybe_unused]] auto& to, [[maybe_unused]] hint* hints) {
     if constexpr (kind::is_map)
-      return what == edit::kept ? carry_value<Mapped>(in, from, to) : delta<Mapped>::decode(in, from, to, hints);
+      return what == edit::kept ? copy_from_baseline<Mapped>(in, from, to) : delta<Mapped>::decode(in, from, to, hints);
     else
       return expect_baseline(in, what == edit::kept);
   }
@@ -237,7 +237,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
       const edit what = edits.next(index, old);
       auto key = target.new_key();
       typename T::iterator placed;
-      if (!(what == edit::added ? Key::decode(in, key) : carry_value<Key>(in, kind::key_of(*old), key)) ||
+      if (!(what == edit::added ? Key::decode(in, key) : copy_from_baseline<Key>(in, kind::key_of(*old), key)) ||
           !codec::expect_in_order(in, to, previous, key) || !target.place(in, key, placed))
         return blame_position(in, index);
       previous = std::addressof(*placed);

@@ -54,7 +54,7 @@ std::uint64_t fingerprint([[maybe_unused]] auto& cursor, [[maybe_unused]] const 
   if constexpr (!InHook && !form.hook_may_write) {
     return 0;
   } else if constexpr (InHook && !form.writer_decides) {
-    const encoded_aside<Codec> encoding(cursor, value);
+    const scratch_encoding<Codec> encoding(cursor, value);
     if (!encoding.is_valid()) return 0;
     for (auto rest = encoding.bytes(); !rest.empty(); rest = rest.subspan(lesser<std::size_t>(rest.size(), 8)))
       hash = mixed_in(hash, load(rest.data(), lesser<std::size_t>(rest.size(), 8)));

@@ -19,10 +19,10 @@ namespace bitflect::detail {
 
 // `delta<Codec>` has:
 //
-//   unchanged(cursor, base, value)   whether `value` can be encoded, and `carry` would give what its encoding gives
+//   unchanged(cursor, base, value)   whether `value` can be encoded, and `keep` would give what its encoding gives
 //   encode(out, base, value, hints)  for a value that is not unchanged
 //   decode(in, base, to, hints)
-//   carry(in, base, to)              gives `to` what encoding and decoding `base` would; see `carry_value`
+//   keep(in, base, to)              gives `to` what encoding and decoding `base` would; see `copy_from_baseline`
 //   hint_count()                     how many `hints` it keeps
 //
 // `to` may be `base`. The reader's `base` may be the writer's own or a decoded copy, which has been rounded and has
@@ -40,20 +40,20 @@ struct hints_for {
 };
 
 template <class Codec, class In, class T>
-BITFLECT_DETAIL_INLINE bool carry_value(In& in, const T& base, T& to) {
+BITFLECT_DETAIL_INLINE bool copy_from_baseline(In& in, const T& base, T& to) {
   if constexpr (traits_of<Codec>.exact && traits_of<Codec>.is_simple() && !requires { Codec::checks_type; })
     return std::addressof(to) == std::addressof(base) ? charge_kept<Codec>(in, base, true)
                                                       : assign_value<Codec>(in, to, base);
   else
-    return delta<Codec>::carry(in, base, to);
+    return delta<Codec>::keep(in, base, to);
 }
 
 /// Copies a container that is about to be rebuilt in place. The copy is not part of the result, so it does not count
 /// against the limit, and no hook sees it.
 template <class Codec, class T>
-bool copy_baseline(auto& in, const T& base, T& copy) {
+bool make_scratch_copy(auto& in, const T& base, T& copy) {
   const bool ran_hooks = std::exchange(in.state().runs_hooks, false);
-  const bool ok = without_charge(in, [&] { return carry_value<Codec>(in, base, copy); });
+  const bool ok = without_charge(in, [&] { return copy_from_baseline<Codec>(in, base, copy); });
   in.state().runs_hooks = ran_hooks;
   return ok;
 }
@@ -126,7 +126,7 @@ struct whole_delta {
   /// Our own roundings give the same value a second time. A user's need not, and may need the writer's context, so
   /// such a value is copied.
   template <class In, class T>
-  BITFLECT_DETAIL_INLINE static bool carry(In& in, const T& base, T& to) {
+  BITFLECT_DETAIL_INLINE static bool keep(In& in, const T& base, T& to) {
     if constexpr (fits_a_word<Codec>) {
       if (std::uint64_t code = 0; encode_word<Codec>(base, code)) [[likely]]
         return decode_word<Codec>(code, to);
@@ -140,7 +140,7 @@ struct whole_delta {
  private:
   template <class In, class T>
   static bool copy_by_way_of_wire(In& in, const T& base, T& to) {
-    const encoded_aside<Codec> bits(in, base);
+    const scratch_encoding<Codec> bits(in, base);
     if (!expect_baseline(in, bits.is_valid())) return false;
     word_padding padding;
     In aside(in.state(), padding.pad(bits.bytes()), 0, bits.bits());

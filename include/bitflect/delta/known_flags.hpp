@@ -159,7 +159,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
     else if constexpr (info.presence == rule::differs || info.presence == rule::predicate)
       set.raise_if(info.flag, !looks_absent<M>(cursor, base));
     else if constexpr (info.owns_flag())
-      set.raise_if(info.flag, member_at<M>::carrier_type::is_present(typename member_at<M>::field::access{}(base)));
+      set.raise_if(info.flag, member_at<M>::presence_type::is_present(typename member_at<M>::field::access{}(base)));
   }
 
   /// To take an absent member for present does no harm if carrying it neither rounds it nor runs the user's code, and

@@ -63,7 +63,7 @@ struct member_delta {
     if constexpr (has_payload) {
       if (code::travels(set.now) == 0) return {};
       if (!has_usable_baseline(set)) return {true};
-      if constexpr (moves<payload>)
+      if constexpr (has_difference_code<payload>)
         return delta<payload>::compare(cursor, access{}(base), access{}(value));
       else
         return {!delta<payload>::unchanged(cursor, access{}(base), access{}(value))};
@@ -99,7 +99,7 @@ struct member_delta {
       const std::size_t has_baseline = has_usable_baseline(set) ? 1 : 0;
       if (!is_known && !out.template put<1>(has_baseline)) return out.blame_member(info.name);
       if (has_baseline == 0) return payload::encode(out, access{}(value)) || out.blame_member(info.name);
-      if constexpr (moves<payload>)
+      if constexpr (has_difference_code<payload>)
         return delta<payload>::encode_codes(out, codes, access{}(value), hints) || out.blame_member(info.name);
       else
         return delta<payload>::encode(out, access{}(base), access{}(value), hints) || out.blame_member(info.name);
@@ -123,13 +123,13 @@ struct member_delta {
                in.blame_member(info.name);
       }
     }
-    return carry(in, base, to, set.now);
+    return keep(in, base, to, set.now);
   }
 
-  BITFLECT_DETAIL_INLINE static bool carry([[maybe_unused]] auto& in, [[maybe_unused]] const object& base,
-                                           [[maybe_unused]] object& to, [[maybe_unused]] const flags& set) {
+  BITFLECT_DETAIL_INLINE static bool keep([[maybe_unused]] auto& in, [[maybe_unused]] const object& base,
+                                          [[maybe_unused]] object& to, [[maybe_unused]] const flags& set) {
     if constexpr (info.exists())
-      return carry_sent(in, base, to, set) || in.blame_member(info.name);
+      return keep_sent(in, base, to, set) || in.blame_member(info.name);
     else
       return true;
   }
@@ -139,8 +139,8 @@ struct member_delta {
     return (is_known || !Knowledge::depends_on(info, set.doubted)) && code::travels(set.before) != 0;
   }
 
-  BITFLECT_DETAIL_INLINE static bool carry_sent(auto& in, [[maybe_unused]] const object& base, object& to,
-                                                const flags& set) {
+  BITFLECT_DETAIL_INLINE static bool keep_sent(auto& in, [[maybe_unused]] const object& base, object& to,
+                                               const flags& set) {
     if constexpr (info.has_conditions()) {
       if (code::is_allowed(set) == 0) return code::store_default(in, to);
     }
@@ -152,7 +152,7 @@ struct member_delta {
     } else {
       if (code::travels(set) == 0) return code::read(in, to, 0);
       return update(in, base, to, [&](const type& from, type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
-        return carry_value<payload>(in, from, value);
+        return copy_from_baseline<payload>(in, from, value);
       });
     }
   }

@@ -48,7 +48,7 @@ struct delta_message {
       bool is_changed = false;
       return bool_codec<1>::decode(in, is_changed) &&
              (is_changed ? decode_change<inner>(in, *pair.baseline, *pair.value)
-                         : carry_value<inner>(in, *pair.baseline, *pair.value));
+                         : copy_from_baseline<inner>(in, *pair.baseline, *pair.value));
     }
 
    private:

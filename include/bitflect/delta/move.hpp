@@ -19,9 +19,9 @@ namespace bitflect::detail {
 /// which follows the distances before it, so that a crowd of slow things and one of fast things both come out small.
 /// Three zeros, which would start a long code, start the field itself.
 template <unsigned Bits>
-class move_code {
+class difference_code {
  public:
-  BITFLECT_DETAIL_INLINE explicit move_code(hint history) noexcept
+  BITFLECT_DETAIL_INLINE explicit difference_code(hint history) noexcept
       : history_(history + start), k_(narrow<unsigned>(history_ / 4)) {}
 
   /// `skip` is 1 where the distance is known not to be zero.
@@ -99,7 +99,7 @@ template <class T, class Conversion, class Inner>
 inline constexpr code_fields fields_of<converted_codec<T, Conversion, Inner>> = fields_of<Inner>;
 
 template <class Codec>
-concept moves = fields_of<Codec>.bits >= 3;
+concept has_difference_code = fields_of<Codec>.bits >= 3;
 
 /// Two values as codes. A baseline that has none counts as code 0.
 struct code_pair {
@@ -109,7 +109,7 @@ struct code_pair {
   std::uint64_t to = 0;
 };
 
-template <moves Codec>
+template <has_difference_code Codec>
 struct delta<Codec> : whole_delta<Codec> {
   static constexpr code_fields fields = fields_of<Codec>;
 
@@ -146,7 +146,7 @@ struct delta<Codec> : whole_delta<Codec> {
       if (((codes.from ^ codes.to) & low_bits(fields.head)) != 0) return out.append(2 * codes.to + 1, 1 + all_bits);
       if (!out.template put<1>(0)) return false;
     }
-    move_code<fields.bits> steps(*hints);
+    difference_code<fields.bits> steps(*hints);
     if (!each_field([&](unsigned shift) BITFLECT_DETAIL_INLINE_LAMBDA {
           return steps.encode(out, codes.from >> shift, codes.to >> shift & field_mask, skip);
         }))
@@ -166,7 +166,7 @@ struct delta<Codec> : whole_delta<Codec> {
     std::uint64_t from = 0;
     encode_word<Codec>(base, from);
     std::uint64_t code = from & low_bits(fields.head);
-    move_code<fields.bits> steps(*hints);
+    difference_code<fields.bits> steps(*hints);
     if (!each_field([&](unsigned shift) BITFLECT_DETAIL_INLINE_LAMBDA {
           std::uint64_t moved = 0;
           const bool ok = steps.decode(in, from >> shift, moved, skip);
@@ -181,11 +181,11 @@ struct delta<Codec> : whole_delta<Codec> {
   }
 
   template <class T>
-  BITFLECT_DETAIL_INLINE static bool carry(auto& in, const T& base, T& to) {
+  BITFLECT_DETAIL_INLINE static bool keep(auto& in, const T& base, T& to) {
     if constexpr (requires { Codec::is_decoded(base); }) {
       if (Codec::is_decoded(base)) return assign_value<Codec>(in, to, base);
     }
-    return whole_delta<Codec>::carry(in, base, to);
+    return whole_delta<Codec>::keep(in, base, to);
   }
 
  private:
@@ -222,7 +222,7 @@ concept is_checked_whole =
 
 /// A check around a value that has a delta of its own, such as a string.
 template <class Inner, class Check>
-  requires(!moves<checked_codec<Inner, Check>> && !is_checked_whole<Inner>)
+  requires(!has_difference_code<checked_codec<Inner, Check>> && !is_checked_whole<Inner>)
 struct delta<checked_codec<Inner, Check>> {
   static constexpr std::size_t hint_count() { return 0; }
 
@@ -242,7 +242,7 @@ struct delta<checked_codec<Inner, Check>> {
     return Check::expect(in, to);
   }
 
-  static bool carry(auto& in, const auto& base, auto& to) { return carry_value<Inner>(in, base, to); }
+  static bool keep(auto& in, const auto& base, auto& to) { return copy_from_baseline<Inner>(in, base, to); }
 };
 
 }  // namespace bitflect::detail

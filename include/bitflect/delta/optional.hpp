@@ -65,8 +65,9 @@ struct delta<engaged_codec<T, Inner>> {
     });
   }
 
-  static bool carry(auto& in, const T& base, T& to) {
-    return update(in, base, to, [&](const auto& from, auto& value) { return carry_value<Inner>(in, from, value); });
+  static bool keep(auto& in, const T& base, T& to) {
+    return update(in, base, to,
+                  [&](const auto& from, auto& value) { return copy_from_baseline<Inner>(in, from, value); });
   }
 
  private:
@@ -117,8 +118,8 @@ struct delta<optional_codec<T, Engaged>> {
     return true;
   }
 
-  static bool carry(auto& in, const T& base, T& to) {
-    if (traits::has_value(base)) return carry_value<Engaged>(in, base, to);
+  static bool keep(auto& in, const T& base, T& to) {
+    if (traits::has_value(base)) return copy_from_baseline<Engaged>(in, base, to);
     traits::reset(to);
     return true;
   }
@@ -155,9 +156,9 @@ struct choice_delta {
     });
   }
 
-  static bool carry(auto& in, const T& base, T& to) {
+  static bool keep(auto& in, const T& base, T& to) {
     return update(in, base, to, [&]<class I>(I, const auto& from, auto& value) {
-      return carry_value<alternative<I>>(in, from, value);
+      return copy_from_baseline<alternative<I>>(in, from, value);
     });
   }
 

@@ -89,7 +89,7 @@ struct elements_delta {
       return true;
     } else {
       const edit what = edits.next(index, old);
-      if (what == edit::kept) return carry_value<Element>(in, *old, element) || in.blame_element(index);
+      if (what == edit::kept) return copy_from_baseline<Element>(in, *old, element) || in.blame_element(index);
       if (what == edit::changed) return delta<Element>::decode(in, *old, element, hints) || in.blame_element(index);
       In aside = in;
       const bool ok = Element::decode(aside, element);
@@ -108,7 +108,7 @@ struct delta<array_codec<T, Element>> : elements_delta<T, Element, void> {
   }
 
   template <class In>
-  static bool carry(In& in, const T& base, T& to) {
+  static bool keep(In& in, const T& base, T& to) {
     edit_reader edits(in, array_traits<T>::size);
     return rebuild(in, edits, base, to);
   }
@@ -141,11 +141,11 @@ struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Cou
     const bool would_lose_baseline = edits.adds_early() || (!resize_keeps_elements<T> && edits.size() != size_of(base));
     if (std::addressof(to) != std::addressof(base) || !would_lose_baseline) return rebuild(in, edits, base, to);
     T copy = make_like<T>(base);
-    return copy_baseline<codec>(in, base, copy) && rebuild(in, edits, copy, to);
+    return make_scratch_copy<codec>(in, base, copy) && rebuild(in, edits, copy, to);
   }
 
   template <class In>
-  BITFLECT_DETAIL_NOINLINE static bool carry(In& in, const T& base, T& to) {
+  BITFLECT_DETAIL_NOINLINE static bool keep(In& in, const T& base, T& to) {
     edit_reader edits(in, size_of(base));
     return rebuild(in, edits, base, to);
   }
@@ -185,7 +185,7 @@ struct delta<view_codec<T, Element, Count>> : elements_delta<T, Element, Count> 
   static bool decode(auto& in, const T& /*base*/, T& to, hint* /*hints*/) {
     return view_codec<T, Element, Count>::decode(in, to);
   }
-  static bool carry(auto& in, const T& base, T& to) { return decode(in, base, to, nullptr); }
+  static bool keep(auto& in, const T& base, T& to) { return decode(in, base, to, nullptr); }
 };
 
 }  // namespace bitflect::detail

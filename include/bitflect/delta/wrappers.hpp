@@ -26,8 +26,8 @@ struct delta<unpacking_codec<T, Inner>> : delta<Inner> {
     return codec::change(to, [&](stand_in& copy) { return delta<Inner>::decode(in, stand_in(base), copy, hints); });
   }
 
-  static bool carry(auto& in, const T& base, T& to) {
-    return codec::change(to, [&](stand_in& copy) { return delta<Inner>::carry(in, stand_in(base), copy); });
+  static bool keep(auto& in, const T& base, T& to) {
+    return codec::change(to, [&](stand_in& copy) { return delta<Inner>::keep(in, stand_in(base), copy); });
   }
 };
 
@@ -45,8 +45,8 @@ struct delta<unsliced_codec<T, Inner>> : delta<Inner> {
     return expect_unsliced(in, to) && delta<Inner>::decode(in, base, to, hints);
   }
 
-  static bool carry(auto& in, const T& base, T& to) {
-    return expect_unsliced(in, to) && carry_value<Inner>(in, base, to);
+  static bool keep(auto& in, const T& base, T& to) {
+    return expect_unsliced(in, to) && copy_from_baseline<Inner>(in, base, to);
   }
 };
 

@@ -51,7 +51,7 @@ struct default_finder {
   static bool encode(const T& value, datum& to) {
     call state(default_options);
     counter<mode<Dialect, true, no_context, path::compiled>> cursor(state);
-    const encoded_aside<Codec> code(cursor, value);
+    const scratch_encoding<Codec> code(cursor, value);
     if (code.is_valid()) to = encoded_datum(code.bytes(), code.bits());
     return code.is_valid();
   }
@@ -72,7 +72,7 @@ struct default_finder {
       call state(*options);
       counter<mode<Dialect, true, Context, path::compiled>> packed(state);
       counter<mode<Dialect, false, Context, path::compiled>> aligned(state);
-      const encoded_aside<custom_codec<T, Codec>> code(packed, value);
+      const scratch_encoding<custom_codec<T, Codec>> code(packed, value);
       to.items.assign(2, encoded_datum(code.bytes(), code.bits()));
       if (!code.is_valid()) return false;
       if constexpr (!traits_of<custom_codec<T, Codec>>.asks_for_bits) {
@@ -156,7 +156,7 @@ struct default_finder {
     if constexpr (Member::info.exists()) {
       using payload = typename Member::payload;
       const auto& value = typename Member::field::access{}(object);
-      const bool is_present = Member::carrier_type::is_present(value);
+      const bool is_present = Member::presence_type::is_present(value);
       datum& to = members.push({});
       if constexpr (Member::info.presence == rule::truth)
         to = datum::of(is_present);

@@ -109,7 +109,7 @@ class json_sink : public schema_writer {
       if constexpr (Member::info.type.is_bit_field && Member::info.presence != rule::truth)
         note_width<typename Member::field::access, object, typename Member::type>();
       const auto& value = detail::default_of<typename Member::field, object>();
-      if (!Member::carrier_type::is_present(value)) return;
+      if (!Member::presence_type::is_present(value)) return;
       if constexpr (Member::info.presence == rule::differs) {
         if (!is_default_shared<typename Member::field, object>()) return;
       }

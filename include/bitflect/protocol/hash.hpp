@@ -146,7 +146,7 @@ class hash_sink : public fact_hash {
     using field = typename Member::field;
     // Peers with one hash know the same members, so `extensible` alone never makes them use a default.
     constexpr bool is_used =
-        (Member::info.has_flag() && !Member::carrier_type::empties) || Member::info.has_conditions();
+        (Member::info.has_flag() && !Member::presence_type::empties) || Member::info.has_conditions();
     if constexpr (value_initialisable<object>) {
       if constexpr (!is_used && !(is_literal_everywhere<object>() && is_constant<object>)) {
         return;

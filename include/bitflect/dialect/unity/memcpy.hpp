@@ -39,8 +39,8 @@ struct memcpy_codec;
 /// A part of such a struct. Its alignment is worked out here, as the C++ compiler's differs between platforms.
 template <class T, class Dialect>
 struct in_memory {
-  using codec = provided<std::is_arithmetic_v<T> || std::is_enum_v<T> || is_flag_set<T>, problem::unsupported_type,
-                         codec_for<T, Dialect>>;
+  using codec = codec_or_error<std::is_arithmetic_v<T> || std::is_enum_v<T> || is_flag_set<T>,
+                               problem::unsupported_type, codec_for<T, Dialect>>;
   static constexpr std::size_t alignment = sizeof(T);
 };
 
@@ -53,8 +53,8 @@ template <class T, class Dialect>
   requires(reflected<T> && !fixed_array<T> && !is_flag_set<T> && !needs_unpacking<T>)
 struct in_memory<T, Dialect> {
   /// Its memory would pass by the user's codec or conversion, and their checks.
-  using codec = provided<!has_custom_codec<T> && !is_conversion<sent_as<T>>, problem::option_fits_nothing,
-                         memcpy_codec<T, Dialect>>;
+  using codec = codec_or_error<!has_custom_codec<T> && !is_conversion<sent_as<T>>, problem::option_fits_nothing,
+                               memcpy_codec<T, Dialect>>;
   static constexpr std::size_t alignment = memcpy_codec<T, Dialect>::alignment;
 };
 

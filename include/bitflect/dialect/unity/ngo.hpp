@@ -25,7 +25,7 @@ struct policy<unity::ngo> {
     if constexpr (engine_text<T>)
       return tag<text_for<T, unity_text<16>, Options>>{};
     else if constexpr (is_by_memcpy<T>())
-      return tag<unless_left<Options, typename in_memory<T, unity::ngo>::codec>>{};
+      return tag<reject_unused_options<Options, typename in_memory<T, unity::ngo>::codec>>{};
   }
 };
 

@@ -51,9 +51,8 @@ struct option_traits<unity_packed_option> {
   static constexpr bool fits = integer_or_enum<T> && sizeof(T) != 1;
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec =
-      unless_left<Others,
-                  only_enumerators<T, short_integer_codec<T, unity_packing{sizeof(T)}, 8, 8 * (sizeof(T) + 1)>>>;
+  using codec = reject_unused_options<
+      Others, only_enumerators<T, short_integer_codec<T, unity_packing{sizeof(T)}, 8, 8 * (sizeof(T) + 1)>>>;
 };
 
 }  // namespace detail

@@ -61,9 +61,9 @@ struct option_traits<fixed_string_option> {
             class Count =
                 count_codec<int32_count, lesser(Option.size - 3, lesser(size_limit<Others>, fixed_capacity<T>()))>,
             class Unit = number_codec<typename T::value_type>>
-  using codec = provided<
+  using codec = codec_or_error<
       (Option.size > 3), problem::bad_width,
-      unless_left<
+      reject_unused_options<
           without_option<Others, max_size_option>,
           checked_codec<std::conditional_t<is_view<T>, view_codec<T, Unit, Count>, sequence_codec<T, Unit, Count>>,
                         utf8_check>>>;

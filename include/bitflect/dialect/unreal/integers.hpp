@@ -30,8 +30,8 @@ namespace detail {
 
 /// An encoding in bits, which a dialect of whole bytes cannot have.
 template <class Dialect, class Others, class Codec>
-using bit_stream_codec =
-    provided<format_of<Dialect>.aligns != alignment::bytes, problem::option_fits_nothing, unless_left<Others, Codec>>;
+using bit_stream_codec = codec_or_error<format_of<Dialect>.aligns != alignment::bytes, problem::option_fits_nothing,
+                                        reject_unused_options<Others, Codec>>;
 
 template <class T>
 concept natural = integer_or_enum<T> && !has_sign<T>;
@@ -48,7 +48,7 @@ struct option_traits<int_packed_option> {
   static constexpr bool fits = natural<T>;
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec = unless_left<Others, only_enumerators<T, int_packed_codec<T>>>;
+  using codec = reject_unused_options<Others, only_enumerators<T, int_packed_codec<T>>>;
 };
 
 /// `SerializeInt`: the top bit is left out where setting it would reach `end`.
@@ -83,7 +83,7 @@ struct option_traits<int_below> {
   static constexpr bool fits = natural<T>;
 
   template <class T, int_below Code, class Dialect, class Others>
-  using codec = provided<
+  using codec = codec_or_error<
       Code.end >= 2 && Code.end - 1 <= low_bits(value_bits<T>), problem::bad_range,
       bit_stream_codec<Dialect, Others,
                        only_enumerators<T, short_integer_codec<T, Code, Code.sure_bits(), bits_for(Code.end - 1)>>>>;
@@ -125,10 +125,11 @@ struct option_traits<two_segments> {
   static constexpr bool fits = natural<T> && integer<T>;
 
   template <class T, two_segments Code, class Dialect, class Others>
-  using codec = provided<Code.total >= 1 && Code.total <= value_bits<T>, problem::bad_width,
-                         bit_stream_codec<Dialect, Others,
-                                          short_integer_codec<T, Code, Code.is_split() ? Code.first + 1 : Code.total,
-                                                              Code.total + unsigned{Code.is_split()}>>>;
+  using codec =
+      codec_or_error<Code.total >= 1 && Code.total <= value_bits<T>, problem::bad_width,
+                     bit_stream_codec<Dialect, Others,
+                                      short_integer_codec<T, Code, Code.is_split() ? Code.first + 1 : Code.total,
+                                                          Code.total + unsigned{Code.is_split()}>>>;
 };
 
 /// `Id` is the engine's own width.

@@ -166,11 +166,12 @@ struct option_traits<packed_vector_code> {
   static constexpr bool fits = real_components<T, 3>;
 
   template <class T, packed_vector_code Code, class Dialect, class Others>
-  using codec = provided<Code.scale >= 1 && Code.scale <= 1U << 24U && Code.max_bits >= 2 && Code.max_bits <= 30,
-                         problem::bad_width,
-                         bit_stream_codec<Dialect, without_option<without_option<Others, clamp_option>, finite_option>,
-                                          packed_vector_codec<T, Code, (version_of<Dialect> >= wide_packed_vectors),
-                                                              has_option<Others, clamp_option>>>>;
+  using codec =
+      codec_or_error<Code.scale >= 1 && Code.scale <= 1U << 24U && Code.max_bits >= 2 && Code.max_bits <= 30,
+                     problem::bad_width,
+                     bit_stream_codec<Dialect, without_option<without_option<Others, clamp_option>, finite_option>,
+                                      packed_vector_codec<T, Code, (version_of<Dialect> >= wide_packed_vectors),
+                                                          has_option<Others, clamp_option>>>>;
 };
 
 }  // namespace detail

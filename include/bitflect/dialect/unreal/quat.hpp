@@ -51,7 +51,7 @@ struct option_traits<net_quat_option> {
   static constexpr bool fits = real_components<T, 4>;
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec = unless_left<Others, net_quat_codec<T, engine_real<Dialect>>>;
+  using codec = reject_unused_options<Others, net_quat_codec<T, engine_real<Dialect>>>;
 };
 
 }  // namespace detail

@@ -74,7 +74,7 @@ struct option_traits<plain_vector_option> {
   static constexpr bool fits = real<T>;
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec = unless_left<Others, real_as<T, engine_real<Dialect>>>;
+  using codec = reject_unused_options<Others, real_as<T, engine_real<Dialect>>>;
 };
 
 /// `SerializeFixedVector`'s component, in the engine's float arithmetic.
@@ -166,9 +166,9 @@ struct option_traits<Option> {
   static constexpr bool fits = real<T>;
 
   template <class T, Option Code, class Dialect, class Others>
-  using codec = provided<Code.is_sound(), problem::bad_width,
-                         bit_stream_codec<Dialect, without_option<Others, clamp_option>,
-                                          coded_real_codec<T, Code, has_option<Others, clamp_option>>>>;
+  using codec = codec_or_error<Code.is_sound(), problem::bad_width,
+                               bit_stream_codec<Dialect, without_option<Others, clamp_option>,
+                                                coded_real_codec<T, Code, has_option<Others, clamp_option>>>>;
 };
 
 }  // namespace detail

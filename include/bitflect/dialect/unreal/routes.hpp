@@ -11,10 +11,10 @@
 namespace bitflect {
 namespace detail {
 
-enum class route : std::uint8_t { net_serialize, shift, members };
+enum class engine_call : std::uint8_t { net_serialize, shift, members };
 
-template <route Route>
-struct route_option : value_option {};
+template <engine_call Call>
+struct engine_call_option : value_option {};
 
 template <class T, class Archive, class Map>
 concept has_net_serialize =
@@ -23,7 +23,7 @@ concept has_net_serialize =
 template <class T, class Archive>
 concept has_shift = requires(T& value, Archive& archive) { archive << value; };
 
-template <class T, route Route>
+template <class T, engine_call Call>
 struct handed_codec {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
@@ -61,7 +61,7 @@ struct handed_codec {
   /// hand-written code does.
   static bool hand_over(auto& cursor, T& value) {
     auto& link = cursor.link();
-    if constexpr (Route == route::shift) {
+    if constexpr (Call == engine_call::shift) {
       *link.archive << value;
     } else {
       bool success = true;
@@ -76,7 +76,7 @@ struct handed_codec {
 template <unsigned Number, class Archive, class Map>
 struct in_engine {};
 
-/// A type that route options reach through.
+/// A type that the `via_` options reach through.
 template <class T>
 concept holds_values = optional_like<T> || engine_array<T> || fixed_array<T> || sequence<T> || associative<T>;
 
@@ -84,16 +84,17 @@ template <unsigned Number, class Archive, class Map>
 struct policy<in_engine<Number, Archive, Map>> : unreal_policy<in_engine<Number, Archive, Map>, Number> {
   using self = in_engine<Number, Archive, Map>;
 
-  template <class T, route Route>
-  using handed = provided<Route == route::shift ? has_shift<T, Archive> : has_net_serialize<T, Archive, Map>,
-                          problem::no_such_route, handed_codec<T, Route>>;
+  template <class T, engine_call Call>
+  using handed = codec_or_error<Call == engine_call::shift ? has_shift<T, Archive> : has_net_serialize<T, Archive, Map>,
+                                problem::no_such_engine_call, handed_codec<T, Call>>;
 
   /// The order of the cases is the order of precedence.
   template <class T, class Options>
   static constexpr auto choose() {
     constexpr bool is_bare = mp::mp_empty<Options>::value;
     if constexpr (engine_pointer<T> && has_shift<T, Archive> && !counts_owners<T> && !is_sole_owner<T>) {
-      return tag<unless_left<without_option<Options, route_option<route::shift>>, handed_codec<T, route::shift>>>{};
+      return tag<reject_unused_options<without_option<Options, engine_call_option<engine_call::shift>>,
+                                       handed_codec<T, engine_call::shift>>>{};
     } else if constexpr (engine_array<T> &&
                          !(is_bare && (has_shift<T, Archive> || has_net_serialize<T, Archive, Map>))) {
       using element = std::remove_cvref_t<decltype(std::declval<T&>()[0])>;
@@ -102,18 +103,18 @@ struct policy<in_engine<Number, Archive, Map>> : unreal_policy<in_engine<Number,
     } else if constexpr (!is_bare || std::is_arithmetic_v<T> || (holds_values<T> && !engine_array<T>)) {
       return policy::unreal_policy::template choose<T, Options>();
     } else if constexpr (has_net_serialize<T, Archive, Map>) {
-      return tag<handed_codec<T, route::net_serialize>>{};
+      return tag<handed_codec<T, engine_call::net_serialize>>{};
     } else if constexpr (has_shift<T, Archive>) {
-      return tag<handed_codec<T, route::shift>>{};
+      return tag<handed_codec<T, engine_call::shift>>{};
     } else {
       return policy::unreal_policy::template choose<T, Options>();
     }
   }
 };
 
-/// Outside the engine there is one route, so the same annotation serves a program that has no engine.
-template <route Route>
-struct option_traits<route_option<Route>> {
+/// Outside the engine there is one way to send a value, so the same annotation serves a program that has no engine.
+template <engine_call Call>
+struct option_traits<engine_call_option<Call>> {
   template <class T>
   static constexpr bool fits = !holds_values<T>;
 
@@ -121,10 +122,10 @@ struct option_traits<route_option<Route>> {
   static constexpr auto choose() {
     if constexpr (!requires { typename policy<Dialect>::self; })
       return tag<codec_for<T, Dialect, Others>>{};
-    else if constexpr (Route == route::members)
+    else if constexpr (Call == engine_call::members)
       return choose_by_kind<T, Dialect, Others>();
     else
-      return tag<unless_left<Others, typename policy<Dialect>::template handed<T, Route>>>{};
+      return tag<reject_unused_options<Others, typename policy<Dialect>::template handed<T, Call>>>{};
   }
 
   template <class T, auto Option, class Dialect, class Others>
@@ -136,11 +137,11 @@ struct option_traits<route_option<Route>> {
 namespace unreal {
 
 /// In `net_serialize`: the value goes to its own `NetSerialize`.
-inline constexpr detail::route_option<detail::route::net_serialize> via_net_serialize;
+inline constexpr detail::engine_call_option<detail::engine_call::net_serialize> via_net_serialize;
 /// In `net_serialize`: the value goes to `Ar << value`.
-inline constexpr detail::route_option<detail::route::shift> via_operator;
+inline constexpr detail::engine_call_option<detail::engine_call::shift> via_operator;
 /// In `net_serialize`: bitflect walks the value's members, although the engine could encode it.
-inline constexpr detail::route_option<detail::route::members> via_members;
+inline constexpr detail::engine_call_option<detail::engine_call::members> via_members;
 
 }  // namespace unreal
 }  // namespace bitflect

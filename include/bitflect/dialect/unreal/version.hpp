@@ -68,9 +68,9 @@ struct unreal_policy {
     if constexpr (engine_text<T>)
       return tag<text_for<T, fstring_text, Options>>{};
     else if constexpr (std::is_same_v<T, unreal::net_guid>)
-      return tag<unless_left<Options, net_guid_codec<guid>>>{};
+      return tag<reject_unused_options<Options, net_guid_codec<guid>>>{};
     else if constexpr (std::is_same_v<T, unreal::net_token>)
-      return tag<unless_left<Options, net_token_codec>>{};
+      return tag<reject_unused_options<Options, net_token_codec>>{};
     else if constexpr (mp::mp_empty<Options>::value &&
                        (std::is_same_v<T, unreal::vector> || std::is_same_v<T, unreal::rotator>))
       return choose_struct<T, Dialect, mp::mp_list<constant<unreal::plain_vector>>>();

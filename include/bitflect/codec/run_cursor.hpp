@@ -7,8 +7,9 @@
 #include <cstring>
 #include <utility>
 
-#include <bitflect/core/bits.hpp>
-#include <bitflect/core/error.hpp>
+#include <bitflect/core/reader.hpp>
+#include <bitflect/core/word_cursor.hpp>
+#include <bitflect/core/writer.hpp>
 
 namespace bitflect::detail {
 
@@ -18,53 +19,8 @@ inline constexpr std::size_t largest_speculation = 64;
 /// What an absent member is read from.
 alignas(64) inline constexpr std::array<std::byte, largest_speculation> zeros{};
 
-template <class T>
-BITFLECT_DETAIL_INLINE T masked(const T& value, std::uint64_t mask) noexcept {
-  using word = unsigned_of<sizeof(T)>;
-  T result;
-  set_bits(result, narrow<word>(narrow<word>(bits_of(value)) & narrow<word>(mask)));
-  return result;
-}
-
-/// A failed check only clears `ok`, to be looked at once after the run. A strict cursor fails at once instead, which is
-/// cheaper where a check never fails on good input: that is, unless it is made on a stand-in for an absent member.
-template <bool Packed>
-struct flat_cursor {
-  static constexpr bool packed = Packed;
-  static constexpr bool is_flat = true;
-  static constexpr bool reports = false;
-  static constexpr bool counts = false;
-  static constexpr bool is_inlined = true;
-
-  template <class... Values>
-  BITFLECT_DETAIL_INLINE bool expect(bool holds, errc /*code*/, literal /*cause*/, Values... /*values*/) noexcept {
-    if (is_strict) {
-      if (holds) [[likely]]
-        return true;
-      return false;
-    }
-    ok = both(ok, holds);
-    return true;
-  }
-  static constexpr bool blame_member(const char* /*name*/) noexcept { return false; }
-  static constexpr bool blame_element(std::size_t /*index*/) noexcept { return false; }
-  static constexpr bool enter() noexcept { return true; }
-  static constexpr void leave() noexcept {}
-  static constexpr bool has_depth(std::uint64_t /*levels*/) noexcept { return true; }
-  static constexpr std::uint64_t position() noexcept { return 0; }
-  static constexpr void point_at(std::uint64_t /*bit*/) noexcept {}
-
-  /// An absent member's checks do not count. Left to itself, the compiler would branch on each of the two.
-  BITFLECT_DETAIL_INLINE bool passes(bool passed, std::size_t present) noexcept {
-    return expect(opaque_unless_constant(std::size_t{!passed} & present) == 0, errc::none, "");
-  }
-
-  bool ok = true;
-  bool is_strict = false;  // A constant at each call once the run is inlined.
-};
-
 /// It is never strict: a run that stopped short could leave an absent member's bytes in the buffer. See `is_covered`.
-struct flat_byte_writer : flat_cursor<false> {
+struct run_byte_writer : run_cursor<false> {
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) noexcept {
     store<bytes_for(Bits)>(at, value);
@@ -81,7 +37,7 @@ struct flat_byte_writer : flat_cursor<false> {
   /// Writes `value` in any case, and keeps it if `present` is 1.
   template <class Codec, unsigned Bits, class T>
   BITFLECT_DETAIL_INLINE bool encode_if(std::size_t present, const T& value) noexcept {
-    flat_byte_writer trial{{}, at};
+    run_byte_writer trial{{}, at};
     Codec::encode(trial, value);
     at += present * (Bits / 8);
     return passes(trial.ok, present);
@@ -90,7 +46,7 @@ struct flat_byte_writer : flat_cursor<false> {
   /// The same for a number that may hold anything when it is absent: it is cleared first.
   template <class Codec, unsigned Bits, bool TakesZero, class T>
   BITFLECT_DETAIL_INLINE bool encode_masked(std::size_t present, const T& value) noexcept {
-    flat_byte_writer trial{{}, at};
+    run_byte_writer trial{{}, at};
     at += present * (Bits / 8);
     Codec::encode(trial, masked(value, 0 - std::uint64_t{after(at, present)}));
     return passes(trial.ok, present);
@@ -99,7 +55,7 @@ struct flat_byte_writer : flat_cursor<false> {
   std::byte* at;
 };
 
-struct flat_byte_reader : flat_cursor<false> {
+struct run_byte_reader : run_cursor<false> {
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) noexcept {
     value = load<bytes_for(Bits)>(at);
@@ -122,8 +78,8 @@ struct flat_byte_reader : flat_cursor<false> {
     const std::byte* const start = at;
     at += present * (Bits / 8);
     const bool looks_back = least_behind >= Bits / 8;
-    flat_byte_reader trial{{.is_strict = TakesZeros && !looks_back},
-                           looks_back ? at - Bits / 8 : select(present, start, zeros.data())};
+    run_byte_reader trial{{.is_strict = TakesZeros && !looks_back},
+                          looks_back ? at - Bits / 8 : select(present, start, zeros.data())};
     return Codec::decode(trial, value) && (trial.is_strict || passes(trial.ok, present));
   }
 
@@ -131,25 +87,10 @@ struct flat_byte_reader : flat_cursor<false> {
   std::size_t least_behind = 0;  // A constant at each call once the run is inlined.
 };
 
-/// The bits of a packed message that do not fill a byte yet, and where they go.
-struct bit_head {
-  /// Stores 8 bytes and moves past the whole ones. `used` must be below 64.
-  BITFLECT_DETAIL_INLINE void flush() noexcept {
-    store<8>(at, pending);
-    at += used / 8;
-    pending >>= used & ~7U;
-    used %= 8;
-  }
-
-  std::byte* at;
-  std::uint64_t pending = 0;
-  unsigned used = 0;
-};
-
-struct flat_bit_writer : flat_cursor<true> {
+struct run_bit_writer : run_cursor<true> {
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) noexcept {
-    if constexpr (Bits > word_bits) {
+    if constexpr (Bits > bits_per_load) {
       return put<32>(value & low_bits(32)) && put<Bits - 32>(value >> 32U);
     } else {
       if (most_used + Bits > 63) {
@@ -166,7 +107,7 @@ struct flat_bit_writer : flat_cursor<true> {
   /// Writes `value` if `present` is 1, and otherwise no bits. `IsValid` says that an absent value passes the checks.
   template <class Codec, unsigned Bits, bool IsValid = false, class T>
   BITFLECT_DETAIL_INLINE bool encode_if(std::size_t present, const T& value) noexcept {
-    flat_bit_writer trial{{.is_strict = IsValid}, head, most_used, opaque(0 - std::uint64_t{present})};
+    run_bit_writer trial{{.is_strict = IsValid}, head, most_used, opaque(0 - std::uint64_t{present})};
     if (!Codec::encode(trial, value)) return false;
     head = trial.head;
     most_used = trial.most_used;
@@ -184,22 +125,10 @@ struct flat_bit_writer : flat_cursor<true> {
   std::uint64_t gate = unbounded;
 };
 
-/// Input of at least 8 bytes, from which a word can be taken at any bit without leaving it.
-struct bit_source {
-  /// The bits from `bit` on: at least `word_bits`, or all that are left.
-  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t peek(std::uint64_t bit) const noexcept {
-    const std::size_t byte = lesser(narrow<std::size_t>(bit / 8), last_word);
-    return load<8>(data + byte) >> ((bit - std::uint64_t{8} * byte) % 64);
-  }
-
-  const std::byte* data;
-  std::size_t last_word;
-};
-
-struct flat_bit_reader : flat_cursor<true> {
+struct run_bit_reader : run_cursor<true> {
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) noexcept {
-    if constexpr (Bits > word_bits) {
+    if constexpr (Bits > bits_per_load) {
       std::uint64_t high = 0;
       take<32>(value);
       take<Bits - 32>(high);
@@ -207,7 +136,7 @@ struct flat_bit_reader : flat_cursor<true> {
     } else {
       if (least_held < Bits) {
         window = source.peek(bit);
-        least_held = word_bits;
+        least_held = bits_per_load;
       }
       const unsigned taken = Bits & static_cast<unsigned>(gate);
       value = window & low_bits(Bits) & gate;
@@ -236,29 +165,44 @@ struct flat_bit_reader : flat_cursor<true> {
   std::uint64_t gate = unbounded;
 };
 
-/// Catches the encoding of a fixed-size value of up to 64 bits.
-struct word_writer : flat_cursor<true> {
-  template <unsigned Bits>
-  BITFLECT_DETAIL_INLINE bool put([[maybe_unused]] std::uint64_t value) noexcept {
-    if constexpr (Bits != 0) word |= value << used;
-    used += Bits;
-    return true;
-  }
+// A run's cursor starts where the message's cursor stands, and gives its position back if the run succeeds.
 
-  std::uint64_t word = 0;
-  unsigned used = 0;
-};
+template <class Mode>
+BITFLECT_DETAIL_INLINE run_byte_writer open_run(byte_writer<Mode>& out) noexcept {
+  return {{}, out.window()->at};
+}
+template <class Mode>
+BITFLECT_DETAIL_INLINE void close_run(byte_writer<Mode>& out, const run_byte_writer& run) noexcept {
+  out.window()->at = run.at;
+}
 
-/// Reads what a `word_writer` caught.
-struct word_reader : flat_cursor<true> {
-  template <unsigned Bits>
-  BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) noexcept {
-    value = word & low_bits(Bits);
-    if constexpr (Bits < 64) word >>= Bits;
-    return true;
-  }
+template <class Mode>
+BITFLECT_DETAIL_INLINE run_bit_writer open_run(bit_writer<Mode>& out) noexcept {
+  return {{.is_strict = true}, out.head()};
+}
+template <class Mode>
+BITFLECT_DETAIL_INLINE void close_run(bit_writer<Mode>& out, const run_bit_writer& run) noexcept {
+  out.head() = run.head;
+  out.head().flush();
+}
 
-  std::uint64_t word;
-};
+/// At least `bits_behind` of the input have been read.
+template <class Mode>
+BITFLECT_DETAIL_INLINE run_byte_reader open_run(byte_reader<Mode>& in, std::size_t bits_behind) noexcept {
+  return {{.is_strict = true}, in.window()->at, bits_behind / 8};
+}
+template <class Mode>
+BITFLECT_DETAIL_INLINE void close_run(byte_reader<Mode>& in, const run_byte_reader& run) noexcept {
+  in.window()->at = run.at;
+}
+
+template <class Mode>
+BITFLECT_DETAIL_INLINE run_bit_reader open_run(bit_reader<Mode>& in, std::size_t /*bits_behind*/) noexcept {
+  return {{.is_strict = true}, in.source(), in.position()};
+}
+template <class Mode>
+BITFLECT_DETAIL_INLINE void close_run(bit_reader<Mode>& in, const run_bit_reader& run) noexcept {
+  in.pass_units(narrow<std::size_t>(run.bit - in.position()));
+}
 
 }  // namespace bitflect::detail

@@ -1,0 +1,32 @@
+// Takes a flag out of its word with one load, where a shift and a mask take three instructions.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include <bitflect/core/flag_array.hpp>
+
+namespace bitflect::detail {
+
+/// For each byte, its eight bits as eight bytes.
+inline constexpr auto spread_bits = [] {
+  std::array<std::uint64_t, 256> rows{};
+  std::uint64_t* const row = rows.data();
+  for (unsigned byte = 1; byte < 256; ++byte)
+    row[byte] = little_endian ? row[byte / 2] << 8U | byte % 2 : row[byte / 2] >> 8U | std::uint64_t{byte % 2} << 56U;
+  return rows;
+}();
+
+/// The eight flags of the byte that holds `flag`, as eight bytes.
+BITFLECT_DETAIL_INLINE const unsigned char* flag_row(const auto& set, std::size_t flag) noexcept {
+  return reinterpret_cast<const unsigned char*>(opaque(spread_bits.data() + (set.from(flag / 8 * 8) & 0xffU)));
+}
+
+template <std::size_t Count>
+BITFLECT_DETAIL_INLINE std::size_t look_up_flag(const flag_array<Count>& set, std::size_t flag) noexcept {
+  // Finding the row pays only if several flags share it.
+  return opaque(Count - flag / 8 * 8 <= 2 ? set[flag] : std::size_t{flag_row(set, flag)[flag % 8]});
+}
+
+}  // namespace bitflect::detail
