@@ -6,8 +6,8 @@
 #include <span>
 #include <string>
 
-#include <bitflect/codec/make_table.hpp>
-#include <bitflect/codec/step_table.hpp>
+#include <bitflect/codec/struct/make_table.hpp>
+#include <bitflect/codec/struct/step_table.hpp>
 #include <bitflect/core/scratch.hpp>
 #include <bitflect/core/word_cursor.hpp>
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <string>
 
-#include <bitflect/codec/half.hpp>
+#include <bitflect/codec/value/half.hpp>
 #include <bitflect/core/quaternion.hpp>
 #include <bitflect/dialect/unreal/packed_vector.hpp>
 #include <bitflect/dialect/unreal/quat.hpp>

@@ -3,8 +3,8 @@
 
 #include <type_traits>
 
-#include <bitflect/codec/converted.hpp>
-#include <bitflect/codec/custom.hpp>
+#include <bitflect/codec/value/converted.hpp>
+#include <bitflect/codec/value/custom.hpp>
 #include <bitflect/reflect/enumerators.hpp>
 #include <bitflect/reflect/members.hpp>
 

@@ -7,7 +7,7 @@
 #include <memory>
 #include <type_traits>
 
-#include <bitflect/codec/associative.hpp>
+#include <bitflect/codec/container/associative.hpp>
 #include <bitflect/delta/edits.hpp>
 #include <bitflect/delta/interface.hpp>
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <bitflect/codec/count.hpp>
-#include <bitflect/codec/number.hpp>
+#include <bitflect/codec/container/count.hpp>
+#include <bitflect/codec/value/number.hpp>
 #include <bitflect/delta/index_set.hpp>
 
 namespace bitflect::detail {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <bitflect/codec/compare.hpp>
-#include <bitflect/codec/hook_traits.hpp>
+#include <bitflect/codec/struct/hook_traits.hpp>
 #include <bitflect/delta/known_flags.hpp>
 #include <bitflect/delta/parts.hpp>
 

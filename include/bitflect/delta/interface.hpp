@@ -9,9 +9,9 @@
 #include <utility>
 
 #include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/container/refill.hpp>
 #include <bitflect/codec/interface.hpp>
-#include <bitflect/codec/number.hpp>
-#include <bitflect/codec/refill.hpp>
+#include <bitflect/codec/value/number.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/delta/kept_memory.hpp>
 

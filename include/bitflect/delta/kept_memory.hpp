@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include <bitflect/codec/capacity.hpp>
-#include <bitflect/codec/count.hpp>
+#include <bitflect/codec/container/capacity.hpp>
+#include <bitflect/codec/container/count.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/delta/parts.hpp>
 #include <bitflect/plan/optional.hpp>

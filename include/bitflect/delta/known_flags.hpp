@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <bitflect/codec/struct.hpp>
+#include <bitflect/codec/struct/struct.hpp>
 #include <bitflect/delta/interface.hpp>
 
 namespace bitflect::detail {

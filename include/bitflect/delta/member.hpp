@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <bitflect/codec/member.hpp>
+#include <bitflect/codec/struct/member.hpp>
+#include <bitflect/delta/difference.hpp>
 #include <bitflect/delta/interface.hpp>
-#include <bitflect/delta/move.hpp>
 
 namespace bitflect::detail {
 

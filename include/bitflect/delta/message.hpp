@@ -6,8 +6,8 @@
 
 #include <bitflect/call/message.hpp>
 #include <bitflect/delta/associative.hpp>
+#include <bitflect/delta/difference.hpp>
 #include <bitflect/delta/fingerprint.hpp>
-#include <bitflect/delta/move.hpp>
 #include <bitflect/delta/optional.hpp>
 #include <bitflect/delta/sequence.hpp>
 #include <bitflect/delta/struct.hpp>

@@ -5,11 +5,11 @@
 #include <memory>
 #include <utility>
 
-#include <bitflect/codec/expected.hpp>
-#include <bitflect/codec/optional.hpp>
-#include <bitflect/codec/polymorphic.hpp>
-#include <bitflect/codec/reserve.hpp>
-#include <bitflect/codec/variant.hpp>
+#include <bitflect/codec/value/expected.hpp>
+#include <bitflect/codec/value/optional.hpp>
+#include <bitflect/codec/value/polymorphic.hpp>
+#include <bitflect/codec/value/reserve.hpp>
+#include <bitflect/codec/value/variant.hpp>
 #include <bitflect/delta/interface.hpp>
 
 namespace bitflect::detail {

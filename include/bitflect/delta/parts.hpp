@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <utility>
 
+#include <bitflect/codec/container/key_order.hpp>
 #include <bitflect/codec/interface.hpp>
-#include <bitflect/codec/key_order.hpp>
 
 namespace bitflect::detail {
 

@@ -7,9 +7,9 @@
 #include <memory>
 #include <type_traits>
 
-#include <bitflect/codec/array.hpp>
-#include <bitflect/codec/sequence.hpp>
-#include <bitflect/codec/view.hpp>
+#include <bitflect/codec/container/array.hpp>
+#include <bitflect/codec/container/sequence.hpp>
+#include <bitflect/codec/container/view.hpp>
 #include <bitflect/delta/edits.hpp>
 #include <bitflect/delta/match.hpp>
 

@@ -5,8 +5,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <bitflect/codec/converted.hpp>
-#include <bitflect/codec/custom.hpp>
+#include <bitflect/codec/value/converted.hpp>
+#include <bitflect/codec/value/custom.hpp>
 #include <bitflect/delta/interface.hpp>
 
 namespace bitflect::detail {

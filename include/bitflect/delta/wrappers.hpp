@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include <bitflect/codec/slicing.hpp>
-#include <bitflect/codec/unpacking.hpp>
+#include <bitflect/codec/struct/unpacking.hpp>
 #include <bitflect/delta/interface.hpp>
 
 namespace bitflect::detail {

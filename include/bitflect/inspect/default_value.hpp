@@ -10,8 +10,8 @@
 #include <vector>
 
 #include <bitflect/codec/compare.hpp>
-#include <bitflect/codec/custom.hpp>
-#include <bitflect/codec/sequence.hpp>
+#include <bitflect/codec/container/sequence.hpp>
+#include <bitflect/codec/value/custom.hpp>
 #include <bitflect/inspect/datum.hpp>
 #include <bitflect/plan/layout.hpp>
 

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include <bitflect/codec/default_digest.hpp>
+#include <bitflect/codec/struct/default_digest.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/inspect/default_value.hpp>
 #include <bitflect/inspect/runtime.hpp>

@@ -13,8 +13,8 @@
 #include <variant>
 #include <vector>
 
-#include <bitflect/codec/converted.hpp>
-#include <bitflect/codec/number.hpp>
+#include <bitflect/codec/value/converted.hpp>
+#include <bitflect/codec/value/number.hpp>
 
 namespace bitflect::detail {
 

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include <bitflect/call/message.hpp>
-#include <bitflect/codec/default_digest.hpp>
+#include <bitflect/codec/struct/default_digest.hpp>
 #include <bitflect/plan/fact_hash.hpp>
 #include <bitflect/protocol/type_order.hpp>
 

@@ -7,13 +7,13 @@
 #include <type_traits>
 #include <utility>
 
-#include <bitflect/codec/array.hpp>
 #include <bitflect/codec/callback.hpp>
-#include <bitflect/codec/custom.hpp>
-#include <bitflect/codec/flag_set.hpp>
+#include <bitflect/codec/container/array.hpp>
 #include <bitflect/codec/interface.hpp>
-#include <bitflect/codec/number.hpp>
-#include <bitflect/codec/unpacking.hpp>
+#include <bitflect/codec/struct/unpacking.hpp>
+#include <bitflect/codec/value/custom.hpp>
+#include <bitflect/codec/value/flag_set.hpp>
+#include <bitflect/codec/value/number.hpp>
 #include <bitflect/reflect/members.hpp>
 
 namespace bitflect {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <bitflect/codec/varint.hpp>
+#include <bitflect/codec/value/varint.hpp>
 
 namespace bitflect {
 namespace detail {

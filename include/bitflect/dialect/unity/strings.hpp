@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include <bitflect/codec/utf8.hpp>
+#include <bitflect/codec/value/utf8.hpp>
 #include <bitflect/dialect/text.hpp>
 
 namespace bitflect {

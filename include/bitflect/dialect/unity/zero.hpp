@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <utility>
 
-#include <bitflect/codec/components.hpp>
+#include <bitflect/codec/value/components.hpp>
 #include <bitflect/core/bits.hpp>
 
 namespace bitflect {

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <bitflect/codec/count.hpp>
+#include <bitflect/codec/container/count.hpp>
 #include <bitflect/plan/emptiness.hpp>
 #include <bitflect/plan/optional.hpp>
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <bitflect/codec/range.hpp>
-#include <bitflect/codec/varint.hpp>
+#include <bitflect/codec/value/range.hpp>
+#include <bitflect/codec/value/varint.hpp>
 
 namespace bitflect {
 namespace unreal {

@@ -6,8 +6,8 @@
 #include <bitflect/core/limits.hpp>
 #include <bitflect/core/result.hpp>
 #include <bitflect/dialect/unreal/archive.hpp>
+#include <bitflect/dialect/unreal/engine_calls.hpp>
 #include <bitflect/dialect/unreal/nesting.hpp>
-#include <bitflect/dialect/unreal/routes.hpp>
 
 namespace bitflect::unreal {
 

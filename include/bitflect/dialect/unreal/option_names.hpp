@@ -1,11 +1,11 @@
 // Puts Unreal's options beside the others, so that `bitflect::` or one using-directive reaches them too.
 #pragma once
 
+#include <bitflect/dialect/unreal/engine_calls.hpp>
 #include <bitflect/dialect/unreal/integers.hpp>
 #include <bitflect/dialect/unreal/packed_vector.hpp>
 #include <bitflect/dialect/unreal/quat.hpp>
 #include <bitflect/dialect/unreal/reals.hpp>
-#include <bitflect/dialect/unreal/routes.hpp>
 #include <bitflect/dialect/unreal/version.hpp>
 
 namespace bitflect::option {

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <bitflect/codec/components.hpp>
+#include <bitflect/codec/value/components.hpp>
 #include <bitflect/dialect/unreal/reals.hpp>
 
 namespace bitflect {

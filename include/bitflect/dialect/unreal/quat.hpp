@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include <bitflect/codec/components.hpp>
+#include <bitflect/codec/value/components.hpp>
 #include <bitflect/core/rotation.hpp>
 #include <bitflect/dialect/unreal/reals.hpp>
 

@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include <bitflect/codec/compare.hpp>
-#include <bitflect/codec/finite.hpp>
+#include <bitflect/codec/value/finite.hpp>
 #include <bitflect/core/rotation.hpp>
 #include <bitflect/dialect/unreal/integers.hpp>
 

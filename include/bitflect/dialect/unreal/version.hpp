@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <bitflect/codec/reserve.hpp>
 #include <bitflect/codec/select.hpp>
+#include <bitflect/codec/value/reserve.hpp>
 #include <bitflect/dialect/unreal/fstring.hpp>
 #include <bitflect/dialect/unreal/integers.hpp>
 #include <bitflect/dialect/unreal/packed_vector.hpp>

@@ -1,0 +1,191 @@
+// The order in which the entries of a set or a map travel.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <span>
+#include <type_traits>
+
+#include <bitflect/codec/container/encoding_order.hpp>
+#include <bitflect/codec/container/sequence.hpp>
+#include <bitflect/codec/value/number.hpp>
+#include <bitflect/core/scratch.hpp>
+
+namespace bitflect::detail {
+
+template <class T>
+concept associative = requires(T& container) {
+  typename T::key_type;
+  container.begin();
+  container.clear();
+} && (requires(T& container) { container.key_comp(); } || requires(T& container) { container.hash_function(); });
+
+/// What sets and maps have in common.
+template <associative T>
+struct keyed {
+  using key_type = typename T::key_type;
+  using entry = typename T::value_type;
+
+  static constexpr bool is_map = requires { typename T::mapped_type; };
+  static constexpr bool is_ordered = requires(T& container) { container.key_comp(); };
+  static constexpr bool is_unique = requires(T& container, entry&& next) { container.insert(std::move(next)).second; };
+
+  /// A hash table that can also be read as a list has an order of its own, such as that of insertion. One that hands
+  /// its list over with `extract()` only stores its entries that way.
+  static constexpr bool keeps_order = !is_ordered && !requires(T& table) { std::move(table).extract(); } &&
+      (requires(T& table) { table.front(); } || requires(T& table) { table.rbegin(); } || requires(T& table) { table.begin() + 1; });
+
+  /// Its own order is by chance, so its entries are sorted before they travel.
+  static constexpr bool is_sorted_to_send = !is_ordered && !keeps_order;
+  static constexpr bool sorts_by_encoding = is_sorted_to_send && !integer_or_enum<key_type> && !text<key_type>;
+  static constexpr bool sorts_values = is_sorted_to_send && is_map && !is_unique;
+
+  template <class Entry>
+  static auto& mapped_of(Entry& item) {
+    if constexpr (is_map)
+      return item.second;
+    else
+      return item;
+  }
+
+  template <class Entry>
+  static const key_type& key_of(const Entry& item) {
+    if constexpr (is_map)
+      return item.first;
+    else
+      return item;
+  }
+};
+
+/// An ordered container's own order. Otherwise integers, enums and strings by value, and other keys by their encoding,
+/// which is the same in every process where their `<` need not be.
+template <class T, class Key, class Cursor>
+bool key_precedes([[maybe_unused]] Cursor& cursor, [[maybe_unused]] const T& container, const typename T::key_type& a,
+                  const typename T::key_type& b) {
+  using key_type = typename T::key_type;
+  if constexpr (keyed<T>::is_ordered)
+    return container.key_comp()(a, b);
+  else if constexpr (std::is_same_v<key_type, char>)
+    return bits_of(a) < bits_of(b);
+  else if constexpr (integer_or_enum<key_type>)
+    return widen(a) < widen(b);
+  else if constexpr (text<key_type>)
+    return a.compare(b) < 0;
+  else
+    return memo_for<Key>{}.compare(cursor, a, {}, b) < 0;
+}
+
+/// For a description: the order of `key_precedes`, if a program without the type can tell it.
+template <class T>
+constexpr const char* key_order_of() {
+  using key_type = typename T::key_type;
+  constexpr bool is_plain = integer_or_enum<key_type> || text<key_type>;
+  if constexpr (keyed<T>::keeps_order)
+    return "own";
+  else if constexpr (!keyed<T>::is_ordered)
+    return is_plain ? "ascending" : "encoding";
+  else if constexpr (std::is_same_v<key_type, char>)
+    return "own";  // Its sign depends on the platform.
+  else if constexpr (mp::mp_similar<typename T::key_compare, std::less<>>::value)
+    return is_plain || real<key_type> ? "ascending" : "own";
+  else
+    return mp::mp_similar<typename T::key_compare, std::greater<>>::value && (is_plain || real<key_type>) ? "descending"
+                                                                                                          : "own";
+}
+
+/// An unordered container with more entries than this takes one allocation to encode or decode.
+inline constexpr std::size_t entries_on_stack = 128;
+
+/// A container's entries in wire order. `*iterator` is an entry.
+template <class T, class Key, class Mapped, bool = keyed<T>::is_sorted_to_send>
+class in_wire_order {
+ public:
+  in_wire_order(auto& /*cursor*/, const T& container, bool /*is_wanted*/ = true) : container_(&container) {}
+  [[nodiscard]] auto begin() const { return container_->begin(); }
+  [[nodiscard]] auto end() const { return container_->end(); }
+
+  static bool encode_key(auto& out, const auto& at) { return Key::encode(out, keyed<T>::key_of(*at)); }
+  static bool encode_value(auto& out, const auto& at) { return Mapped::encode(out, keyed<T>::mapped_of(*at)); }
+
+  /// Whether the keys at two iterators have one encoding.
+  static bool same_key(auto& cursor, const auto& a, const auto& b) {
+    return Key::same(cursor, keyed<T>::key_of(*a), keyed<T>::key_of(*b));
+  }
+
+ private:
+  const T* container_;
+};
+
+/// Where keys may repeat, the encodings of the values order the entries of one key.
+template <class T, class Key, class Mapped>
+class in_wire_order<T, Key, Mapped, true> {
+  using kind = keyed<T>;
+  using entry = typename T::value_type;
+
+  struct sorted_entry {
+    const entry* item;
+    [[no_unique_address]] memo_for<Key, kind::sorts_by_encoding> key;
+    [[no_unique_address]] memo_for<Mapped, kind::sorts_values> value;
+  };
+
+ public:
+  struct iterator {
+    const entry& operator*() const { return *at->item; }
+    void operator++() { ++at; }
+    bool operator==(const iterator&) const = default;
+
+    const sorted_entry* at;
+  };
+
+  /// Without `is_wanted` the entries stay in the container's order.
+  in_wire_order(auto& cursor, const T& container, bool is_wanted = true) {
+    const std::span<sorted_entry> sorted = entries_.reset(container.size());
+    auto next = sorted.begin();
+    for (const entry& item : container) (next++)->item = std::addressof(item);
+    if (!is_wanted) return;
+    std::sort(sorted.begin(), sorted.end(),
+              [&](const sorted_entry& a, const sorted_entry& b) { return precedes(cursor, container, a, b); });
+  }
+
+  [[nodiscard]] iterator begin() const { return {entries_.items().data()}; }
+  [[nodiscard]] iterator end() const { return {entries_.items().data() + entries_.items().size()}; }
+
+  static bool encode_key(auto& out, iterator place) { return place.at->key.encode(out, kind::key_of(*place)); }
+  static bool encode_value(auto& out, iterator place) { return place.at->value.encode(out, kind::mapped_of(*place)); }
+
+  static bool same_key(auto& cursor, iterator a, iterator b) {
+    // A key that cannot be encoded has an error of its own.
+    if constexpr (kind::sorts_by_encoding && traits_of<Key>.depth == unbounded)
+      return a.at->key.compare(cursor, kind::key_of(*a), b.at->key, kind::key_of(*b)) == 0 &&
+             packed_size<Key>(cursor, kind::key_of(*a)) != unbounded;
+    else
+      return Key::same(cursor, kind::key_of(*a), kind::key_of(*b));
+  }
+
+ private:
+  static bool precedes(auto& cursor, [[maybe_unused]] const T& container, const sorted_entry& a,
+                       const sorted_entry& b) {
+    const auto& first = kind::key_of(*a.item);
+    const auto& second = kind::key_of(*b.item);
+    int order = 0;
+    if constexpr (kind::sorts_by_encoding)
+      order = a.key.compare(cursor, first, b.key, second);
+    else if (key_precedes<T, Key>(cursor, container, first, second))
+      order = -1;
+    else
+      order = !kind::sorts_values || key_precedes<T, Key>(cursor, container, second, first) ? 1 : 0;
+    if constexpr (kind::sorts_values) {
+      if (order == 0) order = a.value.compare(cursor, a.item->second, b.value, b.item->second);
+    }
+    return order < 0;
+  }
+
+  /// A type that contains itself has these on the stack once or twice at each level.
+  scratch<sorted_entry,
+          traits_of<Key>.then(traits_of<Mapped>).depth == unbounded ? entries_on_stack / 8 : entries_on_stack>
+      entries_;
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,64 @@
+// Moves bools that are adjacent in memory eight at a time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#include <bitflect/codec/fast/flag_lookup.hpp>
+#include <bitflect/codec/struct/steps.hpp>
+
+namespace bitflect::detail {
+
+/// Eight adjacent bools as the bits of one byte. The multiplication moves each to its place in the top byte.
+BITFLECT_DETAIL_INLINE std::uint64_t gather_bools(const bool* first) noexcept {
+  return load<8>(reinterpret_cast<const std::byte*>(first)) * 0x0102040810204080U >> 56U;
+}
+
+/// Whether the eight flags from `first` on are plain bools that follow each other in the list.
+template <std::size_t N>
+constexpr bool is_bool_byte(const layout<N>& table, std::size_t first) {
+  if (first >= table.word_flags || first + 8 > table.word_flags) return false;
+  for (std::size_t k = 0; k < 8; ++k) {
+    const slot& owner = table.members[table.owners[first + k]];
+    if (table.owners[first + k] != table.owners[first] + k || !owner.is_plain() || !owner.type.is_bool ||
+        owner.presence != rule::truth)
+      return false;
+  }
+  return true;
+}
+
+/// In a run, the step that reads all eight. `Members::at<I>` is a `member`.
+template <class Members, std::size_t First, class = std::make_index_sequence<8>>
+struct bool_byte;
+
+template <class Members, std::size_t First, std::size_t... K>
+struct bool_byte<Members, First, std::index_sequence<K...>> {
+  using subject = whole_object;
+  using code = bool_byte;
+
+  template <std::size_t I>
+  using access = typename Members::template at<First + I>::subject;
+
+  /// It folds to a constant.
+  BITFLECT_DETAIL_LAYER static bool are_adjacent(const auto& object) {
+    return ((address_of(access<K>{}(object)) == address_of(access<0>{}(object)) + K) && ...);
+  }
+
+  BITFLECT_DETAIL_LAYER static std::uint64_t gather(const auto& from) {
+    if (are_adjacent(from)) return gather_bools(&access<0>{}(from));
+    return ((std::uint64_t{access<K>{}(from)} << K) | ...);
+  }
+
+  BITFLECT_DETAIL_LAYER static bool decode_in_run(auto& /*run*/, auto& to, const auto& set, std::size_t flag) {
+    const unsigned char* const row = flag_row(set, flag);
+    if (are_adjacent(to))
+      std::memcpy(&access<0>{}(to), row, 8);
+    else
+      (set_bits(access<K>{}(to), row[K]), ...);
+    return true;
+  }
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,83 @@
+// Describes a struct's plan; see plan/description.hpp.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/struct/default_digest.hpp>
+#include <bitflect/plan/layout.hpp>
+
+namespace bitflect::detail {
+
+template <class Option>
+constexpr void describe_predicate([[maybe_unused]] auto& sink, [[maybe_unused]] const Option& option) {
+  if constexpr (requires { option.predicate; }) {
+    sink.begin("predicates");
+    if constexpr (requires { decltype(option.predicate)::schema_name; })
+      sink.notes("omit_if", decltype(option.predicate)::schema_name);
+    sink.end();
+  }
+}
+
+constexpr void describe_presence(auto& sink, const slot& info) {
+  sink.facts("presence", rule_names[static_cast<std::size_t>(info.presence)], "before_flags", info.rules.before_flags,
+             "inline", info.rules.inline_flag, "leading", info.is_leading, "inverted", info.rules.inverted, "echo",
+             info.rules.echo);
+  if (info.has_flag()) sink.facts("flag", info.flag);
+  for (std::size_t c = 0; c < info.rules.condition_count; ++c) {
+    sink.begin("conditions");
+    sink.facts("flag", info.conditions.flag(c), "unless", !info.conditions.wanted(c));
+    sink.end();
+  }
+}
+
+/// A member's place among those that are described.
+template <std::size_t N>
+constexpr std::size_t described_place(const layout<N>& table, std::size_t index) {
+  std::size_t place = 0;
+  for (std::size_t i = 0; i < index; ++i) place += std::size_t{table.members[i].exists()};
+  return place;
+}
+
+template <class Member>
+bool refuses_default() {
+  if constexpr (Member::info.presence == rule::differs) {
+    if (!is_default_shared<typename Member::field, typename Member::plan_type::type>()) return false;
+  }
+  return Member::presence_type::refuses_needless_payload();
+}
+
+template <class Member>
+constexpr void describe_member([[maybe_unused]] auto& sink) {
+  constexpr const slot& info = Member::info;
+  constexpr bool takes_notes = std::remove_reference_t<decltype(sink)>::takes_notes;
+  if constexpr (info.exists()) {
+    sink.begin("members");
+    describe_name<typename Member::field>(sink);
+    describe_presence(sink, info);
+    if constexpr (takes_notes) sink.notes("refuses_default", refuses_default<Member>());
+    if constexpr (info.source != none) sink.facts("same_as", described_place(Member::plan_type::table, info.source));
+    if constexpr (info.presence != rule::truth) sink.template part<typename Member::payload>("value");
+    if constexpr ((info.has_flag() && !Member::presence_type::empties) || info.has_conditions() ||
+                  Member::plan_type::is_extensible || takes_notes)
+      sink.template default_of<Member>();
+    if constexpr (info.has_predicate() && takes_notes)
+      Member::field::options.apply([&](const auto&... options) { (describe_predicate(sink, options), ...); });
+    sink.end();
+  }
+}
+
+template <class Walk>
+constexpr void describe_struct(auto& sink) {
+  using plan_type = typename Walk::plan_type;
+  sink.facts("kind", "struct", "extensible", plan_type::is_extensible);
+  if constexpr (!plan_type::is_extensible) sink.facts("flag_bits", plan_type::word_bits);
+  sink.notes("hook", plan_type::table.has_hook);
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    (describe_member<typename Walk::members::template at<I>>(sink), ...);
+  }(std::make_index_sequence<plan_type::member_count>{});
+}
+
+}  // namespace bitflect::detail

@@ -1,0 +1,92 @@
+// What the library's compiled loop knows of a struct, and the loop's entry points. codec/struct/make_table.hpp fills it
+// in.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <bitflect/core/flag_array.hpp>
+#include <bitflect/core/reader.hpp>
+#include <bitflect/core/writer.hpp>
+#include <bitflect/plan/step_list.hpp>
+
+namespace bitflect::detail {
+
+/// The commonest members, which the loop moves itself in a byte-aligned buffer. That saves a call to the user's side,
+/// which a debug build does not optimise.
+struct plain_member {
+  enum class kind : std::uint8_t {
+    other,
+    boolean,
+    bytes,           ///< Its memory is its encoding.
+    optional_bytes,  ///< A std::optional of that, which keeps its bool right after its value.
+    text,            ///< A std::string without a limit.
+  };
+
+  kind type = kind::other;
+  std::uint8_t depth = 0;
+  std::uint16_t size = 0;
+};
+
+struct member_place {
+  std::int32_t offset;
+  bool is_laid_out;  ///< The checks that `plain_member` depends on have passed.
+};
+
+/// Members of one type and rule share these. `cursor` is of the type that the table was made for.
+struct member_writer {
+  bool (*is_present)(void* cursor, const void* subject);
+  bool (*encode)(void* cursor, const void* subject, flag_view flags, std::size_t flag, const char* name);
+  plain_member plain;
+};
+
+struct member_reader {
+  bool (*decode)(void* cursor, void* subject, flag_view flags, std::size_t flag, const char* name);
+  plain_member plain;
+};
+
+/// All tables for one type of cursor share these.
+struct cursor_code {
+  /// Writes or reads a step of flags.
+  bool (*move_flags)(void* cursor, const step& info, std::size_t word_flags, std::uint64_t* words);
+  /// Fails, as the depth is used up.
+  bool (*refuse_depth)(void* cursor);
+};
+
+/// The part of a table that is the same in both directions. Each array has an item for each step.
+struct step_table {
+  const step* steps;
+  const char* const* names;
+  const member_place* (*places)(const void* object);
+  step_index step_count;
+  step_index flag_count;
+  step_index word_flags;
+  bool has_conditions;
+};
+
+template <class MemberCode>
+struct struct_table {
+  const step_table* layout;
+  const MemberCode* const* members;  ///< Null for a step of flags.
+  const cursor_code* cursor;
+};
+
+/// A cursor of any type. `window` is null unless it is in a byte-aligned buffer.
+template <class Window>
+struct any_cursor {
+  void* cursor;
+  call* state;
+  Window* window;
+};
+
+/// Each moves a whole struct, one level deeper. After a failure the error names the member.
+bool write_struct(const struct_table<member_writer>& table, const any_cursor<write_window>& out, const void* object);
+bool read_struct(const struct_table<member_reader>& table, const any_cursor<read_window>& in, void* object);
+
+/// Each takes over from the inline path at step `first`. `flags` holds the flags that are known by then.
+bool write_steps(const struct_table<member_writer>& table, const any_cursor<write_window>& out, const void* object,
+                 std::size_t first, std::uint64_t* flags);
+bool read_steps(const struct_table<member_reader>& table, const any_cursor<read_window>& in, void* object,
+                std::size_t first, std::uint64_t* flags);
+
+}  // namespace bitflect::detail

@@ -1,0 +1,144 @@
+// The code of the common steps: flags, and a member with no more than a presence rule.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include <bitflect/codec/struct/presence_codec.hpp>
+#include <bitflect/core/flag_array.hpp>
+#include <bitflect/plan/step_list.hpp>
+
+namespace bitflect::detail {
+
+// A step has a `subject`, a function object from the struct to what the step works on, and a class `code` with:
+//
+//   encode(out, subject, flags, flag, name)              decode(in, subject, flags, flag, name)
+//   encode_in_run<Covered>(run, subject, flags, flag)    decode_in_run(run, subject, flags, flag)
+//
+// That of a member also has:
+//
+//   is_present(cursor, subject)      same(cursor, a, b, flags, flag)      assign(in, to, from)
+//
+// The flag's number and the name are arguments so that members can share their code.
+
+struct whole_object {
+  template <class T>
+  constexpr T& operator()(T& object) const noexcept {
+    return object;
+  }
+};
+
+/// Checks the bits `code` that a step of flags has read, and adds its flags to `words`.
+BITFLECT_DETAIL_INLINE bool store_flags(auto& in, const step& info, std::uint64_t code, std::size_t word_flags,
+                                        std::uint64_t* words) {
+  const std::uint64_t stray = code & ~low_bits(info.flag_count);
+  if (info.is_word() ? !in.expect(stray == 0, errc::stray_bits, "flag {} is set, but the type has {} flags",
+                                  info.flag + static_cast<std::size_t>(std::countr_zero(stray)), word_flags)
+                     : !in.expect(stray == 0, errc::invalid_value, "{} is not a bool", code))
+    return false;
+  if (info.flag_count != 0) words[info.flag / 64] |= info.translate(code) << (info.flag % 64U);
+  return true;
+}
+
+/// The bits that a step of flags writes.
+BITFLECT_DETAIL_INLINE std::uint64_t flag_code(const step& info, const auto& flags) {
+  return info.flag_count != 0 ? info.translate(flags.from(info.flag)) : 0;
+}
+
+/// Step `S` of a plan, which is one of flags.
+template <class Plan, std::size_t S>
+struct flags_step {
+  using subject = whole_object;
+  using code = flags_step;
+  using flags = typename Plan::flags;
+  using payload = no_payload;
+  static constexpr step info = Plan::steps.items[S];
+  static constexpr std::size_t flag = none;
+  static constexpr const char* name = info.is_word() ? nullptr : Plan::table.members[info.member].name;
+
+  template <bool Packed>
+  static constexpr bool speculates() {
+    return false;
+  }
+
+  BITFLECT_DETAIL_INLINE static bool encode(auto& out, const auto& /*from*/, const flags& set, std::size_t /*flag*/,
+                                            const char* /*name*/) {
+    return !info.conditions.hold(set) || out.template put<info.bits>(flag_code(info, set)) || blame(out);
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, auto& /*to*/, flags& set, std::size_t /*flag*/,
+                                            const char* /*name*/) {
+    std::uint64_t bits = 0;
+    return !info.conditions.hold(set) ||
+           (in.template take<field_bits(info.bits, In::packed)>(bits) &&
+            store_flags(in, info, bits, Plan::table.word_flags, set.words)) ||
+           blame(in);
+  }
+
+  template <bool Covered>
+  BITFLECT_DETAIL_INLINE static bool encode_in_run(auto& run, const auto& from, const flags& set,
+                                                   std::size_t /*flag*/) {
+    return encode(run, from, set, flag, name);
+  }
+
+  BITFLECT_DETAIL_INLINE static bool decode_in_run(auto& run, auto& to, flags& set, std::size_t /*flag*/) {
+    return decode(run, to, set, flag, name);
+  }
+
+ private:
+  BITFLECT_DETAIL_INLINE static bool blame(auto& cursor) { return !info.is_word() && cursor.blame_member(name); }
+};
+
+/// `Default::value` is the member's default, or `no_default`.
+template <class Presence, class Default>
+struct plain_step {
+  using presence_type = Presence;
+  using type = typename Presence::type;
+  using payload = typename Presence::payload;
+  static constexpr bool has_flag = Presence::presence != rule::always;
+
+  BITFLECT_DETAIL_INLINE static bool is_present(auto& cursor, const type& value) {
+    return Presence::is_present(cursor, value, Default::value);
+  }
+
+  BITFLECT_DETAIL_INLINE static bool encode(auto& out, const type& value, const auto& /*set*/, std::size_t /*flag*/,
+                                            const char* name) {
+    return !is_present(out, value) || payload::encode(out, value) || out.blame_member(name);
+  }
+
+  BITFLECT_DETAIL_INLINE static bool decode(auto& in, type& value, const auto& set, std::size_t flag,
+                                            const char* name) {
+    return Presence::read(in, value, has_flag ? set[flag] : 1, Default::value) || in.blame_member(name);
+  }
+
+  /// Asking the member again is one load, where taking its flag out of the word is three instructions.
+  template <bool Covered>
+  BITFLECT_DETAIL_INLINE static bool encode_in_run(auto& run, const type& value, const auto& /*set*/,
+                                                   std::size_t /*flag*/) {
+    if constexpr (has_flag)
+      return Presence::template write_in_run<Covered>(run, value, opaque(std::size_t{is_present(run, value)}));
+    else
+      return payload::encode(run, value);
+  }
+
+  BITFLECT_DETAIL_INLINE static bool decode_in_run(auto& run, type& value, [[maybe_unused]] const auto& set,
+                                                   [[maybe_unused]] std::size_t flag) {
+    if constexpr (has_flag)
+      return Presence::read_in_run(run, value, look_up_flag(set, flag), Default::value);
+    else
+      return payload::decode(run, value);
+  }
+
+  BITFLECT_DETAIL_INLINE static bool same(auto& cursor, const type& a, const type& b, const auto& set,
+                                          std::size_t flag) {
+    return (has_flag && set[flag] == 0) || payload::same(cursor, a, b);
+  }
+
+  static bool assign(auto& in, type& to, const type& from) {
+    return assign_value<typename Presence::codec>(in, to, from);
+  }
+};
+
+}  // namespace bitflect::detail

@@ -1,0 +1,97 @@
+// A struct's steps as types, and what is done with all of them alike: shapes, comparisons and copies.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <bitflect/codec/struct/flags.hpp>
+#include <bitflect/codec/struct/make_table.hpp>
+#include <bitflect/codec/struct/member.hpp>
+
+namespace bitflect::detail {
+
+/// `Extra::at<I>` holds the value options that reach member `I` from outside the struct.
+template <class Plan, class Extra>
+struct members_with {
+  template <std::size_t I>
+  using at = member<Plan, I, typename Extra::template at<I>>;
+};
+
+template <class Plan, class Extra, class Steps = std::make_index_sequence<Plan::steps.size>>
+struct walk;
+
+template <class Plan, class Extra, std::size_t... S>
+struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_with<Plan, Extra>> {
+  using plan_type = Plan;
+  using object = typename Plan::type;
+  using flags = typename Plan::flags;
+  using members = members_with<Plan, Extra>;
+  static constexpr const auto& table = Plan::table;
+  static constexpr const auto& list = Plan::steps.items;
+
+  template <std::size_t Step>
+  using step_at = std::conditional_t<list[Step].is_payload(), typename members::template at<list[Step].member>,
+                                     flags_step<Plan, Step>>;
+
+  using tables = tables_for<Plan, step_at<S>...>;
+
+  template <bool Packed, class Seen>
+  static constexpr std::array<shape, sizeof...(S)> shapes{
+      (list[S].is_payload()
+           ? member_shape(table.members[list[S].member], shape_of<typename step_at<S>::payload, Packed, Seen>)
+           : flags_shape(list[S], Packed))...};
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    shape result;
+    for (const shape& next : shapes<Packed, Seen>) result = result.then(next);
+    return result;
+  }
+
+  /// The first member whose codec cannot be had.
+  template <bool Packed, class Seen>
+  struct finding {
+    static constexpr fault value = [] {
+      for (std::size_t i = 0; i != sizeof...(S); ++i)
+        if (const problem what = shapes<Packed, Seen>[i].misuse; what != problem::none)
+          return fault{what, table.members[list[i].member].name};
+      return fault{};
+    }();
+  };
+
+  template <class Cursor>
+  BITFLECT_DETAIL_LAYER static bool same(Cursor& cursor, const object& a, const object& b) {
+    const flags set = walk::flags_of(cursor, a);
+    if constexpr (shape_of<walk, false>.hints.fixed_size)
+      return (unsigned{set == walk::flags_of(cursor, b)} & ... & unsigned{same_step<S>(cursor, a, b, set)}) != 0;
+    else
+      return set == walk::flags_of(cursor, b) && (same_step<S>(cursor, a, b, set) && ...);
+  }
+
+  static bool assign([[maybe_unused]] auto& in, [[maybe_unused]] object& to, [[maybe_unused]] const object& from) {
+    return (assign_step<S>(in, to, from) && ...);
+  }
+
+ private:
+  template <std::size_t Step, class Member = step_at<Step>>
+  BITFLECT_DETAIL_LAYER static bool same_step([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& a,
+                                              [[maybe_unused]] const object& b, [[maybe_unused]] const flags& set) {
+    if constexpr (list[Step].is_payload())
+      return Member::code::same(cursor, typename Member::subject{}(a), typename Member::subject{}(b), set,
+                                Member::flag);
+    else
+      return true;
+  }
+
+  template <std::size_t Step, class Member = step_at<Step>>
+  static bool assign_step([[maybe_unused]] auto& in, [[maybe_unused]] object& to, [[maybe_unused]] const object& from) {
+    if constexpr (list[Step].is_payload())
+      return Member::code::assign(in, typename Member::subject{}(to), typename Member::subject{}(from));
+    else
+      return true;
+  }
+};
+
+}  // namespace bitflect::detail

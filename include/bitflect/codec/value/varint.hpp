@@ -1,0 +1,113 @@
+// Integers in groups of seven bits, lowest first.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/value/enum.hpp>
+#include <bitflect/codec/value/number.hpp>
+
+namespace bitflect::detail {
+
+/// An integer with its sign folded into the lowest bit, so that small negative numbers are short too.
+template <class T>
+BITFLECT_DETAIL_INLINE std::uint64_t folded(const T& value) noexcept {
+  if constexpr (has_sign<T>)
+    return zigzag(widen(value));
+  else
+    return bits_of(value);
+}
+
+template <class T>
+BITFLECT_DETAIL_INLINE bool store_folded(auto& in, T& value, std::uint64_t code) {
+  return holdable<T>::store(in, value, has_sign<T> ? static_cast<std::uint64_t>(unzigzag(code)) : code);
+}
+
+/// The top bit of each byte, or with `MarksLow` the lowest, says that another follows. Only the shortest spelling is
+/// accepted.
+template <class T, bool MarksLow = false>
+struct varint_codec : bitwise {
+  static constexpr std::uint64_t marker = MarksLow ? 1 : 0x80;
+  static constexpr unsigned group_shift = MarksLow ? 1 : 0;
+  static constexpr unsigned value_bits = detail::value_bits<T>;
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return holdable<T>::limit(shape::varying(8, 8 * ((value_bits + 6) / 7)));
+  }
+
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "varint", "bits", value_bits, "signed", has_sign<T>, "marks_low", MarksLow);
+    holdable<T>::describe(sink);
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
+    if (!holdable<T>::expect(out, widen(value))) return false;
+    std::uint64_t rest = folded(value);
+    for (; rest > 0x7f; rest >>= 7U)
+      if (!out.template put<8>((rest & 0x7fU) << group_shift | marker)) return false;
+    return out.template put<8>(rest << group_shift);
+  }
+
+  template <class In>
+  BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
+    const std::uint64_t start = in.position();
+    std::uint64_t code = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      std::uint64_t byte = 0;
+      if (!in.template take<8>(byte)) return false;
+      in.point_at(start);
+      const std::uint64_t group = byte >> group_shift & 0x7fU;
+      const bool more = (byte & marker) != 0;
+      if (shift + 7 >= value_bits && (more || group > low_bits(value_bits - shift)))
+        return in.fail(errc::out_of_range, "the varint does not fit in {} bits", value_bits);
+      code |= group << shift;
+      if (more) continue;
+      return in.expect(group != 0 || shift == 0, errc::not_canonical, "the varint is longer than it needs to be") &&
+             store_folded(in, value, code);
+    }
+  }
+};
+
+/// An integer through `Code`, an object with `encode(out, number)` and `decode(in, number)` that takes from `Least` to
+/// `Most` bits. The sign is folded as in a varint.
+template <class T, auto Code, std::uint64_t Least, std::uint64_t Most>
+struct short_integer_codec : bitwise {
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    shape result = shape::varying(Least, Most);
+    result.asks_for_bits = requires { Code.asks_for_bits; };
+    return holdable<T>::limit(result);
+  }
+
+  static constexpr void describe(auto& sink) {
+    Code.describe(sink);
+    sink.facts("signed", has_sign<T>);
+    holdable<T>::describe(sink);
+  }
+
+  static bool encode(auto& out, const T& value) {
+    return holdable<T>::expect(out, widen(value)) && Code.encode(out, folded(value));
+  }
+
+  static bool decode(auto& in, T& value) {
+    const std::uint64_t start = in.position();
+    std::uint64_t number = 0;
+    if (!Code.decode(in, number)) return false;
+    in.point_at(start);
+    return store_folded(in, value, number);
+  }
+};
+
+template <>
+struct option_traits<varint_option> {
+  template <class T>
+  static constexpr bool fits = integer_or_enum<T>;
+
+  template <class T, auto Option, class Dialect, class Others>
+  using codec = reject_unused_options<Others, only_enumerators<T, varint_codec<T>>>;
+};
+
+}  // namespace bitflect::detail
