@@ -70,6 +70,16 @@ BITFLECT_DETAIL_INLINE word_writer word_of(const T& value) {
   return out;
 }
 
+/// As `word_of`, for a value that is expected to be good.
+template <class Codec, class T>
+BITFLECT_DETAIL_INLINE bool encode_word(const T& value, std::uint64_t& code) {
+  word_writer out{{.is_strict = true}};
+  if (!Codec::encode(out, value)) [[unlikely]]
+    return false;
+  code = out.word;
+  return true;
+}
+
 template <class Codec>
 inline constexpr bool fits_a_word = shape_of<Codec, true>.hints.fixed_size && shape_of<Codec, true>.max_bits <= 64;
 

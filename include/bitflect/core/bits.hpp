@@ -70,6 +70,9 @@ BITFLECT_DETAIL_INLINE constexpr T bytes_for(T bits) noexcept {
   return (bits + 7) / 8;
 }
 
+/// The bits of `value` as a varint: a byte for each group of seven.
+constexpr unsigned varint_bits(std::uint64_t value) noexcept { return 8 * ((bits_for(value | 1U) + 6) / 7); }
+
 /// What a field of `bits` takes on the wire: whole bytes, unless the message is bit-packed.
 constexpr unsigned field_bits(unsigned bits, bool packed) noexcept { return packed ? bits : bytes_for(bits) * 8; }
 

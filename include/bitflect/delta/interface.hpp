@@ -73,16 +73,6 @@ BITFLECT_DETAIL_INLINE bool expect_baseline(auto& in, bool fits) {
   return in.expect(fits, errc::invalid_value, "the delta is of another baseline");
 }
 
-/// As `word_of`, for a value that is expected to be good.
-template <class Codec, class T>
-BITFLECT_DETAIL_INLINE bool encode_word(const T& value, std::uint64_t& code) {
-  word_writer out{{.is_strict = true}};
-  if (!Codec::encode(out, value)) [[unlikely]]
-    return false;
-  code = out.word;
-  return true;
-}
-
 template <class Codec, class Cursor, class T>
 BITFLECT_DETAIL_INLINE bool is_encodable([[maybe_unused]] Cursor& cursor, [[maybe_unused]] const T& value) {
   if constexpr (traits_of<Codec>.hints.copyable_as_bytes || std::is_base_of_v<by_encoding<Codec>, Codec>) {

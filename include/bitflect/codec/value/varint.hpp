@@ -34,7 +34,7 @@ struct varint_codec : bitwise {
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
-    return holdable<T>::limit(shape::varying(8, 8 * ((value_bits + 6) / 7)));
+    return holdable<T>::limit(shape::varying(8, varint_bits(low_bits(value_bits))));
   }
 
   static constexpr void describe(auto& sink) {
