@@ -30,6 +30,7 @@ target_compile_features(bitflect PUBLIC cxx_std_20)
 target_include_directories(bitflect PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_link_libraries(bitflect PUBLIC bitflect::boost)
 set_target_properties(bitflect PROPERTIES POSITION_INDEPENDENT_CODE ON)
+include(src/cmake/optimise.cmake)
 
 # An embedding project that exports targets of its own sets BITFLECT_INSTALL to have bitflect installed with them.
 if(PROJECT_IS_TOP_LEVEL OR BITFLECT_INSTALL)

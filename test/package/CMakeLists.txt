@@ -1,6 +1,9 @@
 # Each scenario builds consumer/ as a project of its own; scenarios.cmake says how.
 
 set(scenarios find_package bare_boost add_subdirectory unsuitable_boost chosen_boost)
+if(NOT MSVC)
+  list(APPEND scenarios optimised_loop)
+endif()
 find_package(Git QUIET)
 if(Git_FOUND)
   list(APPEND scenarios fetch_content)

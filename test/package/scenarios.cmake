@@ -101,6 +101,24 @@ function(scenario_chosen_boost)
   endforeach()
 endfunction()
 
+# expect_level(FILE LEVEL OPTION...): in a consumer with these options, LEVEL is the last -O that FILE is compiled with.
+function(expect_level file level)
+  run(${configure} --fresh -S "${consumer}" -B "${WORK}/consumer" -DROUTE=add_subdirectory "-DLOCATION=${SOURCE}"
+    "-DBoost_ROOT=${BOOST}" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CXX_FLAGS=-O0 ${ARGN})
+  file(STRINGS "${WORK}/consumer/compile_commands.json" command REGEX "\"command\":.*/${file}")
+  if(NOT command MATCHES ".* (-O[^ ]*) " OR NOT CMAKE_MATCH_1 STREQUAL level)
+    message(FATAL_ERROR "With ${ARGN}, expected ${level} for ${file}, but got: ${command}")
+  endif()
+endfunction()
+
+function(scenario_optimised_loop)
+  expect_level(struct_loop.cpp -O2 -DCMAKE_BUILD_TYPE=Debug)
+  expect_level(bits.cpp -O2 -DCMAKE_BUILD_TYPE=)
+  expect_level(main.cpp -O0 -DCMAKE_BUILD_TYPE=Debug)
+  expect_level(struct_loop.cpp -O3 -DCMAKE_BUILD_TYPE=Release)
+  expect_level(struct_loop.cpp -O0 -DCMAKE_BUILD_TYPE=Debug -DBITFLECT_DEBUG_LIBRARY=ON)
+endfunction()
+
 function(scenario_unsuitable_boost)
   expect_refusal("none was found")
   file(WRITE "${WORK}/old/boost/version.hpp" "#define BOOST_VERSION 107400\n")

@@ -83,7 +83,7 @@ struct unpacked_field : Field {
     template <class Object, class... Value>
     BITFLECT_DETAIL_INLINE constexpr decltype(auto) operator()(Object& object, Value... value) const noexcept {
       if constexpr (!travels_as_copy<Field, T>)
-        return typename Field::access{}(object.no_skipped_members, value...);
+        return typename Field::access{}(object.whole, value...);
       else if constexpr (std::is_const_v<Object>)
         return (unbox<I>(object.copies).value);
       else
@@ -99,7 +99,7 @@ struct unpacked_part : Part {
     if constexpr (std::is_same_v<typename original<std::remove_const_t<Object>>::type, std::remove_const_t<Object>>)
       return Part::of(object);
     else if constexpr (std::is_const_v<Object>)
-      return Part::of(object.no_skipped_members);
+      return Part::of(object.whole);
     else
       return Part::of(object.repack());
   }
