@@ -6,7 +6,8 @@
 #include <span>
 #include <string>
 
-#include <bitflect/codec/struct/make_table.hpp>
+#include <bitflect/codec/fast/plain_members.hpp>
+#include <bitflect/codec/fast/run_cursor.hpp>
 #include <bitflect/codec/struct/step_table.hpp>
 #include <bitflect/core/scratch.hpp>
 #include <bitflect/core/word_cursor.hpp>
@@ -14,10 +15,7 @@
 namespace bitflect::detail {
 namespace {
 
-using kind = plain_member::kind;
-
-/// A string's codec is the same in each dialect that has it, and needs no context.
-using text_mode = mode<void, false, no_context, path::compiled>;
+using kind = member_place::kind;
 
 /// A struct's flags, all clear at first. `flags[n]` can be assigned to.
 class flag_storage {
@@ -46,21 +44,21 @@ class flag_storage {
   scratch<std::uint64_t, 8> words_;
 };
 
-/// Numbers have a size that the compiler can move without a call.
+/// The common sizes move without a call.
 inline void copy_bytes(void* to, const void* from, std::size_t size) {
   if (size == 4)
     std::memcpy(to, from, 4);
+  else if (size == 8)
+    std::memcpy(to, from, 8);
+  else if (size == 12)
+    std::memcpy(to, from, 12);
   else
     std::memcpy(to, from, size);
 }
 
-/// The kind that the loop may take a member for, here and now.
 template <class Window>
-kind usable_kind(const plain_member& plain, const member_place& place, const any_cursor<Window>& any) {
-  if (!place.is_laid_out) return kind::other;
-  if (plain.type == kind::boolean) return kind::boolean;
-  const bool has_room = any.window != nullptr && any.window->end - any.window->at >= plain.size;
-  return has_room && any.state->depth_left >= plain.depth ? plain.type : kind::other;
+std::size_t room_in(const Window& window) {
+  return static_cast<std::size_t>(window.end - window.at);
 }
 
 bool blame(call& state, const char* name) {
@@ -68,29 +66,24 @@ bool blame(call& state, const char* name) {
   return false;
 }
 
-bool is_present(const member_writer& code, const member_place& place, void* cursor, const std::byte* subject) {
-  if (place.is_laid_out && (code.plain.type == kind::boolean || code.plain.type == kind::optional_bytes))
-    return subject[code.plain.size] != std::byte{0};
-  return code.is_present(cursor, subject);
-}
-
 void compute_flags(const struct_table<member_writer>& table, const member_place* places, void* cursor,
                    const std::byte* object, flag_storage& flags) {
   const std::span steps(table.layout->steps, table.layout->step_count);
-  const auto wants = [&](std::size_t i) {
-    return is_present(*table.members[i], places[i], cursor, object + places[i].offset);
+  const auto is_present = [&](std::size_t i) -> std::uint64_t {
+    const std::byte* const subject = object + places[i].offset;
+    if (places[i].type == kind::other) return table.members[i]->is_present(cursor, subject) ? 1 : 0;
+    if (places[i].type == kind::list) return table.members[i]->list->look(subject).size != 0 ? 1 : 0;
+    return load<1>(subject + places[i].size);
   };
-  bool has_gated = false;
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    if (steps[i].owns_flag()) flags.words()[steps[i].flag / 64] |= std::uint64_t{wants(i)} << steps[i].flag % 64U;
-    has_gated = has_gated || steps[i].presence == rule::gated;
-  }
+  std::uint64_t* const words = flags.words();
+  for (std::size_t i = 0; i < steps.size(); ++i)
+    if (steps[i].owns_flag()) words[steps[i].flag / 64] |= is_present(i) << steps[i].flag % 64U;
   // A gated member's predicates clear the flag that it shares.
-  for (std::size_t i = 0; has_gated && i < steps.size(); ++i)
-    if (steps[i].presence == rule::gated && !wants(i)) flags[steps[i].flag] = false;
+  for (std::size_t i = 0; table.layout->has_gates && i < steps.size(); ++i)
+    if (steps[i].presence == rule::gated && is_present(i) == 0) flags[steps[i].flag] = false;
   if (!table.layout->has_conditions) return;
   const flag_storage wanted(table.layout->flag_count);
-  std::copy_n(flags.words(), table.layout->flag_count / 64 + 1, wanted.words());
+  std::copy_n(words, table.layout->flag_count / 64 + 1, wanted.words());
   clear_blocked_flags(steps, flag_view{wanted.words()}, flags);
 }
 
@@ -119,37 +112,88 @@ bool read_flags(const struct_table<member_reader>& table, const any_cursor<read_
   return table.cursor->move_flags(in.cursor, info, table.layout->word_flags, flags);
 }
 
-/// Runs `work` on a cursor of the library's own that stands where the caller's does.
-template <class Cursor, class Window>
-bool with_own_cursor(const any_cursor<Window>& any, auto work) {
-  Cursor own(*any.state, {}, 0);
-  *own.window() = *any.window;
-  if (!work(own)) return false;
-  *any.window = *own.window();
+// The next four move a `plain_member`. Where anything is amiss they return false with the cursor where it was, and the
+// member's own code then does it and names the cause. `present` is 0 or 1.
+
+bool write_list(const list_code& code, std::size_t element_size, const void* subject, write_window& out) {
+  const auto [data, count] = code.look(subject);
+  const std::size_t head = code.count_bytes != 0 ? code.count_bytes : varint_bits(count) / 8;
+  if (count > code.limit || head + count * element_size > room_in(out)) return false;
+  if (code.count_bytes != 0) store(out.at, count, head);
+  for (std::size_t i = 0; code.count_bytes == 0 && i < head; ++i)
+    store<1>(out.at + i, (count >> (7 * i) & 0x7fU) | (i + 1 < head ? 0x80U : 0U));
+  if (count != 0) std::memcpy(out.at + head, data, count * element_size);
+  out.at += head + count * element_size;
   return true;
+}
+
+bool write_plain(const member_writer& code, member_place place, const std::byte* subject, std::size_t present,
+                 write_window& out) {
+  if (place.type == kind::list) return present == 0 || write_list(*code.list, place.size, subject, out);
+  if (place.size > room_in(out)) return false;
+  copy_bytes(out.at, select(present, subject, zeros.data()), place.size);
+  out.at += present * place.size;
+  return true;
+}
+
+bool read_list(const list_code& code, std::size_t element_size, void* subject, bool has_flag, std::size_t present,
+               const any_cursor<read_window>& in) {
+  read_window rest = *in.window;
+  std::uint64_t count = 0;
+  if (present != 0) {
+    // A varint of more than a byte is left to the list's own code, whose cost is small beside so many elements.
+    const std::size_t head = greater<std::size_t>(code.count_bytes, 1);
+    if (head > room_in(rest)) return false;
+    count = load(rest.at, head);
+    rest.at += head;
+    if ((code.count_bytes == 0 && count >= 0x80) || count > code.limit || (has_flag && count == 0)) return false;
+  }
+  const std::uint64_t bytes = saturating_multiply(count, element_size);
+  const std::uint64_t cost = count != 0 ? greater<std::uint64_t>(bytes, least_allocation) : 0;
+  call& state = *in.state;
+  if (bytes > room_in(rest) || cost + state.spare_bytes > state.bytes_left) return false;
+  const auto [data, spare] = code.resize(subject, narrow<std::size_t>(count));
+  if (cost + state.spare_bytes + spare > state.bytes_left) return false;
+  if (count != 0) std::memcpy(const_cast<void*>(data), rest.at, narrow<std::size_t>(bytes));
+  state.bytes_left -= narrow<std::size_t>(cost);
+  state.spare_bytes += spare;
+  in.window->at = rest.at + bytes;
+  return true;
+}
+
+bool read_plain(const member_reader& code, member_place place, std::byte* subject, bool has_flag, std::size_t present,
+                const any_cursor<read_window>& in) {
+  if (place.type == kind::list) return read_list(*code.list, place.size, subject, has_flag, present, in);
+  if (present * place.size > room_in(*in.window)) return false;
+  copy_bytes(subject, select(present, in.window->at, zeros.data()), place.size);
+  if (has_flag) store<1>(subject + place.size, present);
+  in.window->at += present * place.size;
+  return true;
+}
+
+template <class Window>
+bool may_move_plain(member_place place, const any_cursor<Window>& any) {
+  return place.type != kind::other && any.window != nullptr && any.state->depth_left >= place.depth;
 }
 
 bool write_from(const struct_table<member_writer>& table, const member_place* places,
                 const any_cursor<write_window>& out, const std::byte* object, std::size_t first, std::uint64_t* flags) {
-  for (std::size_t i = first; i < table.layout->step_count; ++i) {
-    const step& info = table.layout->steps[i];
-    const char* const name = table.layout->names[i];
+  const step_table layout = *table.layout;
+  for (std::size_t i = first; i < layout.step_count; ++i) {
+    const step& info = layout.steps[i];
+    const member_place place = places[i];
+    if (place.type == kind::boolean) continue;
     if (!info.is_payload()) {
-      if (!write_flags(table, out, info, flags)) return blame(*out.state, name);
+      if (!write_flags(table, out, info, flags)) return blame(*out.state, layout.names[i]);
       continue;
     }
     const member_writer& code = *table.members[i];
-    const std::byte* const subject = object + places[i].offset;
-    const kind form = usable_kind(code.plain, places[i], out);
-    if (form == kind::boolean || !info.travels(flag_view{flags})) continue;
-    if (form == kind::bytes || form == kind::optional_bytes) {
-      copy_bytes(out.window->at, subject, code.plain.size);
-      out.window->at += code.plain.size;
-    } else if (form == kind::text) {
-      const auto& text = *reinterpret_cast<const std::string*>(subject);
-      if (!with_own_cursor<byte_writer<text_mode>>(out, [&](auto& own) { return plain_text_codec::encode(own, text); }))
-        return blame(*out.state, name);
-    } else if (!code.encode(out.cursor, subject, {flags}, info.flag, name)) {
+    const std::byte* const subject = object + place.offset;
+    const std::size_t present = info.has_flag() ? flag_view{flags}[info.flag] : 1;
+    if (place.type == kind::optional_struct) {
+      if (present != 0 && !write_struct(*code.held, out, subject)) return blame(*out.state, layout.names[i]);
+    } else if (!(may_move_plain(place, out) && write_plain(code, place, subject, present, *out.window)) &&
+               !code.encode(out.cursor, subject, {flags}, info.flag, layout.names[i])) {
       return false;
     }
   }
@@ -157,6 +201,9 @@ bool write_from(const struct_table<member_writer>& table, const member_place* pl
 }
 
 }  // namespace
+
+template list_code::contents look_at_list<std::string>(const void*);
+template list_code::contents resize_list<std::string>(void*, std::size_t);
 
 bool write_struct(const struct_table<member_writer>& table, const any_cursor<write_window>& out, const void* object) {
   if (out.state->depth_left == 0) return table.cursor->refuse_depth(out.cursor);
@@ -185,28 +232,27 @@ bool read_struct(const struct_table<member_reader>& table, const any_cursor<read
 
 bool read_steps(const struct_table<member_reader>& table, const any_cursor<read_window>& in, void* object,
                 std::size_t first, std::uint64_t* flags) {
-  const member_place* const places = table.layout->places(object);
-  for (std::size_t i = first; i < table.layout->step_count; ++i) {
-    const step& info = table.layout->steps[i];
-    const char* const name = table.layout->names[i];
+  const step_table layout = *table.layout;
+  const member_place* const places = layout.places(object);
+  for (std::size_t i = first; i < layout.step_count; ++i) {
+    const step& info = layout.steps[i];
     if (!info.is_payload()) {
-      if (!read_flags(table, in, info, flags)) return blame(*in.state, name);
+      if (!read_flags(table, in, info, flags)) return blame(*in.state, layout.names[i]);
       continue;
     }
     const member_reader& code = *table.members[i];
-    std::byte* const subject = static_cast<std::byte*>(object) + places[i].offset;
-    const bool travels = info.travels(flag_view{flags});
-    kind form = usable_kind(code.plain, places[i], in);
-    if (!travels && places[i].is_laid_out) form = kind::boolean;  // An absent optional needs only its bool.
-    if (form == kind::boolean || form == kind::optional_bytes) subject[code.plain.size] = std::byte{travels};
-    if (form == kind::bytes || form == kind::optional_bytes) {
-      copy_bytes(subject, in.window->at, code.plain.size);
-      in.window->at += code.plain.size;
-    } else if (form == kind::text) {
-      auto& text = *reinterpret_cast<std::string*>(subject);
-      if (!with_own_cursor<byte_reader<text_mode>>(in, [&](auto& own) { return plain_text_codec::decode(own, text); }))
-        return blame(*in.state, name);
-    } else if (form == kind::other && !code.decode(in.cursor, subject, {flags}, info.flag, name)) {
+    const member_place place = places[i];
+    std::byte* const subject = static_cast<std::byte*>(object) + place.offset;
+    const std::size_t present = info.has_flag() ? flag_view{flags}[info.flag] : 1;
+    if (place.type == kind::boolean) {
+      store<1>(subject, present);
+    } else if (place.type == kind::optional_struct) {
+      // Every member of such a struct travels, so none keeps what the storage held.
+      store<1>(subject + place.size, 0);
+      if (present != 0 && !read_struct(*code.held, in, subject)) return blame(*in.state, layout.names[i]);
+      store<1>(subject + place.size, present);
+    } else if (!(may_move_plain(place, in) && read_plain(code, place, subject, info.has_flag(), present, in)) &&
+               !code.decode(in.cursor, subject, {flags}, info.flag, layout.names[i])) {
       return false;
     }
   }

@@ -131,11 +131,11 @@ TEST_CASE("decode_atomic takes a type that cannot be copied") {
   CHECK(hex_of(value) == "010107");
 }
 
-TEST_CASE("decode_atomic keeps the local members behind a shared pointer, as decode does") {
+TEST_CASE("decode_atomic gives a shared pointer a new object, as decode does") {
   auto value = std::make_shared<cached>(cached{1, 42});
   REQUIRE(bitflect::decode_atomic(from_hex("01 02"), value));
   CHECK(value->sent == 2);
-  CHECK(value->local == 42);
+  CHECK(value->local == 0);
 }
 
 TEST_CASE("max_bytes is the size of the largest message") {

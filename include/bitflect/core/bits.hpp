@@ -133,7 +133,7 @@ std::uint64_t copy_shifted_up(std::byte* to, const std::byte* from, std::size_t 
 void copy_shifted_down(std::byte* to, const std::byte* from, std::size_t size, unsigned shift) noexcept;
 
 template <class T>
-BITFLECT_DETAIL_INLINE const std::byte* address_of(const T& value) noexcept {
+BITFLECT_DETAIL_ENTRY_POINT const std::byte* address_of(const T& value) noexcept {
   return &reinterpret_cast<const std::byte&>(value);
 }
 

@@ -8,6 +8,8 @@
 #include <span>
 #include <type_traits>
 
+#include <bitflect/core/compiler.hpp>
+
 namespace bitflect {
 namespace detail {
 
@@ -31,13 +33,19 @@ template <class Buffer>
 concept owning_buffer = output_buffer<Buffer> && !output_buffer<const Buffer>;
 
 template <input_buffer Buffer>
-std::span<const std::byte> input_bytes(const Buffer& buffer) noexcept {
-  return {reinterpret_cast<const std::byte*>(std::data(buffer)), std::size(buffer)};
+BITFLECT_DETAIL_ENTRY_POINT std::span<const std::byte> input_bytes(const Buffer& buffer) noexcept {
+  if constexpr (std::is_same_v<Buffer, std::span<const std::byte>>)
+    return buffer;
+  else
+    return {reinterpret_cast<const std::byte*>(std::data(buffer)), std::size(buffer)};
 }
 
 template <output_buffer Buffer>
-std::span<std::byte> output_bytes(Buffer& buffer) noexcept {
-  return {reinterpret_cast<std::byte*>(std::data(buffer)), std::size(buffer)};
+BITFLECT_DETAIL_ENTRY_POINT std::span<std::byte> output_bytes(Buffer& buffer) noexcept {
+  if constexpr (std::is_same_v<Buffer, std::span<std::byte>>)
+    return buffer;
+  else
+    return {reinterpret_cast<std::byte*>(std::data(buffer)), std::size(buffer)};
 }
 
 }  // namespace detail

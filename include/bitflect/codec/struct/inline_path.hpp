@@ -50,7 +50,7 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
       return true;
     if constexpr (Out::reports) {
       flags copy = set;  // Only the copy has its address taken.
-      return failed_run != none && write_steps(Walk::tables::template for_writing<Out>, erase_cursor<write_window>(out),
+      return failed_run != none && write_steps(Walk::tables::template table<Out>, erase_cursor<write_window>(out),
                                                std::addressof(from), failed_run, copy.words);
     } else {
       return false;
@@ -65,7 +65,7 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
       return true;
     if constexpr (In::reports) {
       flags copy = set;
-      return failed_run != none && read_steps(Walk::tables::template for_reading<In>, erase_cursor<read_window>(in),
+      return failed_run != none && read_steps(Walk::tables::template table<In>, erase_cursor<read_window>(in),
                                               std::addressof(to), failed_run, copy.words);
     } else {
       return false;

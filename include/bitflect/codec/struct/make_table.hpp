@@ -4,69 +4,25 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <type_traits>
-#include <utility>
 
-#include <bitflect/codec/container/sequence.hpp>
+#include <bitflect/codec/fast/plain_members.hpp>
 #include <bitflect/codec/struct/step_table.hpp>
 #include <bitflect/codec/struct/steps.hpp>
 
 namespace bitflect::detail {
 
-using plain_text_codec =
-    sequence_codec<std::string, number_codec<char>, count_codec<varint_codec<std::uint64_t>, unbounded>>;
+template <class Cursor>
+concept reads = requires(Cursor& cursor) { cursor.remaining_bits(); };
 
-/// Which kind of `plain_member` the code of a step is for, and whether this platform lays it out as the loop expects.
-template <class Code>
-struct plain_traits {
-  static constexpr plain_member value{};
-  static constexpr bool is_laid_out(const void* /*subject*/) { return false; }
-};
-
-template <class Presence, class Default>
-struct plain_traits<plain_step<Presence, Default>> {
-  using type = typename Presence::type;
-  using payload = typename Presence::payload;
-  using kind = plain_member::kind;
-
-  template <class Codec, class T>
-  static constexpr plain_member as_bytes(kind form) {
-    constexpr shape traits = traits_of<Codec>;
-    if (!traits.hints.copyable_as_bytes || sizeof(T) > 0xffff || traits.depth > 0xff) return {};
-    return {form, narrow<std::uint8_t>(traits.depth), narrow<std::uint16_t>(sizeof(T))};
-  }
-
-  static constexpr plain_member value = [] {
-    if constexpr (Presence::presence == rule::truth && std::is_same_v<type, bool>)
-      return plain_member{kind::boolean};
-    else if constexpr (Presence::presence == rule::always && std::is_same_v<payload, plain_text_codec>)
-      return plain_member{kind::text};
-    else if constexpr (Presence::presence == rule::always)
-      return as_bytes<payload, type>(kind::bytes);
-    else if constexpr (Presence::is_std_optional && Presence::template speculates<false>())
-      return as_bytes<typename payload::inner, held_type<type>>(kind::optional_bytes);
-    else
-      return plain_member{};
-  }();
-
-  BITFLECT_DETAIL_INLINE static bool is_laid_out([[maybe_unused]] const void* subject) {
-    if constexpr (value.type == kind::bytes)
-      return detail::is_laid_out<payload>(*static_cast<const type*>(subject));
-    else if constexpr (value.type == kind::optional_bytes)
-      return branchless_optional<typename payload::inner, held_type<type>, false>::has_usual_layout() &&
-             detail::is_laid_out<typename payload::inner>(blank<held_type<type>>);
-    else
-      return value.type != kind::other;
-  }
-};
+template <class Cursor>
+using member_code = std::conditional_t<reads<Cursor>, member_reader, member_writer>;
 
 /// A step's code behind plain functions. The loop passes a `Subject`, and `Access` leads from that to what `Code`
-/// takes.
-template <class Code, class Subject, class Access>
+/// takes. `Plain` is a `plain_member`.
+template <class Code, class Subject, class Access, class Plain>
 struct erased_step {
-  static constexpr plain_member plain =
-      std::is_same_v<Access, whole_object> ? plain_traits<Code>::value : plain_member{};
+  using plain = Plain;
 
   template <class Out>
   static bool is_present(void* out, const void* subject) {
@@ -83,10 +39,14 @@ struct erased_step {
     return Code::decode(*static_cast<In*>(in), Access{}(*static_cast<Subject*>(subject)), flags, flag, name);
   }
 
-  template <class Out>
-  static constexpr member_writer writer{&is_present<Out>, &encode<Out>, plain};
-  template <class In>
-  static constexpr member_reader reader{&decode<In>, plain};
+  template <class Cursor>
+  static constexpr member_code<Cursor> code = [] {
+    constexpr auto* held = Plain::template held<Cursor, struct_table<member_code<Cursor>>>();
+    if constexpr (reads<Cursor>)
+      return member_reader{&decode<Cursor>, Plain::list(), held};
+    else
+      return member_writer{&is_present<Cursor>, &encode<Cursor>, Plain::list(), held};
+  }();
 };
 
 template <class Cursor>
@@ -94,7 +54,7 @@ struct erased_cursor {
   static bool move_flags(void* erased, const step& info, [[maybe_unused]] std::size_t word_flags,
                          std::uint64_t* words) {
     Cursor& cursor = *static_cast<Cursor*>(erased);
-    if constexpr (std::uint64_t code = 0; requires { cursor.read(code, 1); })
+    if constexpr (std::uint64_t code = 0; reads<Cursor>)
       return cursor.read(code, field_bits(info.bits, Cursor::packed)) &&
              store_flags(cursor, info, code, word_flags, words);
     else
@@ -103,7 +63,7 @@ struct erased_cursor {
 
   static bool refuse_depth(void* erased) {
     Cursor& cursor = *static_cast<Cursor*>(erased);
-    if constexpr (requires { cursor.point_at(0); }) cursor.point_at(cursor.position());
+    if constexpr (reads<Cursor>) cursor.point_at(cursor.position());
     return cursor.enter();
   }
 
@@ -111,7 +71,7 @@ struct erased_cursor {
 };
 
 template <class Window, class Cursor>
-BITFLECT_DETAIL_INLINE any_cursor<Window> erase_cursor(Cursor& cursor) noexcept {
+BITFLECT_DETAIL_ENTRY_POINT any_cursor<Window> erase_cursor(Cursor& cursor) noexcept {
   if constexpr (requires { cursor.window(); })
     return {&cursor, &cursor.state(), cursor.window()};
   else
@@ -125,8 +85,9 @@ concept has_fixed_offsets =
     (std::is_standard_layout_v<T> ||
      ((std::is_aggregate_v<T> || std::is_trivially_copyable_v<T>) && std::is_move_assignable_v<T>));
 
-/// `Steps` has a `flags_step` or a `member` for each step of the plan.
-template <class Plan, class... Steps>
+/// `Steps` has a `flags_step` or a `member` for each step of the plan. `IsMainPath` says that there is no inline path,
+/// so that the loop's speed matters.
+template <class Plan, bool IsMainPath, class... Steps>
 class tables_for {
   using object = typename Plan::type;
 
@@ -135,17 +96,18 @@ class tables_for {
   static constexpr bool is_found_by_offset =
       has_fixed_offsets<object> && !std::is_same_v<typename Step::subject, whole_object>;
 
+  template <class Step, bool = is_found_by_offset<Step>>
+  struct erased : tag<erased_step<typename Step::code, object, typename Step::subject, plain_member<void>>> {};
   template <class Step>
-  using erased =
-      std::conditional_t<is_found_by_offset<Step>, erased_step<typename Step::code, typename Step::type, whole_object>,
-                         erased_step<typename Step::code, object, typename Step::subject>>;
+  struct erased<Step, true>
+      : tag<erased_step<typename Step::code, typename Step::type, whole_object,
+                        plain_member<std::conditional_t<IsMainPath, typename Step::code, void>>>> {};
 
   template <class Step>
   BITFLECT_DETAIL_INLINE static member_place place_of([[maybe_unused]] const object& value) {
     if constexpr (is_found_by_offset<Step>) {
       const std::byte* const address = address_of(typename Step::subject{}(value));
-      return {narrow<std::int32_t>(address - address_of(value)),
-              plain_traits<typename Step::code>::is_laid_out(address)};
+      return erased<Step>::type::plain::place_of(narrow<std::int32_t>(address - address_of(value)), address);
     } else {
       return {};
     }
@@ -158,18 +120,10 @@ class tables_for {
     return all;
   }
 
-  template <class Step, class Out>
-  static constexpr const member_writer* writer_of() {
+  template <class Step, class Cursor>
+  static constexpr const member_code<Cursor>* code_of() {
     if constexpr (requires { typename Step::type; })
-      return &erased<Step>::template writer<Out>;
-    else
-      return nullptr;
-  }
-
-  template <class Step, class In>
-  static constexpr const member_reader* reader_of() {
-    if constexpr (requires { typename Step::type; })
-      return &erased<Step>::template reader<In>;
+      return &erased<Step>::type::template code<Cursor>;
     else
       return nullptr;
   }
@@ -186,18 +140,16 @@ class tables_for {
                                      sizeof...(Steps),
                                      Plan::table.all_flags,
                                      Plan::table.word_flags,
-                                     Plan::table.has_conditions};
+                                     Plan::table.has_conditions,
+                                     Plan::table.has_gates};
 
-  template <class Out>
-  static constexpr std::array<const member_writer*, sizeof...(Steps)> writers{writer_of<Steps, Out>()...};
-  template <class In>
-  static constexpr std::array<const member_reader*, sizeof...(Steps)> readers{reader_of<Steps, In>()...};
+  template <class Cursor>
+  static constexpr std::array<const member_code<Cursor>*, sizeof...(Steps)> members{code_of<Steps, Cursor>()...};
 
  public:
-  template <class Out>
-  static constexpr struct_table<member_writer> for_writing{&layout, writers<Out>.data(), &erased_cursor<Out>::code};
-  template <class In>
-  static constexpr struct_table<member_reader> for_reading{&layout, readers<In>.data(), &erased_cursor<In>::code};
+  template <class Cursor>
+  static constexpr struct_table<member_code<Cursor>> table{&layout, members<Cursor>.data(),
+                                                           &erased_cursor<Cursor>::code};
 };
 
 }  // namespace bitflect::detail

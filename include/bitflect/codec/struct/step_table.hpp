@@ -12,37 +12,53 @@
 
 namespace bitflect::detail {
 
-/// The commonest members, which the loop moves itself in a byte-aligned buffer. That saves a call to the user's side,
-/// which a debug build does not optimise.
-struct plain_member {
+/// Where a member is in its struct, and whether it is of a common kind that the loop can move without calling the
+/// member's own code. See codec/fast/plain_members.hpp.
+struct member_place {
   enum class kind : std::uint8_t {
     other,
     boolean,
-    bytes,           ///< Its memory is its encoding.
-    optional_bytes,  ///< A std::optional of that, which keeps its bool right after its value.
-    text,            ///< A std::string without a limit.
+    bytes,            ///< Its memory is its encoding.
+    optional_bytes,   ///< A std::optional of that, which keeps its bool right after its value.
+    optional_struct,  ///< The same around a small struct that has a table.
+    list,             ///< A vector or string whose elements are bytes.
   };
 
+  std::int32_t offset = 0;
   kind type = kind::other;
   std::uint8_t depth = 0;
-  std::uint16_t size = 0;
+  std::uint16_t size = 0;  ///< Of the value, or of a list's element.
 };
 
-struct member_place {
-  std::int32_t offset;
-  bool is_laid_out;  ///< The checks that `plain_member` depends on have passed.
+/// For `kind::list`.
+struct list_code {
+  struct contents {
+    const void* data;
+    std::size_t size;
+  };
+
+  contents (*look)(const void* list);
+  /// Returns the elements, and the bytes of capacity beyond them.
+  contents (*resize)(void* list, std::size_t size);
+  std::uint64_t limit;
+  std::uint8_t count_bytes;  ///< 0 for a varint.
 };
+
+template <class MemberCode>
+struct struct_table;
 
 /// Members of one type and rule share these. `cursor` is of the type that the table was made for.
 struct member_writer {
   bool (*is_present)(void* cursor, const void* subject);
   bool (*encode)(void* cursor, const void* subject, flag_view flags, std::size_t flag, const char* name);
-  plain_member plain;
+  const list_code* list;
+  const struct_table<member_writer>* held;  ///< For `kind::optional_struct`.
 };
 
 struct member_reader {
   bool (*decode)(void* cursor, void* subject, flag_view flags, std::size_t flag, const char* name);
-  plain_member plain;
+  const list_code* list;
+  const struct_table<member_reader>* held;
 };
 
 /// All tables for one type of cursor share these.
@@ -62,6 +78,7 @@ struct step_table {
   step_index flag_count;
   step_index word_flags;
   bool has_conditions;
+  bool has_gates;
 };
 
 template <class MemberCode>

@@ -35,7 +35,7 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
   using step_at = std::conditional_t<list[Step].is_payload(), typename members::template at<list[Step].member>,
                                      flags_step<Plan, Step>>;
 
-  using tables = tables_for<Plan, step_at<S>...>;
+  using tables = tables_for<Plan, !BITFLECT_INLINE_PATH, step_at<S>...>;
 
   template <bool Packed, class Seen>
   static constexpr std::array<shape, sizeof...(S)> shapes{

@@ -1,0 +1,117 @@
+// Tells the compiled loop which members it can move itself in a byte-aligned buffer. That saves a call to the member's
+// own code, which a debug build does not optimise.
+//
+// It assumes what `branchless_optional::has_usual_layout` checks, and takes the member's own code where that fails.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+#include <bitflect/codec/container/sequence.hpp>
+#include <bitflect/codec/struct/step_table.hpp>
+#include <bitflect/codec/struct/steps.hpp>
+
+namespace bitflect::detail {
+
+template <class List>
+list_code::contents look_at_list(const void* erased) {
+  const auto& list = *static_cast<const List*>(erased);
+  return {list.data(), list.size()};
+}
+
+/// Reserving keeps the allocation to what was charged.
+template <class List>
+list_code::contents resize_list(void* erased, std::size_t size) {
+  auto& list = *static_cast<List*>(erased);
+  if (size > list.capacity()) list.reserve(size);
+  list.resize(size);
+  return {list.data(), spare_bytes_of(list)};
+}
+
+// The library has these, optimised.
+extern template list_code::contents look_at_list<std::string>(const void*);
+extern template list_code::contents resize_list<std::string>(void*, std::size_t);
+
+/// `Code` is the code of a step, or void for one that the loop always calls.
+template <class Code>
+struct plain_member {
+  static constexpr const list_code* list() { return nullptr; }
+  template <class Cursor, class Table>
+  static constexpr const Table* held() {
+    return nullptr;
+  }
+  static constexpr member_place place_of(std::int32_t offset, const void* /*subject*/) { return {offset}; }
+};
+
+template <class Presence, class Default>
+struct plain_member<plain_step<Presence, Default>> {
+  using type = typename Presence::type;
+  using payload = typename Presence::payload;
+  using kind = member_place::kind;
+
+  static constexpr kind form = [] {
+    if constexpr (Presence::presence == rule::truth) {
+      return std::is_same_v<type, bool> ? kind::boolean : kind::other;
+    } else if constexpr (Presence::is_std_optional && Presence::template speculates<false>()) {
+      if (traits_of<typename payload::inner>.hints.copyable_as_bytes) return kind::optional_bytes;
+      return requires { requires payload::inner::template is_for<held_type<type>>; } ? kind::optional_struct
+                                                                                     : kind::other;
+    } else if constexpr (requires { requires takes_any_size<typename payload::container>; }) {
+      const bool fits = (Presence::presence == rule::always || Presence::presence == rule::non_empty) &&
+                        std::is_default_constructible_v<typename type::value_type> &&
+                        traits_of<typename payload::count::code>.max_bits != 0;
+      return fits && traits_of<typename payload::element>.hints.copyable_as_bytes ? kind::list : kind::other;
+    } else {
+      return Presence::presence == rule::always && traits_of<payload>.hints.copyable_as_bytes ? kind::bytes
+                                                                                              : kind::other;
+    }
+  }();
+
+  static constexpr const list_code* list() {
+    if constexpr (form == kind::list)
+      return &list_for<typename payload::count>;
+    else
+      return nullptr;
+  }
+
+  template <class Cursor, class Table>
+  static constexpr const Table* held() {
+    if constexpr (form == kind::optional_struct)
+      return &payload::inner::template steps<>::tables::template table<Cursor>;
+    else
+      return nullptr;
+  }
+
+  static member_place place_of(std::int32_t offset, [[maybe_unused]] const void* subject) {
+    if constexpr (form == kind::bytes) {
+      return checked<payload>(offset, *static_cast<const type*>(subject));
+    } else if constexpr (form == kind::list) {
+      return checked<typename payload::element>(offset, typename type::value_type());
+    } else if constexpr (form == kind::optional_bytes || form == kind::optional_struct) {
+      if (!branchless_optional<typename payload::inner, held_type<type>, false>::has_usual_layout()) return {offset};
+      return checked<typename payload::inner>(offset, blank<held_type<type>>);
+    } else {
+      return {offset, form};
+    }
+  }
+
+ private:
+  template <class Count>
+  static constexpr list_code list_for{&look_at_list<type>, &resize_list<type>, Count::largest,
+                                      traits_of<typename Count::code>.hints.fixed_size
+                                          ? narrow<std::uint8_t>(traits_of<typename Count::code>.max_bits / 8)
+                                          : std::uint8_t{0}};
+
+  template <class Codec, class T>
+  static member_place checked(std::int32_t offset, [[maybe_unused]] const T& value) {
+    if (sizeof(T) > 0xffff || traits_of<Codec>.depth > 0xff) return {offset};
+    if constexpr (form != kind::optional_struct) {
+      if (!is_laid_out<Codec>(value)) return {offset};
+    }
+    return {offset, form, narrow<std::uint8_t>(traits_of<Codec>.depth), narrow<std::uint16_t>(sizeof(T))};
+  }
+};
+
+}  // namespace bitflect::detail
