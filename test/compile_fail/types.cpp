@@ -31,6 +31,12 @@ struct Plain {
 BITFLECT_STRUCT(Subject, (member, one_of<Base, Plain>));
 const bool used = round_trip<Subject<std::unique_ptr<Base>>>();
 
+#elif defined(CASE_codec_after_first_use)  // error: after instantiation
+const bool used = round_trip<Plain>();
+static_assert(bitflect::max_bytes<Plain> == sizeof(int));
+template <>
+struct bitflect::codec<Plain> {};
+
 #elif defined(CASE_one_of_repeated_type)  // error: one_of needs a base with a virtual destructor
 BITFLECT_STRUCT(Subject, (member, one_of<Base, Base>));
 const bool used = round_trip<Subject<std::shared_ptr<Base>>>();

@@ -81,10 +81,12 @@ constexpr bool braces_take(std::index_sequence<I...> /*count*/) {
   return requires { T{repeated<Probe, I>{}..., Last{}...}; };
 }
 
+/// Whether `T{Probe{}, ...}` compiles with `Count` initialisers.
 template <class T, class Probe, std::size_t Count>
 inline constexpr bool takes = braces_take<T, Probe>(std::make_index_sequence<Count>{});
 
-/// A first member that takes anything, such as std::any, says nothing about bases; nor do the members after it.
+/// The number of direct bases, which take the first initialisers. The count stops at a member that takes anything,
+/// such as std::any.
 template <class T, std::size_t Count = 0>
 constexpr std::size_t count_bases() {
   if constexpr (takes<T, probe<any_base<T>>, Count + 1> &&
@@ -103,17 +105,18 @@ constexpr std::size_t count_empty_bases(std::index_sequence<I...> /*bases*/) {
           std::size_t{braces_take<T, probe<any_base<T>>, probe<empty_base<T>>>(std::make_index_sequence<I>{})});
 }
 
-/// Whether the aggregate has more than `Count` members and non-empty bases. A C array counts as its elements.
-template <class T, class ListedBases, std::size_t Count>
+template <class T>
+inline constexpr std::size_t empty_base_count = count_empty_bases<T>(std::make_index_sequence<count_bases<T>()>{});
+
+/// Whether the aggregate takes more than `Count` initialisers. A C array takes one for each element.
+template <class T, class Filter, std::size_t Count>
 constexpr bool has_more_than() {
-  using filter = member_or_listed_base<T, ListedBases>;
-  constexpr std::size_t more = Count + count_empty_bases<T>(std::make_index_sequence<count_bases<T>()>{}) + 1;
-  if constexpr (takes<T, probe<filter>, more>)
+  if constexpr (takes<T, probe<Filter>, Count + 1>)
     return true;
-  else if constexpr (takes<T, probe<filter>, more - 1>)
+  else if constexpr (takes<T, probe<Filter>, Count>)
     return false;
   else
-    return takes<T, reference_probe<filter>, more>;
+    return takes<T, reference_probe<Filter>, Count + 1>;
 }
 
 struct no_pointer {
@@ -126,13 +129,14 @@ constexpr bool takes_braced(std::index_sequence<I...> /*count*/) {
   return requires { T{{repeated<probe<Filter>, I>{}}...}; };
 }
 
-/// g++ takes quadratic time over a list of initialisers.
+/// The longest list of initialisers that is tried, as g++ takes quadratic time over one.
 inline constexpr std::size_t most_initialisers = 4096;
 
-/// As `has_more_than`, but a C array counts as one. Braces make some constructors ambiguous, so it may miss a member.
+/// Whether it has more than `Count` members and non-empty bases, where a C array counts as one. Braces make some
+/// constructors ambiguous, so it may miss a member.
 template <class T, std::size_t Count>
 constexpr bool has_more_braced_than() {
-  using more = std::make_index_sequence<Count + count_empty_bases<T>(std::make_index_sequence<count_bases<T>()>{}) + 1>;
+  using more = std::make_index_sequence<Count + empty_base_count<T> + 1>;
   return takes_braced<T, any_type>(more{}) || takes_braced<T, no_pointer>(more{});
 }
 

@@ -64,9 +64,9 @@ struct option_scope {
   static constexpr auto with = bitflect::with<Codec>;
 };
 
+/// One member of a list. member_macros.hpp has its two functions.
 template <class Access, class Locator, class Options>
 struct entry {
-  using access = Access;
   const char* name;
   Access accessor;
   Locator locator;
@@ -156,7 +156,7 @@ struct access {
 template <class T, class Scope>
 concept stands_in = std::is_same_v<decltype(access::scope<T>(0)), tag<Scope>>;
 
-/// It holds or inherits a `BITFLECT_CLASS`, which may name another class.
+/// The class holds or inherits a `BITFLECT_CLASS`, which may name another class.
 template <class T>
 concept has_class_macro = !std::is_void_v<decltype(access::scope<T>(0))>;
 

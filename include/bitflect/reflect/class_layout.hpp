@@ -38,7 +38,7 @@ union overlay {
   T object;
 };
 
-/// `none` if the compiler cannot tell.
+/// The offset of a member, from a pointer to it, or `none` if the compiler cannot tell.
 template <class T, auto Member>
 constexpr std::size_t offset_of() {
 #if BITFLECT_DETAIL_GNU && defined(__clang__)
@@ -70,7 +70,8 @@ struct extended : T {
   char bitflect_next;
 };
 
-/// Where a derived class would go on: before any virtual base, and before the padding if the ABI reuses that.
+/// The offset at which a derived class would put its first member: before any virtual base, and before the padding if
+/// the ABI reuses that.
 template <class T>
 constexpr std::size_t data_end() {
   if constexpr (std::is_final_v<T>)
@@ -98,7 +99,7 @@ struct direct_bases_of {
   using type = void;
 };
 
-/// Direct or not, as far as the compiler can name them.
+/// All bases of `T`, direct or not. The list is empty on a compiler that cannot name them.
 template <class T>
 struct known_bases_of {
   using type = boost::mp11::mp_list<>;
@@ -123,7 +124,7 @@ struct base_counter {
   std::size_t* count;
 };
 
-/// It is no constant for a class with a bit-field or a reference.
+/// The count is not a constant expression for a class with a bit-field or a reference.
 template <class T>
 constexpr std::size_t count_direct_bases() {
   std::size_t count = 0;

@@ -26,40 +26,42 @@ struct extent {
   [[nodiscard]] constexpr bool is_empty() const { return padding == size; }
 };
 
-template <class T, class Field>
-constexpr extent extent_of() {
-  constexpr position at = Field::at;
-  if constexpr (at.kind == position::unknown && std::is_reference_v<field_reference<Field, T>>) {
-    return {Field::name, at, sizeof(void*), 0, false, false};
-  } else {
-    using type = field_type<Field, T>;
-    constexpr std::size_t padding = std::is_empty_v<type>   ? sizeof(type)
-                                    : std::is_class_v<type> ? alignof(type) - 1
-                                                            : 0;
-    return {Field::name,       at, sizeof(type), padding, std::is_class_v<std::remove_all_extents_t<type>>,
-            !is_skipped<Field>};
+/// `Accessed` is what the member's accessor returns, so members of one type share this function.
+template <class Accessed>
+constexpr extent extent_of(const char* name, position at, bool is_sent) {
+  if (at.kind == position::unknown && std::is_reference_v<Accessed>) return {name, at, sizeof(void*), 0, false, false};
+  using type = std::remove_reference_t<Accessed>;
+  if constexpr (requires { sizeof(type); }) {
+    const std::size_t padding = std::is_empty_v<type> ? sizeof(type) : std::is_class_v<type> ? alignof(type) - 1 : 0;
+    return {name, at, sizeof(type), padding, std::is_class_v<std::remove_all_extents_t<type>>, is_sent};
+  }
+  return {};
+}
+
+/// Puts the members in the order of their offsets. A list is usually in that order already.
+constexpr void sort_extents(extent* members, std::size_t count) {
+  for (std::size_t i = 1; i < count; ++i)
+    for (std::size_t j = i; j > 0 && members[j].at.offset < members[j - 1].at.offset; --j)
+      std::swap(members[j], members[j - 1]);
+  // The members of a union all have its alignment and its padding.
+  for (std::size_t i = count; i-- > 1;) {
+    extent& first = members[i - 1];
+    const extent& next = members[i];
+    if (first.at.offset != next.at.offset || first.at.offset == none || first.is_empty() || next.is_empty()) continue;
+    first.at.alignment = greater(first.at.alignment, next.at.alignment);
+    first.room = round_up(greater(first.room, next.room), greater<std::size_t>(first.at.alignment, 1));
   }
 }
 
-/// In the order of their offsets. A list is usually in that order already.
 template <class T, class... Fields>
-inline constexpr auto extents_of = [] {
-  std::array<extent, sizeof...(Fields)> all{extent_of<T, Fields>()...};
-  extent* const items = all.data();
-  for (std::size_t i = 1; i < sizeof...(Fields); ++i)
-    for (std::size_t j = i; j > 0 && items[j].at.offset < items[j - 1].at.offset; --j)
-      std::swap(items[j], items[j - 1]);
-  // The members of a union all have its alignment and its padding.
-  for (std::size_t i = sizeof...(Fields); i-- > 1;) {
-    extent& first = items[i - 1];
-    if (first.at.offset != items[i].at.offset || first.at.offset == none || first.is_empty() || items[i].is_empty())
-      continue;
-    first.at.alignment = greater(first.at.alignment, items[i].at.alignment);
-    first.room = round_up(greater(first.room, items[i].room), greater<std::size_t>(first.at.alignment, 1));
-  }
+constexpr std::array<extent, sizeof...(Fields)> extents_of() {
+  std::array<extent, sizeof...(Fields)> all{
+      extent_of<field_reference<Fields, T>>(Fields::name, Fields::at, !is_skipped<Fields>)...};
+  sort_extents(all.data(), all.size());
   return all;
-}();
+}
 
+/// The first member that is sent and shares bytes with another.
 template <std::size_t N>
 constexpr fault find_overlap(const std::array<extent, N>& members) {
   std::size_t end = 0;

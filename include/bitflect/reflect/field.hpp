@@ -31,19 +31,21 @@ namespace mp = boost::mp11;
 //   at        its `position`, in a list that the user wrote
 //   is_copied whether no reference to it is safe; it then has `load(object)` and `store(object, box)`
 //
-// A route is a class with:
+// A route is one way to find the members of a class: the macros, Boost.Describe, Boost.PFR or C++26. It has:
 //   bases, fields   an mp_list of each
 //   options         a pack of the type's options
 //   value           the `fault` that it has found, if any
 
 inline constexpr pack<> no_options{};
 
+/// The defaults of a field that has no options.
 struct plain_field {
   static constexpr bool named = true;
   static constexpr bool is_copied = false;
   static constexpr const pack<>& options = no_options;
 };
 
+/// A member whose name is unknown is called by its position, as in "Point.1".
 template <std::size_t I>
 struct positional_field : plain_field {
   static constexpr std::array<char, 4> digits{'0' + I / 100, '0' + I / 10 % 10, '0' + I % 10, '\0'};
@@ -51,6 +53,7 @@ struct positional_field : plain_field {
   static constexpr bool named = false;
 };
 
+/// A route with no members. The others derive from it for its defaults.
 template <problem What = problem::none>
 struct empty_route {
   using bases = mp::mp_list<>;
@@ -65,10 +68,14 @@ using field_reference = decltype(typename Field::access{}(std::declval<T&>()));
 template <class Field, class T>
 using field_type = std::remove_reference_t<field_reference<Field, T>>;
 
+template <class Options>
+inline constexpr bool holds_skip = false;
+template <class Indices, class... Options>
+inline constexpr bool holds_skip<const pack_of<Indices, Options...>&> =
+    (std::is_same_v<Options, member_switch<&member_rules::skip>> || ...);
+
 template <class Field>
-inline constexpr bool is_skipped = Field::options.apply([]<class... Options>(const Options&...) {
-  return (std::is_same_v<Options, member_switch<&member_rules::skip>> || ...);
-});
+inline constexpr bool is_skipped = holds_skip<decltype((Field::options))>;
 
 template <auto Pointer>
 struct pointer_access {
@@ -78,7 +85,7 @@ struct pointer_access {
   }
 };
 
-/// The base of a field with a pointer to a member of type `M`, for when that lacks its alignment.
+/// The base of a field whose member, of type `M`, may be misaligned, as in a packed struct. It is moved with memcpy.
 template <auto Pointer, class M>
 struct misaligned_field {
   static constexpr bool is_copied = true;
@@ -110,8 +117,10 @@ struct misaligned_field {
   BITFLECT_DETAIL_INLINE static const void* address_in(const auto& object) noexcept { return &(object.*Pointer); }
 };
 
+template <class Access = void>
 struct aligned_field {
   static constexpr bool is_copied = false;
+  using access = Access;
 };
 
 template <class Pointer>
@@ -119,32 +128,34 @@ struct pointed_at : tag<char> {};
 template <class M, class Class>
 struct pointed_at<M Class::*> : tag<M> {};
 
-/// `misaligned_field` or `aligned_field`, for a member of `T`.
-template <class T, auto Pointer, std::size_t Alignment, class M = typename pointed_at<decltype(Pointer)>::type>
+/// `misaligned_field` or `aligned_field`, for a member of `T`. An `Alignment` of 0 is unknown.
+template <class T, auto Pointer, std::size_t Alignment, class Access = void,
+          class M = typename pointed_at<decltype(Pointer)>::type>
 using field_base = std::conditional_t<(alignof(T) < alignof(M) || (Alignment != 0 && Alignment < alignof(M))),
-                                      misaligned_field<Pointer, M>, aligned_field>;
+                                      misaligned_field<Pointer, M>, aligned_field<Access>>;
 
-template <class Field, class Otherwise>
-struct access_of : tag<Otherwise> {};
-template <class Field, class Otherwise>
-  requires Field::is_copied
-struct access_of<Field, Otherwise> : tag<typename Field::access> {};
+template <class Holder, std::size_t I, class Option>
+struct lift_value_option : tag<mp::mp_list<>> {};
+template <class Holder, std::size_t I, class Option>
+  requires std::is_base_of_v<value_option, Option>
+struct lift_value_option<Holder, I, Option> : tag<mp::mp_list<constant<unbox<I>(Holder::options)>>> {};
 
-template <class Holder, std::size_t I>
-constexpr auto lift_value_option() {
-  if constexpr (std::is_base_of_v<value_option, std::remove_cvref_t<decltype(unbox<I>(Holder::options))>>)
-    return mp::mp_list<constant<unbox<I>(Holder::options)>>{};
-  else
-    return mp::mp_list<>{};
-}
-
-template <class Holder, std::size_t... I>
-auto lift_value_options(std::index_sequence<I...>) -> mp::mp_append<decltype(lift_value_option<Holder, I>())...>;
+/// It depends only on the types of the options, so the many members that have no value option share one instance.
+template <class Options>
+struct value_option_lifter {
+  template <class Holder>
+  using lift = mp::mp_list<>;
+};
+template <std::size_t... I, class... Options>
+  requires(std::is_base_of_v<value_option, Options> || ...)
+struct value_option_lifter<const pack_of<std::index_sequence<I...>, Options...>&> {
+  template <class Holder>
+  using lift = mp::mp_append<typename lift_value_option<Holder, I, Options>::type...>;
+};
 
 /// The value options in `Holder::options`, as an mp_list of constants. Members with equal options share a codec.
 template <class Holder>
-using value_options_of = decltype(lift_value_options<Holder>(
-    std::make_index_sequence<std::remove_cvref_t<decltype(Holder::options)>::size>{}));
+using value_options_of = typename value_option_lifter<decltype((Holder::options))>::template lift<Holder>;
 
 BITFLECT_DETAIL_ALLOW_CASTS
 /// Only a C-style cast reaches a private base.

@@ -9,8 +9,8 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name is not an expression
 
-// It returns a reference to the member. A bit-field has no size and no reference: its accessor returns the value, and
-// takes a new one as a second argument. A reference to an incomplete type has no size either.
+// The accessor returns a reference to the member. A bit-field has no size and no reference: its accessor returns the
+// value, and takes a new one as a second argument. A reference to an incomplete type has no size either.
 #define BITFLECT_DETAIL_ACCESSOR(name)                                                                                 \
   [](auto& bitflect_object, auto... bitflect_value) -> decltype(auto) {                                                \
     if constexpr (requires { sizeof(bitflect_object.name); } || ::std::is_reference_v<decltype(bitflect_object.name)>) \
@@ -19,17 +19,17 @@
       return ((bitflect_object.name = bitflect_value), ..., ::bitflect::detail::copy_of(bitflect_object.name));        \
   }
 
-// It says where the member is, or that there is none.
+// The locator says where the member is in its class, or that the class has no such member.
 #define BITFLECT_DETAIL_LOCATOR(name)                                                                           \
   []<class bitflect_type>(::bitflect::detail::tag<bitflect_type>) {                                             \
-    if constexpr (!requires { ::bitflect::detail::locate<bitflect_type>(&bitflect_type::name); })               \
-      return ::bitflect::detail::unlocated(requires(bitflect_type& bitflect_object) { bitflect_object.name; }); \
-    else if constexpr (requires { ::bitflect::detail::has_offset_in<bitflect_type>(&bitflect_type::name); })    \
+    if constexpr (requires { ::bitflect::detail::has_offset_in<bitflect_type>(&bitflect_type::name); })         \
       return ::bitflect::detail::locate<bitflect_type>(&bitflect_type::name,                                    \
                                                        BITFLECT_DETAIL_OFFSET(bitflect_type, name),             \
                                                        BITFLECT_DETAIL_ALIGNMENT(bitflect_type, name));         \
-    else                                                                                                        \
+    else if constexpr (requires { ::bitflect::detail::locate<bitflect_type>(&bitflect_type::name); })           \
       return ::bitflect::detail::locate<bitflect_type>(&bitflect_type::name);                                   \
+    else                                                                                                        \
+      return ::bitflect::detail::unlocated(requires(bitflect_type& bitflect_object) { bitflect_object.name; }); \
   }
 
 // NOLINTEND(bugprone-macro-parentheses)

@@ -33,7 +33,7 @@ template <class T>
 concept reflected = declared<T> || (std::is_class_v<T> && std::is_aggregate_v<T>) || standard_reflected<T>;
 
 template <class T>
-constexpr auto choose_route_before_26() {
+constexpr auto choose_cpp20_route() {
   if constexpr (described<T>)
     return describe_route<T>{};
   else if constexpr (has_built_in_route<T>)
@@ -56,19 +56,19 @@ constexpr auto choose_route() {
   } else if constexpr (standard_annotated<T>) {
     return standard_route<T>{};
   } else {
-    using older = decltype(choose_route_before_26<T>());
+    using cpp20_route = decltype(choose_cpp20_route<T>());
     if constexpr (standard_reflected<T> &&
-                  (older::value.what != problem::none || (!declared<T> && known_to_have_bit_field<T>)))
+                  (cpp20_route::value.what != problem::none || (!declared<T> && known_to_have_bit_field<T>)))
       return standard_route<T>{};
     else
-      return older{};
+      return cpp20_route{};
   }
 }
 
 template <class T>
 using route_of = decltype(choose_route<T>());
 
-/// The class that lists a member, and the way to it from the most-derived one.
+/// A part is a class that lists members: `T` itself, or one of its bases. `of` gives that part of a whole object.
 template <class T, std::size_t Inherited>
 struct own_part {
   using route = route_of<T>;
@@ -106,6 +106,7 @@ struct inherited_field : Field {
 template <class T, class Bases = typename route_of<T>::bases, class Fields = typename route_of<T>::fields>
 struct members_of;
 
+/// The fields and parts that a derived class gets from `Base`.
 template <class Base>
 struct inherited_from {
   template <class Field>
@@ -119,10 +120,10 @@ struct inherited_from {
 
 /// A base that has no member list, such as a container or a variant, travels as one member.
 template <class Base>
-concept travels_whole = !declared<Base> && (requires(Base& range) { range.begin(); } ||
-                                            route_of<Base>::value.what == problem::unsupported_type);
+concept travels_as_one_member = !declared<Base> && (requires(Base& range) { range.begin(); } ||
+                                                    route_of<Base>::value.what == problem::unsupported_type);
 
-template <travels_whole Base>
+template <travels_as_one_member Base>
 struct inherited_from<Base> {
   struct field : plain_field {
     static constexpr const char* name = "base";
@@ -140,13 +141,13 @@ struct inherited_from<Base> {
 
 template <class Base>
 constexpr bool is_sound_base() {
-  if constexpr (travels_whole<Base>)
+  if constexpr (travels_as_one_member<Base>)
     return true;
   else
     return members_of<Base>::is_sound();
 }
 
-/// The type that the user wrote, where `T` stands in for it.
+/// The type that the user wrote. It is `T`, unless `T` is the aligned copy of a packed struct.
 template <class T>
 struct original : tag<T> {};
 
@@ -170,7 +171,7 @@ constexpr fault find_unlisted(List<Descriptors...> /*described*/) {
 
 /// The first member that `Base` sends and `Fields` lacks.
 template <class Base, class Fields>
-constexpr fault find_lost_in() {
+constexpr fault find_unlisted_member_of() {
   fault found;
   if constexpr (annotated<Base> || described<Base>)
     mp::mp_for_each<typename members_of<Base>::fields>([&]<class Field>(Field) {
@@ -182,25 +183,27 @@ constexpr fault find_lost_in() {
 
 /// Converts to the key of each annotated base that `T` leaves out, so that overload resolution can look for one.
 template <class T>
-struct lost_base_probe {
+struct forgotten_base_probe {
   template <proper_base_of<T> Base>
-    requires(members_of<T>::template find_lost<Base>().what != problem::none)
+    requires(members_of<T>::template find_forgotten_in<Base>().what != problem::none)
   operator tag<Base>() const;  // NOLINT(google-explicit-constructor)
   template <proper_base_of<T> Base>
-    requires(members_of<T>::template find_lost<Base>().what != problem::none)
+    requires(members_of<T>::template find_forgotten_in<Base>().what != problem::none)
   operator Base**() const;  // NOLINT(google-explicit-constructor)
 };
 
-namespace no_lost_base {
+/// Overload resolution chooses these fall-backs only if the probe converts to the key of no annotation.
+namespace base_lookup {
 
 void bitflect_annotation(...);
 void boost_public_member_descriptor_fn(...);
 
 template <class T>
-concept in = std::is_void_v<decltype(bitflect_annotation(lost_base_probe<T>{}, adapt::lookup{}))> &&
-             std::is_void_v<decltype(boost_public_member_descriptor_fn(lost_base_probe<T>{}))>;
+concept finds_none_forgotten =
+    std::is_void_v<decltype(bitflect_annotation(forgotten_base_probe<T>{}, adapt::lookup{}))> &&
+    std::is_void_v<decltype(boost_public_member_descriptor_fn(forgotten_base_probe<T>{}))>;
 
-}  // namespace no_lost_base
+}  // namespace base_lookup
 
 template <class T, class... Bases, class... Fields>
 struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
@@ -215,6 +218,7 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
   /// The classes that list them, in the same order.
   using parts = mp::mp_append<typename inherit<Bases>::parts..., mp::mp_list<own>>;
 
+  /// The first thing that is wrong with the list of `T` itself.
   static constexpr fault find_fault() {
     constexpr type_rules rules = own::rules;
     if constexpr (route_of<T>::value.what != problem::none)
@@ -227,7 +231,7 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
       return {problem::size_changed};
     else if constexpr (!annotated<T> && (!described<T> || standard_annotated<T>))
       return {};
-    else if constexpr (constexpr fault found = find_overlap(extents_of<T, Fields...>);
+    else if constexpr (constexpr fault found = find_overlap(extents_of<T, Fields...>());
                        rules.partial || found.what != problem::none)
       return found;
     else
@@ -241,13 +245,14 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
   }
 
   template <class Base>
-  static constexpr fault find_lost() {
+  static constexpr fault find_forgotten_in() {
     if constexpr ((std::is_base_of_v<Base, Bases> || ...))
       return {};
     else
-      return find_lost_in<Base, fields>();
+      return find_unlisted_member_of<Base, fields>();
   }
 
+  /// Looks for a member or base that the list lacks, by every means that the type and the compiler allow.
   static constexpr fault find_forgotten() {
     if constexpr (annotated<T> && described<T>) {
       namespace describe = boost::describe;
@@ -263,7 +268,7 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
       if (const fault found = find_forgotten_base(typename known_bases_of<T>::type{}); found.what != problem::none)
         return found;
       if constexpr (!standard_reflected<T>)
-        return find_gap(extents_of<T, Fields...>,
+        return find_gap(extents_of<T, Fields...>(),
                         own_bytes_of<T, mp::mp_list<Bases...>>(((Fields::at.kind == position::own) || ...)));
     }
     return {};
@@ -271,35 +276,41 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
 
   template <class... Known>
   static constexpr fault find_forgotten_base(mp::mp_list<Known...> /*known*/) {
-    for (const fault& found : {fault{}, find_lost<Known>()...})
+    for (const fault& found : {fault{}, find_forgotten_in<Known>()...})
       if (found.what != problem::none) return found;
-    bool is_lost = false;
-    if constexpr (derives_from_container<T>) is_lost = !(std::is_base_of_v<container_in<T>, Bases> || ...);
+    bool is_forgotten = false;
+    if constexpr (derives_from_container<T>) is_forgotten = !(std::is_base_of_v<container_in<T>, Bases> || ...);
     if constexpr (!can_name_bases<T>) {
       constexpr bool inherits_macro =
           has_class_macro<T> &&
           sizeof(access::has_one_mark<T>(static_cast<const T*>(nullptr))) != std::size_t{annotated_inside<T>};
-      is_lost = is_lost || !no_lost_base::in<T> ||
-                (inherits_macro && sizeof...(Bases) == 0 && ((Fields::at.kind == position::own) && ...));
+      is_forgotten = is_forgotten || !base_lookup::finds_none_forgotten<T> ||
+                     (inherits_macro && sizeof...(Bases) == 0 && ((Fields::at.kind == position::own) && ...));
     }
-    return {is_lost ? problem::forgotten_member : problem::none};
+    return {is_forgotten ? problem::forgotten_member : problem::none};
   }
 
+  /// An aggregate that takes more initialisers than its list accounts for has an unlisted member.
   static constexpr bool takes_more_initialisers() {
     constexpr std::size_t bases = (std::size_t{0} + ... + std::size_t{!std::is_empty_v<Bases>});
     constexpr std::size_t elements = (std::size_t{0} + ... + element_count<field_type<Fields, T>>);
-    // A member may be of the type of an unlisted base, and must still count as one.
-    using whole = mp::mp_list<Bases..., std::remove_cv_t<std::remove_all_extents_t<field_type<Fields, T>>>...>;
-    if constexpr (elements <= most_initialisers)
-      return has_more_than<T, whole, bases + elements>();
-    else
+    if constexpr (elements > most_initialisers) {
       return has_more_braced_than<T, bases + sizeof...(Fields)>();
+    } else if constexpr (count_bases<T>() == 0) {
+      // All such types share one probe, so the compiler works out each conversion from it only once.
+      return has_more_than<T, any_type, bases + elements>();
+    } else {
+      // A member may be of the type of an unlisted base, and must still count as one.
+      using unspread = mp::mp_list<Bases..., std::remove_cv_t<std::remove_all_extents_t<field_type<Fields, T>>>...>;
+      return has_more_than<T, member_or_listed_base<T, unspread>, bases + elements + empty_base_count<T>>();
+    }
   }
 
   struct finding {
     static constexpr fault value = find_fault();
   };
 
+  /// Raises the compile error for a fault in the list of `T` or of a base, and returns whether there is none.
   static constexpr bool is_sound() {
     if constexpr (detail::diagnose<T, finding>())
       return (is_sound_base<Bases>() && ...);

@@ -1,17 +1,18 @@
 // The member list of a plain aggregate, through Boost.PFR's structured bindings.
 #pragma once
 
-#include <bitflect/core/compiler.hpp>
-#include <bitflect/reflect/aggregate.hpp>
-#include <bitflect/reflect/copy_route.hpp>
-#include <bitflect/reflect/field.hpp>
-// PFR's public functions count the members themselves, and that count does not compile for a member such as
-// optional<unique_ptr<T>>. Its bindings are used with our count instead.
 #include <cstddef>
 #include <type_traits>
 #include <utility>
 
+// This is bitflect's only use of a private Boost header. PFR's public functions count the members themselves, and that
+// count does not compile for a member such as optional<unique_ptr<T>>. So its bindings are used with our own count.
 #include <boost/pfr/detail/core17_generated.hpp>
+
+#include <bitflect/core/compiler.hpp>
+#include <bitflect/reflect/aggregate.hpp>
+#include <bitflect/reflect/copy_route.hpp>
+#include <bitflect/reflect/field.hpp>
 
 namespace bitflect::detail {
 
@@ -47,6 +48,7 @@ struct aligned_within {
   static constexpr bool accepts = !requires { requires alignof(U) > alignof(T); };
 };
 
+/// A member whose type is more strictly aligned than its struct shows that the struct is packed.
 template <class T, std::size_t Count>
 concept has_packed_member = std::is_trivially_copyable_v<T> && !takes<T, probe<aligned_within<T>>, Count>;
 
@@ -54,7 +56,8 @@ template <class T, std::size_t I>
 concept gets_reference = std::is_lvalue_reference_v<decltype(std::declval<T&>().template get<I>())> ||
                          std::is_lvalue_reference_v<decltype(get<I>(std::declval<T&>()))>;
 
-/// A structured binding calls the type's own `get`, which may return copies or leave members out.
+/// Whether a structured binding gives a reference to each member. It calls the type's own `get`, which may return
+/// copies or leave members out.
 template <class T, std::size_t... I>
 constexpr bool binds_its_members(std::index_sequence<I...> /*members*/) {
   if constexpr (has_tuple_size<T>)
@@ -63,6 +66,7 @@ constexpr bool binds_its_members(std::index_sequence<I...> /*members*/) {
     return !has_packed_member<T, sizeof...(I)>;
 }
 
+/// Chooses between binding and copying the members, or gives an empty route that says why neither works.
 template <class T>
 constexpr auto pfr_route() {
   if constexpr (derived_aggregate<T>) {

@@ -34,8 +34,9 @@ constexpr location<M Class::*> locate(M Class::* pointer, std::size_t offset = n
 
 constexpr location<> unlocated(bool exists) { return {{exists ? position::unknown : position::missing}}; }
 
-/// A member of a virtual base has no offset.
+/// A call compiles unless the member is in a virtual base, and so has no fixed offset.
 template <class T, class M, class Class>
+  requires std::is_object_v<M>
 auto has_offset_in(M Class::* pointer) -> decltype(static_cast<M T::*>(pointer));
 
 }  // namespace bitflect::detail

@@ -72,7 +72,7 @@ BITFLECT_DETAIL_ALLOW_CASTS
 template <meta::info Member>
 consteval auto standard_base() {
   if constexpr (meta::is_bit_field(Member) || meta::is_reference_type(meta::type_of(Member)))
-    return aligned_field{};
+    return aligned_field<>{};
   else
     return field_base<typename [:meta::parent_of(Member):], &[:Member:], meta::alignment_of(Member)>{};
 }

@@ -47,7 +47,8 @@ struct member_copies<T, mp::mp_list<Fields...>, std::index_sequence<I...>> {
   }
 };
 
-/// Predicates and hooks see `whole`.
+/// A copy of a packed struct, and beside it an aligned copy of each misaligned member. Predicates and hooks see
+/// `whole`.
 template <class T>
 struct unpacked_struct {
   constexpr unpacked_struct()
