@@ -42,7 +42,9 @@ struct plain_member {
   static constexpr const Table* held() {
     return nullptr;
   }
-  static constexpr member_place place_of(std::int32_t offset, const void* /*subject*/) { return {offset}; }
+  static member_place place_of(const void* object, const std::byte* subject) {
+    return {narrow<std::int32_t>(subject - static_cast<const std::byte*>(object))};
+  }
 };
 
 template <class Presence, class Default>
@@ -84,9 +86,10 @@ struct plain_member<plain_step<Presence, Default>> {
       return nullptr;
   }
 
-  static member_place place_of(std::int32_t offset, [[maybe_unused]] const void* subject) {
+  static member_place place_of(const void* object, const std::byte* subject) {
+    const std::int32_t offset = plain_member<void>::place_of(object, subject).offset;
     if constexpr (form == kind::bytes) {
-      return checked<payload>(offset, *static_cast<const type*>(subject));
+      return checked<payload>(offset, *reinterpret_cast<const type*>(subject));
     } else if constexpr (form == kind::list) {
       return checked<typename payload::element>(offset, typename type::value_type());
     } else if constexpr (form == kind::optional_bytes || form == kind::optional_struct) {

@@ -47,7 +47,28 @@ struct erased_step {
     else
       return member_writer{&is_present<Cursor>, &encode<Cursor>, Plain::list(), held};
   }();
+
+  template <class Cursor>
+  static constexpr const member_code<Cursor>* address = &code<Cursor>;
 };
+
+/// The loop does a step of flags itself.
+struct erased_flags {
+  using plain = plain_member<void>;
+
+  template <class Cursor>
+  static constexpr const member_code<Cursor>* address = nullptr;
+};
+
+/// With `Object` void, the loop passes the member itself, so all members of one type and rule share the result.
+template <class Code, class Object, class Access, bool IsMainPath>
+struct erased_for : tag<erased_step<Code, Object, Access, plain_member<void>>> {};
+template <class Code, bool IsMainPath>
+struct erased_for<Code, void, void, IsMainPath>
+    : tag<erased_step<Code, typename Code::type, whole_object,
+                      plain_member<std::conditional_t<IsMainPath, Code, void>>>> {};
+template <class Plan, std::size_t S, class Object, bool IsMainPath>
+struct erased_for<flags_step<Plan, S>, Object, whole_object, IsMainPath> : tag<erased_flags> {};
 
 template <class Cursor>
 struct erased_cursor {
@@ -78,6 +99,16 @@ BITFLECT_DETAIL_ENTRY_POINT any_cursor<Window> erase_cursor(Cursor& cursor) noex
     return {&cursor, &cursor.state(), nullptr};
 }
 
+template <class Out>
+BITFLECT_DETAIL_NOINLINE bool write_by_table(Out& out, const void* object, const struct_table<member_writer>& table) {
+  return write_struct(table, erase_cursor<write_window>(out), object);
+}
+
+template <class In>
+BITFLECT_DETAIL_NOINLINE bool read_by_table(In& in, void* object, const struct_table<member_reader>& table) {
+  return read_struct(table, erase_cursor<read_window>(in), object);
+}
+
 /// Each member is at the same offset in every object: the class has no virtual base, and no member is a reference.
 template <class T>
 concept has_fixed_offsets =
@@ -91,41 +122,23 @@ template <class Plan, bool IsMainPath, class... Steps>
 class tables_for {
   using object = typename Plan::type;
 
-  /// The loop finds such a member itself, so that its code need not know the struct.
+  /// The loop finds a plain member itself, so that its code need not know the struct.
   template <class Step>
-  static constexpr bool is_found_by_offset =
-      has_fixed_offsets<object> && !std::is_same_v<typename Step::subject, whole_object>;
-
-  template <class Step, bool = is_found_by_offset<Step>>
-  struct erased : tag<erased_step<typename Step::code, object, typename Step::subject, plain_member<void>>> {};
-  template <class Step>
-  struct erased<Step, true>
-      : tag<erased_step<typename Step::code, typename Step::type, whole_object,
-                        plain_member<std::conditional_t<IsMainPath, typename Step::code, void>>>> {};
+  using found_by = std::conditional_t<has_fixed_offsets<object>, typename Step::subject, whole_object>;
 
   template <class Step>
-  BITFLECT_DETAIL_INLINE static member_place place_of([[maybe_unused]] const object& value) {
-    if constexpr (is_found_by_offset<Step>) {
-      const std::byte* const address = address_of(typename Step::subject{}(value));
-      return erased<Step>::type::plain::place_of(narrow<std::int32_t>(address - address_of(value)), address);
-    } else {
-      return {};
-    }
-  }
+  using erased =
+      typename std::conditional_t<std::is_same_v<found_by<Step>, whole_object>,
+                                  erased_for<typename Step::code, object, typename Step::subject, IsMainPath>,
+                                  erased_for<typename Step::code, void, void, IsMainPath>>::type;
 
   /// C++ gives no offset as a constant for every way of listing members, so the first object is measured.
-  BITFLECT_DETAIL_FLATTEN static const member_place* places([[maybe_unused]] const void* first) {
-    static const member_place all[]{place_of<Steps>(*static_cast<const object*>(first))...,
-                                    {}};  // NOLINT(modernize-avoid-c-arrays)
+  BITFLECT_DETAIL_FLATTEN static const member_place* places(const void* first) {
+    [[maybe_unused]] const object& value = *static_cast<const object*>(first);
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): a struct may have no steps
+    static const member_place all[sizeof...(Steps) + std::size_t{sizeof...(Steps) == 0}]{
+        erased<Steps>::plain::place_of(first, address_of(found_by<Steps>{}(value)))...};
     return all;
-  }
-
-  template <class Step, class Cursor>
-  static constexpr const member_code<Cursor>* code_of() {
-    if constexpr (requires { typename Step::type; })
-      return &erased<Step>::type::template code<Cursor>;
-    else
-      return nullptr;
   }
 
   static constexpr auto steps = [] {
@@ -144,7 +157,8 @@ class tables_for {
                                      Plan::table.has_gates};
 
   template <class Cursor>
-  static constexpr std::array<const member_code<Cursor>*, sizeof...(Steps)> members{code_of<Steps, Cursor>()...};
+  static constexpr std::array<const member_code<Cursor>*, sizeof...(Steps)> members{
+      erased<Steps>::template address<Cursor>...};
 
  public:
   template <class Cursor>

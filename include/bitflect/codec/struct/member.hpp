@@ -31,9 +31,9 @@ struct shared_default<true, Field, T>
   static constexpr bool exists = true;
 };
 
-/// It is also true of a bit-field, which cannot be polymorphic.
-template <class Field>
-concept is_reference_member = Field::at.kind == position::unknown;
+/// A member that is a reference may be to a derived object.
+template <class Field, class T>
+concept may_refer_to_derived = may_be_a_base<T> && Field::at.kind == position::unknown;
 
 /// `Extra` holds the value options that reach the member from outside the struct.
 template <class Plan, std::size_t I, class Extra>
@@ -48,8 +48,8 @@ struct member {
   static constexpr const char* name = field::name;
 
   using own_codec = codec_for<type, typename Plan::dialect, options>;
-  using codec = typename std::conditional_t<is_reference_member<field>, mp::mp_defer<by_reference, type, own_codec>,
-                                            tag<own_codec>>::type;
+  using codec = typename std::conditional_t<may_refer_to_derived<field, type>,
+                                            mp::mp_defer<by_reference, type, own_codec>, tag<own_codec>>::type;
   using presence_type = presence_codec<type, codec, typename Plan::dialect, info.presence, info.rules.echo>;
   using source = mp::mp_at_c<typename Plan::fields, lesser(info.source, I)>;
   using payload =
