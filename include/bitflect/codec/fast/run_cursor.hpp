@@ -186,6 +186,30 @@ BITFLECT_DETAIL_INLINE void close_run(bit_writer<Mode>& out, const run_bit_write
   out.head().flush();
 }
 
+/// Measures on the inline path. It writes each run into `room`, which holds the largest, and keeps only its size.
+template <class Mode>
+struct run_counter : counter<Mode> {
+  run_counter(call& shared, std::byte* discarded) noexcept : counter<Mode>(shared), room(discarded) {}
+  static constexpr bool has_room(std::uint64_t /*bits*/) noexcept { return true; }
+
+  std::byte* room;
+};
+
+template <class Mode>
+BITFLECT_DETAIL_INLINE auto open_run(run_counter<Mode>& out) noexcept {
+  if constexpr (Mode::packed)
+    return run_bit_writer{{.is_strict = true}, {out.room}};
+  else
+    return run_byte_writer{{}, out.room};
+}
+template <class Mode, class Run>
+BITFLECT_DETAIL_INLINE void close_run(run_counter<Mode>& out, const Run& run) noexcept {
+  if constexpr (Mode::packed)
+    out.skip(8 * static_cast<std::uint64_t>(run.head.at - out.room) + run.head.used);
+  else
+    out.skip(8 * static_cast<std::uint64_t>(run.at - out.room));
+}
+
 /// At least `bits_behind` of the input have been read.
 template <class Mode>
 BITFLECT_DETAIL_INLINE run_byte_reader open_run(byte_reader<Mode>& in, std::size_t bits_behind) noexcept {

@@ -133,7 +133,7 @@ class tables_for {
                                   erased_for<typename Step::code, void, void, IsMainPath>>::type;
 
   /// C++ gives no offset as a constant for every way of listing members, so the first object is measured.
-  BITFLECT_DETAIL_FLATTEN static const member_place* places(const void* first) {
+  BITFLECT_DETAIL_COLD BITFLECT_DETAIL_FLATTEN static const member_place* places(const void* first) {
     [[maybe_unused]] const object& value = *static_cast<const object*>(first);
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): a struct may have no steps
     static const member_place all[sizeof...(Steps) + std::size_t{sizeof...(Steps) == 0}]{
