@@ -43,6 +43,7 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL AND (BUILD_TESTING OR BITFLECT_EXAMPLES))
   include(test/cmake/header_library.cmake)
+  include(test/cmake/skipped_test.cmake)
   bitflect_header_library(json nlohmann/json.hpp nlohmann-json3-dev)
   if(BUILD_TESTING)
     enable_testing()

@@ -34,6 +34,8 @@ set(sources "${CMAKE_CURRENT_SOURCE_DIR}/reflect/visibility")
 list(SUBLIST compile 1 -1 compile_flags)
 if(BITFLECT_MODULE_COMPILER AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
   add_test(NAME visibility/module COMMAND sh "${sources}/module.sh" "${BITFLECT_MODULE_COMPILER}" ${compile_flags})
+else()
+  bitflect_skipped_test(visibility/module headers "a build with clang 19")
 endif()
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   add_test(NAME visibility/two_files COMMAND ${compile} "${sources}/with_list.cpp" "${sources}/without_list.cpp"
@@ -48,9 +50,7 @@ if(NOT misuse_files)
 endif()
 
 # With no case defined a file must compile, which shows that it is the case that breaks it.
-add_library(bitflect_compile_fail OBJECT ${misuse_files})
-target_include_directories(bitflect_compile_fail PRIVATE .)
-target_link_libraries(bitflect_compile_fail PRIVATE bitflect::bitflect)
+bitflect_test_objects(bitflect_compile_fail plain ${misuse_files})
 
 # Quoted source lines could supply the expected text themselves.
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)

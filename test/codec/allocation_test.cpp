@@ -21,7 +21,6 @@
 #include <boost/static_string.hpp>
 
 #include "support/allocations.hpp"
-#include "support/counting_new.ipp"
 #include "support/wire.hpp"
 
 namespace {

@@ -88,7 +88,8 @@ run_misuses() {
 
 run_tests() (
   root=$PWD tests=$PWD/test/matrix
-  compile=("$compiler" -std=c++20 -O2 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
+  # The platforms that are built at -O0 would otherwise leave the inline path out.
+  compile=("$compiler" -std=c++20 -O2 -DBITFLECT_INLINE_PATH=1 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
     "-I$root/include" -isystem "$boost" "${flags[@]}")
   rm -rf "${out:?}/$1" && mkdir "$out/$1" && cd "$out/$1" && "${compile[@]}" -c "$root"/src/*.cpp || return 1
   run_program pinned || return 1

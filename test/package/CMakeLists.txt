@@ -7,13 +7,15 @@ endif()
 find_package(Git QUIET)
 if(Git_FOUND)
   list(APPEND scenarios fetch_content)
+else()
+  bitflect_skipped_test(package/fetch_content package git)
 endif()
 
 foreach(scenario IN LISTS scenarios)
   add_test(NAME package/${scenario} COMMAND "${CMAKE_COMMAND}"
     "-DSCENARIO=${scenario}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${scenario}"
     "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DBOOST=${bitflect_boost_dir}"
-    "-DPREFIXES=${CMAKE_PREFIX_PATH}" "-DHAS_TOOL=$<TARGET_EXISTS:bitflect_tool>"
+    "-DBUILD=${PROJECT_BINARY_DIR}" "-DCONFIG=$<CONFIG>" "-DHAS_TOOL=$<TARGET_EXISTS:bitflect_tool>"
     "-DGIT=${GIT_EXECUTABLE}" -P "${CMAKE_CURRENT_SOURCE_DIR}/scenarios.cmake")
   # The cost starts these slow tests first, so that no core idles at the end of a run.
   set_tests_properties(package/${scenario} PROPERTIES LABELS package COST 100)

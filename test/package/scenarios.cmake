@@ -14,17 +14,14 @@ function(run)
   execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
-# Only the installed files are left, and in another place, so that a stale path cannot go unnoticed.
-function(install_library)
-  run(${configure} -S "${SOURCE}" -B "${WORK}/library" -DBUILD_TESTING=OFF ${ARGN})
-  run("${CMAKE_COMMAND}" --build "${WORK}/library")
-  run("${CMAKE_COMMAND}" --install "${WORK}/library" --prefix "${WORK}/staging")
-  file(REMOVE_RECURSE "${WORK}/library")
+# The installed files are moved to another place, so that a stale path cannot go unnoticed.
+function(install_from build)
+  run("${CMAKE_COMMAND}" --install "${build}" --prefix "${WORK}/staging" ${ARGN})
   file(RENAME "${WORK}/staging" "${WORK}/prefix")
 endfunction()
 
-function(run_consumer route)
-  run(${configure} -S "${consumer}" -B "${WORK}/consumer" -DROUTE=${route} ${ARGN})
+function(run_consumer method)
+  run(${configure} -S "${consumer}" -B "${WORK}/consumer" -DMETHOD=${method} ${ARGN})
   run("${CMAKE_COMMAND}" --build "${WORK}/consumer")
   run("${CMAKE_CTEST_COMMAND}" --test-dir "${WORK}/consumer" --output-on-failure --no-tests=error)
   run("${CMAKE_COMMAND}" --install "${WORK}/consumer" --prefix "${WORK}/leaked")
@@ -42,12 +39,12 @@ function(expect_refusal text)
   endif()
 endfunction()
 
+# To be quick, it installs the build that runs the tests. bare_boost shows that an install outlives its build.
 function(scenario_find_package)
-  # The tool's libraries are where the outer build found them.
-  cmake_path(CONVERT "${PREFIXES}" TO_NATIVE_PATH_LIST prefixes)
-  set(ENV{CMAKE_PREFIX_PATH} "${prefixes}")
-  install_library("-DBoost_ROOT=${BOOST}")
-  unset(ENV{CMAKE_PREFIX_PATH})
+  if(CONFIG)
+    set(config --config "${CONFIG}")
+  endif()
+  install_from("${BUILD}" ${config})
   if(HAS_TOOL)
     run("${WORK}/prefix/bin/bitflect" layout --schema "${SOURCE}/test/data/tool/shot.json")
   endif()
@@ -59,7 +56,11 @@ endfunction()
 function(scenario_bare_boost)
   bitflect_boost_parts(parts "${BOOST}")
   file(COPY ${parts} DESTINATION "${WORK}/library/unpacked/boost")
-  install_library(${nothing_installed} "-DBoost_ROOT=${WORK}/library/unpacked")
+  run(${configure} -S "${SOURCE}" -B "${WORK}/library" ${nothing_installed} -DBUILD_TESTING=OFF
+    -DBITFLECT_DEBUG_LIBRARY=ON "-DBoost_ROOT=${WORK}/library/unpacked")
+  run("${CMAKE_COMMAND}" --build "${WORK}/library")
+  install_from("${WORK}/library")
+  file(REMOVE_RECURSE "${WORK}/library")
   if(EXISTS "${WORK}/prefix/bin")
     message(FATAL_ERROR "The tool was installed, though its libraries were hidden")
   endif()
@@ -86,7 +87,8 @@ function(scenario_fetch_content)
   run(${git} init --quiet --initial-branch=main)
   run(${git} add .)
   run(${git} commit --quiet --message=Snapshot)
-  run_consumer(fetch_content "-DLOCATION=file://${WORK}/repository" "-DBoost_ROOT=${BOOST}")
+  run_consumer(fetch_content "-DLOCATION=file://${WORK}/repository" "-DBoost_ROOT=${BOOST}"
+    -DBITFLECT_DEBUG_LIBRARY=ON)
 endfunction()
 
 # The project has its own Boost::headers. To be quick, it compiles one file against Boost, and not the library.
@@ -103,7 +105,7 @@ endfunction()
 
 # expect_level(FILE LEVEL OPTION...): in a consumer with these options, LEVEL is the last -O that FILE is compiled with.
 function(expect_level file level)
-  run(${configure} --fresh -S "${consumer}" -B "${WORK}/consumer" -DROUTE=add_subdirectory "-DLOCATION=${SOURCE}"
+  run(${configure} --fresh -S "${consumer}" -B "${WORK}/consumer" -DMETHOD=add_subdirectory "-DLOCATION=${SOURCE}"
     "-DBoost_ROOT=${BOOST}" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CXX_FLAGS=-O0 ${ARGN})
   file(STRINGS "${WORK}/consumer/compile_commands.json" command REGEX "\"command\":.*/${file}")
   if(NOT command MATCHES ".* (-O[^ ]*) " OR NOT CMAKE_MATCH_1 STREQUAL level)

@@ -1,4 +1,4 @@
-# A user's project. It gets bitflect by ROUTE, and checks that nothing but the library comes with it.
+# A user's project. It gets bitflect by METHOD, and checks that nothing but the library comes with it.
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
 
@@ -23,9 +23,9 @@ function(expect_property kind owner property expected)
 endfunction()
 
 list_settings(before)
-if(ROUTE STREQUAL "find_package")
+if(METHOD STREQUAL "find_package")
   find_package(bitflect 0.1 REQUIRED)
-elseif(ROUTE STREQUAL "add_subdirectory")
+elseif(METHOD STREQUAL "add_subdirectory")
   add_subdirectory("${LOCATION}" bitflect)
 else()
   include(FetchContent)
@@ -40,7 +40,7 @@ endif()
 foreach(property COMPILE_OPTIONS INTERFACE_COMPILE_OPTIONS INTERFACE_COMPILE_DEFINITIONS INTERFACE_LINK_OPTIONS)
   expect_property(TARGET bitflect::bitflect ${property} "")
 endforeach()
-if(NOT ROUTE STREQUAL "find_package")
+if(NOT METHOD STREQUAL "find_package")
   expect_property(DIRECTORY "${bitflect_SOURCE_DIR}" BUILDSYSTEM_TARGETS bitflect)
   expect_property(DIRECTORY "${bitflect_SOURCE_DIR}" SUBDIRECTORIES "")
   expect_property(DIRECTORY "${bitflect_SOURCE_DIR}" TESTS "")

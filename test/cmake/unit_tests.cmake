@@ -1,0 +1,77 @@
+# Each *_test.cpp is part of bitflect_tests, and can also be built alone: codec/enum_test.cpp as codec_enum_test.
+
+add_library(bitflect_test_settings INTERFACE)
+target_include_directories(bitflect_test_settings INTERFACE . ../src)
+target_link_libraries(bitflect_test_settings INTERFACE
+  bitflect_tool_parts third_party::doctest third_party::glm third_party::json)
+target_compile_definitions(bitflect_test_settings INTERFACE
+  BITFLECT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
+  BITFLECT_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  DOCTEST_CONFIG_USE_STD_HEADERS)
+
+add_library(bitflect_test_main OBJECT main.cpp)
+target_link_libraries(bitflect_test_main PUBLIC bitflect_test_settings)
+
+# bitflect_test_objects(TARGET LEVEL SOURCE...)
+# Compiles the sources with the options of LEVEL, and with a precompiled header that all of that level share.
+set(level_plain "")
+set(level_both_paths -DBITFLECT_INLINE_PATH=1)
+set(level_optimised -O1)
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+function(bitflect_test_objects target level)
+  set(precompiled bitflect_precompiled_${level})
+  if(NOT TARGET ${precompiled})
+    add_library(${precompiled} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+    target_compile_options(${precompiled} PUBLIC ${level_${level}})
+    target_link_libraries(${precompiled} PUBLIC bitflect_test_settings)
+    target_precompile_headers(${precompiled} PRIVATE
+      <algorithm> <map> <memory> <random> <doctest/doctest.h> <bitflect/bitflect.hpp>)
+  endif()
+  add_library(${target} OBJECT ${ARGN})
+  target_link_libraries(${target} PRIVATE ${precompiled})
+  target_precompile_headers(${target} REUSE_FROM ${precompiled})
+endfunction()
+
+# A debug build leaves the inline path out, which is far quicker to compile. The tests that compare the two paths turn
+# it on, and those of speed tricks and allocation also need the optimiser.
+function(bitflect_test_level result file)
+  file(STRINGS "${file}" comparisons REGEX "check_wire|check_bytes|path::")
+  if(file MATCHES "/fast/|(allocation|cursor|fast_path|number|property|rotation|run)_test")
+    set(level both_paths)
+    if(BITFLECT_QUICK_TESTS AND NOT MSVC)
+      set(level optimised)
+    endif()
+  elseif(comparisons)
+    set(level both_paths)
+  else()
+    set(level plain)
+  endif()
+  set(${result} ${level} PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
+foreach(file IN LISTS unit_tests)
+  string(REGEX REPLACE "_test\\.cpp$" "" name "${file}")
+  string(MAKE_C_IDENTIFIER "${name}_test" program)
+  bitflect_test_level(level "${file}")
+  bitflect_test_objects(${program}_object ${level} "${file}")
+  list(APPEND objects_${level} ${program}_object)
+
+  add_executable(${program} EXCLUDE_FROM_ALL)
+  target_link_libraries(${program} PRIVATE ${program}_object bitflect_test_main)
+
+  add_test(NAME unit/${name} COMMAND bitflect_tests "--source-file=*/test/${file}")
+  # A case that lacks its data says so. That must not hide the failure of another case in the file.
+  set_tests_properties(unit/${name} PROPERTIES LABELS unit SKIP_REGULAR_EXPRESSION "skipped[:,].*Status: SUCCESS")
+endforeach()
+
+# Where files instantiate the same template, the linker keeps the first copy, so those with the inline path go first.
+add_executable(bitflect_tests)
+bitflect_test_objects(bitflect_all_headers plain "${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp")
+target_link_libraries(bitflect_tests PRIVATE
+  ${objects_optimised} ${objects_both_paths} ${objects_plain} bitflect_all_headers bitflect_test_main)
+
+# The filters above would miss a test case that is written in a header.
+add_test(NAME unit/in_headers COMMAND bitflect_tests "--source-file-exclude=*_test.cpp")
+set_tests_properties(unit/in_headers PROPERTIES LABELS unit)
