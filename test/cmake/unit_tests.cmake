@@ -13,6 +13,9 @@ target_compile_definitions(bitflect_test_settings INTERFACE
 add_library(bitflect_test_main OBJECT main.cpp)
 target_link_libraries(bitflect_test_main PUBLIC bitflect_test_settings)
 
+# CMake would make the precompiled headers system headers, and so hide the warnings in bitflect's own.
+set(CMAKE_PCH_PROLOGUE "")
+
 # bitflect_test_objects(TARGET LEVEL SOURCE...)
 # Compiles the sources with the options of LEVEL, and with a precompiled header that all of that level share.
 set(level_plain "")

@@ -11,17 +11,9 @@
 #include <bitflect/reflect/options.hpp>
 #include <bitflect/reflect/pack.hpp>
 
-#if BITFLECT_DETAIL_GNU
-#define BITFLECT_DETAIL_ALIGNMENT(Class, name) __alignof__(::std::declval<Class&>().name)
-#else
-#define BITFLECT_DETAIL_ALIGNMENT(Class, name) 0
-#endif
-
-// Clang's offsetof takes no qualified name.
-#if BITFLECT_DETAIL_GNU && defined(__clang__)
-#define BITFLECT_DETAIL_OFFSET(Class, name) ::bitflect::detail::offset_of<Class, &Class::name>()
-#else
-#define BITFLECT_DETAIL_OFFSET(Class, name) offsetof(Class, name)
+// In a precompiled header g++ forgets which warnings a pragma has turned off, but it remembers this.
+#if defined(__GNUC__) && !defined(__clang__) && __INCLUDE_LEVEL__ != 0
+#pragma GCC system_header
 #endif
 
 BITFLECT_DETAIL_ALLOW_PROBES

@@ -1,11 +1,27 @@
 // The two functions that a list declares for each member.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
+#include <utility>
 
+#include <bitflect/core/compiler.hpp>
 #include <bitflect/reflect/class_layout.hpp>
 #include <bitflect/reflect/pack.hpp>
 #include <bitflect/reflect/position.hpp>
+
+#if BITFLECT_DETAIL_GNU
+#define BITFLECT_DETAIL_ALIGNMENT(Class, name) __alignof__(::std::declval<Class&>().name)
+#else
+#define BITFLECT_DETAIL_ALIGNMENT(Class, name) 0
+#endif
+
+// Clang's offsetof takes no qualified name.
+#if BITFLECT_DETAIL_GNU && defined(__clang__)
+#define BITFLECT_DETAIL_OFFSET(Class, name) ::bitflect::detail::offset_of<Class, &Class::name>()
+#else
+#define BITFLECT_DETAIL_OFFSET(Class, name) offsetof(Class, name)
+#endif
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name is not an expression
 
