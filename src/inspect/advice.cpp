@@ -14,7 +14,7 @@ std::uint64_t flag_cost(const schema& source, const site& place) {
   if (place.packed) return parent.extensible || parent.flag_bits == parent.word_flags ? 1 : 0;
   const std::size_t room = 8 * bytes_for(parent.flag_bits);
   if (parent.word_flags < room) return 0;
-  return source.is_native() ? 8 : 32;
+  return field_bits(source.format->word_unit, false);
 }
 
 class adviser {
@@ -51,8 +51,8 @@ std::string short_text(const datum& value) {
 
 void advise_omitting(const schema& source, const site& place, const adviser& advice, std::uint64_t packets) {
   const member_node* const member = place.member;
-  if (member == nullptr || member->has_flag() || member->before_flags || place.parent->type != kind::structure ||
-      place.idle == 0)
+  if (member == nullptr || member->has_flag() || member->options.before_flags ||
+      place.parent->type != kind::structure || place.idle == 0)
     return;
   const bool is_emptied = !member->default_value || *member->default_value == datum{datum::form::list} ||
                           *member->default_value == datum{datum::form::text};
@@ -64,19 +64,12 @@ void advise_omitting(const schema& source, const site& place, const adviser& adv
 
 }  // namespace
 
-std::string percent_text(std::uint64_t part, std::uint64_t whole) {
-  if (whole == 0) return "";
-  const double share = 100 * static_cast<double>(part) / static_cast<double>(whole);
-  if (part != 0 && share < 0.5) return "<1%";
-  return part != whole && share >= 99.5 ? ">99%" : fixed_text(share, 0) + '%';
-}
-
 void advise(const schema& source, const site& place, const node* type, bandwidth_profile& profile) {
   if (type == nullptr || place.present == 0) return;
   const adviser advice(place, profile, source.is_set);
   advise_omitting(source, place, advice, profile.packets);
-  // An engine's other end would not know the encodings below.
-  if (!source.is_native() || !place.least || !place.greatest) return;
+  // A format with a fixed alignment is an engine's, whose other end would not know the encodings below.
+  if (source.format->aligns != alignment::by_content || !place.least || !place.greatest) return;
   const char* const packs = place.packed ? "" : ", and makes it bit-packed";
   const std::string span = "is from " + short_text(*place.least) + " to " + short_text(*place.greatest);
   const std::uint64_t now = place.present * type->bits;

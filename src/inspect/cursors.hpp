@@ -39,7 +39,7 @@ class schema_cursor {
 
   /// Runs `work` inside a value of this type, within the limit on depth.
   bool nested(const node& type, auto work) {
-    const std::size_t levels = type.type == kind::structure || type.type == kind::memcpy ? 1 : 0;
+    const std::size_t levels = type.is_record() ? 1 : 0;
     if (structs_ + levels > max_depth || nodes_ / nodes_a_struct >= greater(max_depth, limits{}.max_depth))
       return fail(errc::too_deep, "the nesting is deeper than the limit of {}", max_depth);
     structs_ += levels;

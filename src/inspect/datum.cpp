@@ -1,7 +1,5 @@
 // A JSON value and its text.
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cstddef>
 #include <functional>
 #include <span>
@@ -45,16 +43,11 @@ std::string quoted(std::string_view text) {
   return out + '"';
 }
 
-std::string shortest_text(auto value) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
-}
-
 /// JSON's readers make a double first. If that lies half way between two floats, it then rounds to the even one.
 bool rounds_away(float value, const std::string& text) {
   const auto bits = std::bit_cast<std::uint32_t>(value);
   const auto is_midpoint = [&](std::uint32_t other) {
-    return text == shortest_text((double{value} + double{std::bit_cast<float>(other)}) / 2);
+    return text == number_text((double{value} + double{std::bit_cast<float>(other)}) / 2);
   };
   return bits % 2 != 0 && (is_midpoint(bits - 1) || is_midpoint(bits + 1));
 }
@@ -66,7 +59,7 @@ std::string real_text(T value) {
   if (bits == (format::infinity | std::uint64_t{1} << (format::fraction_bits - 1))) return R"("NaN")";
   if (is_nan(value)) return "\"NaN:" + hex_digits(bits, 2 * sizeof(T)) + '"';
   if (!is_finite(value)) return bits >> format::sign_shift != 0 ? R"("-Infinity")" : R"("Infinity")";
-  const std::string text = shortest_text(value);
+  const std::string text = number_text(value);
   if constexpr (sizeof(T) == 4)
     if (rounds_away(value, text)) return real_text(double{value});
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;

@@ -41,7 +41,7 @@ class range_lister : public observer {
 
 explanation explain_packet(const schema& source, std::span<const std::byte> packet, const reading_options& options) {
   explanation result;
-  result.title = source.name + " in " + source.dialect + ", " + counted(packet.size(), "byte");
+  result.title = source.title() + ", " + counted(packet.size(), "byte");
   // Ordinary paths leave room for a range for each bit, up to the limit on memory.
   const std::uint64_t in_step = (std::uint64_t{4} << 20U) + std::uint64_t{2048} * packet.size();
   const auto allowed = greater(memory_limit(options.bounds, packet.size()), memory_limit({}, packet.size()));
@@ -65,8 +65,7 @@ std::string explanation::text(style look) const {
                             {"value", false, ink::green}});
   for (const range& next : ranges) {
     const bool is_blamed = code != errc::none && next.first_bit + next.bit_count > bit_offset;
-    table.add({std::to_string(next.first_bit), std::to_string(next.bit_count),
-               next.path + (next.role.empty() ? "" : " (" + next.role + ')'), next.value},
+    table.add({std::to_string(next.first_bit), std::to_string(next.bit_count), detail::member_text(next), next.value},
               is_blamed ? ink::red : ink::normal);
   }
   if (code != errc::none) table.add({std::to_string(bit_offset), "", "^ error", message}, ink::red);

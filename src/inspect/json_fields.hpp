@@ -14,6 +14,13 @@
 
 namespace bitflect::detail {
 
+/// An object's member, or the JSON value null if it has none of that name.
+inline const datum& child(const datum& object, std::string_view key) {
+  static const datum nothing;
+  const datum* const found = object.find(key);
+  return found != nullptr ? *found : nothing;
+}
+
 class json_fields {
  public:
   json_fields(const datum& object, std::string path, std::string& problem)
@@ -23,7 +30,7 @@ class json_fields {
 
   [[nodiscard]] bool ok() const noexcept { return problem_->empty(); }
   [[nodiscard]] const datum* find(const char* key) const noexcept { return object_->find(key); }
-  [[nodiscard]] const std::vector<datum>& all() const noexcept { return object_->items; }
+  [[nodiscard]] const datum& object() const noexcept { return *object_; }
 
   bool require(bool holds, const std::string& key, const std::string& cause) const {
     if (!holds && ok()) *problem_ = printable((path_of(key).empty() ? "" : path_of(key) + ": ") + cause);
@@ -38,29 +45,30 @@ class json_fields {
 
   /// Signed or not, as 64 bits.
   [[nodiscard]] std::uint64_t whole(const char* key) const {
-    const datum* const value = find(key);
-    return require(value != nullptr && value->is_whole(), key, "a whole number is needed") ? value->bits : 0;
+    const datum& value = child(*object_, key);
+    return require(value.is_whole(), key, "a whole number is needed") ? value.bits : 0;
+  }
+
+  [[nodiscard]] std::uint64_t whole_or(const char* key, std::uint64_t otherwise) const {
+    return find(key) != nullptr ? whole(key) : otherwise;
   }
 
   template <class T = unsigned>
   [[nodiscard]] T number(const char* key, std::uint64_t least, std::uint64_t most) const {
-    const datum* const value = find(key);
-    const bool fits =
-        value != nullptr && value->type == datum::form::natural && value->bits >= least && value->bits <= most;
+    const datum& value = child(*object_, key);
+    const bool fits = value.type == datum::form::natural && value.bits >= least && value.bits <= most;
     require(fits, key, "a whole number from " + std::to_string(least) + " to " + std::to_string(most) + " is needed");
-    return static_cast<T>(fits ? value->bits : least);
+    return static_cast<T>(fits ? value.bits : least);
   }
 
   [[nodiscard]] double finite(const char* key) const {
-    const datum* const value = find(key);
-    return require(value != nullptr && value->is_number() && is_finite(value->number()), key, "a number is needed")
-               ? value->number()
-               : 0;
+    const datum& value = child(*object_, key);
+    return require(value.is_number() && is_finite(value.number()), key, "a number is needed") ? value.number() : 0;
   }
 
   [[nodiscard]] std::string text(const char* key) const {
-    const datum* const value = find(key);
-    return require(value != nullptr && value->type == datum::form::text, key, "a string is needed") ? value->text : "";
+    const datum& value = child(*object_, key);
+    return require(value.type == datum::form::text, key, "a string is needed") ? value.text : "";
   }
 
   /// The place of its text among `names`.
@@ -72,10 +80,7 @@ class json_fields {
                : 0;
   }
 
-  [[nodiscard]] json_fields part(const char* key) const {
-    const datum* const value = find(key);
-    return within(value != nullptr ? *value : missing(), key);
-  }
+  [[nodiscard]] json_fields part(const char* key) const { return within(child(*object_, key), key); }
 
   [[nodiscard]] json_fields within(const datum& value, const std::string& key) const {
     return {value, path_of(key), *problem_};
@@ -92,11 +97,6 @@ class json_fields {
   }
 
  private:
-  static const datum& missing() {
-    static const datum nothing;
-    return nothing;
-  }
-
   [[nodiscard]] std::string path_of(const std::string& key) const {
     return path_.empty() || key.empty() ? path_ + key : path_ + '.' + key;
   }

@@ -13,7 +13,7 @@ datum sort_value(const node& type, const datum& key) {
   if (type.type == kind::flags) {
     std::uint64_t mask = 0;
     for (const datum& flag : key.items) mask |= whole_from(ignored, type, flag, number) ? number.bits : 0;
-    return type.is_signed ? datum::of(static_cast<std::int64_t>(mask)) : datum::of(mask);
+    return number_of(mask, type.is_signed);
   }
   if (!type.enumerators.empty() && whole_from(ignored, type, key, number)) return number;
   const node& plain = type.unchecked();

@@ -1,11 +1,10 @@
 // A type's layout as a table.
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <string>
 #include <vector>
 
-#include "schema.hpp"
+#include "leaves.hpp"
+#include "placement.hpp"
 #include "sizes.hpp"
 #include "text.hpp"
 
@@ -13,18 +12,7 @@ namespace bitflect {
 namespace detail {
 namespace {
 
-std::string whole_text(std::uint64_t bits, bool is_signed) {
-  return is_signed ? std::to_string(static_cast<std::int64_t>(bits)) : std::to_string(bits);
-}
-
-/// To six digits, and without ".0".
-std::string real_text(double value) {
-  std::array<char, 32> digits{};
-  return {digits.data(),
-          std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::general, 6).ptr};
-}
-
-std::string size_text(std::uint64_t bits) { return bits == unbounded ? "any" : std::to_string(bits); }
+std::string real_text(double value) { return number_text(value, std::chars_format::general, 6); }
 
 std::string plain_encoding_text(const node& type) {
   const std::string name = kind_names[static_cast<std::size_t>(type.type)];
@@ -34,7 +22,8 @@ std::string plain_encoding_text(const node& type) {
     case kind::integer:
       return integer;
     case kind::range:
-      return "range(" + whole_text(type.lo, type.is_signed) + ", " + whole_text(type.hi, type.is_signed) + ')';
+      return "range(" + to_json(number_of(type.lo, type.is_signed)) + ", " +
+             to_json(number_of(type.hi, type.is_signed)) + ')';
     case kind::varint:
     case kind::unity_packed:
       return (type.type == kind::varint && !type.marks_low ? "varint " : "packed ") + integer;
@@ -86,10 +75,10 @@ std::string plain_encoding_text(const node& type) {
 
 class layout_maker {
  public:
-  layout_maker(const schema& source, type_layout& table) : schema_(&source), table_(&table) {}
+  layout_maker(const schema& source, type_layout& table) : table_(&table), sizes_(source) {}
 
   void add_message(const message_node& message) {
-    const size_range size = sizes_.of(*message.value, *schema_, message.packed);
+    const size_range size = sizes_.of(*message.value, message.packed);
     table_->rows.push_back({message.name,
                             {},
                             message.packed ? "bit-packed" : "byte-aligned",
@@ -106,29 +95,29 @@ class layout_maker {
     // A type that holds itself is listed once on the way down.
     if (std::ranges::find(open_, &type) != open_.end() || open_.size() > 128) return;
     open_.push_back(&type);
-    const std::string inner = type.type >= kind::array && type.type <= kind::map ? path + "[]" : path;
+    const std::string inner = type.is_container() ? path + "[]" : path;
     for (const node* part : {type.key, type.value})
       if (part != nullptr) add_parts(*part, inner, packed);
     for (const node* alternative : type.alternatives)
       add_parts(*alternative, path + '<' + encoding_text(*alternative) + '>', packed);
-    if (type.type == kind::structure)
-      for (const std::size_t index : type.steps) add_step(type, index, path, packed);
-    else
-      for (std::size_t index = 0; index < type.members.size(); ++index) add_step(type, index, path, packed);
+    for (const step& next : type.steps)
+      if (next.is_payload() || (next.is_word() && next.flag == 0)) add_row(type, next, path, packed);
     open_.pop_back();
   }
 
-  void add_step(const node& type, std::size_t index, const std::string& path, bool packed) {
+  /// The whole flag word has one row. Any other flag counts in the row of the member that sets it.
+  void add_row(const node& type, const step& next, const std::string& path, bool packed) {
     if (table_->rows.size() == most_rows) table_->rows.push_back({"(more rows are left out)", {}, "", "", 0, 0});
     if (table_->rows.size() > most_rows) return;
-    if (index == word_step) {
-      const std::uint64_t bits = packed ? type.flag_bits : 8 * bytes_for(type.flag_bits);
-      if (bits != 0)
-        table_->rows.push_back({path + " (flags)", {}, "always", counted(type.word_flags, "flag"), bits, bits});
+    if (next.is_word()) {
+      const std::uint64_t bits = field_bits(narrow<unsigned>(type.flag_bits), packed);
+      table_->rows.push_back({path + " (flags)", {}, "always", counted(type.word_flags, "flag"), bits, bits});
       return;
     }
-    const member_node& member = type.members[index];
-    const size_range size = sizes_.of_member(type, member, *schema_, packed);
+    const member_node& member = type.members[next.member];
+    size_range size = sizes_.of_step(type, next, packed);
+    if (member.owns_flag() && !type.flags[member.flag].sent_by.is_word())
+      size = size + sizes_.of_step(type, type.flags[member.flag].sent_by, packed);
     const char* const for_bool = member.echo ? "its flag, and an echo" : "its flag";
     table_->rows.push_back({path + '.' + member.name, member.has_flag() ? std::optional(member.flag) : std::nullopt,
                             presence_text(type, member),
@@ -136,7 +125,6 @@ class layout_maker {
     if (member.value != nullptr) add_parts(*member.value, path + '.' + member.name, packed || type.extensible);
   }
 
-  const schema* schema_;
   type_layout* table_;
   size_finder sizes_;
   std::vector<const node*> open_;
@@ -152,27 +140,8 @@ std::string encoding_text(const node& type) {
          (has_limit && type.limit != low_bits(31) ? ", at most " + std::to_string(type.limit) : "");
 }
 
-std::string presence_text(const node& parent, const member_node& member) {
-  const auto owner = [&](std::size_t flag) { return parent.members[parent.owners[flag]].name; };
-  std::vector<std::string> parts;
-  if (member.presence == rule::gated)
-    parts.push_back("gated_by " + owner(member.flag));
-  else if (member.presence != rule::predicate && (member.has_flag() || member.conditions.empty()))
-    parts.emplace_back(rule_names[static_cast<std::size_t>(member.presence)]);
-  if (member.same_as != none) parts.push_back("same_as " + parent.members[member.same_as].name);
-  for (const std::string& predicate : member.predicates)
-    parts.push_back(predicate.empty() ? "predicate" : "omit_if " + predicate);
-  for (const flag_test& test : member.conditions)
-    parts.push_back((test.wanted ? "when " : "unless ") + owner(test.flag));
-  if (member.is_inline || member.is_leading) parts.emplace_back("inline");
-  if (member.inverted) parts.emplace_back("inverted");
-  std::string text;
-  for (const std::string& part : parts) text += (text.empty() ? "" : ", ") + part;
-  return text;
-}
-
 type_layout layout_of(const schema& source) {
-  type_layout table{source.name + " in " + source.dialect, {}};
+  type_layout table{source.title(), {}};
   layout_maker maker(source, table);
   for (const message_node& message : source.messages) maker.add_message(message);
   return table;

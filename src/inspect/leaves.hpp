@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
 #include "cursors.hpp"
@@ -24,6 +23,10 @@ bool write_real(schema_output& out, const node& type, const datum& value);
 bool read_engine_value(schema_input& in, const node& type, datum& value, keeping kept);
 bool write_engine_value(schema_output& out, const node& type, const datum& value);
 
+inline datum number_of(std::uint64_t bits, bool is_signed) {
+  return is_signed ? datum::of(static_cast<std::int64_t>(bits)) : datum::of(bits);
+}
+
 /// A whole number, or a string of its digits, or the name of one of the type's enumerators.
 bool whole_from(schema_cursor& cursor, const node& type, const datum& value, datum& number);
 /// A number, or the string of one that JSON lacks, as a float or a double.
@@ -38,6 +41,6 @@ void show_as_text(datum& value, unsigned bits);
 datum units_of(const datum& value, unsigned bits);
 
 /// Fails with "... is needed, not ...".
-bool refuse_form(schema_cursor& cursor, const char* needed, const datum& given);
+bool refuse_form(schema_cursor& cursor, const std::string& needed, const datum& given);
 
 }  // namespace bitflect::detail

@@ -8,7 +8,7 @@
 #include "codec.hpp"
 #include "json_fields.hpp"
 #include "load_leaf.hpp"
-#include "schema.hpp"
+#include "placement.hpp"
 
 namespace bitflect::detail {
 namespace {
@@ -27,25 +27,24 @@ class loader {
     root.require(version == schema_version, "version",
                  std::to_string(version) + " is not known to this version of bitflect, which reads " +
                      std::to_string(schema_version));
-    static constexpr std::array dialects{"native", "unity::ngo", "unreal"};
-    const std::size_t dialect = root.one_of("dialect", dialects);
-    schema_->dialect = dialects[dialect];
-    schema_->bool_bits = std::array{1U, 8U, 32U}[dialect];
+    std::array<const char*, built_in_formats.size()> dialects{};
+    std::ranges::transform(built_in_formats, dialects.begin(), &wire_format::name);
+    schema_->format = built_in_formats[root.one_of("dialect", dialects)];
     schema_->name = root.text("name");
 
     const json_fields types = root.part("types");
-    for (const datum& type : types.all()) {
+    for (const datum& type : types.object().items) {
       types.require(!structs_.contains(type.key), type.key, "it is there twice");
-      structs_[type.key] = &schema_->nodes.emplace_back(node{.type = kind::structure, .name = type.key});
+      structs_[type.key] = &schema_->nodes.emplace_back(node{.type = kind::structure, .json = &type, .name = type.key});
     }
-    for (const datum& type : types.all())
+    for (const datum& type : types.object().items)
       if (root.ok()) load_struct(types.within(type, type.key), *structs_[type.key]);
 
     schema_->is_set = root.find("messages") != nullptr;
     for (const json_fields& message : schema_->is_set ? root.list("messages") : std::vector{root})
       schema_->messages.push_back({message.text("name"), message.flag("bit_packed"), part(message, "value", 0)});
     root.require(!schema_->messages.empty(), "messages", "there is none");
-    name_apart(schema_->messages);
+    make_names_unique(schema_->messages);
     // A default that is given by its parts needs the defaults of those parts, which a type describes earlier.
     const auto given = [](const auto& next) -> const datum& { return *next.first.find("default"); };
     if (std::ranges::any_of(defaults_, [&](const auto& next) { return given(next).type == datum::form::described; }))
@@ -56,7 +55,7 @@ class loader {
 
  private:
   template <class Named>
-  static void name_apart(std::vector<Named>& items) {
+  static void make_names_unique(std::vector<Named>& items) {
     std::map<std::string, int> counts;
     for (Named& item : items)
       for (const std::string plain = item.name; counts[item.name]++ != 0;)
@@ -70,6 +69,7 @@ class loader {
       if (from.require(found != structs_.end(), "type", "no type has this name")) return found->second;
     }
     node& to = schema_->nodes.emplace_back();
+    to.json = &from.object();
     if (!from.ok() || !from.require(depth < deepest_node, "", "it is nested too deeply")) return &to;
     to.type = static_cast<kind>(from.one_of("kind", std::span(kind_names).first(kind_names.size() - 1)));
     for (const auto& [name, member] : {std::pair{"signed", &node::is_signed},
@@ -83,7 +83,7 @@ class loader {
                                        {"values_in_order", &node::values_in_order}})
       to.*member = from.flag(name);
     if (from.find("limit") != nullptr) to.limit = from.number<std::uint64_t>("limit", 0, unbounded);
-    if (from.find("memory") != nullptr) to.memory = from.whole("memory");
+    to.memory = from.whole_or("memory", 0);
     load_leaf(from, to);
     load_parts(from, to, depth + 1);
     return &to;
@@ -122,40 +122,28 @@ class loader {
     to.name = from.text("name");
     to.extra_bits = from.number("padding", 0, 64);
     for (const json_fields& item : from.list("members")) {
-      member_node member;
+      member_node& member = to.members.emplace_back();
       member.name = item.text("name");
       member.padding = item.number("padding", 0, 64);
       member.value = part(item, "value", depth);
-      to.members.push_back(std::move(member));
     }
-    name_apart(to.members);
+    make_names_unique(to.members);
+    build_steps(from, to);
   }
 
   member_node load_member(const json_fields& from, std::size_t index, std::size_t count) {
     member_node to;
     to.name = from.text("name");
-    to.presence = static_cast<rule>(from.one_of("presence", rule_names));
-    from.require(to.presence != rule::skipped && to.presence != rule::missing, "presence",
-                 "such a member is not described");
-    for (const auto& [name, member] : {std::pair{"before_flags", &member_node::before_flags},
-                                       {"inline", &member_node::is_inline},
-                                       {"leading", &member_node::is_leading},
-                                       {"inverted", &member_node::inverted},
-                                       {"echo", &member_node::echo},
-                                       {"refuses_default", &member_node::refuses_default}})
-      to.*member = from.flag(name);
-    if (to.has_flag()) to.flag = from.number("flag", 0, count - 1);
-    from.require(to.has_flag() || !(to.is_inline || to.is_leading), "", "a member without a flag cannot place one");
-    for (const json_fields& test : from.list("conditions"))
-      to.conditions.push_back({test.number("flag", 0, count - 1), !test.flag("unless")});
+    load_placement(from, count, to);
+    to.echo = from.flag("echo");
+    to.refuses_default = from.flag("refuses_default");
     if (from.find("same_as") != nullptr && from.require(index != 0, "same_as", "there is no earlier member"))
       to.same_as = from.number("same_as", 0, index - 1);
     for (const json_fields& test : from.list("predicates"))
       to.predicates.push_back(test.find("omit_if") != nullptr ? test.text("omit_if") : "");
-    if (from.find("memory") != nullptr) to.memory = from.whole("memory");
+    to.memory = from.whole_or("memory", 0);
     if (from.find("most") != nullptr)
-      to.field_range = {datum::of(static_cast<std::int64_t>(from.find("least") != nullptr ? from.whole("least") : 0)),
-                        datum::of(from.whole("most"))};
+      to.field_range = {datum::of(static_cast<std::int64_t>(from.whole_or("least", 0))), datum::of(from.whole("most"))};
     if (to.presence != rule::truth) to.value = part(from, "value", 0);
     return to;
   }
@@ -166,16 +154,11 @@ class loader {
     const std::vector<json_fields> items = from.list("members");
     for (const json_fields& item : items) to.members.push_back(load_member(item, to.members.size(), items.size()));
     if (!from.ok()) return;
-    name_apart(to.members);
+    make_names_unique(to.members);
     link_copies(items, to);
     for (std::size_t i = 0; i < items.size(); ++i)
       if (items[i].find("default") != nullptr) defaults_.emplace_back(items[i], &to.members[i]);
-    link_flags(from, to);
-    for (const bool early : {true, false}) {
-      for (std::size_t i = 0; i < to.members.size(); ++i)
-        if (to.members[i].before_flags == early) to.steps.push_back(i);
-      if (early) to.steps.push_back(word_step);
-    }
+    build_steps(from, to);
   }
 
   static void link_copies(const std::vector<json_fields>& items, node& to) {
@@ -190,24 +173,6 @@ class loader {
     }
   }
 
-  static void link_flags(const json_fields& from, node& to) {
-    for (std::size_t i = 0; i < to.members.size(); ++i) {
-      const member_node& member = to.members[i];
-      if (!member.has_flag() || member.presence == rule::gated) continue;
-      to.owners.resize(std::max(to.owners.size(), member.flag + 1), none);
-      from.require(std::exchange(to.owners[member.flag], i) == none, "members",
-                   "two have flag " + std::to_string(member.flag));
-      if (!member.is_inline && !member.is_leading) to.word_flags = std::max(to.word_flags, member.flag + 1);
-    }
-    bool is_sound = std::ranges::find(to.owners, none) == to.owners.end();
-    for (const member_node& member : to.members) {
-      is_sound = is_sound && (!member.has_flag() || member.flag < to.owners.size());
-      for (const flag_test& test : member.conditions) is_sound = is_sound && test.flag < to.owners.size();
-    }
-    from.require(is_sound, "members", "a flag belongs to none of them");
-    from.require(to.extensible || to.word_flags <= to.flag_bits, "flag_bits", "it is too small for the flags");
-  }
-
   void take_default(const json_fields& from, member_node& to) {
     if (to.value == nullptr) {
       to.default_value = datum::of(from.flag("default"));
@@ -216,7 +181,7 @@ class loader {
     auto& given = const_cast<datum&>(*from.find("default"));
     const std::string cause = load_default(*schema_, to, given);
     if (given.type == datum::form::described)  // Only compiled code can read it.
-      std::erase_if(const_cast<std::vector<datum>&>(from.all()),
+      std::erase_if(const_cast<std::vector<datum>&>(from.object().items),
                     [](const datum& item) { return item.key == "default"; });
     else
       from.require(cause.empty(), "default", cause);
@@ -229,10 +194,6 @@ class loader {
 };
 
 }  // namespace
-
-bool member_node::is_allowed(const std::vector<bool>& flags) const noexcept {
-  return std::ranges::all_of(conditions, [&](const flag_test& test) { return flags[test.flag] == test.wanted; });
-}
 
 std::shared_ptr<const schema> load_schema(description source, std::string& problem) {
   auto result = std::make_shared<schema>();

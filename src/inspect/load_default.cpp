@@ -40,7 +40,7 @@ class default_reader {
     if (type.type < kind::unit_vector) return real_from(cursor, datum(value), is_single(type), value);
     if (type.type <= kind::net_quat) return read_vector(type, value);
     if (type.type == kind::optional) return value.is_null() || read_present(*type.value, value);
-    if (type.type >= kind::memcpy) return read_members(type, value);
+    if (type.is_record()) return read_members(type, value);
     return type.is_text || type.type < kind::optional ? read_text(type, value) : read_elements(type, value);
   }
 
@@ -92,7 +92,7 @@ class default_reader {
       if (value.type == form::object && item.key != member.name)
         return cursor.refuse(errc::invalid_value, '"' + member.name + "\" is needed, not \"" + item.key + '"');
       item.key = member.name;
-      if (item.is_null() && (member.has_flag() || !member.conditions.empty())) continue;
+      if (item.is_null() && member.may_be_absent()) continue;
       if (bool truth = false; member.value == nullptr ? !bool_from(cursor, item, truth)
                               : member.has_flag()     ? !read_present(*member.value, item)
                                                       : !read(*member.value, item))

@@ -131,8 +131,8 @@ inline void load_leaf(const json_fields& from, node& to) {
       return;
     case kind::opaque:
       to.name = from.text("name");
-      to.lo = from.find("min_bits") != nullptr ? from.whole("min_bits") : 0;
-      to.hi = from.find("max_bits") != nullptr ? from.whole("max_bits") : unbounded;
+      to.lo = from.whole_or("min_bits", 0);
+      to.hi = from.whole_or("max_bits", unbounded);
       return;
     default:
       return;

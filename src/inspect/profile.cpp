@@ -32,7 +32,7 @@ class profile_builder : public observer {
 
   [[nodiscard]] bandwidth_profile report() const {
     bandwidth_profile profile = totals_;
-    profile.title = schema_->name + " in " + schema_->dialect;
+    profile.title = schema_->title();
     for (const std::size_t message : sites_[0].children) add_rows(message, 0, nullptr, profile);
     std::ranges::sort(profile.advice, [](const auto& a, const auto& b) {
       return a.saved_bytes != b.saved_bytes ? a.saved_bytes > b.saved_bytes : a.text < b.text;
@@ -80,8 +80,8 @@ class profile_builder : public observer {
     if (is_nan(value.number())) return;
     if (!place.least || value < *place.least) place.least = value;
     if (!place.greatest || *place.greatest < value) place.greatest = value;
-    place.varint_bits += std::uint64_t{8} * ((bits_for(value.bits | 1U) + 6) / 7);
-    place.zigzag_bits += std::uint64_t{8} * ((bits_for(zigzag(static_cast<std::int64_t>(value.bits)) | 1U) + 6) / 7);
+    place.varint_bits += varint_bits(value.bits);
+    place.zigzag_bits += varint_bits(zigzag(static_cast<std::int64_t>(value.bits)));
   }
 
   /// A member of a recursive type has one site, however deep it is.

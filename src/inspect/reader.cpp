@@ -23,7 +23,8 @@ schema_reader::schema_reader(const schema& source, std::span<const std::byte> in
           4, greater(memory_limit(options.bounds, input.size()), memory_limit(limits{}, input.size())))),
       text_left_(saturating_multiply(2, values_left_)),
       most_in_tree_((1U << 19U) + 4 * end),
-      tree_left_(most_in_tree_) {
+      tree_left_(most_in_tree_),
+      sizes_(source) {
   in.max_depth = options.bounds.max_depth;
   in.most_memory = memory_limit(options.bounds, input.size());
 }
@@ -60,7 +61,7 @@ bool schema_reader::read_packet(datum& value) {
 bool schema_reader::read(const node& type, datum& value) {
   in.point_at(in.bit);
   if (!spend(1) ||
-      !in.nested(type, [&] { return type.type >= kind::optional ? read_parts(type, value) : read_one(type, value); }))
+      !in.nested(type, [&] { return type.type >= kind::optional ? read_parts(type, value) : read_leaf(type, value); }))
     return false;
   if (kept_ != keeping::tree && type.type >= kind::choice)
     value = {form::written, 0, kept_ == keeping::text ? to_json_lines(value) : ""};
@@ -82,12 +83,8 @@ bool schema_reader::show(role what, std::uint64_t start, const datum& value) {
   return true;
 }
 
-bool schema_reader::read_element(std::size_t index, const node& type, datum& value) {
-  return inside({.index = index}, value, [&](visit& /*seen*/) { return read(type, value); });
-}
-
 bool schema_reader::read_message(const message_node& message, std::uint64_t start, datum& value) {
-  return inside({&message.name}, value, [&](visit& /*seen*/) {
+  return inside({&message.name}, value, [&] {
     show(role::type, start, datum::of(message.name));
     in.is_packed = message.packed;
     return read(*message.value, value) && read_padding();
@@ -109,11 +106,11 @@ bool schema_reader::read_bool(role what, unsigned bits, bool& truth) {
   return show(what, start, value);
 }
 
-bool schema_reader::read_one(const node& type, datum& value) {
+bool schema_reader::read_leaf(const node& type, datum& value) {
   const std::uint64_t start = in.bit;
   bool ok = false;
   if (type.is_check()) {
-    ok = unseen([&] { return read(*type.value, value); });
+    ok = unobserved([&] { return read(*type.value, value); });
     in.point_at(start);
     ok = ok && passes_check(in, type, value);
   } else if (type.type == kind::opaque) {
@@ -164,28 +161,13 @@ bool schema_reader::read_choice(const node& type, datum& value) {
 }
 
 bool schema_reader::read_parts(const node& type, datum& value) {
-  switch (type.type) {
-    case kind::optional: {
-      bool is_present = false;
-      if (!read_bool(role::flag, 1, is_present)) return false;
-      in.point_at(in.bit);
-      return !is_present || (in.charge(1, type.memory) && read_present(*type.value, value));
-    }
-    case kind::choice:
-      return read_choice(type, value);
-    case kind::memcpy:
-      return read_memcpy(type, value);
-    case kind::structure:
-      value = {form::object};
-      value.items.reserve(type.members.size());
-      for (const member_node& member : type.members) {
-        if (!spend(1, member.name.size() + 8)) return false;
-        value.add(kept_ == keeping::nothing ? "" : member.name, {});
-      }
-      return type.extensible ? read_extensible(type, value) : read_struct(type, value);
-    default:
-      return read_container(type, value);
-  }
+  if (type.is_record()) return read_record(type, value);
+  if (type.is_container()) return read_container(type, value);
+  if (type.type == kind::choice) return read_choice(type, value);
+  bool is_present = false;
+  if (!read_bool(role::flag, 1, is_present)) return false;
+  in.point_at(in.bit);
+  return !is_present || (in.charge(1, type.memory) && read_present(*type.value, value));
 }
 
 bool schema_reader::read_container(const node& type, datum& value) {
@@ -199,7 +181,7 @@ bool schema_reader::read_container(const node& type, datum& value) {
     return false;
   show(role::count, start, count);
   const std::uint64_t left = in.remaining_bits();
-  if (saturating_multiply(count.bits, sizes_.of_element(type, *schema_, in.is_packed).least) <= left) {
+  if (saturating_multiply(count.bits, sizes_.of_element(type, in.is_packed).least) <= left) {
     const std::uint64_t bytes = saturating_multiply(count.bits, type.memory);
     return in.charge(1, bytes == 0 ? 0 : greater<std::uint64_t>(bytes, least_allocation)) &&
            read_elements(type, count.bits, value);
@@ -223,7 +205,8 @@ bool schema_reader::read_elements(const node& type, std::uint64_t count, datum& 
       const std::uint64_t start = in.bit;
       const std::uint64_t memory_before = in.memory_used;
       datum item;
-      if (!(type.key != nullptr ? read_entry(type, i, earlier, item) : read_element(i, *type.value, item)))
+      if (!(type.key != nullptr ? read_entry(type, i, earlier, item)
+                                : inside({.index = i}, item, [&] { return read(*type.value, item); })))
         return false;
       if (i != 0) list.add(std::move(last));
       last = std::move(item);
@@ -259,7 +242,7 @@ bool schema_reader::read_entry(const node& type, std::size_t index, earlier_entr
   const auto key_of = [&](const datum& item) -> const datum& { return type.value != nullptr ? item.items[0] : item; };
   const bool is_ordered = earlier.count > 1 && type.order != key_order::own;
   const bool is_only_unique = earlier.count > 1 && !is_ordered && !type.repeats;
-  return inside({.index = index, .is_entry = true}, entry, [&](visit& /*seen*/) {
+  return inside({.index = index, .is_entry = true}, entry, [&] {
     const std::uint64_t start = in.bit;
     if (!keeping_tree(is_ordered || is_only_unique || is_text(*type.key),
                       [&] { return read(*type.key, type.value != nullptr ? entry.push({}) : entry); }))
@@ -284,7 +267,7 @@ bool schema_reader::read_entry(const node& type, std::size_t index, earlier_entr
 }
 
 bool schema_reader::skip(role what, std::uint64_t bits) {
-  if (!in.need(bits)) return false;
+  if (bits != 0 && !in.need(bits)) return false;
   in.bit += bits;
   return show(what, in.bit - bits, {});
 }

@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <bitflect/core/flag_array.hpp>
+
 #include "list_builder.hpp"
 #include "sizes.hpp"
 #include "values.hpp"
@@ -29,12 +31,6 @@ class schema_reader {
   /// Elements that take no bits are all alike, so no more than this many of a container are read.
   static constexpr std::uint64_t most_empty_elements = 16;
 
-  /// What `inside` learns of a value.
-  struct visit {
-    bool is_present = true;
-    bool is_default = false;
-  };
-
   /// Runs `work`, which with `is_needed` keeps the whole of a value that is to be compared.
   bool keeping_tree(bool is_needed, auto work) {
     if (!is_needed || kept_ == keeping::tree) return work();
@@ -45,25 +41,30 @@ class schema_reader {
     return ok;
   }
 
-  bool unseen(auto work) {
+  bool unobserved(auto work) {
     observer* const watcher = std::exchange(watcher_, nullptr);
     const bool ok = work();
     watcher_ = watcher;
     return ok;
   }
 
-  /// `work(visit&)` fills `value`.
-  bool inside(const path_step& next, const datum& value, auto work) {
+  /// What the observer is told of a member, besides its value.
+  struct member_state {
+    bool is_present;
+    bool is_default;
+  };
+
+  /// Runs `work` one step further along the path. It fills `value`, and may change `state`.
+  bool inside(const path_step& next, const datum& value, auto work, const member_state& state = {true, false}) {
     in.path.push_back(next);
     if (watcher_ != nullptr) watcher_->enter(next);
-    visit seen;
-    if (!work(seen)) return false;
-    if (watcher_ != nullptr) watcher_->leave(seen.is_present ? &value : nullptr, seen.is_default);
+    if (!work()) return false;
+    if (watcher_ != nullptr) watcher_->leave(state.is_present ? &value : nullptr, state.is_default);
     in.path.pop_back();
     return true;
   }
 
-  /// A run of single bits, which in an aligned message rounds up as a whole.
+  /// Runs `work` bit-packed. In an aligned message, what it reads rounds up to a byte as a whole.
   bool read_bit_run(auto work) { return in.in_bits(work) && (in.is_packed || read_padding()); }
 
   /// Counts values that may take no bits, and the size of their JSON. Only a schema without its notes on memory, or one
@@ -71,11 +72,10 @@ class schema_reader {
   bool spend(std::uint64_t values, std::uint64_t text = 0);
   /// Tells the watcher of the bits from `start` on.
   bool show(role what, std::uint64_t start, const datum& value);
-  bool read_element(std::size_t index, const node& type, datum& value);
   bool read_message(const message_node& message, std::uint64_t start, datum& value);
   bool read_padding();
   bool read_bool(role what, unsigned bits, bool& truth);
-  bool read_one(const node& type, datum& value);
+  bool read_leaf(const node& type, datum& value);
   bool read_opaque(const node& type, datum& value);
   bool read_present(const node& type, datum& value);
   bool read_choice(const node& type, datum& value);
@@ -95,21 +95,25 @@ class schema_reader {
   bool skip(role what, std::uint64_t bits);
 
   // In struct_reader.cpp.
-  bool read_memcpy(const node& type, datum& value);
-  bool read_flag(const node& type, std::size_t flag, std::vector<bool>& flags);
-  bool read_word(const node& type, std::vector<bool>& flags);
-  /// `read_flags(is_known)` reads those that travel at the member's place.
-  bool read_member(const node& type, std::size_t index, const std::vector<bool>& flags, datum& object, auto read_flags);
-  bool read_payload(const member_node& member, const std::vector<bool>& flags, datum& value, bool& is_default);
+  /// The flags of the struct that is being read.
+  struct struct_flags {
+    explicit struct_flags(std::size_t count) : words(count / 64 + 1), is_missing(count) {}
+    bool operator[](std::size_t flag) const { return flag_view{words.data()}[flag] != 0; }
+
+    std::vector<std::uint64_t> words;
+    std::vector<bool> is_missing;  ///< An extensible struct ended before the flag.
+  };
+  bool read_record(const node& type, datum& value);
+  bool read_steps(const node& type, datum& value);
+  bool read_flags(const node& type, const step& next, struct_flags& flags);
+  /// `steps` has the flags that are a part of the member, and then its payload.
+  bool read_member(const node& type, std::span<const step> steps, struct_flags& flags, datum& object);
+  bool read_payload(const member_node& member, datum& value, bool& is_default);
   bool store_default(const member_node& member, datum& value);
-  /// For a `same_as` member that is absent.
-  bool check_copy(const node& type, std::size_t index, const std::vector<bool>& flags, const datum& object);
+  /// Makes the checks of a `same_as` member that is absent on the value that it copies.
+  bool check_copy(const node& type, std::size_t index, const struct_flags& flags, const datum& object);
   /// Whether a payload can be read where the input ends.
   bool can_be_empty(const member_node& member);
-  bool read_struct(const node& type, datum& value);
-  bool read_extensible(const node& type, datum& value);
-  /// See `extensible_walk::decode_step`.
-  bool read_body(const node& type, datum& value);
 
   const schema* schema_;
   observer* watcher_;

@@ -145,8 +145,8 @@ bool write_as(schema_output& out, const node& type, const datum& value) {
     if (value.items.size() == type.limit)
       part = value.type == form::list ? &value.items[i] : value.find(type.components.empty() ? "" : type.components[i]);
     if (part == nullptr)
-      return refuse_form(
-          out, ("a vector of " + std::to_string(type.limit) + " components, by name or as a list,").c_str(), value);
+      return refuse_form(out, "a vector of " + std::to_string(type.limit) + " components, by name or as a list,",
+                         value);
     if (!real_from(out, *part, sizeof(T) == 4, number)) return false;
     parts[i] = number.number();
   }

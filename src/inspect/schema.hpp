@@ -13,7 +13,8 @@
 
 #include <bitflect/core/grid.hpp>
 #include <bitflect/inspect/runtime.hpp>
-#include <bitflect/plan/layout.hpp>
+#include <bitflect/plan/format.hpp>
+#include <bitflect/plan/step_list.hpp>
 
 namespace bitflect::detail {
 
@@ -44,9 +45,6 @@ enum class key_order : std::uint8_t { ascending, descending, encoding, own };
 
 struct node;
 
-/// Stands for the flag word among the steps.
-inline constexpr std::size_t word_step = none;
-
 /// One value's encoding.
 struct packed_value {
   /// Shorter ones first, as `compare_encodings` has it.
@@ -59,28 +57,14 @@ struct packed_value {
   std::uint64_t bits = 0;
 };
 
-struct flag_test {
-  std::size_t flag;
-  bool wanted;
-};
-
-struct member_node {
+struct member_node : member_placement {
   [[nodiscard]] bool has_flag() const noexcept { return presence != rule::always; }
-  [[nodiscard]] bool is_allowed(const std::vector<bool>& flags) const noexcept;
-  [[nodiscard]] bool travels(const std::vector<bool>& flags) const noexcept {
-    return is_allowed(flags) && (!has_flag() || flags[flag]);
-  }
+  [[nodiscard]] bool owns_flag() const noexcept { return has_flag() && presence != rule::gated; }
+  [[nodiscard]] bool may_be_absent() const noexcept { return has_flag() || conditions.size() != 0; }
 
   std::string name;  ///< A name that a base and a derived class share is "id", then "id#2".
-  rule presence = rule::always;
-  std::size_t flag = none;
-  bool before_flags = false;
-  bool is_inline = false;
-  bool is_leading = false;
-  bool inverted = false;
   bool echo = false;
   bool refuses_default = false;  ///< A payload that the writer would have left out is an error.
-  std::vector<flag_test> conditions;
   std::size_t same_as = none;
   std::vector<std::string> predicates;  ///< "is_zero", "is_near_zero", or empty for one of the user's.
   const node* value = nullptr;          ///< Null for a bool.
@@ -95,6 +79,12 @@ struct member_node {
   unsigned padding = 0;                                ///< Bits before it, in a `memcpy`.
 };
 
+/// A flag of a struct.
+struct flag_node {
+  std::size_t owner = none;  ///< The member that sets it.
+  step sent_by{};            ///< The step in which it travels.
+};
+
 struct named_value {
   std::string name;
   std::uint64_t value;
@@ -102,9 +92,17 @@ struct named_value {
 
 struct node {
   [[nodiscard]] bool is_check() const noexcept { return type >= kind::finite && type <= kind::enumerator; }
+  [[nodiscard]] bool is_container() const noexcept { return type >= kind::array && type <= kind::map; }
+  [[nodiscard]] bool is_record() const noexcept { return type >= kind::memcpy; }
+  /// Whether a step of flags comes right before a member and counts as a part of it, as an inline flag does.
+  [[nodiscard]] bool is_part_of_member(const step& next) const noexcept {
+    return !next.is_word() && (extensible || !members[next.member].is_leading);
+  }
   [[nodiscard]] const node& unchecked() const noexcept { return is_check() ? value->unchecked() : *this; }
 
   kind type = kind::boolean;
+  const datum* json =
+      nullptr;         ///< Its description, which also has facts that no reader needs, such as a tick's length.
   std::string name{};  ///< Of a struct, an enum or an opaque codec.
   unsigned bits = 0;
   /// `first_bits` of a tag index, `max_bits` of a packed vector, `limit_unit` of an engine's string, and the padding
@@ -139,8 +137,9 @@ struct node {
   opaque_reader reader = nullptr;
 
   std::vector<member_node> members{};  ///< In list order.
-  std::vector<std::size_t> steps{};    ///< The members in wire order, with `word_step` for the flag word.
-  std::vector<std::size_t> owners{};   ///< By flag: the member that sets it.
+  std::vector<step> steps{};
+  std::vector<flag_node> flags{};
+  std::vector<std::size_t> flag_order{};  ///< Each flag comes after those that its conditions name.
   std::size_t word_flags = 0;
   std::size_t flag_bits = 0;
 };
@@ -152,12 +151,12 @@ struct message_node {
 };
 
 struct schema {
-  [[nodiscard]] bool is_native() const noexcept { return dialect == "native"; }
+  /// Such as "Move in native".
+  [[nodiscard]] std::string title() const { return name + " in " + (format != nullptr ? format->name : ""); }
 
   datum document;
   std::string name;
-  std::string dialect;  ///< "native", "unity::ngo" or "unreal".
-  unsigned bool_bits = 1;
+  const wire_format* format = nullptr;  ///< Null only if there is no message.
   bool is_set = false;
   std::vector<message_node> messages;
   std::deque<node> nodes;
@@ -175,7 +174,5 @@ const node* find_opaque(const schema& source);
 
 /// Such as "range(0, 100)" or "list of uint16, at most 31".
 std::string encoding_text(const node& type);
-/// Such as "omit_default, when alive".
-std::string presence_text(const node& parent, const member_node& member);
 
 }  // namespace bitflect::detail

@@ -35,7 +35,4 @@ struct site {
 /// Adds the options that would have made the packets smaller.
 void advise(const schema& source, const site& place, const node* type, bandwidth_profile& profile);
 
-/// "92%", and never "100%" or "0%" for what is not.
-std::string percent_text(std::uint64_t part, std::uint64_t whole);
-
 }  // namespace bitflect::detail

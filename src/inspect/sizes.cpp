@@ -13,7 +13,7 @@ size_range exactly(std::uint64_t bits, bool packed) {
   return {size, size};
 }
 
-size_range varint_size(unsigned bits) { return {8, std::uint64_t{8} * ((bits + 6) / 7)}; }
+size_range optionally(bool may_be_absent, size_range size) { return {may_be_absent ? 0 : size.least, size.most}; }
 
 size_range leaf_size(const node& type, bool packed) {
   const std::uint64_t bits = type.bits;
@@ -21,9 +21,9 @@ size_range leaf_size(const node& type, bool packed) {
   switch (type.type) {
     case kind::varint:
     case kind::net_guid:
-      return varint_size(type.bits);
+      return {8, varint_bits(low_bits(type.bits))};
     case kind::net_token:
-      return varint_size(32) + size_range{0, 1};
+      return {8, varint_bits(low_bits(32)) + 1};
     case kind::unity_packed:
       return {8, bits + 8};
     case kind::serialize_int:
@@ -61,65 +61,58 @@ const node& varint_node() {
   return type;
 }
 
-size_range size_finder::of(const node& type, const schema& source, bool packed) {
-  if (type.is_check()) return of(*type.value, source, packed);
-  if (type.type == kind::optional) return exactly(1, packed) + size_range{0, of(*type.value, source, packed).most};
-  if (type.type >= kind::array && type.type <= kind::map) return of_container(type, source, packed);
+size_range size_finder::of(const node& type, bool packed) {
+  if (type.is_check()) return of(*type.value, packed);
+  if (type.type == kind::optional) return exactly(1, packed) + size_range{0, of(*type.value, packed).most};
+  if (type.is_container()) return of_container(type, packed);
   if (type.type == kind::choice) {
     size_range any{unbounded, 0};
     for (const node* alternative : type.alternatives) {
-      const size_range next = of(*alternative, source, packed);
+      const size_range next = of(*alternative, packed);
       any = {lesser(any.least, next.least), greater(any.most, next.most)};
     }
     return exactly(type.bits, packed) + any;
   }
-  if (type.type < kind::memcpy) return leaf_size(type, packed);
+  if (!type.is_record()) return leaf_size(type, packed);
   // While it is being worked out, it stands for a type that holds itself.
   const auto [known, is_new] = structs_.try_emplace({&type, packed}, size_range{0, unbounded});
   if (is_new && depth_ < limits{}.max_depth) {
     ++depth_;
-    known->second = of_struct(type, source, packed);
+    known->second = of_struct(type, packed);
     --depth_;
   }
   return known->second;
 }
 
-size_range size_finder::of_element(const node& container, const schema& source, bool packed) {
+size_range size_finder::of_element(const node& container, bool packed) {
   size_range each;
   for (const node* part : {container.key, container.value})
-    if (part != nullptr) each = each + of(*part, source, packed || is_bit_run(container));
+    if (part != nullptr) each = each + of(*part, packed || is_bit_run(container));
   return each;
 }
 
-size_range size_finder::of_container(const node& type, const schema& source, bool packed) {
-  const size_range each = of_element(type, source, packed);
+size_range size_finder::of_container(const node& type, bool packed) {
+  const size_range each = of_element(type, packed);
   const size_range all = is_bit_run(type) ? exactly(type.limit, packed)
                                           : size_range{saturating_multiply(each.least, type.limit),
                                                        saturating_multiply(each.most, type.limit)};
-  return type.count == nullptr ? all : of(*type.count, source, packed) + size_range{0, all.most};
+  return type.count == nullptr ? all : of(*type.count, packed) + size_range{0, all.most};
 }
 
-size_range size_finder::of_struct(const node& type, const schema& source, bool packed) {
-  size_range total = exactly(type.flag_bits + type.extra_bits, packed);
-  for (const member_node& member : type.members) total = total + of_member(type, member, source, packed);
+size_range size_finder::of_struct(const node& type, bool packed) {
+  size_range total = exactly(type.extra_bits, packed);
+  for (const step& next : type.steps) total = total + of_step(type, next, packed);
   if (!type.extensible) return total;
-  return size_range{8, varint_size(bits_for(total.most | 1U)).most} + size_range{0, exactly(total.most, packed).most};
+  return size_range{8, varint_bits(total.most)} + size_range{0, exactly(total.most, packed).most};
 }
 
-size_range size_finder::of_payload(const member_node& member, const schema& source, bool packed) {
-  return member.value != nullptr ? of(*member.value, source, packed)
-                                 : exactly(member.echo ? source.bool_bits : 0, packed);
-}
-
-size_range size_finder::of_member(const node& parent, const member_node& member, const schema& source, bool packed) {
+size_range size_finder::of_step(const node& parent, const step& next, bool packed) {
   packed = packed || parent.extensible;
-  size_range size = of_payload(member, source, packed);
-  if (member.has_flag() || !member.conditions.empty()) size.least = 0;
-  const bool holds_flag = member.is_inline || member.is_leading ||
-                          (parent.extensible && member.has_flag() && member.presence != rule::gated);
-  size_range flag = exactly(holds_flag ? 1 : member.padding, packed);
-  if (!member.conditions.empty() && !parent.extensible) flag.least = 0;
-  return flag + size;
+  if (!next.is_payload()) return optionally(next.conditions.size() != 0, exactly(next.bits, packed));
+  const member_node& member = parent.members[next.member];
+  const size_range payload =
+      member.value != nullptr ? of(*member.value, packed) : exactly(member.echo ? format_->bool_bits : 0, packed);
+  return exactly(member.padding, packed) + optionally(member.may_be_absent(), payload);
 }
 
 }  // namespace bitflect::detail

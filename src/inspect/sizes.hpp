@@ -19,21 +19,21 @@ struct size_range {
   std::uint64_t most = 0;
 };
 
-/// It remembers each struct's, so the time is in step with the schema's size.
+/// It remembers the size of each struct, so the time is in step with the schema's size.
 class size_finder {
  public:
-  size_range of(const node& type, const schema& source, bool packed);
+  explicit size_finder(const schema& source) : format_(source.format) {}
+
+  size_range of(const node& type, bool packed);
   /// Of a container, with any key.
-  size_range of_element(const node& container, const schema& source, bool packed);
-  /// When the member is present.
-  size_range of_payload(const member_node& member, const schema& source, bool packed);
-  /// With any flag that is not in the word.
-  size_range of_member(const node& parent, const member_node& member, const schema& source, bool packed);
+  size_range of_element(const node& container, bool packed);
+  size_range of_step(const node& parent, const step& next, bool packed);
 
  private:
-  size_range of_container(const node& type, const schema& source, bool packed);
-  size_range of_struct(const node& type, const schema& source, bool packed);
+  size_range of_container(const node& type, bool packed);
+  size_range of_struct(const node& type, bool packed);
 
+  const wire_format* format_;
   std::map<std::pair<const node*, bool>, size_range> structs_;
   std::size_t depth_ = 0;
 };

@@ -1,6 +1,8 @@
-// Decodes structs by a schema: their flags, and each member under its presence rule.
+// Decodes structs by a schema, by following their steps.
 #include <utility>
 #include <vector>
+
+#include <bitflect/codec/struct/steps.hpp>
 
 #include "reader.hpp"
 
@@ -18,67 +20,86 @@ std::uint64_t count_values(const datum& value) {
 
 }  // namespace
 
-bool schema_reader::read_memcpy(const node& type, datum& value) {
-  value.type = form::object;
+bool schema_reader::read_record(const node& type, datum& value) {
+  value = {form::object};
+  value.items.reserve(type.members.size());
   for (const member_node& member : type.members) {
-    datum held;
-    if (!skip(role::padding, member.padding) ||
-        !inside({&member.name, 0, &type, &member}, held, [&](visit& /*seen*/) { return read(*member.value, held); }))
-      return false;
-    value.add(member.name, std::move(held));
+    if (!spend(1, member.name.size() + 8)) return false;
+    value.add(kept_ == keeping::nothing ? "" : member.name, {});
   }
-  return skip(role::padding, type.extra_bits);
-}
-
-bool schema_reader::read_flag(const node& type, std::size_t flag, std::vector<bool>& flags) {
-  bool bit = false;
-  if (!read_bool(role::flag, 1, bit)) return false;
-  flags[flag] = bit != type.members[type.owners[flag]].inverted;
-  return true;
-}
-
-bool schema_reader::read_word(const node& type, std::vector<bool>& flags) {
+  if (!type.extensible) return read_steps(type, value) && skip(role::padding, type.extra_bits);
   const std::uint64_t start = in.bit;
-  const std::size_t size = in.is_packed ? type.flag_bits : 8 * bytes_for(type.flag_bits);
-  datum names{form::list};
-  if (!in.need(size)) return false;
-  for (std::size_t flag = 0; flag < size; ++flag) {
-    std::uint64_t bit = 0;
-    in.in_bits([&] { return in.read(bit, 1); });
-    in.point_at(start);
-    if (flag >= type.word_flags) {
-      if (bit != 0)
-        return in.fail(errc::stray_bits, "flag {} is set, but the type has {} flags", flag, type.word_flags);
-    } else if (const member_node& owner = type.members[type.owners[flag]]; (bit != 0) != owner.inverted) {
-      flags[flag] = true;
-      if (watcher_ != nullptr) names.push(datum::of(owner.name));
-    }
-  }
-  show(role::flags, start, names);
-  for (std::size_t flag = type.word_flags; flag < flags.size(); ++flag)
-    if (const member_node& owner = type.members[type.owners[flag]];
-        owner.is_leading && owner.is_allowed(flags) && !read_flag(type, flag, flags))
+  datum length;
+  if (!read_whole(in, varint_node(), length) || !show(role::length, start, length) ||
+      !in.expect(length.bits <= in.remaining_bits(), errc::truncated,
+                 "the input ends: {} bits are needed and {} are left", length.bits, in.remaining_bits()))
+    return false;
+  const std::uint64_t outer_end = std::exchange(in.end, in.bit + length.bits);
+  const bool ok = in.in_bits([&] { return read_steps(type, value); }) && skip(role::unknown, in.remaining_bits());
+  in.end = outer_end;
+  return ok && (in.is_packed || read_padding());
+}
+
+bool schema_reader::read_steps(const node& type, datum& value) {
+  struct_flags flags(type.flags.size());
+  const step* first = type.steps.data();
+  for (const step& next : type.steps) {
+    if (!next.is_payload() && type.is_part_of_member(next)) continue;
+    if (!(next.is_payload() ? read_member(type, {first, &next + 1}, flags, value) : read_flags(type, next, flags)))
       return false;
+    first = &next + 1;
+  }
   return true;
 }
 
-bool schema_reader::read_member(const node& type, std::size_t index, const std::vector<bool>& flags, datum& object,
-                                auto read_flags) {
-  const member_node& member = type.members[index];
+bool schema_reader::read_flags(const node& type, const step& next, struct_flags& flags) {
+  if (!next.conditions.hold(flags)) return true;
+  if (type.extensible && in.bit == in.end) {
+    flags.is_missing[next.flag] = true;
+    return true;
+  }
+  // A long word takes several steps, but errors and observers see it as one field.
+  const std::size_t bits_done = next.is_word() ? next.flag : 0;
+  const std::uint64_t start = in.bit - bits_done;
+  const auto bits_left = narrow<unsigned>(next.is_word() ? type.flag_bits - bits_done : next.bits);
+  std::uint64_t code = 0;
+  if (!in.need(field_bits(bits_left, in.is_packed)) || !in.read_field(code, next.bits)) return false;
+  in.point_at(start);
+  if (!store_flags(in, next, code, type.word_flags, flags.words.data())) return false;
+  if (!next.is_word()) return show(role::flag, start, datum::of(code != 0));
+  if (watcher_ == nullptr || bits_left != next.bits) return true;
+  datum names{form::list};
+  for (std::size_t flag = 0; flag < type.word_flags; ++flag)
+    if (flags[flag]) names.push(datum::of(type.members[type.flags[flag].owner].name));
+  return show(role::flags, start, names);
+}
+
+bool schema_reader::read_member(const node& type, std::span<const step> steps, struct_flags& flags, datum& object) {
+  const step& payload = steps.back();
+  const member_node& member = type.members[payload.member];
   datum value;
-  const bool ok = inside({&member.name, 0, &type, &member}, value, [&](visit& seen) {
-    bool is_known = true;
-    if (!read_flags(is_known)) return false;
-    seen.is_present = is_known && member.travels(flags);
-    if (member.value == nullptr) value = datum::of(seen.is_present);
-    return keeping_tree(member.is_copied, [&] {
-      if (!is_known) return store_default(member, value);
-      return read_payload(member, flags, value, seen.is_default) &&
-             (seen.is_present || check_copy(type, index, flags, object));
-    });
-  });
-  value.key = std::move(object.items[index].key);
-  object.items[index] = std::move(value);
+  member_state state{};
+  const auto read_all = [&] {
+    const bool is_at_end = type.extensible && in.bit == in.end;
+    for (const step& next : steps.first(steps.size() - 1))
+      if (!read_flags(type, next, flags)) return false;
+    // A member beyond the end of an extensible struct is one that the writer did not know.
+    const bool is_known = (!member.has_flag() || !flags.is_missing[member.flag]) &&
+                          (!is_at_end || !payload.travels(flags) || can_be_empty(member));
+    state.is_present = is_known && payload.travels(flags);
+    if (member.value == nullptr) value = datum::of(state.is_present);
+    if (!is_known) return store_default(member, value);
+    in.point_at(in.bit);
+    if (state.is_present) return read_payload(member, value, state.is_default);
+    return in.expect(!schema_->format->canonical || !member.owns_flag() || !flags[member.flag], errc::not_canonical,
+                     "its flag is set although when or unless leaves it out") &&
+           check_copy(type, payload.member, flags, object);
+  };
+  const bool ok =
+      skip(role::padding, member.padding) &&
+      inside({&member.name, 0, &type, &member}, value, [&] { return keeping_tree(member.is_copied, read_all); }, state);
+  value.key = std::move(object.items[payload.member].key);
+  object.items[payload.member] = std::move(value);
   return ok;
 }
 
@@ -91,11 +112,10 @@ bool schema_reader::store_default(const member_node& member, datum& value) {
   return true;
 }
 
-bool schema_reader::check_copy(const node& type, std::size_t index, const std::vector<bool>& flags,
-                               const datum& object) {
+bool schema_reader::check_copy(const node& type, std::size_t index, const struct_flags& flags, const datum& object) {
   const member_node& member = type.members[index];
   const auto is_copy = [&](std::size_t i) {
-    return type.members[i].same_as != none && type.members[i].is_allowed(flags) && object.items[i].is_null();
+    return type.members[i].same_as != none && type.members[i].conditions.hold(flags) && object.items[i].is_null();
   };
   if (!member.checks_copy || !is_copy(index)) return true;
   while (is_copy(index)) index = type.members[index].same_as;
@@ -104,9 +124,9 @@ bool schema_reader::check_copy(const node& type, std::size_t index, const std::v
   const datum* copy = &object.items[index];
   // The flag of an optional is part of its value, and any other flag is not.
   const bool wraps = source.has_flag() && needs_wrapping(*source.value);
-  if (copy->is_null() && (source.has_flag() || !source.conditions.empty())) {
+  if (copy->is_null() && source.may_be_absent()) {
     const bool is_emptied = source.presence == rule::engaged || source.presence == rule::non_empty;
-    if (!source.default_value || (is_emptied && (wraps || source.is_allowed(flags)))) return true;
+    if (!source.default_value || (is_emptied && (wraps || source.conditions.hold(flags)))) return true;
     copy = &*source.default_value;
   } else if (wraps && source.presence != rule::engaged) {
     copy = copy->items.data();
@@ -119,24 +139,18 @@ bool schema_reader::check_copy(const node& type, std::size_t index, const std::v
 bool schema_reader::can_be_empty(const member_node& member) {
   if (member.value == nullptr) return !member.echo;
   // A user's codec that declares less than a byte may count on being rounded up.
-  if (sizes_.of(*member.value, *schema_, true).least >= 8) return false;
+  if (sizes_.of(*member.value, true).least >= 8) return false;
   const std::size_t depth = in.path.size();
   datum value;
-  unseen([&] { return read(*member.value, value); });
+  unobserved([&] { return read(*member.value, value); });
   in.path.resize(depth);
   return std::exchange(in.problem, {}).code != errc::truncated;
 }
 
-bool schema_reader::read_payload(const member_node& member, const std::vector<bool>& flags, datum& value,
-                                 bool& is_default) {
+bool schema_reader::read_payload(const member_node& member, datum& value, bool& is_default) {
   const std::uint64_t start = in.bit;
-  in.point_at(start);
-  if (!member.travels(flags))
-    return in.expect(
-        !schema_->is_native() || !member.has_flag() || member.presence == rule::gated || !flags[member.flag],
-        errc::not_canonical, "its flag is set although when or unless leaves it out");
   if (bool again = true; member.value == nullptr)
-    return (!member.echo || read_bool(role::echo, schema_->bool_bits, again)) &&
+    return (!member.echo || read_bool(role::echo, schema_->format->bool_bits, again)) &&
            in.expect(again, errc::not_canonical, "the echo of a true bool is false");
   if (!in.charge(1, member.memory) ||
       !(member.has_flag() ? read_present(*member.value, value) : read(*member.value, value)))
@@ -152,54 +166,6 @@ bool schema_reader::read_payload(const member_node& member, const std::vector<bo
   const bool is_empty = value.type != form::written && value.items.empty() && value.text.empty();
   return in.expect(!member.refuses_default || !(member.presence == rule::non_empty ? is_empty : is_default),
                    errc::not_canonical, "the payload holds a value that the writer leaves out");
-}
-
-bool schema_reader::read_struct(const node& type, datum& value) {
-  std::vector<bool> flags(type.owners.size());
-  for (const std::size_t index : type.steps) {
-    const auto read_inline = [&](bool& /*is_known*/) {
-      const member_node& member = type.members[index];
-      return !member.is_inline || !member.is_allowed(flags) || read_flag(type, member.flag, flags);
-    };
-    if (!(index == word_step ? read_word(type, flags) : read_member(type, index, flags, value, read_inline)))
-      return false;
-  }
-  return true;
-}
-
-bool schema_reader::read_extensible(const node& type, datum& value) {
-  const std::uint64_t start = in.bit;
-  datum length;
-  if (!read_whole(in, varint_node(), length) || !show(role::length, start, length) ||
-      !in.expect(length.bits <= in.remaining_bits(), errc::truncated,
-                 "the input ends: {} bits are needed and {} are left", length.bits, in.remaining_bits()))
-    return false;
-  const std::uint64_t outer_end = std::exchange(in.end, in.bit + length.bits);
-  const bool ok = in.in_bits([&] { return read_body(type, value); }) && skip(role::unknown, in.remaining_bits());
-  in.end = outer_end;
-  return ok && (in.is_packed || read_padding());
-}
-
-bool schema_reader::read_body(const node& type, datum& value) {
-  std::vector<bool> flags(type.owners.size());
-  std::vector<bool> is_placed(flags.size());
-  std::vector<bool> is_read(flags.size());
-  for (const std::size_t index : type.steps) {
-    if (index == word_step) continue;
-    const member_node& member = type.members[index];
-    const auto read_flags = [&](bool& is_known) {
-      const std::uint64_t start = in.bit;
-      each_new_flag(member, is_placed, [&](std::size_t flag) {
-        is_read[flag] = in.bit != in.end;
-        return !is_read[flag] || read_flag(type, flag, flags);
-      });
-      is_known = (!member.has_flag() || is_read[member.flag]) &&
-                 (start != in.end || !member.travels(flags) || can_be_empty(member));
-      return true;
-    };
-    if (!read_member(type, index, flags, value, read_flags)) return false;
-  }
-  return true;
 }
 
 }  // namespace bitflect::detail

@@ -2,10 +2,9 @@
 #include "text.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <utility>
 
+#include <bitflect/core/limits.hpp>
 #include <bitflect/inspect/datum.hpp>
 
 namespace bitflect::detail {
@@ -29,10 +28,21 @@ std::string hex_of(std::span<const std::byte> bytes) {
   return text;
 }
 
-std::string fixed_text(double value, int decimals) {
-  std::array<char, 400> digits{};
-  return {digits.data(),
-          std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::fixed, decimals).ptr};
+std::string size_text(std::uint64_t bits) { return bits == unbounded ? "any" : std::to_string(bits); }
+
+std::string member_text(const explanation::range& part) {
+  return part.path + (part.role.empty() ? "" : " (" + part.role + ')');
+}
+
+void append_item(std::string& list, const std::string& item, const char* separator) {
+  if (!item.empty()) list += (list.empty() ? "" : separator) + item;
+}
+
+std::string percent_text(std::uint64_t part, std::uint64_t whole) {
+  if (whole == 0) return "";
+  const double share = 100 * static_cast<double>(part) / static_cast<double>(whole);
+  if (part != 0 && share < 0.5) return "<1%";
+  return part != whole && share >= 99.5 ? ">99%" : fixed_text(share, 0) + '%';
 }
 
 std::string counted(std::uint64_t count, const char* noun) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <string>
 
+#include "json_fields.hpp"
 #include "leaves.hpp"
 
 namespace bitflect::detail {
@@ -21,29 +22,33 @@ inline bool is_bit_run(const node& list) {
   return list.value != nullptr && list.key == nullptr && list.value->type == kind::boolean && list.value->bits == 1;
 }
 
+/// A message of a set has this form, and so has the value of a choice.
+inline bool expect_typed_value(schema_cursor& cursor, const datum& item) {
+  return (item.find("type") != nullptr && item.find("value") != nullptr && item.items.size() == 2) ||
+         refuse_form(cursor, R"(an object of "type" and "value")", item);
+}
+
+/// The alternative that the value of a choice names. Null if it has failed.
+inline const node* alternative_of(schema_cursor& cursor, const node& choice, const datum& value) {
+  if (!expect_typed_value(cursor, value)) return nullptr;
+  const datum& index = child(value, "type");
+  if (index.type == datum::form::natural && index.bits < choice.alternatives.size())
+    return choice.alternatives[narrow<std::size_t>(index.bits)];
+  refuse_form(cursor, "a type from 0 to " + std::to_string(choice.alternatives.size() - 1), index);
+  return nullptr;
+}
+
 /// Makes the check of a `finite`, `utf8` or `enumerator` on a value as the reader gives it. It names an enumerator.
 inline bool passes_check(schema_cursor& cursor, const node& check, datum& value) {
   if (check.type == kind::utf8)
     return cursor.expect(value.type == datum::form::text, errc::invalid_value, "the text is not UTF-8");
   if (check.type == kind::finite)
     return cursor.expect(is_finite(value.number()), errc::invalid_value, "{} is not finite", value.number());
-  const auto found =
-      std::ranges::find_if(check.enumerators, [&](const named_value& known) { return known.value == value.bits; });
+  const auto found = std::ranges::find(check.enumerators, value.bits, &named_value::value);
   if (found == check.enumerators.end())
     return cursor.refuse(errc::invalid_value, to_json_line(value) + " is not an enumerator of " + check.name);
   value = datum::of(found->name);
   return true;
-}
-
-/// Calls `take` with each flag that a member of an extensible struct is the first to need.
-bool each_new_flag(const member_node& member, std::vector<bool>& is_placed, auto take) {
-  const auto place = [&](std::size_t flag) {
-    if (is_placed[flag]) return true;
-    is_placed[flag] = true;
-    return take(flag);
-  };
-  return std::ranges::all_of(member.conditions, [&](const flag_test& test) { return place(test.flag); }) &&
-         (!member.has_flag() || place(member.flag));
 }
 
 }  // namespace bitflect::detail

@@ -14,10 +14,6 @@ namespace {
 
 using form = datum::form;
 
-datum number_of(std::uint64_t bits, bool is_signed) {
-  return is_signed ? datum::of(static_cast<std::int64_t>(bits)) : datum::of(bits);
-}
-
 /// The least and the greatest value of an integer of any kind.
 std::pair<datum, datum> bounds_of(const node& type) {
   if (type.type == kind::range) return {number_of(type.lo, type.is_signed), number_of(type.hi, type.is_signed)};
@@ -143,10 +139,9 @@ std::uint64_t origin_of(const node& type) { return type.type == kind::range && !
 
 }  // namespace
 
-bool refuse_form(schema_cursor& cursor, const char* needed, const datum& given) {
+bool refuse_form(schema_cursor& cursor, const std::string& needed, const datum& given) {
   const char* const whole = given.type == form::list ? "a list" : "an object";
-  return cursor.refuse(errc::invalid_value,
-                       std::string(needed) + " is needed, not " + (given.has_parts() ? whole : to_json(given)));
+  return cursor.refuse(errc::invalid_value, needed + " is needed, not " + (given.has_parts() ? whole : to_json(given)));
 }
 
 bool bool_from(schema_cursor& cursor, const datum& value, bool& truth) {
@@ -176,9 +171,7 @@ bool whole_from(schema_cursor& cursor, const node& type, const datum& value, dat
     if (parses(std::uint64_t{}) || parses(std::int64_t{})) return true;
   }
   return refuse_form(
-      cursor,
-      type.enumerators.empty() ? "a whole number of at most 64 bits" : ("an enumerator of " + type.name).c_str(),
-      value);
+      cursor, type.enumerators.empty() ? "a whole number of at most 64 bits" : "an enumerator of " + type.name, value);
 }
 
 bool read_whole(schema_input& in, const node& type, datum& value) {
@@ -214,9 +207,8 @@ bool write_whole(schema_output& out, const node& type, const datum& value) {
   datum number;
   if (!whole_from(out, type, value, number)) return false;
   if (type.type == kind::enumeration) {
-    const auto found =
-        std::ranges::find_if(type.enumerators, [&](const named_value& known) { return known.value == number.bits; });
-    if (found == type.enumerators.end()) return refuse_form(out, ("an enumerator of " + type.name).c_str(), value);
+    const auto found = std::ranges::find(type.enumerators, number.bits, &named_value::value);
+    if (found == type.enumerators.end()) return refuse_form(out, "an enumerator of " + type.name, value);
     return out.append(static_cast<std::uint64_t>(found - type.enumerators.begin()), type.bits);
   }
   if (const auto [lo, hi] = bounds_of(type); out.clamps(type)) number = std::clamp(datum(number), lo, hi);

@@ -72,29 +72,22 @@ class writer {
     return true;
   }
 
-  /// Calls `take(type, value)` with the two members of a message of a set, or of a choice.
-  bool with_type(const datum& item, auto take) {
-    const datum* const type = item.find("type");
-    const datum* const value = item.find("value");
-    if (type == nullptr || value == nullptr || item.items.size() != 2)
-      return refuse_form(out, R"(an object of "type" and "value")", item);
-    return take(*type, *value);
-  }
-
+  /// Writes a message of a set, with its id.
   bool write_listed(const datum& item) {
-    return with_type(item, [&](const datum& type, const datum& value) {
-      const auto& all = schema_->messages;
-      const auto found =
-          std::ranges::find_if(all, [&](const message_node& next) { return datum::of(next.name) == type; });
-      if (found == all.end()) return refuse_form(out, "the name of a message of the set", type);
-      return write_whole(out, varint_node(), datum::of(found - all.begin())) && write_message(*found, value);
-    });
+    if (!expect_typed_value(out, item)) return false;
+    const datum& type = child(item, "type");
+    const auto& all = schema_->messages;
+    const auto found =
+        std::ranges::find_if(all, [&](const message_node& next) { return datum::of(next.name) == type; });
+    if (found == all.end()) return refuse_form(out, "the name of a message of the set", type);
+    return write_whole(out, varint_node(), datum::of(found - all.begin())) &&
+           write_message(*found, child(item, "value"));
   }
 
-  /// Encodes a value bit-packed, into `code` instead of the output.
-  bool write_aside(const node& type, const datum& value, packed_value& code) {
+  /// Runs `work` bit-packed, and with `code` for its output.
+  bool write_to(packed_value& code, auto work) {
     std::swap(out.code, code);
-    const bool ok = out.in_bits([&] { return write(type, value); });
+    const bool ok = out.in_bits(work);
     std::swap(out.code, code);
     return ok;
   }
@@ -131,22 +124,13 @@ class writer {
   }
 
   bool write_parts(const node& type, const datum& value) {
-    switch (type.type) {
-      case kind::optional:
-        return out.append(value.is_null() ? 0 : 1, 1) && (value.is_null() || write_present(*type.value, value));
-      case kind::choice:
-        return with_type(value, [&](const datum& index, const datum& held) {
-          if (index.type != form::natural || index.bits >= type.alternatives.size())
-            return refuse_form(out, ("a type from 0 to " + std::to_string(type.alternatives.size() - 1)).c_str(),
-                               index);
-          return out.append(index.bits, type.bits) && write(*type.alternatives[narrow<std::size_t>(index.bits)], held);
-        });
-      case kind::memcpy:
-      case kind::structure:
-        return write_object(type, value);
-      default:
-        return type.is_text ? write_container(type, units_of(value, type.value->bits)) : write_container(type, value);
-    }
+    if (type.is_record()) return write_record(type, value);
+    if (type.is_text) return write_container(type, units_of(value, type.value->bits));
+    if (type.is_container()) return write_container(type, value);
+    if (type.type == kind::optional)
+      return out.append(value.is_null() ? 0 : 1, 1) && (value.is_null() || write_present(*type.value, value));
+    const node* const held = alternative_of(out, type, value);
+    return held != nullptr && out.append(child(value, "type").bits, type.bits) && write(*held, child(value, "value"));
   }
 
   bool write_container(const node& type, const datum& value) {
@@ -170,7 +154,7 @@ class writer {
   }
 
   struct entry {
-     path_step place;
+    path_step place;
     const datum* key;
     const datum* value;
     datum key_as_read{};
@@ -179,7 +163,7 @@ class writer {
 
   /// Works out what an entry is sorted by.
   bool prepare(const node& type, entry& next) {
-    if (!write_aside(*type.key, *next.key, next.key_code)) return false;
+    if (!write_to(next.key_code, [&] { return write(*type.key, *next.key); })) return false;
     if (type.order != key_order::encoding) {
       if (!read_back(*type.key, next.key_code, next.key_as_read) ||
           !out.expect(!is_nan(next.key_as_read.number()), errc::invalid_value,
@@ -187,7 +171,8 @@ class writer {
         return false;
       out.path.back().key = next.place.key = key_text(*type.key, next.key_as_read);
     }
-    return !type.values_in_order || type.value == nullptr || write_aside(*type.value, *next.value, next.value_code);
+    return !type.values_in_order || type.value == nullptr ||
+           write_to(next.value_code, [&] { return write(*type.value, *next.value); });
   }
 
   bool take_entry(const node& type, const datum& item, entry& next) {
@@ -224,9 +209,9 @@ class writer {
     if (sorts) entries.sort(precedes);
     const entry* last = nullptr;
     for (const entry& next : entries) {
-      const bool is_apart = last == nullptr || type.repeats || !sorts || precedes(*last, next);
+      const bool is_new_key = last == nullptr || type.repeats || !sorts || precedes(*last, next);
       if (!inside(next.place, [&] {
-            return out.expect(is_apart, errc::invalid_value, "the key is there twice") &&
+            return out.expect(is_new_key, errc::invalid_value, "the key is there twice") &&
                    write_entry(type, next, sorts);
           }))
         return false;
@@ -235,7 +220,7 @@ class writer {
     return true;
   }
 
-  bool write_object(const node& type, const datum& value) {
+  bool write_record(const node& type, const datum& value) {
     const bool is_in_order = out.source != origin::user && value.items.size() == type.members.size() &&
                              (out.source == origin::reader || value.type == form::list);
     if (value.type != form::object && !is_in_order) return refuse_form(out, "an object", value);
@@ -249,23 +234,28 @@ class writer {
       if (!item.is_null() || (!found->has_flag() && found->value->type == kind::optional))
         given[static_cast<std::size_t>(found - type.members.begin())] = &item;
     }
-    std::vector<bool> flags(type.owners.size());
+    std::vector<bool> flags(type.flags.size());
     for (std::size_t i = 0; i < given.size(); ++i)
       if (given[i] != nullptr &&
           !inside({&type.members[i].name}, [&] { return raise_flag(type, type.members[i], given, *given[i], flags); }))
         return false;
-    if (type.type == kind::memcpy) {
-      for (std::size_t i = 0; i < given.size(); ++i)
-        if (!out.append(0, type.members[i].padding) || !write_member(type.members[i], given[i], flags)) return false;
-      return out.append(0, type.extra_bits);
-    }
-    return type.extensible ? write_extensible(type, given, flags) : write_struct(type, given, flags);
+    // A user is told of a value that its conditions leave out. One from C++ is dropped, as the compiled writer does.
+    if (out.source == origin::cpp_type) clear_blocked_flags(type.steps, std::vector(flags), flags);
+    const auto write_steps = [&] {
+      return std::ranges::all_of(type.steps, [&](const step& next) {
+        return next.is_payload() ? write_member(next, type.members[next.member], given[next.member], flags)
+                                 : write_flags(next, flags);
+      });
+    };
+    if (!type.extensible) return write_steps() && out.append(0, type.extra_bits);
+    packed_value body;
+    return write_to(body, write_steps) && write_whole(out, varint_node(), datum::of(body.bits)) && out.append(body);
   }
 
   /// A value raises its flag, unless the reader would refuse it as one that is left out.
   bool raise_flag(const node& type, const member_node& member, const std::vector<const datum*>& given,
                   const datum& value, std::vector<bool>& flags) {
-    if (!member.has_flag() || (member.presence == rule::gated && given[type.owners[member.flag]] != nullptr))
+    if (!member.has_flag() || (member.presence == rule::gated && given[type.flags[member.flag].owner] != nullptr))
       return true;
     bool is_set = !is_left_out(member, value);
     if (member.value == nullptr && !bool_from(out, value, is_set)) return false;
@@ -287,56 +277,24 @@ class writer {
            code == *usual;
   }
 
-  bool write_member(const member_node& member, const datum* value, const std::vector<bool>& flags) {
-    return inside({&member.name}, [&] {
-      if (!member.travels(flags)) {
-        const bool is_lost = member.has_flag() && member.presence != rule::gated
-                                 ? flags[member.flag]
-                                 : value != nullptr && !value->is_null();
-        return out.expect(!is_lost || out.source == origin::cpp_type, errc::invalid_value,
-                          "it has a value, but the flag that it depends on leaves it out");
-      }
-      if (member.value == nullptr) return !member.echo || out.append(1, schema_->bool_bits);
-      if (value == nullptr) return out.fail(errc::invalid_value, "a value is needed");
-      return member.has_flag() ? write_present(*member.value, *value) : write(*member.value, *value);
-    });
+  bool write_member(const step& payload, const member_node& member, const datum* value,
+                    const std::vector<bool>& flags) {
+    return out.append(0, member.padding) && inside({&member.name}, [&] {
+             if (!payload.travels(flags)) {
+               const bool is_lost = member.owns_flag() ? flags[member.flag] : value != nullptr && !value->is_null();
+               return out.expect(!is_lost || out.source == origin::cpp_type, errc::invalid_value,
+                                 "it has a value, but the flag that it depends on leaves it out");
+             }
+             if (member.value == nullptr) return !member.echo || out.append(1, schema_->format->bool_bits);
+             if (value == nullptr) return out.fail(errc::invalid_value, "a value is needed");
+             return member.has_flag() ? write_present(*member.value, *value) : write(*member.value, *value);
+           });
   }
 
-  bool write_flag(const node& type, std::size_t flag, const std::vector<bool>& flags) {
-    return out.append(flag < flags.size() && flags[flag] != type.members[type.owners[flag]].inverted ? 1 : 0, 1);
-  }
-
-  bool write_word(const node& type, const std::vector<bool>& flags) {
-    for (std::size_t flag = 0; flag < type.flag_bits; ++flag)
-      if (!out.in_bits([&] { return write_flag(type, flag < type.word_flags ? flag : none, flags); })) return false;
-    out.pad();
-    for (std::size_t flag = type.word_flags; flag < flags.size(); ++flag)
-      if (const member_node& owner = type.members[type.owners[flag]];
-          owner.is_leading && owner.is_allowed(flags) && !write_flag(type, flag, flags))
-        return false;
-    return true;
-  }
-
-  bool write_struct(const node& type, const std::vector<const datum*>& given, const std::vector<bool>& flags) {
-    return std::ranges::all_of(type.steps, [&](std::size_t index) {
-      if (index == word_step) return write_word(type, flags);
-      const member_node& member = type.members[index];
-      return (!member.is_inline || !member.is_allowed(flags) || write_flag(type, member.flag, flags)) &&
-             write_member(member, given[index], flags);
-    });
-  }
-
-  bool write_extensible(const node& type, const std::vector<const datum*>& given, const std::vector<bool>& flags) {
-    packed_value body = std::exchange(out.code, {});
-    std::vector<bool> is_placed(flags.size());
-    const auto write_step = [&](std::size_t index) {
-      return index == word_step || (each_new_flag(type.members[index], is_placed,
-                                                  [&](std::size_t flag) { return write_flag(type, flag, flags); }) &&
-                                    write_member(type.members[index], given[index], flags));
-    };
-    if (!out.in_bits([&] { return std::ranges::all_of(type.steps, write_step); })) return false;
-    std::swap(body, out.code);
-    return write_whole(out, varint_node(), datum::of(body.bits)) && out.append(body);
+  bool write_flags(const step& next, const std::vector<bool>& flags) {
+    std::uint64_t set = 0;
+    for (std::size_t k = 0; k < next.flag_count; ++k) set |= std::uint64_t{flags[next.flag + k]} << k;
+    return !next.conditions.hold(flags) || out.append(next.translate(set), next.bits);
   }
 
   const schema* schema_;

@@ -8,14 +8,14 @@
 #include "csharp_payload.hpp"
 #include "csharp_types.hpp"
 #include "csharp_wire.hpp"
+#include "inspect/placement.hpp"
+#include "inspect/text.hpp"
 
 namespace bitflect::tool {
 namespace csharp {
 namespace {
 
-void add_term(std::string& all, const std::string& term) {
-  if (!term.empty()) all += (all.empty() ? "" : " && ") + term;
-}
+void add_term(std::string& all, const std::string& term) { detail::append_item(all, term, " && "); }
 
 class struct_writer {
  public:
@@ -25,8 +25,7 @@ class struct_writer {
         types_(&types),
         payloads_(&payloads),
         out_(&out),
-        gated_(node_->owners.size()),
-        states_(node_->owners.size()) {
+        gated_(node_->flags.size()) {
     for (std::size_t i = 0; i < node_->members.size(); ++i)
       if (member(i).presence == rule::gated) gated_[member(i).flag].push_back(i);
   }
@@ -53,8 +52,6 @@ class struct_writer {
   }
 
  private:
-  enum class state : std::uint8_t { waiting, open, declared };
-
   [[nodiscard]] const member_node& member(std::size_t index) const { return node_->members[index]; }
   [[nodiscard]] const std::string& field(std::size_t index) const { return type_->fields[index]; }
   [[nodiscard]] std::string path(std::size_t index) const { return node_->name + '.' + member(index).name; }
@@ -64,19 +61,20 @@ class struct_writer {
   [[nodiscard]] bool is_own_flag(std::size_t index) const {
     const member_node& owner = member(index);
     const auto has_predicate = [&](std::size_t i) { return !member(i).predicates.empty(); };
-    return owner.value == nullptr && owner.conditions.empty() && !has_predicate(index) &&
+    return owner.value == nullptr && owner.conditions.size() == 0 && !has_predicate(index) &&
            std::none_of(gated_[owner.flag].begin(), gated_[owner.flag].end(), has_predicate);
   }
 
   [[nodiscard]] std::string flag_name(std::size_t flag) const {
-    const std::size_t owner = node_->owners[flag];
+    const std::size_t owner = node_->flags[flag].owner;
     return (is_own_flag(owner) ? "" : "has") + field(owner);
   }
 
   [[nodiscard]] std::string allowed(std::size_t index) const {
     std::string all;
-    for (const detail::flag_test& test : member(index).conditions)
-      add_term(all, (test.wanted ? "" : "!") + flag_name(test.flag));
+    const detail::condition_list& conditions = member(index).conditions;
+    for (std::size_t c = 0; c < conditions.size(); ++c)
+      add_term(all, (conditions.wanted(c) ? "" : "!") + flag_name(conditions.flag(c)));
     return all;
   }
 
@@ -133,46 +131,37 @@ class struct_writer {
     return '!' + types_->same(*owner.value, field(index), types_->default_literal(owner));
   }
 
-  /// Declares it after the flags that its conditions name.
-  void declare_flag(std::size_t flag, std::size_t depth) {
-    const std::size_t owner = node_->owners[flag];
-    if (states_[flag] == state::declared || is_own_flag(owner)) return;
-    if (states_[flag] == state::open || depth > 1000) refuse(path(owner), "its conditions form a circle");
-    states_[flag] = state::open;
-    for (const detail::flag_test& test : member(owner).conditions) declare_flag(test.flag, depth + 1);
-    states_[flag] = state::declared;
+  void declare_flag(std::size_t flag) {
+    const std::size_t owner = node_->flags[flag].owner;
+    if (is_own_flag(owner)) return;
     std::string wanted = "serializer.IsWriter";
     for (const std::string& term : {allowed(owner), rule_test(owner), predicates(owner)}) add_term(wanted, term);
     for (const std::size_t index : gated_[flag]) add_term(wanted, predicates(index));
     out_->line("bool " + flag_name(flag) + " = " + wanted + ';');
   }
 
-  [[nodiscard]] std::string inversion(std::size_t flag) const {
-    return member(node_->owners[flag]).inverted ? ", inverted: true" : "";
-  }
-
   void line_if(const std::string& condition, const std::string& statement) {
     out_->line(condition.empty() ? statement : "if (" + condition + ") " + statement);
   }
 
-  void write_inline_flag(std::size_t flag) {
-    const std::size_t owner = node_->owners[flag];
-    line_if(allowed(owner),
-            "Wire.Bool(serializer, ref " + flag_name(flag) + ", " + label(owner) + inversion(flag) + ");");
-  }
-
-  void write_word() {
-    if (node_->flag_bits != 0) {
+  void write_flags(const detail::step& next) {
+    const auto option = [&](std::size_t k) { return (next.translate(0) >> k & 1U) != 0 ? ", inverted: true" : ""; };
+    if (!next.is_word()) {
+      line_if(allowed(next.member),
+              "Wire.Bool(serializer, ref " + flag_name(next.flag) + ", " + label(next.member) + option(0) + ");");
+      return;
+    }
+    // In C# the word is one object, however many steps it takes.
+    if (next.flag == 0) {
       out_->line();
       out_->line("var flags = new Wire.FlagWord();");
-      for (std::size_t flag = 0; flag < node_->word_flags; ++flag)
-        out_->line("flags.Bit(serializer, ref " + flag_name(flag) + inversion(flag) + ");");
-      out_->line("flags.End(serializer, \"" + type_->name +
-                 "\", bytes: " + std::to_string(detail::bytes_for(node_->flag_bits)) + ");");
-      out_->line();
     }
-    for (std::size_t flag = node_->word_flags; flag < node_->owners.size(); ++flag)
-      if (member(node_->owners[flag]).is_leading) write_inline_flag(flag);
+    for (std::size_t k = 0; k < next.flag_count; ++k)
+      out_->line("flags.Bit(serializer, ref " + flag_name(next.flag + k) + option(k) + ");");
+    if (std::size_t{next.flag} + next.bits != node_->flag_bits) return;
+    out_->line("flags.End(serializer, \"" + type_->name +
+               "\", bytes: " + std::to_string(detail::bytes_for(node_->flag_bits)) + ");");
+    out_->line();
   }
 
   void write_padding(unsigned bits) {
@@ -191,7 +180,6 @@ class struct_writer {
   void write_member(std::size_t index) {
     const member_node& next = member(index);
     write_padding(next.padding);
-    if (next.is_inline && !next.is_leading) write_inline_flag(next.flag);
     std::string travels = allowed(index);
     std::string stores = "serializer.IsReader";
     add_term(stores, travels);
@@ -224,14 +212,11 @@ class struct_writer {
       out_->open(head);
     }
     payloads_->start_method();
-    const auto may_be_absent = [](const member_node& next) { return next.has_flag() || !next.conditions.empty(); };
-    if (std::any_of(node_->members.begin(), node_->members.end(), may_be_absent))
+    if (std::ranges::any_of(node_->members, &member_node::may_be_absent))
       out_->line("if (serializer.IsReader) this = Default;");
-    for (std::size_t flag = 0; flag < node_->owners.size(); ++flag) declare_flag(flag, 0);
+    for (const std::size_t flag : node_->flag_order) declare_flag(flag);
     out_->line();
-    if (node_->type == kind::memcpy)
-      for (std::size_t i = 0; i < node_->members.size(); ++i) write_member(i);
-    for (const std::size_t step : node_->steps) step == detail::word_step ? write_word() : write_member(step);
+    for (const detail::step& next : node_->steps) next.is_payload() ? write_member(next.member) : write_flags(next);
     write_padding(node_->extra_bits);
     out_->close();
   }
@@ -251,7 +236,6 @@ class struct_writer {
   payload_writer* payloads_;
   source_text* out_;
   std::vector<std::vector<std::size_t>> gated_;  // By flag: the members that share it.
-  std::vector<state> states_;
 };
 
 void write_enum(const named_type& type, source_text& out) {
@@ -284,8 +268,9 @@ void write_helpers(const type_table& types, source_text& out) {
 
 std::string generate_csharp(const detail::schema& source, const std::string& name_space) {
   using namespace csharp;
-  if (source.dialect != "unity::ngo")
-    refuse(source.name, "C# needs a schema in the dialect unity::ngo, and this one is in " + source.dialect);
+  if (source.format != &detail::unity_format)
+    refuse(source.name,
+           std::string("C# needs a schema in the dialect unity::ngo, and this one is in ") + source.format->name);
   type_table types(source);
   source_text out;
   out.line("// <auto-generated> by bitflect from the schema of " + escaped(datum::of(source.name)) + ". Do not edit.");

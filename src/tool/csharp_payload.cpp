@@ -69,7 +69,6 @@ void payload_writer::check(const std::string& condition, const std::string& faul
 }
 
 void payload_writer::send(const node& type, const std::string& place) {
-  const bool is_record = type.type == kind::structure || type.type == kind::memcpy;
   if (is_string(type)) {
     send_string(type.unchecked(), place);
   } else if (type.type == kind::boolean) {
@@ -83,10 +82,10 @@ void payload_writer::send(const node& type, const std::string& place) {
     send_optional(type, place);
   } else if (type.type == kind::array || type.type == kind::list) {
     send_array(type, place);
-  } else if (is_record && !types_->at(type).is_engines) {
+  } else if (type.is_record() && !types_->at(type).is_engines) {
     out_->line(place +
                (types_->at(type).is_deep ? ".Serialize(serializer, depth + 1);" : ".NetworkSerialize(serializer);"));
-  } else if (is_record && !is_in_engine_order(types_->at(type))) {
+  } else if (type.is_record() && !is_in_engine_order(types_->at(type))) {
     for (const std::string& field : types_->at(type).fields)
       send(*type.members[0].value, std::string(place).append(".").append(field));
   } else if (type.type == kind::range || type.type == kind::unity_packed) {
@@ -134,7 +133,7 @@ void payload_writer::send_optional(const node& type, const std::string& place) {
 }
 
 void payload_writer::send_array(const node& type, const std::string& place) {
-  const detail::size_range size = sizes_.of(*type.value, *schema_, false);
+  const detail::size_range size = sizes_.of(*type.value, false);
   if (size.most == 0 && type.type == kind::list)
     refuse(label_.substr(1, label_.size() - 2), "its elements take no bytes, so the input cannot bound their count");
   const std::uint64_t least = std::clamp<std::uint64_t>(size.least / 8, size.most == 0 ? 0 : 1, largest_int);

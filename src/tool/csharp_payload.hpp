@@ -12,7 +12,7 @@ namespace bitflect::tool::csharp {
 class payload_writer {
  public:
   payload_writer(const detail::schema& source, const type_table& types, source_text& out)
-      : schema_(&source), types_(&types), out_(&out) {}
+      : types_(&types), out_(&out), sizes_(source) {}
 
   void start_method() { locals_ = 0; }
   /// `label` is the C# literal that names the member in exceptions.
@@ -36,7 +36,6 @@ class payload_writer {
   void check(const std::string& condition, const std::string& fault);
   std::string local(const char* stem) { return stem + std::to_string(++locals_); }
 
-  const detail::schema* schema_;
   const type_table* types_;
   source_text* out_;
   detail::size_finder sizes_;

@@ -11,7 +11,6 @@ namespace {
 
 constexpr std::size_t deepest_type = 256;
 
-bool is_record(const node& type) { return type.type == kind::structure || type.type == kind::memcpy; }
 bool is_word(unsigned bits) { return bits >= 8 && std::has_single_bit(bits); }
 
 bool is_whole(const node& type) {
@@ -60,7 +59,8 @@ std::string engine_name(const node& type) {
       size == 4 && (name.find("Quat") != std::string::npos || type.name.substr(0, type.name.find('#')) == "qua");
   std::string letters;
   for (const member_node& member : type.members) {
-    if (member.has_flag() || member.before_flags || member.value->type != kind::floating || member.value->bits != 32)
+    if (member.has_flag() || member.options.before_flags || member.value->type != kind::floating ||
+        member.value->bits != 32)
       return "";
     const bool is_unnamed = member.name == std::to_string(letters.size()) && name.find("Vec") != std::string::npos;
     letters += is_unnamed ? "xyzw"[letters.size()] : member.name.size() == 1 ? member.name[0] : '?';
@@ -102,7 +102,7 @@ std::string integer_literal(const node& type, std::uint64_t bits) {
 type_table::type_table(const detail::schema& source) : schema_(&source) {
   for (const detail::message_node& message : source.messages) {
     if (message.packed) refuse(message.name, "Unity has no bit-packed messages");
-    if (!is_record(*message.value)) refuse(message.name, "a message must be a struct, to be an INetworkSerializable");
+    if (!message.value->is_record()) refuse(message.name, "a message must be a struct, to be an INetworkSerializable");
     add(*message.value, message.name, 0);
   }
   const std::string stem = source.is_set ? "Message" : identifier(source.name);
@@ -122,7 +122,7 @@ bool type_table::add(const node& type, const std::string& path, std::size_t dept
   if (depth > deepest_type) refuse(path, "it is nested too deeply");
   if (!has_counterpart(type))
     refuse(path, detail::encoding_text(type) + " has no counterpart in Unity's serializer, so no C# is generated");
-  if (is_record(type)) return add_struct(type, path, depth);
+  if (type.is_record()) return add_struct(type, path, depth);
   if (type.type == kind::enumerator || type.type == kind::flags) add_enum(type);
   return type.value != nullptr && add(*type.value, path, depth + 1);
 }
@@ -182,7 +182,7 @@ void type_table::mark_compared(const node& type) {
     const node& next = *left.back();
     left.pop_back();
     if (next.value != nullptr) left.push_back(next.value);
-    if (!is_record(next) || std::exchange(by_node_.at(&next)->is_compared, true)) continue;
+    if (!next.is_record() || std::exchange(by_node_.at(&next)->is_compared, true)) continue;
     for (const member_node& member : at(next).source->members)
       if (member.value != nullptr) left.push_back(member.value);
   }
@@ -193,7 +193,7 @@ void type_table::expect_finite(const named_type& type, std::map<const named_type
   const auto [state, is_new] = is_done.try_emplace(&type, false);
   if (!is_new) return;
   for (const member_node& member : type.source->members) {
-    if (member.value == nullptr || member.presence == rule::engaged || !is_record(*member.value)) continue;
+    if (member.value == nullptr || member.presence == rule::engaged || !member.value->is_record()) continue;
     const named_type& inner = at(*member.value);
     if (depth < deepest_type) expect_finite(inner, is_done, depth + 1);
     if (!is_done[&inner]) refuse(type.source->name + '.' + member.name, "a C# struct cannot hold itself");
@@ -203,7 +203,7 @@ void type_table::expect_finite(const named_type& type, std::map<const named_type
 
 holder type_table::holder_of(const node& held) const {
   if (is_string(held) || held.type == kind::list || held.type == kind::array) return holder::reference;
-  return held.type == kind::optional || (is_record(held) && at(held).is_deep) ? holder::box : holder::nullable;
+  return held.type == kind::optional || (held.is_record() && at(held).is_deep) ? holder::box : holder::nullable;
 }
 
 std::string type_table::optional_name(const node& held) const {

@@ -3,15 +3,13 @@
 #include <string>
 
 #include "csharp_types.hpp"
-#include "inspect/leaves.hpp"
+#include "inspect/text.hpp"
 #include "inspect/values.hpp"
 
 namespace bitflect::tool::csharp {
 namespace {
 
-void append(std::string& list, const char* separator, const std::string& item) {
-  list += (list.empty() ? "" : separator) + item;
-}
+using detail::append_item;
 
 /// Whether a new C# field holds it already.
 bool is_blank(const std::string& literal) {
@@ -61,7 +59,7 @@ std::string type_table::present_literal(const node& held, const datum& value) {
 std::string type_table::array_literal(const node& type, const datum& value) {
   std::string items;
   for (const datum& item : (type.is_text ? detail::units_of(value, type.value->bits) : value).items)
-    append(items, ", ", literal(*type.value, item));
+    append_item(items, literal(*type.value, item));
   return items.empty() ? empty_literal(type) : "new " + name_of(type) + " { " + items + " }";
 }
 
@@ -69,11 +67,11 @@ std::string type_table::enum_literal(const node& type, const datum& value) const
   const named_type& named = at(type);
   if (value.type == datum::form::list) {
     std::string flags;
-    for (const datum& item : value.items) append(flags, " | ", enum_literal(type, item));
+    for (const datum& item : value.items) append_item(flags, enum_literal(type, item), " | ");
     return flags.empty() ? empty_literal(type) : '(' + flags + ')';
   }
   const auto& all = type.enumerators;
-  const auto found = std::find_if(all.begin(), all.end(), [&](const auto& next) { return next.name == value.text; });
+  const auto found = std::ranges::find(all, value.text, &detail::named_value::name);
   if (value.type != datum::form::text || found == all.end())
     return '(' + named.name + ")(" + integer_literal(type, value.bits) + ')';
   return named.name + '.' + named.fields.at(static_cast<std::size_t>(found - all.begin()));
@@ -96,7 +94,7 @@ std::string type_table::member_literal(const named_type& type, std::size_t index
   if (value.is_null()) {
     if (member.presence == rule::engaged) return "null";
     if (member.presence == rule::non_empty) return empty_literal(*member.value);
-    return member.has_flag() || !member.conditions.empty() ? default_literal(member) : "null";
+    return member.may_be_absent() ? default_literal(member) : "null";
   }
   const datum& payload = member.has_flag() && detail::needs_wrapping(*member.value) ? value.items.at(0) : value;
   return member.presence == rule::engaged ? present_literal(*member.value, payload) : literal(*member.value, payload);
@@ -109,7 +107,7 @@ std::string type_table::object_literal(const named_type& type, const datum& obje
   std::string fields;
   for (std::size_t i = 0; i < type.fields.size(); ++i)
     if (const std::string value = member_literal(type, i, object); !is_blank(value))
-      append(fields, ", ", type.fields[i] + " = " + value);
+      append_item(fields, type.fields[i] + " = " + value);
   --literal_depth_;
   literals_left_ -= std::min(literals_left_, size + fields.size() / 16);
   return fields.empty() ? "default(" + type.name + ')' : "new " + type.name + " { " + fields + " }";
@@ -129,12 +127,12 @@ std::string type_table::same(const node& type, const std::string& a, const std::
     const std::string y = 'b' + std::to_string(depth);
     return "Wire.Same(" + a + ", " + b + ", (" + x + ", " + y + ") => " + same(*type.value, x, y, depth + 1) + ')';
   }
-  if (type.type != kind::structure && type.type != kind::memcpy) return '(' + a + " == " + b + ')';
+  if (!type.is_record()) return '(' + a + " == " + b + ')';
   if (!at(type).is_engines) return a + ".SameAs(" + b + ')';
   std::string all;
   for (const std::string& field : at(type).fields) {
     const std::string part = '.' + field;
-    append(all, " && ", same(*type.members[0].value, a + part, b + part));
+    append_item(all, same(*type.members[0].value, a + part, b + part), " && ");
   }
   return '(' + all + ')';
 }

@@ -11,20 +11,14 @@
 #include <utility>
 
 #include "diff_facts.hpp"
+#include "inspect/json_fields.hpp"
 
 namespace bitflect::tool {
 namespace {
 
-using detail::datum;
 using detail::kind;
 using detail::member_node;
 using detail::node;
-
-/// A node, and its JSON, which also has facts that no reader needs, such as the length of a tick.
-struct side {
-  const node* type;
-  const datum* json;
-};
 
 struct place {
   [[nodiscard]] place then(const std::string& step) const {
@@ -39,23 +33,22 @@ struct place {
 
 class differ {
  public:
-  differ(const detail::schema& old, const detail::schema& now) : old_(&old), now_(&now) {
-    for (const datum& type : child(old.document, "types").items) old_types_[type.key] = &type;
-    for (const datum& type : child(now.document, "types").items) now_types_[type.key] = &type;
-  }
+  differ(const detail::schema& old, const detail::schema& now) : old_(&old), now_(&now) {}
 
   schema_diff run() {
     const place root{now_->name};
-    if (old_->dialect != now_->dialect)
-      breaks(root, "the dialect changed from " + old_->dialect + " to " + now_->dialect);
+    if (old_->format != now_->format)
+      add_breaking(root, std::string("the dialect changed from ") + old_->format->name + " to " + now_->format->name);
     else if (old_->is_set != now_->is_set)
-      breaks(root, "only one of the two is a message set, which sends an id ahead of each message");
+      add_breaking(root, "only one of the two is a message set, which sends an id ahead of each message");
     else
       compare_messages(root);
     // Structs wait in a queue, so that a long chain of types cannot fill the stack.
-    for (; !structs_.empty() && breaking_.size() < most_reasons; structs_.pop_front())
-      std::apply([this](const auto&... next) { this->compare_struct(next...); }, structs_.front());
-    if (seen_.size() > most_pairs) breaks(root, "there are too many pairs of types to compare them all");
+    for (; !structs_.empty() && breaking_.size() < most_reasons; structs_.pop_front()) {
+      const auto& [old, now, at] = structs_.front();
+      compare_struct(*old, *now, at);
+    }
+    if (seen_.size() > most_pairs) add_breaking(root, "there are too many pairs of types to compare them all");
 
     if (breaking_.empty() && hash_of(*old_) != hash_of(*now_))
       harmless_.push_back(reason(root, "the schema hash differs, so programs that compare hashes refuse each other"));
@@ -78,8 +71,8 @@ class differ {
     if (list.size() < most_reasons) list.push_back(reason(at, why));
     is_cut_ = is_cut_ || list.size() == most_reasons;
   }
-  void breaks(const place& at, const std::string& why) { note(breaking_, at, why); }
-  void holds(const place& at, const std::string& why) { note(harmless_, at, why); }
+  void add_breaking(const place& at, const std::string& why) { note(breaking_, at, why); }
+  void add_harmless(const place& at, const std::string& why) { note(harmless_, at, why); }
 
   /// Pairs two lists by position, and calls `compare(index, place)` for each pair that has not moved.
   template <class Named>
@@ -97,12 +90,12 @@ class differ {
       if (i < now.size() && old[i].name == now[i].name) {
         compare(i, at(now[i]));
       } else if (moved != now_places.end()) {
-        breaks(at(old[i]), "it moved from place " + std::to_string(i + 1) + " to " + std::to_string(moved->second + 1) +
-                               ", and the wire has only places, not names");
+        add_breaking(at(old[i]), "it moved from place " + std::to_string(i + 1) + " to " +
+                                     std::to_string(moved->second + 1) + ", and the wire has only places, not names");
       } else if (i >= now.size() || old_places.contains(now[i].name)) {
-        breaks(at(old[i]), "it was removed, but old programs still use its place");
+        add_breaking(at(old[i]), "it was removed, but old programs still use its place");
       } else {
-        holds(at(now[i]), "it was renamed from " + old[i].name + "; names do not travel");
+        add_harmless(at(now[i]), "it was renamed from " + old[i].name + "; names do not travel");
         compare(i, at(now[i]));
       }
     }
@@ -111,144 +104,123 @@ class differ {
       if (i >= old.size())
         appended(now[i], at(now[i]));
       else if (now_places.contains(old[i].name))
-        breaks(at(now[i]), "it was inserted, in the place that " + old[i].name + " had");
+        add_breaking(at(now[i]), "it was inserted, in the place that " + old[i].name + " had");
     }
   }
 
   void appended(const detail::message_node& /*message*/, const place& at) {
-    holds(at,
-          "it was appended to the set; the other ids stay, but an old program refuses a packet from this message on");
+    add_harmless(
+        at, "it was appended to the set; the other ids stay, but an old program refuses a packet from this message on");
   }
 
   void appended(const detail::named_value& /*enumerator*/, const place& at) { gained("enumerator", at); }
 
   void gained(const std::string& what, const place& at) {
     if (is_reserved_)
-      holds(at, "the " + what +
-                    " is new, within the reserved width; an old program refuses a message that holds it, and reads all "
-                    "others");
+      add_harmless(
+          at, "the " + what +
+                  " is new, within the reserved width; an old program refuses a message that holds it, and reads all "
+                  "others");
     else
-      breaks(at, "the " + what + " is new, and an old program refuses it");
+      add_breaking(at, "the " + what + " is new, and an old program refuses it");
   }
 
   void appended(const member_node& member, const place& at) {
     if (!can_grow_)
-      breaks(at, "it was appended to a struct that is not extensible, so an old program cannot skip it");
-    else if (member.before_flags)
-      breaks(at, "it was appended with before_flags, so it travels ahead of the old members");
+      add_breaking(at, "it was appended to a struct that is not extensible, so an old program cannot skip it");
+    else if (member.options.before_flags)
+      add_breaking(at, "it was appended with before_flags, so it travels ahead of the old members");
     else if (at.is_key)
-      breaks(at, "it was appended to a key, so an old program may find keys repeated or out of order");
+      add_breaking(at, "it was appended to a key, so an old program may find keys repeated or out of order");
     else
-      holds(at, "it was appended to an extensible struct; old programs skip it, and new ones fill in its default");
+      add_harmless(at,
+                   "it was appended to an extensible struct; old programs skip it, and new ones fill in its default");
   }
 
   void compare_messages(const place& root) {
     const auto compare = [&](std::size_t i, const place& at) {
-      const auto side_of = [i](const detail::schema& source) {
-        const datum& json = source.is_set ? element(source.document, "messages", i) : source.document;
-        return side{source.messages[i].value, &child(json, "value")};
-      };
       if (old_->messages[i].packed != now_->messages[i].packed)
-        breaks(at, now_->messages[i].packed ? "it changed from byte-aligned to bit-packed"
-                                            : "it changed from bit-packed to byte-aligned");
-      told_.emplace(old_->messages[i].name, now_->messages[i].name);
-      compare_values(side_of(*old_), side_of(*now_), at);
+        add_breaking(at, now_->messages[i].packed ? "it changed from byte-aligned to bit-packed"
+                                                  : "it changed from bit-packed to byte-aligned");
+      renamed_.emplace(old_->messages[i].name, now_->messages[i].name);
+      compare_values(*old_->messages[i].value, *now_->messages[i].value, at);
     };
     if (now_->is_set && old_->name != now_->name && now_->name.find('<') == std::string::npos)
-      holds(root, "the set was renamed from " + old_->name + "; names do not travel");
+      add_harmless(root, "the set was renamed from " + old_->name + "; names do not travel");
     pair_up(old_->messages, now_->messages, {}, compare);
   }
 
   /// Returns false if the two differ here, as against in a value that they hold.
-  bool compare_values(side old, side now, const place& at) {
-    const node& a = *old.type;
-    const node& b = *now.type;
-    if (const std::string change = encoding_change(a, *old.json, b, *now.json); !change.empty()) {
-      breaks(at, change);
+  bool compare_values(const node& a, const node& b, const place& at) {
+    if (const std::string change = encoding_change(a, b); !change.empty()) {
+      add_breaking(at, change);
       return false;
     }
-    if (a.name != b.name && told_.emplace(a.name, b.name).second)
-      holds(at, "its type was renamed from " + a.name + " to " + b.name + "; names do not travel");
+    if (a.name != b.name && renamed_.emplace(a.name, b.name).second)
+      add_harmless(at, "its type was renamed from " + a.name + " to " + b.name + "; names do not travel");
     if (a.type == kind::structure) {
-      if (seen_.size() <= most_pairs && seen_.emplace(&a, &b, at.is_key).second)
-        structs_.emplace_back(side{&a, old_types_.at(a.name)}, side{&b, now_types_.at(b.name)}, at);
+      if (seen_.size() <= most_pairs && seen_.emplace(&a, &b, at.is_key).second) structs_.emplace_back(&a, &b, at);
       return true;
     }
-    if (a.type == kind::memcpy) structs_.emplace_back(old, now, at);
+    if (a.type == kind::memcpy) structs_.emplace_back(&a, &b, at);
     if (has_moved_alternative(a, b))
-      breaks(at, "its alternatives changed places, and the wire has only places, not names");
-    is_reserved_ = has_reserved_width(a, *old.json);
+      add_breaking(at, "its alternatives changed places, and the wire has only places, not names");
+    is_reserved_ = has_reserved_width(a);
     for (std::size_t i = a.alternatives.size(); i < b.alternatives.size(); ++i)
       gained("alternative", at.then('<' + std::to_string(i) + '>'));
     pair_up(a.enumerators, b.enumerators, at, [&](std::size_t i, const place& inner) {
-      if (a.enumerators[i].value != b.enumerators[i].value) breaks(inner, "the enumerator's value changed");
+      if (a.enumerators[i].value != b.enumerators[i].value) add_breaking(inner, "the enumerator's value changed");
     });
     pair_up_components(a, b, at);
-    return compare_parts(old, now, at);
+    return compare_parts(a, b, at);
   }
 
   void pair_up_components(const node& a, const node& b, const place& at) {
     if (a.components == b.components) return;
     if (std::is_permutation(a.components.begin(), a.components.end(), b.components.begin(), b.components.end()))
-      breaks(at, "its components changed places");
+      add_breaking(at, "its components changed places");
     else
-      holds(at, "its components were renamed; names do not travel");
+      add_harmless(at, "its components were renamed; names do not travel");
   }
 
-  bool compare_parts(side old, side now, const place& at) {
-    const node& a = *old.type;
-    const node& b = *now.type;
-    const auto part = [&](const node* node::* which, const char* key, const place& inner) {
-      return a.*which == nullptr ||
-             compare_values({a.*which, &child(*old.json, key)}, {b.*which, &child(*now.json, key)}, inner);
+  bool compare_parts(const node& a, const node& b, const place& at) {
+    bool is_same = true;
+    const auto compare = [&](const node* old, const node* now, const place& inner) {
+      if (old != nullptr && !compare_values(*old, *now, inner)) is_same = false;
     };
-    const bool has_elements = a.type == kind::array || a.type == kind::list;
-    bool is_same = part(&node::count, "count", at.then(" (count)"));
-    is_same = part(&node::key, "key", {at.then(" (key)").path, true}) && is_same;
-    is_same =
-        part(&node::value, has_elements ? "element" : "value", has_elements || a.key != nullptr ? at.then("[]") : at) &&
-        is_same;
-    for (std::size_t i = 0; i < a.alternatives.size(); ++i) {
-      const auto side_of = [i](side whole) {
-        return side{whole.type->alternatives[i], &child(element(*whole.json, "alternatives", i), "value")};
-      };
-      is_same = compare_values(side_of(old), side_of(now), at.then('<' + std::to_string(i) + '>')) && is_same;
-    }
+    compare(a.count, b.count, at.then(" (count)"));
+    compare(a.key, b.key, {at.then(" (key)").path, true});
+    compare(a.value, b.value, a.is_container() ? at.then("[]") : at);
+    for (std::size_t i = 0; i < a.alternatives.size(); ++i)
+      compare(a.alternatives[i], b.alternatives[i], at.then('<' + std::to_string(i) + '>'));
     return is_same;
   }
 
-  void compare_struct(side old, side now, const place& at) {
-    const node& a = *old.type;
-    const node& b = *now.type;
+  void compare_struct(const node& a, const node& b, const place& at) {
     if (a.flag_bits != b.flag_bits)
-      breaks(at, "its flag word changed from " + std::to_string(a.flag_bits) + " to " + std::to_string(b.flag_bits) +
-                     " bits");
+      add_breaking(at, "its flag word changed from " + std::to_string(a.flag_bits) + " to " +
+                           std::to_string(b.flag_bits) + " bits");
     can_grow_ = a.extensible;
     pair_up(a.members, b.members, at, [&](std::size_t i, const place& inner) {
       const member_node& before = a.members[i];
       const member_node& after = b.members[i];
       if (const std::string change = presence_change(a, before, b, after); !change.empty()) {
-        breaks(inner, change);
+        add_breaking(inner, change);
         return;
       }
       if (before.predicates != after.predicates)
-        holds(inner, "its predicates changed; only the writer runs them, and the flag tells any reader");
-      const auto side_of = [i](side whole) {
-        return side{whole.type->members[i].value, &child(element(*whole.json, "members", i), "value")};
-      };
-      if (before.value != nullptr && !compare_values(side_of(old), side_of(now), inner)) return;
+        add_harmless(inner, "its predicates changed; only the writer runs them, and the flag tells any reader");
+      if (before.value != nullptr && !compare_values(*before.value, *after.value, inner)) return;
       if (!hash_of(*old_).empty() && hash_of(*old_) == hash_of(*now_) && is_default_newly_kept(before, after)) return;
-      if (const std::string change = default_change(a, before, after); !change.empty()) breaks(inner, change);
+      if (const std::string change = default_change(a, before, after); !change.empty()) add_breaking(inner, change);
     });
   }
 
   const detail::schema* old_;
   const detail::schema* now_;
-  std::map<std::string, const datum*> old_types_;
-  std::map<std::string, const datum*> now_types_;
-  std::deque<std::tuple<side, side, place>> structs_;
+  std::deque<std::tuple<const node*, const node*, place>> structs_;
   std::set<std::tuple<const node*, const node*, bool>> seen_;
-  std::set<std::pair<std::string, std::string>> told_;  // Renamed types, which are reported once.
+  std::set<std::pair<std::string, std::string>> renamed_;  // Renamed types, which are reported once.
   std::vector<std::string> breaking_;
   std::vector<std::string> harmless_;
   bool can_grow_ = false;     // Of the struct that is being compared.

@@ -9,6 +9,7 @@
 #include <tuple>
 #include <utility>
 
+#include "inspect/placement.hpp"
 #include "inspect/text.hpp"
 
 namespace bitflect::tool {
@@ -17,8 +18,6 @@ namespace {
 using detail::datum;
 using detail::member_node;
 using detail::node;
-
-const datum nothing{};
 
 /// Whether its width follows from how many alternatives, enumerators or flags it has.
 bool has_index(const node& type) {
@@ -87,23 +86,20 @@ bool is_same_value(const datum& a, const datum& b) {
 /// Flags go by the members that own them, as appending to an extensible struct can change their numbers.
 auto presence_of(const node& parent, const member_node& member) {
   std::set<std::pair<std::size_t, bool>> conditions;
-  for (const detail::flag_test& test : member.conditions) conditions.emplace(parent.owners[test.flag], test.wanted);
-  const bool has_word = !parent.extensible;
-  return std::tuple(member.presence, member.has_flag() ? parent.owners[member.flag] : detail::none, conditions,
-                    member.same_as, member.inverted, has_word && member.is_inline, has_word && member.is_leading);
+  for (std::size_t c = 0; c < member.conditions.size(); ++c)
+    conditions.emplace(parent.flags[member.conditions.flag(c)].owner, member.conditions.wanted(c));
+  // Where its own flag travels, and the bit that says that the flag is clear.
+  std::tuple<bool, bool, std::uint64_t> own_flag;
+  if (member.owns_flag()) {
+    const detail::step& flags = parent.flags[member.flag].sent_by;
+    own_flag = {flags.is_word(), parent.is_part_of_member(flags),
+                flags.translate(0) >> (member.flag - flags.flag) & 1U};
+  }
+  return std::tuple(member.presence, member.has_flag() ? parent.flags[member.flag].owner : detail::none, conditions,
+                    member.same_as, own_flag);
 }
 
 }  // namespace
-
-const datum& child(const datum& object, const char* key) {
-  const datum* const found = object.find(key);
-  return found != nullptr ? *found : nothing;
-}
-
-const datum& element(const datum& object, const char* key, std::size_t index) {
-  const datum& list = child(object, key);
-  return index < list.items.size() ? list.items[index] : nothing;
-}
 
 bool has_moved_alternative(const node& old, const node& now) {
   std::set<std::string_view> names;
@@ -121,12 +117,12 @@ bool is_default_newly_kept(const member_node& old, const member_node& now) {
   return !now.default_code[1] || (now.presence != detail::rule::engaged && now.presence != detail::rule::non_empty);
 }
 
-bool has_reserved_width(const node& type, const datum& json) {
+bool has_reserved_width(const node& type) {
   if (type.type == detail::kind::flags) return !type.full_width && std::cmp_less(std::popcount(type.hi), type.bits);
-  return has_index(type) && json.find("bits") != nullptr;
+  return has_index(type) && type.json->find("bits") != nullptr;
 }
 
-std::string encoding_change(const node& old, const datum& old_json, const node& now, const datum& now_json) {
+std::string encoding_change(const node& old, const node& now) {
   const auto whole = [&] { return from_to("encoding", detail::encoding_text(old), detail::encoding_text(now)); };
   if (old.type != now.type || old.extensible != now.extensible) return whole();
   if (std::string change = width_change(old, now); !change.empty()) return change;
@@ -134,11 +130,11 @@ std::string encoding_change(const node& old, const datum& old_json, const node& 
   if (old.type == detail::kind::structure) return "";
   if (old.type == detail::kind::opaque && old.name != now.name)
     return whole() + ", and a schema cannot see inside either";
-  for (const datum* json : {&old_json, &now_json}) {
+  for (const datum* json : {old.json, now.json}) {
     for (const datum& fact : json->items) {
       if (!is_wire_fact(old, fact)) continue;
-      const datum& before = child(old_json, fact.key.c_str());
-      const datum& after = child(now_json, fact.key.c_str());
+      const datum& before = child(*old.json, fact.key);
+      const datum& after = child(*now.json, fact.key);
       if (is_same_fact(before, after)) continue;
       const bool shows = detail::encoding_text(old) != detail::encoding_text(now) && old.enumerators.empty();
       return shows ? whole() : from_to('"' + fact.key + '"', shown(before), shown(after));
@@ -154,12 +150,14 @@ std::string presence_change(const node& old_parent, const member_node& old, cons
     const std::string after = detail::presence_text(now_parent, now);
     return before != after ? from_to("presence rule", before, after) : "a flag that it uses has moved";
   }
-  if (!old_parent.extensible && old.flag != now.flag && (old.is_leading || !old.is_inline) &&
-      old.presence != detail::rule::gated)
+  if (old.owns_flag() && old.flag != now.flag && !old_parent.is_part_of_member(old_parent.flags[old.flag].sent_by))
     return from_to("flag", "bit " + std::to_string(old.flag), "bit " + std::to_string(now.flag));
-  for (const auto& [option, is_on] :
-       {std::pair{"before_flags", &member_node::before_flags}, {"echo", &member_node::echo}})
-    if (old.*is_on != now.*is_on) return std::string(option) + (now.*is_on ? " was added" : " was removed");
+  const auto added_or_removed = [](const std::string& option, bool is_on) {
+    return option + (is_on ? " was added" : " was removed");
+  };
+  if (old.options.before_flags != now.options.before_flags)
+    return added_or_removed("before_flags", now.options.before_flags);
+  if (old.echo != now.echo) return added_or_removed("echo", now.echo);
   if (old.padding != now.padding) return "the padding ahead of it changed";
   return old.refuses_default != now.refuses_default ? "only one version refuses a payload that holds the default" : "";
 }
@@ -167,7 +165,7 @@ std::string presence_change(const node& old_parent, const member_node& old, cons
 std::string default_change(const node& old_parent, const member_node& old, const member_node& now) {
   const bool is_stored = old.presence == detail::rule::differs || old.presence == detail::rule::gated ||
                          (old.presence == detail::rule::predicate && old.same_as == detail::none);
-  if (!is_stored && old.conditions.empty() && !old_parent.extensible) return "";
+  if (!is_stored && old.conditions.size() == 0 && !old_parent.extensible) return "";
   const datum unset = old.value == nullptr ? datum::of(false) : datum{};
   const datum& before = old.default_value ? *old.default_value : unset;
   const datum& after = now.default_value ? *now.default_value : unset;

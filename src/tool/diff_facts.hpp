@@ -1,20 +1,14 @@
 // What changed in one node or one member. Each test gives a reason, or nothing if the wire is the same.
 #pragma once
 
-#include <cstddef>
 #include <string>
 
 #include "inspect/schema.hpp"
 
 namespace bitflect::tool {
 
-/// Null JSON if there is none.
-const detail::datum& child(const detail::datum& object, const char* key);
-const detail::datum& element(const detail::datum& object, const char* key, std::size_t index);
-
 /// Leaves the values that the nodes hold to the caller. If it finds nothing, both have the same parts.
-std::string encoding_change(const detail::node& old, const detail::datum& old_json, const detail::node& now,
-                            const detail::datum& now_json);
+std::string encoding_change(const detail::node& old, const detail::node& now);
 
 std::string presence_change(const detail::node& old_parent, const detail::member_node& old,
                             const detail::node& now_parent, const detail::member_node& now);
@@ -30,6 +24,6 @@ bool has_moved_alternative(const detail::node& old, const detail::node& now);
 bool is_default_newly_kept(const detail::member_node& old, const detail::member_node& now);
 
 /// Whether `reserve_bits` has fixed the width of a choice, an enum or a flag set.
-bool has_reserved_width(const detail::node& type, const detail::datum& json);
+bool has_reserved_width(const detail::node& type);
 
 }  // namespace bitflect::tool

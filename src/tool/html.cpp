@@ -10,13 +10,14 @@
 #include <utility>
 
 #include "html_style.hpp"
-#include "inspect/site.hpp"
 #include "inspect/text.hpp"
 
 namespace bitflect::tool {
 namespace {
 
 using detail::fixed_text;
+using detail::member_text;
+using detail::size_text;
 using std::to_string;
 
 std::string escaped(std::string_view text) {
@@ -112,10 +113,6 @@ std::string axis_label(std::uint64_t x, std::uint64_t y, std::uint64_t byte) {
   return "<text class=\"axis\"" + numbers({{"x", x}, {"y", y}}) + '>' + to_string(byte) + "</text>";
 }
 
-std::string member_text(const explanation::range& part) {
-  return part.path + (part.role.empty() ? "" : " (" + part.role + ')');
-}
-
 /// One box for each row that the range touches. Each is an <svg>, which clips its text.
 std::string range_boxes(const explanation::range& part, const palette& colours) {
   auto [colour, label] = colours.find(part.path);
@@ -205,12 +202,11 @@ std::string advice(const bandwidth_profile& profile) {
 }
 
 std::string layout_table(const type_layout& layout) {
-  const auto size_cell = [](std::uint64_t bits) { return number_cell(bits == unbounded ? "any" : to_string(bits)); };
   std::string rows;
   for (const type_layout::row& next : layout.rows)
     rows += tag("tr", cell(code(next.path)) + number_cell(next.flag ? to_string(*next.flag) : "") +
-                          cell(escaped(next.presence)) + cell(escaped(next.encoding)) + size_cell(next.least_bits) +
-                          size_cell(next.most_bits)) +
+                          cell(escaped(next.presence)) + cell(escaped(next.encoding)) +
+                          number_cell(size_text(next.least_bits)) + number_cell(size_text(next.most_bits))) +
             '\n';
   return section("Layout", table({"member", "#flag", "presence", "encoding", "#least bits", "#most bits"}, rows));
 }

@@ -107,10 +107,9 @@ bitflect::error refusing(auto work) {
 
 /// A count of elements that take no bits is held to a bound of its own, far above the fuzzer's memory limit.
 bool has_free_elements(const detail::schema& source) {
-  detail::size_finder sizes;
+  detail::size_finder sizes(source);
   return std::ranges::any_of(source.nodes, [&](const detail::node& type) {
-    return type.type >= detail::kind::array && type.type <= detail::kind::map &&
-           sizes.of(type.key != nullptr ? *type.key : *type.value, source, true).least == 0;
+    return type.is_container() && sizes.of(type.key != nullptr ? *type.key : *type.value, true).least == 0;
   });
 }
 

@@ -1,0 +1,21 @@
+// The options that give a member its place on the wire: loading them, making steps of them, and showing them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "json_fields.hpp"
+#include "schema.hpp"
+
+namespace bitflect::detail {
+
+/// `count` is the number of members in the struct.
+void load_placement(const json_fields& from, std::size_t count, member_placement& to);
+
+/// Checks that the members are as sound as `step_builder` needs them, and then fills in the flags and the steps.
+void build_steps(const json_fields& from, node& to);
+
+/// Such as "omit_default, when alive".
+std::string presence_text(const node& parent, const member_node& member);
+
+}  // namespace bitflect::detail
