@@ -52,8 +52,7 @@ bool write_token(schema_output& out, const datum& value) {
 bool decode_units(std::u32string_view units, unsigned bits, std::string& text) {
   for (std::size_t i = 0; i < units.size(); ++i) {
     char32_t next = units[i];
-    if (bits == 16 && next >> 10U == 0xd800 >> 10U && i + 1 < units.size() && units[i + 1] >> 10U == 0xdc00 >> 10U)
-      next = ((next - 0xd7c0) << 10U) + (units[++i] & 0x3ffU);
+    if (bits == 16 && is_surrogate(next) && i + 1 < units.size()) next = join_surrogates(next, units[++i]);
     if (next > 0x10ffff || is_surrogate(next)) return false;
     std::array<unsigned char, 4> bytes{narrow<unsigned char>(next)};
     text.append(reinterpret_cast<const char*>(bytes.data()), bits == 8 ? 1 : put_utf8(next, bytes));
@@ -88,8 +87,8 @@ datum units_of(const datum& value, unsigned bits) {
       rest = rest.subspan(1);
     }
     if (bits == 16 && next >= 0x10000) {
-      units.push(datum::of(0xd7c0 + (next >> 10U)));
-      next = 0xdc00 + (next & 0x3ffU);
+      units.push(datum::of(high_surrogate_of(next)));
+      next = low_surrogate_of(next);
     }
     units.push(datum::of(next));
   }

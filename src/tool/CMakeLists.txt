@@ -6,21 +6,32 @@ find_path(cli11_dir CLI/CLI.hpp PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} 
 # With its slash, a default folder would not be recognised as one.
 string(REGEX REPLACE "/$" "" json_dir "${json_dir}")
 string(REGEX REPLACE "/$" "" cli11_dir "${cli11_dir}")
+find_package(Iconv QUIET)
 
 # All but the command line, for the tests and the fuzzer too.
-if(json_dir)
-  file(GLOB parts CONFIGURE_DEPENDS *.cpp)
+if(json_dir AND Iconv_FOUND)
+  file(GLOB_RECURSE parts CONFIGURE_DEPENDS *.cpp)
   list(FILTER parts EXCLUDE REGEX "/main\\.cpp$")
   add_library(bitflect_tool_parts STATIC EXCLUDE_FROM_ALL ${parts})
   target_include_directories(bitflect_tool_parts PUBLIC "${PROJECT_SOURCE_DIR}/src")
   target_include_directories(bitflect_tool_parts SYSTEM PRIVATE "${json_dir}")
-  target_link_libraries(bitflect_tool_parts PUBLIC bitflect::bitflect)
+  target_link_libraries(bitflect_tool_parts PUBLIC bitflect::bitflect PRIVATE Iconv::Iconv)
+
+  # A file in another language becomes a string literal, which the C++ gets with `#include "wire.cs.inc"`.
+  file(GLOB_RECURSE embedded CONFIGURE_DEPENDS *.cs *.css)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded})
+  foreach(path IN LISTS embedded)
+    cmake_path(GET path FILENAME name)
+    file(READ "${path}" content)
+    file(CONFIGURE OUTPUT "embedded/${name}.inc" CONTENT "R\"embedded(@content@)embedded\"\n" @ONLY)
+  endforeach()
+  target_include_directories(bitflect_tool_parts PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 endif()
 
 if(NOT BITFLECT_TOOL)
   return()
-elseif(NOT json_dir OR NOT cli11_dir)
-  message(STATUS "The bitflect tool is skipped: it needs CLI11 and nlohmann/json "
+elseif(NOT TARGET bitflect_tool_parts OR NOT cli11_dir)
+  message(STATUS "The bitflect tool is skipped: it needs CLI11, nlohmann/json and iconv "
     "(on Debian: libcli11-dev nlohmann-json3-dev; ./dev tool gets them)")
   return()
 endif()

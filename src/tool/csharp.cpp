@@ -7,7 +7,6 @@
 
 #include "csharp_payload.hpp"
 #include "csharp_types.hpp"
-#include "csharp_wire.hpp"
 #include "inspect/placement.hpp"
 #include "inspect/text.hpp"
 
@@ -257,10 +256,12 @@ void write_ids(const detail::schema& source, const type_table& types, source_tex
 }
 
 void write_helpers(const type_table& types, source_text& out) {
-  out.open("public static class " + types.helper_name());
-  for (std::string_view rest = wire_helpers; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1))
+  constexpr std::string_view file =
+#include "wire.cs.inc"
+      ;
+  out.line("public static class " + types.helper_name());
+  for (std::string_view rest = file.substr(file.find('{')); !rest.empty(); rest.remove_prefix(rest.find('\n') + 1))
     out.line(std::string(rest.substr(0, rest.find('\n'))));
-  out.close();
 }
 
 }  // namespace

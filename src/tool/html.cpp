@@ -9,7 +9,8 @@
 #include <string_view>
 #include <utility>
 
-#include "html_style.hpp"
+#include <bitflect/inspect/datum.hpp>
+
 #include "inspect/text.hpp"
 
 namespace bitflect::tool {
@@ -19,6 +20,10 @@ using detail::fixed_text;
 using detail::member_text;
 using detail::size_text;
 using std::to_string;
+
+constexpr const char* style_sheet =
+#include "report.css.inc"
+    ;
 
 std::string escaped(std::string_view text) {
   constexpr std::size_t longest = 500;
@@ -219,7 +224,7 @@ std::string html_report(const bandwidth_profile& profile, const type_layout& lay
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 )" + tag("title", escaped(profile.title)) +
-         tag("style", std::string(html_style)) + "</head><body>\n" +
+         tag("style", '\n' + std::string(style_sheet)) + "</head><body>\n" +
          tag("h1", tag("small", "bitflect bandwidth profile") + escaped(profile.title)) + figures(profile) +
          bit_map(sample, colours) + members(profile, colours) + advice(profile) + layout_table(layout) +
          "</body></html>\n";

@@ -2,8 +2,10 @@
 #include "text_reader.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cstdint>
 #include <span>
+
+#include <iconv.h>
 
 #include <bitflect/core/text.hpp>
 
@@ -12,34 +14,28 @@
 namespace bitflect::tool {
 namespace {
 
-std::string from_utf16(std::string_view units, bool is_big_endian) {
-  std::string text;
-  const auto refusal = [&](const char* cause) { return bad_input(place_in(text, text.size()), cause); };
-  const auto take_unit = [&] {
-    if (units.size() < 2) throw refusal("the UTF-16 text ends inside a character");
-    const auto byte = [&](bool second) { return char32_t{static_cast<unsigned char>(units[second ? 1 : 0])}; };
-    const char32_t unit = byte(!is_big_endian) << 8U | byte(is_big_endian);
-    units.remove_prefix(2);
-    return unit;
-  };
-  while (!units.empty()) {
-    char32_t character = take_unit();
-    if (detail::is_surrogate(character)) {
-      const char32_t low = take_unit();
-      if (character >= 0xdc00 || low < 0xdc00 || low > 0xdfff) throw refusal("half of a UTF-16 pair is missing");
-      character = 0x10000 + ((character - 0xd800) << 10U) + (low - 0xdc00);
-    }
-    std::array<unsigned char, 4> bytes{};
-    text.append(reinterpret_cast<const char*>(bytes.data()), detail::put_utf8(character, bytes));
-  }
-  return text;
+std::string from_utf16(std::string units, bool is_big_endian) {
+  // Two bytes of UTF-16 become at most three of UTF-8.
+  std::string text(units.size() / 2 * 3, '\0');
+  char* from = units.data();
+  char* to = text.data();
+  std::size_t left = units.size();
+  std::size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", is_big_endian ? "UTF-16BE" : "UTF-16LE");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) throw std::runtime_error("this system cannot convert UTF-16");
+  iconv(converter, &from, &left, &to, &room);
+  iconv_close(converter);
+  text.resize(text.size() - room);
+  if (left == 0) return text;
+  throw bad_input(place_in(text, text.size()),
+                  left < 4 ? "the UTF-16 text ends inside a character" : "half of a UTF-16 pair is missing");
 }
 
 }  // namespace
 
 std::string utf8_text(std::string_view file) {
   const bool is_utf16 = file.starts_with("\xff\xfe") || file.starts_with("\xfe\xff");
-  std::string text = is_utf16 ? from_utf16(file.substr(2), file[0] == '\xfe') : std::string(file);
+  std::string text = is_utf16 ? from_utf16(std::string(file.substr(2)), file[0] == '\xfe') : std::string(file);
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   const std::size_t good = std::min(detail::valid_utf8_prefix(std::as_bytes(std::span(text))), text.find('\0'));
   if (good != text.size())

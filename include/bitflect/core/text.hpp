@@ -1,4 +1,4 @@
-// What is well-formed UTF-8.
+// What is well-formed UTF-8, and the surrogate pairs of UTF-16.
 #pragma once
 
 #include <array>
@@ -17,6 +17,16 @@ char32_t take_utf8(std::span<const std::byte>& text) noexcept;
 std::size_t put_utf8(char32_t character, std::array<unsigned char, 4>& bytes) noexcept;
 
 constexpr bool is_surrogate(char32_t unit) noexcept { return unit >> 11U == 0xd800 >> 11U; }
+
+/// A character from U+10000 on takes two UTF-16 code units: a high surrogate, and then a low one.
+constexpr char32_t high_surrogate_of(char32_t character) noexcept { return 0xd7c0 + (character >> 10U); }
+constexpr char32_t low_surrogate_of(char32_t character) noexcept { return 0xdc00 + (character & 0x3ffU); }
+
+/// Gives `not_a_character` unless the two are such a pair.
+constexpr char32_t join_surrogates(char32_t high, char32_t low) noexcept {
+  if (high >> 10U != 0xd800 >> 10U || low >> 10U != 0xdc00 >> 10U) return not_a_character;
+  return ((high - 0xd7c0) << 10U) + (low & 0x3ffU);
+}
 
 /// The length of the well-formed part at the start.
 std::size_t valid_utf8_prefix(std::span<const std::byte> text) noexcept;
