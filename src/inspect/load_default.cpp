@@ -31,8 +31,7 @@ class default_reader {
   /// The value must have the form of its type, and no more.
   bool read_unchecked(const node& type, datum& value) {
     if (type.type == kind::opaque && value.type == form::text && !value.items.empty()) return true;
-    if (type.type == kind::boolean || type.type == kind::net_token || type.type == kind::opaque ||
-        type.type == kind::choice)
+    if (type.type == kind::boolean || type.type == kind::net_token || type.type == kind::opaque)
       return refuse_form(cursor, "a value that the member can send", value);
     if (type.type == kind::flags && value.type == form::list)
       return each(value, [&](datum& flag) { return read_unchecked(type, flag); });
@@ -40,6 +39,11 @@ class default_reader {
     if (type.type < kind::unit_vector) return real_from(cursor, datum(value), is_single(type), value);
     if (type.type <= kind::net_quat) return read_vector(type, value);
     if (type.type == kind::optional) return value.is_null() || read_present(*type.value, value);
+    if (type.type == kind::choice) {
+      const node* const held = alternative_of(cursor, type, value);
+      if (held != nullptr && value.items[0].key != "type") std::swap(value.items[0], value.items[1]);
+      return held != nullptr && read(*held, value.items[1]);
+    }
     if (type.is_record()) return read_members(type, value);
     return type.is_text || type.type < kind::optional ? read_text(type, value) : read_elements(type, value);
   }

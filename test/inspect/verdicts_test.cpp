@@ -11,6 +11,8 @@
 
 #include <doctest/doctest.h>
 
+#include <bitflect/unity.hpp>
+
 #include "support/schema.hpp"
 
 namespace inspect_verdicts {
@@ -56,6 +58,37 @@ struct gun {
 };
 BITFLECT_STRUCT((gun, extensible), (ammo, range(0, 100), clamp), (reach, quantize(0, 100, 0.5)), held,
                 (name, max_size(3)));
+
+struct hand {
+  std::variant<bool, slot> held = slot{};
+};
+BITFLECT_STRUCT((hand, extensible), held);
+
+enum class side : std::uint8_t { left = 1, right };
+BOOST_DESCRIBE_ENUM(side, left, right)
+
+struct grip {
+  side used{};
+  std::int32_t force = 5;
+};
+BITFLECT_STRUCT((grip, bitflect::unity::by_memcpy), used, force);
+
+struct glove {
+  grip held;
+};
+BITFLECT_STRUCT(glove, (held, omit_default));
+
+struct lamp {
+  bool on = false;
+  bool bright = true;
+  std::uint8_t level = 0;
+};
+BITFLECT_STRUCT(lamp, on, (bright, when("on")), (level, range(0, 7), clamp));
+
+struct room {
+  lamp light;
+};
+BITFLECT_STRUCT(room, (light, omit_default));
 
 struct clip {
   int ammo = -1;
@@ -108,6 +141,21 @@ TEST_CASE("by schema, keys have the standard library's order and a bit-field has
 TEST_CASE("a schema keeps a default that its member cannot send") {
   const support::json_codec codec(bitflect::schema_json<gun>());
   CHECK(codec.decode("00") == R"({"ammo": -1, "reach": 1e+09, "held": {"index": -1}, "name": "too long"})");
+}
+
+TEST_CASE("a schema keeps a default that cannot be sent inside a variant or a by_memcpy struct") {
+  CHECK(support::json_codec(bitflect::schema_json<hand>()).decode("00") ==
+        R"({"held": {"type": 1, "value": {"index": -1}}})");
+  const support::json_codec codec(bitflect::schema_json<glove, bitflect::unity::ngo>());
+  CHECK(codec.encode(R"({"held": {"used": 0, "force": 5}})") == "00000000");
+}
+
+TEST_CASE("in a default, a flag that its condition leaves out is clear") {
+  for (const char* digits : {"00", "01", "03", "05", "07"}) {
+    CAPTURE(digits);
+    room got;
+    CHECK(bitflect::explain<room>(from_hex(digits)).code == bitflect::decode(from_hex(digits), got).error().code);
+  }
 }
 
 TEST_CASE("by schema, a value at the end of a range is not a default beyond it") {

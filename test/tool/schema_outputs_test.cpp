@@ -28,14 +28,25 @@ constexpr const char* original = R"({"format": "bitflect-schema", "version": 1, 
         "count": {"kind": "integer", "bits": 32}, "element": {"type": "Move"}}}]},
     "Save": {"extensible": true, "members": [{"name": "hard", "presence": "bool", "flag": 0}]}}})";
 
-std::shared_ptr<const bitflect::detail::schema> edited(edits changes) {
+std::string edited_text(edits changes) {
   std::string text = original;
   for (const auto& [from, to] : changes) {
     REQUIRE(text.find(from) != std::string::npos);
     for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
       text.replace(at, from.size(), to);
   }
-  return support::loaded(text);
+  return text;
+}
+
+std::shared_ptr<const bitflect::detail::schema> edited(edits changes) { return support::loaded(edited_text(changes)); }
+
+/// The verdict and the first reason, when the member `Save.hard` changes from one encoding to another.
+std::string change_between(const std::string& old, const std::string& now) {
+  const auto with = [](const std::string& node) {
+    return edited({{R"("presence": "bool", "flag": 0)", R"("presence": "always", "value": {)" + node + '}'}});
+  };
+  const auto [result, reasons] = bitflect::tool::diff_schemas(*with(old), *with(now));
+  return (result == verdict::breaking ? "breaking " : "") + (reasons.empty() ? "" : reasons[0]);
 }
 
 void check_diff(edits changes, verdict wanted, const std::string& start) {
@@ -51,11 +62,7 @@ constexpr const char* new_member = R"(, {"name": "z", "presence": "always", "val
 
 TEST_CASE("a new alternative that widens an index is breaking, unless the width was reserved") {
   const auto compare = [](const std::string& node, const std::string& added) {
-    const auto with = [&](const std::string& more) {
-      return edited({{R"("presence": "bool", "flag": 0)", R"("presence": "always", "value": {)" + node + more + "]}"}});
-    };
-    const auto [result, reasons] = bitflect::tool::diff_schemas(*with(""), *with(", " + added));
-    return (result == verdict::breaking ? "breaking " : "") + reasons.at(0);
+    return change_between(node + ']', node + ", " + added + ']');
   };
   for (const auto& [node, added] :
        {std::pair<std::string, std::string>{R"("kind": "choice", "alternatives": [{"value": {"kind": "half"}})",
@@ -68,6 +75,55 @@ TEST_CASE("a new alternative that widens an index is breaking, unless the width 
     CHECK(reserved.starts_with("Save.hard"));
     CHECK(reserved.find("an old program refuses a message that holds it") != std::string::npos);
   }
+}
+
+TEST_CASE("a flag set may grow only at its top, and within a reserved width") {
+  const auto flags = [](int bits, std::initializer_list<int> values) {
+    std::string listed;
+    int mask = 0;
+    for (const int value : values) {
+      const std::string number = std::to_string(value);
+      listed.append(mask == 0 ? "" : ", ").append(R"({"name": "f)" + number).append(R"(", "value": )" + number + '}');
+      mask |= value;
+    }
+    return R"("kind": "flags", "name": "F", "bits": )" + std::to_string(bits) + R"(, "mask": )" + std::to_string(mask) +
+           R"(, "enumerators": [)" + listed + ']';
+  };
+  CHECK(change_between(flags(2, {1, 2}), flags(3, {1, 2, 4}))
+            .starts_with("breaking Save.hard: its width changed from 2 to 3 bits"));
+  CHECK(change_between(flags(8, {1, 2}), flags(8, {1, 2, 4}))
+            .starts_with("Save.hard.f4: the enumerator is new, within the reserved width"));
+  CHECK(change_between(flags(8, {1, 4}), flags(8, {1, 4, 2}))
+            .starts_with("breaking Save.hard: a flag was removed, or added below"));
+}
+
+TEST_CASE("a change in the values that an unscoped enum can hold is breaking, if both schemas give them") {
+  const std::string plain = R"("kind": "integer", "bits": 32, "signed": true)";
+  const std::string small = plain + R"(, "least": 0, "most": 3)";
+  for (const char* other : {R"(, "least": 0, "most": 7)", R"(, "least": -4, "most": 3)"})
+    CHECK(change_between(small, plain + other)
+              .starts_with("breaking Save.hard: the values that its enum can hold changed"));
+  CHECK(change_between(small, small) == "");
+  CHECK(change_between(plain, small) == "");
+}
+
+TEST_CASE("the loader refuses flags and conditions that no type can have") {
+  const auto problem_with = [](edits changes) {
+    std::string problem;
+    CHECK(bitflect::detail::load_schema({support::parsed(edited_text(changes)), {}}, problem) == nullptr);
+    return problem;
+  };
+  const auto with_run = [&](const std::string& more) {
+    return problem_with({{R"("flag": 1})", R"("flag": 1, )" + more + '}'}});
+  };
+  std::string nine = R"({"flag": 0})";
+  for (int i = 1; i < 9; ++i) nine += R"(, {"flag": 0})";
+  CHECK(with_run(R"("conditions": [)" + nine + ']') == "types.Move.members[2].conditions: there are too many");
+  CHECK(with_run(R"("conditions": [{"flag": 1, "unless": true}])") ==
+        "types.Move.members: their conditions form a circle");
+  CHECK(with_run(R"("conditions": [{"flag": 2}])") == "types.Move.members: a flag belongs to none of them");
+  CHECK(with_run(R"("before_flags": true, "inline": true)").ends_with("a member with a flag cannot have it"));
+  CHECK(problem_with({{R"("flag": 0,)", R"("flag": 0, "inline": true,)"}}).ends_with("within the flag word"));
 }
 
 TEST_CASE("alternatives of one shape that swap places are breaking") {
@@ -170,8 +226,12 @@ TEST_CASE("the C# generator names what it cannot express") {
   refuses({unity, plain, {R"("integer", "bits": 8)", R"("half")"}}, "", "Move.x: half has no counterpart");
   refuses({unity, plain, {R"({"kind": "integer", "bits": 8}, "default": 1)", R"({"type": "Move"})"}}, "",
           "Move.x: a C# struct cannot hold itself");
-  refuses({unity, plain, {R"("flag": 1})", R"("flag": 1, "conditions": [{"flag": 1}]})"}}, "",
-          "Move.run: its conditions");
+  // No grid has a counterpart, so the generator never meets one that is too wide for a double to round.
+  refuses({unity,
+           plain,
+           {R"("integer", "bits": 8)",
+            R"("quantize", "lo": 0, "hi": 4503599627370496, "steps_below": 0, "steps_above": 4503599627370496)"}},
+          "", "Move.x: quantize(0, 4.5036e+15, 1) has no counterpart");
   refuses({unity, plain}, "A{}", "is not a C# namespace");
   CHECK(bitflect::tool::generate_csharp(*edited({unity, plain}), "").find("enum MessageId : byte") !=
         std::string::npos);

@@ -12,6 +12,7 @@
 #include <bitflect/codec/compare.hpp>
 #include <bitflect/codec/container/sequence.hpp>
 #include <bitflect/codec/value/custom.hpp>
+#include <bitflect/dialect/unity/memcpy.hpp>
 #include <bitflect/inspect/datum.hpp>
 #include <bitflect/plan/layout.hpp>
 
@@ -88,6 +89,20 @@ struct default_finder {
     }
   }
 
+  template <class T, class... Fields, class Indices>
+  bool find_parts(tag<memcpy_codec<T, Dialect, mp::mp_list<Fields...>, Indices>> /*codec*/,
+                  [[maybe_unused]] const T& value, datum& to) const {
+    to = {datum::form::list};
+    return (find<typename in_memory<field_type<Fields, T>, Dialect>::codec>(typename Fields::access{}(value),
+                                                                            to.push({})) &&
+            ...);
+  }
+
+  template <class T, class Inner>
+  bool find_parts(tag<unpacking_codec<T, Inner>> /*codec*/, const T& value, datum& to) const {
+    return find<Inner>(unpacked_struct<T>(value), to);
+  }
+
   template <class Codec, class T>
   bool find_parts(tag<Codec> /*codec*/, const T& value, datum& to) const {
     to = {datum::form::list};
@@ -104,6 +119,8 @@ struct default_finder {
                            Codec::traits::value(value);
                          }) {
       return find<typename Codec::inner>(Codec::traits::value(value), to);
+    } else if constexpr (requires { Codec::index_of(value); }) {
+      return find_alternative<Codec>(value, to);
     } else if constexpr (text<T>) {
       for (const auto unit : value) to.push(datum::of(bits_of(unit)));
       return true;
@@ -140,6 +157,20 @@ struct default_finder {
   template <class Codec, class T>
   bool find_present(const T& value, datum& to) const {
     return find<Codec>(value, is_nullable<Codec>() ? to.push({}) : to);
+  }
+
+  template <class Codec, class T>
+  bool find_alternative(const T& value, datum& to) const {
+    const std::size_t index = Codec::index_of(value);
+    datum held;
+    const auto find_held = [&]<class I>(I) {
+      using alternative = typename Codec::template alternative<I::value>;
+      return this->template find<alternative>(Codec::template held<I::value>(value), held);
+    };
+    if (index == none || !Codec::choice::visit(index, find_held)) return false;
+    to.add("type", datum::of(index));
+    to.add("value", std::move(held));
+    return true;
   }
 
   template <class Codec, class T, class Entry>
