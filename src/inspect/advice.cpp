@@ -1,15 +1,16 @@
 // Advice from a profile. Each saving is counted on the packets that were seen, as if that option alone were added.
+#include "advice.hpp"
+
 #include <cmath>
 #include <string>
 
-#include "site.hpp"
-#include "text.hpp"
+#include "report_text.hpp"
 
 namespace bitflect::detail {
 namespace {
 
 /// What one more flag adds to a struct.
-std::uint64_t flag_cost(const schema& source, const site& place) {
+std::uint64_t flag_cost(const schema& source, const member_figures& place) {
   const node& parent = *place.parent;
   if (place.packed) return parent.extensible || parent.flag_bits == parent.word_flags ? 1 : 0;
   const std::size_t room = 8 * bytes_for(parent.flag_bits);
@@ -19,7 +20,7 @@ std::uint64_t flag_cost(const schema& source, const site& place) {
 
 class adviser {
  public:
-  adviser(const site& place, bandwidth_profile& profile, bool is_set)
+  adviser(const member_figures& place, bandwidth_profile& profile, bool is_set)
       : place_(&place), profile_(&profile), is_set_(is_set) {}
 
   /// `before` and `after` are bits in all packets.
@@ -38,7 +39,7 @@ class adviser {
   [[nodiscard]] std::string unit() const { return is_set_ ? "packet" : "message"; }
 
  private:
-  const site* place_;
+  const member_figures* place_;
   bandwidth_profile* profile_;
   bool is_set_;
 };
@@ -49,22 +50,23 @@ std::string short_text(const datum& value) {
   return text.size() <= 24 ? text : "its default";
 }
 
-void advise_omitting(const schema& source, const site& place, const adviser& advice, std::uint64_t packets) {
+void advise_omitting(const schema& source, const member_figures& place, const adviser& advice, std::uint64_t packets) {
   const member_node* const member = place.member;
   if (member == nullptr || member->has_flag() || member->options.before_flags ||
-      place.parent->type != kind::structure || place.idle == 0)
+      place.parent->type != kind::structure || place.default_count == 0)
     return;
   const bool is_emptied = !member->default_value || *member->default_value == datum{datum::form::list} ||
                           *member->default_value == datum{datum::form::text};
-  const std::string often =
-      percent_text(place.idle, place.chances) + " of " + (place.chances == packets ? advice.unit() + 's' : "cases");
+  const std::string often = percent_text(place.default_count, place.chances) + " of " +
+                            (place.chances == packets ? advice.unit() + 's' : "cases");
   advice.suggest("is " + (is_emptied ? "empty" : short_text(*member->default_value)) + " in " + often,
-                 is_emptied ? "omit_empty" : "omit_default", place.idle_bits, flag_cost(source, place) * place.chances);
+                 is_emptied ? "omit_empty" : "omit_default", place.default_bits,
+                 flag_cost(source, place) * place.chances);
 }
 
 }  // namespace
 
-void advise(const schema& source, const site& place, const node* type, bandwidth_profile& profile) {
+void advise(const schema& source, const member_figures& place, const node* type, bandwidth_profile& profile) {
   if (type == nullptr || place.present == 0) return;
   const adviser advice(place, profile, source.is_set);
   advise_omitting(source, place, advice, profile.packets);

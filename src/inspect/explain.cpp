@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "codec.hpp"
-#include "text.hpp"
+#include "../schema/codec.hpp"
+#include "report_text.hpp"
 
 namespace bitflect {
 namespace detail {

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "leaves.hpp"
-#include "placement.hpp"
-#include "sizes.hpp"
-#include "text.hpp"
+#include "../schema/leaves.hpp"
+#include "../schema/placement.hpp"
+#include "../schema/sizes.hpp"
+#include "report_text.hpp"
 
 namespace bitflect {
 namespace detail {

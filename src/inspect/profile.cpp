@@ -4,16 +4,16 @@
 #include <utility>
 #include <vector>
 
-#include "codec.hpp"
-#include "site.hpp"
-#include "text.hpp"
+#include "../schema/codec.hpp"
+#include "advice.hpp"
+#include "report_text.hpp"
 
 namespace bitflect {
 namespace detail {
 
 class profile_builder : public observer {
  public:
-  explicit profile_builder(std::shared_ptr<const schema> source) : schema_(std::move(source)), sites_(1) {}
+  explicit profile_builder(std::shared_ptr<const schema> source) : schema_(std::move(source)), figures_(1) {}
 
   bool add(std::span<const std::byte> packet, const reading_options& options) {
     datum value;
@@ -33,7 +33,7 @@ class profile_builder : public observer {
   [[nodiscard]] bandwidth_profile report() const {
     bandwidth_profile profile = totals_;
     profile.title = schema_->title();
-    for (const std::size_t message : sites_[0].children) add_rows(message, 0, nullptr, profile);
+    for (const std::size_t message : figures_[0].children) add_rows(message, 0, nullptr, profile);
     std::ranges::sort(profile.advice, [](const auto& a, const auto& b) {
       return a.saved_bytes != b.saved_bytes ? a.saved_bytes > b.saved_bytes : a.text < b.text;
     });
@@ -41,13 +41,13 @@ class profile_builder : public observer {
   }
 
   void enter(const path_step& next) override {
-    const std::size_t index = site_for(next);
-    ++sites_[index].chances;
+    const std::size_t index = figures_for(next);
+    ++figures_[index].chances;
     open_.push_back({index, bits_});
   }
 
   void leave(const datum* value, bool is_default) override {
-    site& place = sites_[open_.back().site];
+    member_figures& place = figures_[open_.back().index];
     const std::uint64_t bits = bits_ - open_.back().first_bit;
     open_.pop_back();
     if (value == nullptr) return;
@@ -56,14 +56,14 @@ class profile_builder : public observer {
     const bool is_empty = (value->type == datum::form::list || value->type == datum::form::text) &&
                           value->items.empty() && value->text.empty();
     if (place.member->default_value ? is_default : is_empty) {
-      ++place.idle;
-      place.idle_bits += bits;
+      ++place.default_count;
+      place.default_bits += bits;
     }
   }
 
   void field(std::span<const path_step> /*path*/, role what, std::uint64_t /*first_bit*/, std::uint64_t bit_count,
              const datum& value) override {
-    site& place = sites_[open_.back().site];
+    member_figures& place = figures_[open_.back().index];
     place.own_bits += bit_count;
     bits_ += bit_count;
     if ((what == role::value || what == role::count) && value.is_number()) note_number(place, value);
@@ -71,11 +71,11 @@ class profile_builder : public observer {
 
  private:
   struct visit {
-    std::size_t site;
+    std::size_t index;
     std::uint64_t first_bit;
   };
 
-  static void note_number(site& place, const datum& value) {
+  static void note_number(member_figures& place, const datum& value) {
     place.is_finite = place.is_finite && is_finite(value.number());
     if (is_nan(value.number())) return;
     if (!place.least || value < *place.least) place.least = value;
@@ -84,26 +84,26 @@ class profile_builder : public observer {
     place.zigzag_bits += varint_bits(zigzag(static_cast<std::int64_t>(value.bits)));
   }
 
-  /// A member of a recursive type has one site, however deep it is.
-  std::size_t site_for(const path_step& next) {
-    std::size_t parent = open_.back().site;
+  /// A member of a recursive type has one set of figures, however deep it is.
+  std::size_t figures_for(const path_step& next) {
+    std::size_t parent = open_.back().index;
     for (const visit& outer : open_)
-      if (next.parent != nullptr && sites_[outer.site].parent == next.parent) parent = sites_[outer.site].above;
-    for (const std::size_t child : sites_[parent].children)
-      if (sites_[child].name == next.name) return child;
-    site place{sites_[parent].path, next.name, next.parent, next.member, sites_[parent].packed, parent};
+      if (next.parent != nullptr && figures_[outer.index].parent == next.parent) parent = figures_[outer.index].above;
+    for (const std::size_t child : figures_[parent].children)
+      if (figures_[child].name == next.name) return child;
+    member_figures place{figures_[parent].path, next.name, next.parent, next.member, figures_[parent].packed, parent};
     place.path += next.name == nullptr ? "[]" : (parent == 0 ? "" : ".") + *next.name;
     place.packed = place.packed || (next.parent != nullptr && next.parent->extensible);
     for (const message_node& message : schema_->messages)
       if (&message.name == next.name) place.packed = message.packed;
-    sites_[parent].children.push_back(sites_.size());
-    sites_.push_back(std::move(place));
-    return sites_.size() - 1;
+    figures_[parent].children.push_back(figures_.size());
+    figures_.push_back(std::move(place));
+    return figures_.size() - 1;
   }
 
   /// Returns the row's bits. `outer` is the type of the row around it.
   std::uint64_t add_rows(std::size_t index, std::size_t depth, const node* outer, bandwidth_profile& profile) const {
-    const site& place = sites_[index];
+    const member_figures& place = figures_[index];
     const node* type = place.member != nullptr ? place.member->value : nullptr;
     if (place.name == nullptr && outer != nullptr && outer->key == nullptr && outer->type != kind::optional)
       type = outer->unchecked().value;
@@ -120,21 +120,22 @@ class profile_builder : public observer {
   }
 
   std::shared_ptr<const schema> schema_;
-  std::vector<site> sites_;  // The first holds the messages.
+  std::vector<member_figures> figures_;  // The first holds the messages.
   std::vector<visit> open_;
   std::uint64_t bits_ = 0;
   bandwidth_profile totals_;
 };
 
-tally::tally(std::shared_ptr<const schema> source) : builder_(std::make_unique<profile_builder>(std::move(source))) {}
-tally::tally(tally&& other) noexcept = default;
-tally& tally::operator=(tally&& other) noexcept = default;
-tally::~tally() = default;
+profile_totals::profile_totals(std::shared_ptr<const schema> source)
+    : builder_(std::make_unique<profile_builder>(std::move(source))) {}
+profile_totals::profile_totals(profile_totals&& other) noexcept = default;
+profile_totals& profile_totals::operator=(profile_totals&& other) noexcept = default;
+profile_totals::~profile_totals() = default;
 
-bool tally::add(std::span<const std::byte> packet, const reading_options& options) {
+bool profile_totals::add(std::span<const std::byte> packet, const reading_options& options) {
   return builder_->add(packet, options);
 }
-bandwidth_profile tally::report() const { return builder_->report(); }
+bandwidth_profile profile_totals::report() const { return builder_->report(); }
 
 }  // namespace detail
 

@@ -7,17 +7,17 @@
 #include <iostream>
 #include <vector>
 
-#include "../inspect/codec.hpp"
-#include "../inspect/text.hpp"
 #include "bad_input.hpp"
-#include "csharp.hpp"
 #include "diff.hpp"
 #include "dump_reader.hpp"
 #include "files.hpp"
 #include "hex_reader.hpp"
-#include "html.hpp"
+#include "inspect/report_text.hpp"
 #include "json_reader.hpp"
 #include "profiling.hpp"
+#include "schema/codec.hpp"
+#include "tool/csharp/csharp.hpp"
+#include "tool/html/html.hpp"
 
 namespace bitflect::tool {
 namespace {

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "diff_facts.hpp"
-#include "inspect/json_fields.hpp"
+#include "schema/json_fields.hpp"
 
 namespace bitflect::tool {
 namespace {

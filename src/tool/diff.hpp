@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "inspect/schema.hpp"
+#include "schema/schema.hpp"
 
 namespace bitflect::tool {
 

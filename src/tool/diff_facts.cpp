@@ -9,8 +9,8 @@
 #include <tuple>
 #include <utility>
 
-#include "inspect/placement.hpp"
-#include "inspect/text.hpp"
+#include "inspect/report_text.hpp"
+#include "schema/placement.hpp"
 
 namespace bitflect::tool {
 namespace {
@@ -73,7 +73,7 @@ std::string width_change(const node& old, const node& now) {
   return "";
 }
 
-/// By position, as members may have been renamed or appended.
+/// Compares by position, as members may have been renamed or appended.
 bool is_same_value(const datum& a, const datum& b) {
   if (a.type != b.type || a.bits != b.bits || a.text != b.text ||
       (a.type == datum::form::list && a.items.size() != b.items.size()))

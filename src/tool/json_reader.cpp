@@ -15,8 +15,8 @@
 
 #include <bitflect/core/limits.hpp>
 
-#include "../inspect/cursors.hpp"
 #include "bad_input.hpp"
+#include "schema/cursors.hpp"
 #include "text_reader.hpp"
 
 namespace bitflect::tool {

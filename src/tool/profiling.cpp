@@ -21,7 +21,7 @@ std::size_t class_of(std::size_t size) { return size - size % std::max<std::size
 
 profiled_recording profile_recording(recording_reader& recording,
                                      const std::function<void(std::uint64_t)>& on_progress) {
-  detail::tally tally(recording.schema());
+  detail::profile_totals tally(recording.schema());
   std::map<std::size_t, size_class> classes;
   while (recording.next()) {
     const std::span packet = recording.packet();

@@ -5,11 +5,11 @@
 #include <istream>
 #include <utility>
 
-#include "../inspect/codec.hpp"
-#include "../inspect/recording.hpp"
 #include "bad_input.hpp"
 #include "diff.hpp"
+#include "inspect/recording.hpp"
 #include "json_reader.hpp"
+#include "schema/codec.hpp"
 
 namespace bitflect::tool {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::size_t size_bytes = 4;
 
 std::string byte_place(std::uint64_t offset) { return "byte " + std::to_string(offset); }
 
-/// With its size, which may itself be cut off.
+/// The bytes of a record, counting the four of its size, which may itself be cut off.
 std::uint64_t record_size(std::string_view bytes) {
   return size_bytes +
          (bytes.size() < size_bytes ? 0 : detail::load<size_bytes>(std::as_bytes(std::span(bytes)).data()));

@@ -30,7 +30,7 @@ class recording_reader {
   /// The next `size` bytes, or all that are left.
   std::string_view peek(std::uint64_t size);
   void drop(std::size_t size);
-  /// With its size. Empty if the file ends inside it.
+  /// The next record, with its size. It is empty if the file ends inside it.
   std::string_view peek_record();
   /// Returns null if the file ends inside it.
   std::shared_ptr<const detail::schema> take_head();

@@ -10,14 +10,14 @@
 
 #include "harness/target.hpp"
 #include "harness/types.hpp"
-#include "inspect/codec.hpp"
-#include "inspect/sizes.hpp"
-#include "inspect/text.hpp"
-#include "tool/csharp.hpp"
+#include "inspect/report_text.hpp"
+#include "schema/codec.hpp"
+#include "schema/sizes.hpp"
+#include "tool/csharp/csharp.hpp"
 #include "tool/diff.hpp"
 #include "tool/dump_reader.hpp"
 #include "tool/hex_reader.hpp"
-#include "tool/html.hpp"
+#include "tool/html/html.hpp"
 #include "tool/json_reader.hpp"
 #include "tool/profiling.hpp"
 
@@ -216,7 +216,7 @@ void check_good_packet(const std::shared_ptr<const detail::schema>& source, std:
           "the text is that of the tree");
   bytes again;
   if (!encode_packet(*source, tool::read_json(to_json(value)), again)) decode_packet(*source, again, value);
-  detail::tally tally(source);
+  detail::profile_totals tally(source);
   require(tally.add(packet), "what decodes is counted");
   require_printable(tally.report().text());
   require(!tool::html_report(tally.report(), layout, parts).empty(), "there is a page");

@@ -11,7 +11,7 @@
 
 #include <bitflect/inspect.hpp>
 
-#include "inspect/codec.hpp"
+#include "schema/codec.hpp"
 #include "support/wire.hpp"
 
 namespace support {

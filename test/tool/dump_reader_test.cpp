@@ -5,7 +5,7 @@
 
 #include <doctest/doctest.h>
 
-#include "inspect/text.hpp"
+#include "schema/formatting.hpp"
 #include "tool/hex_reader.hpp"
 
 namespace {

@@ -8,9 +8,9 @@
 #include <bitflect/inspect.hpp>
 
 #include "support/schema.hpp"
-#include "tool/csharp.hpp"
+#include "tool/csharp/csharp.hpp"
 #include "tool/diff.hpp"
-#include "tool/html.hpp"
+#include "tool/html/html.hpp"
 
 namespace {
 

@@ -50,17 +50,17 @@ class profiler {
   /// False for a bad packet, which is only counted.
   template <detail::input_buffer Input>
   bool add(const Input& packet) {
-    return tally_.add(detail::input_bytes(packet), {limits_, options_.get()});
+    return totals_.add(detail::input_bytes(packet), {limits_, options_.get()});
   }
 
-  [[nodiscard]] bandwidth_profile report() const { return tally_.report(); }
+  [[nodiscard]] bandwidth_profile report() const { return totals_.report(); }
 
  private:
   template <class Context>
   explicit profiler(const std::shared_ptr<detail::call_options<Context>>& options)
-      : tally_(detail::schema_of<T, Dialect, Context>(options.get())), limits_(options->limits), options_(options) {}
+      : totals_(detail::schema_of<T, Dialect, Context>(options.get())), limits_(options->limits), options_(options) {}
 
-  detail::tally tally_;
+  detail::profile_totals totals_;
   limits limits_;
   std::shared_ptr<const void> options_;
 };

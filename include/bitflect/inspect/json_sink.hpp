@@ -20,11 +20,11 @@
 namespace bitflect::detail {
 
 /// The part that needs no template.
-class schema_writer {
+class schema_builder {
  public:
   static constexpr bool takes_notes = true;
 
-  schema_writer(static_text name, std::uint64_t hash);
+  schema_builder(static_text name, std::uint64_t hash);
 
   void facts(auto... pairs) {
     for_each_pair([this](const char* key, auto value) { this->put(key, value); }, pairs...);
@@ -69,10 +69,10 @@ inline constexpr char identity_of = 0;
 
 /// With `Context` void, it makes no opaque readers, which might not compile without theirs.
 template <class Dialect, class Context>
-class json_sink : public schema_writer {
+class json_sink : public schema_builder {
  public:
   json_sink(static_text name, std::uint64_t hash, const call_options<Context>* options)
-      : schema_writer(name, hash), options_(options) {}
+      : schema_builder(name, hash), options_(options) {}
 
   template <class Codec>
   void part(const char* key) {

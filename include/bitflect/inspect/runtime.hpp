@@ -43,12 +43,12 @@ explanation explain_packet(const schema& source, std::span<const std::byte> pack
                            const reading_options& options = {});
 
 /// Gathers a profile.
-class tally {
+class profile_totals {
  public:
-  explicit tally(std::shared_ptr<const schema> source);
-  tally(tally&& other) noexcept;
-  tally& operator=(tally&& other) noexcept;
-  ~tally();
+  explicit profile_totals(std::shared_ptr<const schema> source);
+  profile_totals(profile_totals&& other) noexcept;
+  profile_totals& operator=(profile_totals&& other) noexcept;
+  ~profile_totals();
 
   bool add(std::span<const std::byte> packet, const reading_options& options = {});
   [[nodiscard]] bandwidth_profile report() const;

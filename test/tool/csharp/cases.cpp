@@ -11,7 +11,7 @@
 
 #include "support/unity.hpp"
 #include "support/wire.hpp"
-#include "tool/csharp.hpp"
+#include "tool/csharp/csharp.hpp"
 
 namespace {
 

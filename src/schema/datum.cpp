@@ -9,7 +9,7 @@
 #include <bitflect/core/text.hpp>
 #include <bitflect/inspect/datum.hpp>
 
-#include "text.hpp"
+#include "formatting.hpp"
 
 namespace bitflect::detail {
 namespace {

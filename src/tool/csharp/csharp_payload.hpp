@@ -5,7 +5,7 @@
 #include <string>
 
 #include "csharp_types.hpp"
-#include "inspect/sizes.hpp"
+#include "schema/sizes.hpp"
 
 namespace bitflect::tool::csharp {
 

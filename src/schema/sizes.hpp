@@ -25,7 +25,7 @@ class size_finder {
   explicit size_finder(const schema& source) : format_(source.format) {}
 
   size_range of(const node& type, bool packed);
-  /// Of a container, with any key.
+  /// The size of one element of a container, with its key if it has one.
   size_range of_element(const node& container, bool packed);
   size_range of_step(const node& parent, const step& next, bool packed);
 
@@ -38,7 +38,7 @@ class size_finder {
   std::size_t depth_ = 0;
 };
 
-/// For lengths and message ids.
+/// The encoding of a message's id, and of the length of an extensible struct.
 const node& varint_node();
 
 }  // namespace bitflect::detail

@@ -5,33 +5,33 @@
 
 #include <bitflect/inspect/json_sink.hpp>
 
+#include "formatting.hpp"
 #include "schema.hpp"
-#include "text.hpp"
 
 namespace bitflect::detail {
 
-schema_writer::schema_writer(static_text name, std::uint64_t hash) : open_(1), types_{datum::form::object} {
+schema_builder::schema_builder(static_text name, std::uint64_t hash) : open_(1), types_{datum::form::object} {
   facts("format", schema_format, "version", schema_version, "name", name);
   put("hash", datum::of(hex_digits(hash, 16)));
 }
 
-void schema_writer::put(const char* key, const char* text) { put(key, datum::of(text)); }
-void schema_writer::put(const char* key, static_text name) { put(key, datum::of(type_name(name.text))); }
-void schema_writer::put(const char* key, datum value) {
+void schema_builder::put(const char* key, const char* text) { put(key, datum::of(text)); }
+void schema_builder::put(const char* key, static_text name) { put(key, datum::of(type_name(name.text))); }
+void schema_builder::put(const char* key, datum value) {
   has_clamp_ = has_clamp_ || std::string_view(key) == "clamp";
   open_.back().first.add(key, std::move(value));
 }
 
-void schema_writer::begin(const char* key) {
+void schema_builder::begin(const char* key) {
   open_.emplace_back(datum{.type = datum::form::object, .key = key}, place::element);
 }
 
-void schema_writer::begin_part(const char* key) {
+void schema_builder::begin_part(const char* key) {
   begin(key);
   open_.back().second = place::member;
 }
 
-bool schema_writer::begin_struct(const void* identity, const char* signature) {
+bool schema_builder::begin_struct(const void* identity, const char* signature) {
   const auto index = static_cast<std::size_t>(std::ranges::find(identities_, identity) - identities_.begin());
   const bool is_new = index == identities_.size();
   if (is_new) {
@@ -47,7 +47,7 @@ bool schema_writer::begin_struct(const void* identity, const char* signature) {
   return is_new;
 }
 
-void schema_writer::end() {
+void schema_builder::end() {
   auto [done, where] = std::move(open_.back());
   open_.pop_back();
   const std::string key = done.key;
@@ -60,16 +60,16 @@ void schema_writer::end() {
     target = std::move(done);
 }
 
-void schema_writer::put_reader(opaque_reader reader) {
+void schema_builder::put_reader(opaque_reader reader) {
   put("reader", readers_.size());
   readers_.push_back(reader);
 }
 
-void schema_writer::put_default(datum value) {
+void schema_builder::put_default(datum value) {
   put("default", datum{datum::form::described, defaults_++, {}, {std::move(value)}});
 }
 
-description schema_writer::finish() {
+description schema_builder::finish() {
   put("types", std::move(types_));
   return {std::move(open_.front().first), std::move(readers_)};
 }

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "inspect/report_text.hpp"
+
 namespace bitflect::tool::csharp {
 namespace {
 
@@ -135,19 +137,19 @@ bool type_table::add_struct(const node& type, const std::string& path, std::size
   named_type*& known = by_content_[std::to_string(type.extra_bits) + detail::encoding_text(type) + '\n' + content];
   if (known != nullptr) {
     by_node_[&type] = known;
-    return known->is_open || known->is_deep;
+    return known->is_open || known->is_recursive;
   }
   const bool is_message = std::any_of(schema_->messages.begin(), schema_->messages.end(),
                                       [&](const detail::message_node& message) { return message.value == &type; });
   const std::string engines = is_message ? "" : engine_name(type);
   known = &types_.emplace_back(named_type{&type, engines.empty() ? names_.claim(identifier(type.name)) : engines});
   by_node_[&type] = known;
-  known->is_engines = !engines.empty();
+  known->is_engine_type = !engines.empty();
   known->is_open = true;
   for (const member_node& member : type.members)
-    if (member.value != nullptr && add(*member.value, path + '.' + member.name, depth + 1)) known->is_deep = true;
+    if (member.value != nullptr && add(*member.value, path + '.' + member.name, depth + 1)) known->is_recursive = true;
   known->is_open = false;
-  return known->is_deep;
+  return known->is_recursive;
 }
 
 void type_table::add_enum(const node& type) {
@@ -167,7 +169,7 @@ void type_table::name_fields(named_type& type) const {
     const std::string wanted = identifier(member.name);
     // A field would hide a type of its name, unless that is its own type.
     const bool may_share = wanted == name_of(member) && wanted != type.name && !fields.has(wanted);
-    type.fields.push_back(type.is_engines
+    type.fields.push_back(type.is_engine_type
                               ? (member.name >= "w" ? member.name : std::string(1, "xyzw"[type.fields.size()]))
                               : fields.claim(wanted, may_share ? nullptr : &names_));
   }
@@ -203,7 +205,7 @@ void type_table::expect_finite(const named_type& type, std::map<const named_type
 
 holder type_table::holder_of(const node& held) const {
   if (is_string(held) || held.type == kind::list || held.type == kind::array) return holder::reference;
-  return held.type == kind::optional || (held.is_record() && at(held).is_deep) ? holder::box : holder::nullable;
+  return held.type == kind::optional || (held.is_record() && at(held).is_recursive) ? holder::box : holder::nullable;
 }
 
 std::string type_table::optional_name(const node& held) const {

@@ -11,7 +11,7 @@
 
 namespace bitflect::detail {
 
-/// True when there is one.
+/// An error with its place. It converts to true if there is one.
 struct failure {
   explicit operator bool() const noexcept { return code != errc::none; }
   /// The path and the cause, printable.

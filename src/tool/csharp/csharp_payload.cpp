@@ -82,9 +82,9 @@ void payload_writer::send(const node& type, const std::string& place) {
     send_optional(type, place);
   } else if (type.type == kind::array || type.type == kind::list) {
     send_array(type, place);
-  } else if (type.is_record() && !types_->at(type).is_engines) {
-    out_->line(place +
-               (types_->at(type).is_deep ? ".Serialize(serializer, depth + 1);" : ".NetworkSerialize(serializer);"));
+  } else if (type.is_record() && !types_->at(type).is_engine_type) {
+    out_->line(place + (types_->at(type).is_recursive ? ".Serialize(serializer, depth + 1);"
+                                                      : ".NetworkSerialize(serializer);"));
   } else if (type.is_record() && !is_in_engine_order(types_->at(type))) {
     for (const std::string& field : types_->at(type).fields)
       send(*type.members[0].value, std::string(place).append(".").append(field));

@@ -7,8 +7,8 @@
 
 #include "csharp_payload.hpp"
 #include "csharp_types.hpp"
-#include "inspect/placement.hpp"
-#include "inspect/text.hpp"
+#include "schema/formatting.hpp"
+#include "schema/placement.hpp"
 
 namespace bitflect::tool {
 namespace csharp {
@@ -202,7 +202,7 @@ class struct_writer {
 
   void write_method() {
     const std::string head = "public void NetworkSerialize<T>(BufferSerializer<T> serializer) where T : IReaderWriter";
-    if (type_->is_deep) {
+    if (type_->is_recursive) {
       out_->line(head + " => Serialize(serializer, 0);");
       out_->line();
       out_->open("internal void Serialize<T>(BufferSerializer<T> serializer, int depth) where T : IReaderWriter");
@@ -287,7 +287,7 @@ std::string generate_csharp(const detail::schema& source, const std::string& nam
     out.line();
     if (type.source->type == kind::enumerator || type.source->type == kind::flags)
       write_enum(type, out);
-    else if (!type.is_engines)
+    else if (!type.is_engine_type)
       struct_writer(type, types, payloads, out).write();
   }
   out.line();

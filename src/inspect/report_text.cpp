@@ -1,5 +1,5 @@
-// Small pieces of text, and tables.
-#include "text.hpp"
+// The text that the reports share: sizes, shares, colours and tables.
+#include "report_text.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -16,26 +16,10 @@ std::size_t width_of(const std::string& text) {
 
 }  // namespace
 
-std::string hex_digits(std::uint64_t value, std::size_t count) {
-  std::string text(count, '0');
-  for (; count != 0; value >>= 4U) text[--count] = "0123456789abcdef"[value % 16];
-  return text;
-}
-
-std::string hex_of(std::span<const std::byte> bytes) {
-  std::string text;
-  for (const std::byte next : bytes) text += hex_digits(std::to_integer<unsigned>(next), 2);
-  return text;
-}
-
 std::string size_text(std::uint64_t bits) { return bits == unbounded ? "any" : std::to_string(bits); }
 
 std::string member_text(const explanation::range& part) {
   return part.path + (part.role.empty() ? "" : " (" + part.role + ')');
-}
-
-void append_item(std::string& list, const std::string& item, const char* separator) {
-  if (!item.empty()) list += (list.empty() ? "" : separator) + item;
 }
 
 std::string percent_text(std::uint64_t part, std::uint64_t whole) {

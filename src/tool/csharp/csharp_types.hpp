@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "csharp_text.hpp"
-#include "inspect/schema.hpp"
+#include "schema/schema.hpp"
 
 namespace bitflect::tool::csharp {
 
@@ -25,9 +25,9 @@ struct named_type {
   std::string name;
   std::vector<std::string> fields{};      ///< One for each member or enumerator.
   std::vector<std::string> predicates{};  ///< By member: the method that the user must write, if any.
-  bool is_engines = false;                ///< Such as `Vector3`, which is not generated.
+  bool is_engine_type = false;            ///< Such as `Vector3`, which is not generated.
   bool is_open = false;                   ///< Its members are being looked at.
-  bool is_deep = false;                   ///< It holds a recursive type, or is one.
+  bool is_recursive = false;              ///< It holds a recursive type, or is one.
   bool is_compared = false;
 };
 
@@ -67,7 +67,7 @@ class type_table {
   [[nodiscard]] std::string same(const member_node& member, const std::string& a, const std::string& b) const;
 
  private:
-  /// Returns whether the type is deep.
+  /// Returns whether the type is recursive, or holds one that is.
   bool add(const node& type, const std::string& path, std::size_t depth);
   bool add_struct(const node& type, const std::string& path, std::size_t depth);
   void add_enum(const node& type);

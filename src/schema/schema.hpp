@@ -47,7 +47,7 @@ struct node;
 
 /// One value's encoding.
 struct packed_value {
-  /// Shorter ones first, as `compare_encodings` has it.
+  /// Shorter ones come first, as `compare_encodings` has it.
   friend auto operator<=>(const packed_value& a, const packed_value& b) {
     return a.bits != b.bits ? a.bits <=> b.bits : a.bytes <=> b.bytes;
   }
@@ -57,6 +57,7 @@ struct packed_value {
   std::uint64_t bits = 0;
 };
 
+/// A member of a struct or of a `memcpy`.
 struct member_node : member_placement {
   [[nodiscard]] bool has_flag() const noexcept { return presence != rule::always; }
   [[nodiscard]] bool owns_flag() const noexcept { return has_flag() && presence != rule::gated; }
@@ -90,6 +91,7 @@ struct named_value {
   std::uint64_t value;
 };
 
+/// The encoding of one value. Which members count depends on `type`; docs/schema.md lists them for each kind.
 struct node {
   [[nodiscard]] bool is_check() const noexcept { return type >= kind::finite && type <= kind::enumerator; }
   [[nodiscard]] bool is_container() const noexcept { return type >= kind::array && type <= kind::map; }
@@ -171,8 +173,5 @@ std::string load_default(const schema& source, member_node& member, datum& given
 
 /// The first codec that only compiled code can read, or null.
 const node* find_opaque(const schema& source);
-
-/// Such as "range(0, 100)" or "list of uint16, at most 31".
-std::string encoding_text(const node& type);
 
 }  // namespace bitflect::detail

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "csharp_types.hpp"
-#include "inspect/text.hpp"
-#include "inspect/values.hpp"
+#include "schema/formatting.hpp"
+#include "schema/values.hpp"
 
 namespace bitflect::tool::csharp {
 namespace {
@@ -128,7 +128,7 @@ std::string type_table::same(const node& type, const std::string& a, const std::
     return "Wire.Same(" + a + ", " + b + ", (" + x + ", " + y + ") => " + same(*type.value, x, y, depth + 1) + ')';
   }
   if (!type.is_record()) return '(' + a + " == " + b + ')';
-  if (!at(type).is_engines) return a + ".SameAs(" + b + ')';
+  if (!at(type).is_engine_type) return a + ".SameAs(" + b + ')';
   std::string all;
   for (const std::string& field : at(type).fields) {
     const std::string part = '.' + field;

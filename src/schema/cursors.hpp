@@ -88,7 +88,7 @@ class schema_input : public schema_cursor {
     return expect(value <= low_bits(bits), errc::stray_bits, "{} does not fit in {} bits", value, bits);
   }
 
-  /// With the bits that round it up, for a code that has a check of its own.
+  /// As `read`, but leaves it to the caller to check the bits that round the field up to a byte.
   bool read_field(std::uint64_t& value, unsigned bits) { return read(value, field_bits(bits, is_packed)); }
 
   template <unsigned Bits>

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "text.hpp"
+#include "formatting.hpp"
 
 namespace bitflect::detail {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "inspect/schema.hpp"
+#include "schema/schema.hpp"
 
 namespace bitflect::tool {
 

@@ -1,36 +1,25 @@
-// Small pieces of text, and tables.
+// The text that the reports share: sizes, shares, colours and tables.
 #pragma once
 
-#include <array>
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <vector>
 
 #include <bitflect/inspect/reports.hpp>
 
+#include "../schema/formatting.hpp"
+
 namespace bitflect::detail {
 
-/// The lowest `count` digits, in lower case.
-std::string hex_digits(std::uint64_t value, std::size_t count);
-std::string hex_of(std::span<const std::byte> bytes);
+struct node;
 
-/// As `std::to_chars` writes it, and so with a point whatever the locale.
-std::string number_text(auto value, auto... format) {
-  std::array<char, 400> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value, format...).ptr};
-}
-inline std::string fixed_text(double value, int decimals) {
-  return number_text(value, std::chars_format::fixed, decimals);
-}
+/// Such as "range(0, 100)" or "list of uint16, at most 31". It is in layout.cpp.
+std::string encoding_text(const node& type);
 /// Bits, or "any" for `unbounded`.
 std::string size_text(std::uint64_t bits);
 /// Such as "Move.targets (count)".
 std::string member_text(const explanation::range& part);
-/// Appends an item to a list in text. An empty item is left out.
-void append_item(std::string& list, const std::string& item, const char* separator = ", ");
 /// "92%", and never "100%" or "0%" for a share that is only close to that.
 std::string percent_text(std::uint64_t part, std::uint64_t whole);
 /// "1 byte", "2 bytes".

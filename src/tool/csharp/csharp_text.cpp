@@ -6,8 +6,8 @@
 
 #include <bitflect/core/float_bits.hpp>
 
-#include "inspect/leaves.hpp"
-#include "inspect/text.hpp"
+#include "schema/formatting.hpp"
+#include "schema/leaves.hpp"
 
 namespace bitflect::tool::csharp {
 namespace {

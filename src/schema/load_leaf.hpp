@@ -55,13 +55,13 @@ inline void load_vector(const json_fields& from, node& to) {
   from.require(to.components.empty() || to.components.size() == to.limit, "components", "their number is wrong");
 }
 
-/// A power of two from `least` to `most`.
+/// Loads a width that must be a power of two from `least` to `most`.
 inline unsigned load_width(const json_fields& from, unsigned least, unsigned most) {
   const unsigned bits = from.number("bits", least, most);
   return from.require(std::has_single_bit(bits), "bits", "a power of two is needed") ? bits : least;
 }
 
-/// Of an index among `count` things. It may be wider than they need.
+/// Loads the width of an index among `count` things. It may be wider than they need.
 inline unsigned load_index_width(const json_fields& from, std::size_t count) {
   const unsigned least = count == 0 ? 0 : bits_for(count - 1);
   return from.find("bits") != nullptr ? from.number("bits", least, 64) : least;

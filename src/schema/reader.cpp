@@ -6,7 +6,7 @@
 
 #include <bitflect/codec/initial_heap.hpp>
 
-#include "text.hpp"
+#include "formatting.hpp"
 
 namespace bitflect::detail {
 

@@ -11,7 +11,7 @@
 
 #include <bitflect/inspect/datum.hpp>
 
-#include "inspect/text.hpp"
+#include "inspect/report_text.hpp"
 
 namespace bitflect::tool {
 namespace {

@@ -1,0 +1,28 @@
+// Numbers, bytes and lists as text.
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace bitflect::detail {
+
+/// The lowest `count` digits, in lower case.
+std::string hex_digits(std::uint64_t value, std::size_t count);
+std::string hex_of(std::span<const std::byte> bytes);
+
+/// As `std::to_chars` writes it, and so with a point whatever the locale.
+std::string number_text(auto value, auto... format) {
+  std::array<char, 400> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value, format...).ptr};
+}
+inline std::string fixed_text(double value, int decimals) {
+  return number_text(value, std::chars_format::fixed, decimals);
+}
+/// Appends an item to a list in text. An empty item is left out.
+void append_item(std::string& list, const std::string& item, const char* separator = ", ");
+
+}  // namespace bitflect::detail
