@@ -75,9 +75,9 @@ struct erased_cursor {
   static bool move_flags(void* erased, const step& info, [[maybe_unused]] std::size_t word_flags,
                          std::uint64_t* words) {
     Cursor& cursor = *static_cast<Cursor*>(erased);
-    if constexpr (std::uint64_t code = 0; reads<Cursor>)
-      return cursor.read(code, field_bits(info.bits, Cursor::packed)) &&
-             store_flags(cursor, info, code, word_flags, words);
+    if constexpr (std::uint64_t sent = 0; reads<Cursor>)
+      return cursor.read(sent, field_bits(info.bits, Cursor::packed)) &&
+             store_flags(cursor, info, sent, word_flags, words);
     else
       return cursor.append(flag_code(info, flag_view{words}), info.bits);
   }
