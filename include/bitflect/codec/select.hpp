@@ -29,6 +29,7 @@
 #include <bitflect/codec/value/polymorphic.hpp>
 #include <bitflect/codec/value/quantize.hpp>
 #include <bitflect/codec/value/range.hpp>
+#include <bitflect/codec/value/reserve.hpp>
 #include <bitflect/codec/value/rotation.hpp>
 #include <bitflect/codec/value/utf8.hpp>
 #include <bitflect/codec/value/variant.hpp>
