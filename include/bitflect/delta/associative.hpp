@@ -1,6 +1,7 @@
 // Deltas of sets and maps, whose entries are paired by key.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -129,9 +130,25 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
       return key_precedes<T, Key>(cursor, base, kind::key_of(old), kind::key_of(next));
   }
 
+  /// A part that is too deep to be encoded would be sorted into another place than the writer gave it.
+  template <class Part, bool IsSorted>
+  static bool can_sort([[maybe_unused]] auto& in, [[maybe_unused]] const T& base, [[maybe_unused]] auto part_of) {
+    if constexpr (IsSorted)
+      return base.size() < 2 || in.has_depth(traits_of<Part>.depth) ||
+             std::all_of(
+                 base.begin(), base.end(),
+                 [&](const entry& item) { return packed_size<Part>(in, part_of(item)) != unbounded; }) ||
+             in.fail(errc::too_deep, "an entry of the baseline is too deep to be put in order");
+    else
+      return true;
+  }
+
   template <class In>
   static bool update(In& in, edit_reader<In>& edits, const T& base, T& to) {
     if (!charge_elements(in, edits.size(), codec::entry_cost(in))) return false;
+    if (edits.keeps_any() && !(can_sort<Key, kind::sorts_by_encoding>(in, base, kind::template key_of<entry>) &&
+                               can_sort<Mapped, kind::sorts_values>(in, base, kind::template mapped_of<const entry>)))
+      return false;
     if (std::addressof(to) != std::addressof(base)) return rebuild(in, edits, base, to);
     if (!edits.is_resized() && traits_of<Key>.exact && !traits_of<Key>.has_hook)
       return update_in_place<false>(in, edits, to);

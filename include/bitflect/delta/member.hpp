@@ -134,6 +134,16 @@ struct member_delta {
       return true;
   }
 
+  /// Copies the member whether it is present or not. Only `keep` can copy a move-only type that has a user's codec.
+  static bool copy([[maybe_unused]] auto& in, [[maybe_unused]] const object& base, [[maybe_unused]] object& to) {
+    if constexpr (!info.exists())
+      return true;
+    else if constexpr (traits_of<typename Member::codec>.copyable)
+      return code::assign(in, to, base);
+    else
+      return copy_from_baseline<typename Member::codec>(in, access{}(base), access{}(to));
+  }
+
  private:
   BITFLECT_DETAIL_INLINE static bool has_usable_baseline(const change& set) {
     return (is_known || !Knowledge::depends_on(info, set.doubted)) && code::travels(set.before) != 0;
