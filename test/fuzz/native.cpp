@@ -2,7 +2,7 @@
 #include <string_view>
 
 #include "harness/message.hpp"
-#include "harness/types.hpp"
+#include "harness/unusual_types.hpp"
 
 namespace fuzz {
 namespace {
@@ -31,7 +31,10 @@ std::vector<subject> subjects() {
           {one_spelling<numbers>},
           {one_spelling<aligned>},
           {one_spelling<packed>},
-          {check_message<std::vector<loose>, bitflect::native, spellings::many>}};
+          {one_spelling<foreign>},
+          {one_spelling<node>},
+          {check_message<std::vector<loose>, bitflect::native, spellings::many>},
+          {check_message<paired, bitflect::native, spellings::many>}};
 }
 
 }  // namespace fuzz

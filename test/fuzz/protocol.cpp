@@ -1,13 +1,20 @@
 // Two versions of an extensible struct, each reading the other, and packets of a message set.
 #include <algorithm>
+#include <system_error>
 
 #include <bitflect/protocol.hpp>
 
 #include "harness/message.hpp"
-#include "harness/types.hpp"
+#include "harness/unusual_types.hpp"
 
 namespace fuzz {
 namespace {
+
+/// It declares no size, so at the end of a body the reader must try it to learn that it is missing.
+struct undeclared {
+  static bool encode(auto& out, std::uint8_t value) { return bitflect::encode_value(out, value); }
+  static bool decode(auto& in, std::uint8_t& value) { return bitflect::decode_value(in, value); }
+};
 
 // clang-format off
 
@@ -41,6 +48,16 @@ struct save {
   BITFLECT_CLASS(save, (held, omit_default), items, last);
 };
 
+/// A later version has more alternatives in the same bits.
+template <class... Alternatives>
+struct growing {
+  std::variant<std::uint8_t, moment, Alternatives...> choice;
+  bitflect::flag_set<state> states;
+  std::uint8_t last = 9;
+  BITFLECT_CLASS((growing, extensible),
+      (choice, bitflect::reserve_bits(3)), (states, bitflect::reserve_bits(5)), (last, with<undeclared>));
+};
+
 // clang-format on
 
 using old_save = save<old_item>;
@@ -71,6 +88,21 @@ bitflect::error check_new(const trial& input) {
   return fault;
 }
 
+/// The old reader gets the same value, or refuses an alternative that it lacks.
+bitflect::error check_growth(const trial& input) {
+  growing<stance, std::string> value;
+  growing<> known;
+  if (const bitflect::result got = bitflect::decode(input.data, value, input.limits); !got) return got.error();
+  const bitflect::result got = bitflect::decode(input.data, known, input.limits);
+  if (value.choice.index() >= 2) {
+    require(got.error().code == bitflect::errc::unknown_type, "a new alternative is refused");
+  } else {
+    require_success(got);
+    require_same(encoded(value), encoded(known));
+  }
+  return {};
+}
+
 using messages = bitflect::message_set<std::monostate, presence, numbers, std::string, colour>;
 
 /// The messages that were handled pack into the bytes that were read, and into less room as a prefix of those.
@@ -79,7 +111,7 @@ bitflect::error check_packet(const trial& input) {
   const auto keep = [&](const auto& message) { queue.emplace_back(message); };
   const auto keep_unless_blue = [&](colour message) {
     if (message != colour::blue) keep(message);
-    return message != colour::blue;
+    return message != colour::blue ? std::errc() : std::errc::invalid_argument;
   };
   bitflect::packet_reader reader(input.data);
   const bitflect::result got = messages::dispatch(reader, bitflect::overloaded{keep, keep_unless_blue}, input.limits);
@@ -107,6 +139,7 @@ std::vector<subject> subjects() {
           {check_new, {nested}},
           {check_message<std::pair<numbers, new_item>, bitflect::native, spellings::many>,
            {encoded(std::pair(numbers(), item))}},
+          {check_growth},
           {check_packet, {{std::byte{0}, std::byte{3}, std::byte{1}, std::byte{'a'}, std::byte{4}, std::byte{1}}}}};
 }
 

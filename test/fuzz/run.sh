@@ -1,25 +1,31 @@
 #!/usr/bin/env bash
-# run.sh SECONDS|seeded TARGET: runs one built fuzz target, for ./dev fuzz. Prints a summary, or the finding.
+# run.sh PRESET LENGTH TARGET: runs one built fuzz target, for ./dev fuzz. Prints a summary, or the finding.
+# LENGTH, which may be empty, is in seconds for the preset fuzz and in inputs for fuzz-fast.
 set -euo pipefail
-readonly mode=$1 name=$2
-readonly program=build/fuzz/test/fuzz/fuzz_$name findings=build/fuzz/findings
+readonly preset=$1 name=$3
+readonly program=build/$preset/test/fuzz/fuzz_$name findings=build/fuzz/findings
 
-if [[ $mode == seeded ]]; then
-  corpus=build/fuzz/seeded/$name
-  rm -rf "$corpus"
-  # A busy machine must not fail this pass, so it only catches a hang.
-  length=(-seed=1 -runs=2000 -reload=0 -timeout=20)
-else
-  corpus=build/fuzz/corpus/$name
-  length=("-max_total_time=$mode" -timeout=2)
-fi
+corpus=build/fuzz/corpus/$name
+case $preset in
+  fuzz) options=("-max_total_time=${2:-60}" -timeout=2) ;;
+  # The default schedule would take longer than the inputs do.
+  fuzz-fast) options=("-runs=${2:-5000000}" -timeout=2 -entropic=0) ;;
+  fuzz-seeded)
+    corpus=build/fuzz/seeded/$name
+    rm -rf "$corpus"
+    # A busy machine must not fail this pass, so it only catches a hang.
+    options=(-seed=1 -runs=2000 -timeout=20)
+    ;;
+esac
+# The tool reads text, which is longer than a packet.
+if [[ $name == tool ]]; then options+=(-max_len=1024); else options+=(-max_len=256); fi
 readonly log=$corpus.log
 mkdir -p "$corpus" "$findings"
 
 # ASan holds on to 256 MB of freed memory by default, which would hide what the library uses.
 export ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=2:${ASAN_OPTIONS:-}
 export UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-}
-if "$program" "--seeds=$corpus" "${length[@]}" -max_len=1024 -rss_limit_mb=400 -malloc_limit_mb=16 \
+if "$program" "--seeds=$corpus" "${options[@]}" -reload=0 -rss_limit_mb=400 -malloc_limit_mb=16 \
   -print_final_stats=1 -print_funcs=0 "-artifact_prefix=$findings/$name-" "$corpus" >"$log" 2>&1; then
   awk -v name="$name" '/^Done/ { runs = $2; seconds = $5 } /peak_rss_mb/ { peak = $2 }
     END { printf "%s: %d inputs in %d s, peak %d MB, no finding\n", name, runs, seconds, peak }' "$log"

@@ -2,7 +2,7 @@
 #include <bitflect/unity.hpp>
 
 #include "harness/message.hpp"
-#include "harness/types.hpp"
+#include "harness/unusual_types.hpp"
 
 namespace fuzz {
 namespace {
@@ -15,9 +15,19 @@ struct padded {
   bool on = false;
   std::int64_t wide = 0;
   std::array<std::uint16_t, 3> parts{};
+  stance pose = standing;
   bool operator==(const padded&) const = default;
 };
-BITFLECT_STRUCT((padded, unity::by_memcpy), on, wide, parts);
+BITFLECT_STRUCT((padded, unity::by_memcpy, after_decode([](const padded& self) { return self.parts[0] != 1; })),
+    on, wide, parts, pose);
+
+struct brought {
+  unaligned header;
+  moment seen;
+  support::capped_list<std::uint16_t, 4> digits;
+  std::vector<padded> blocks;
+  bool operator==(const brought&) const = default;
+};
 
 struct texts {
   std::string plain, latin, fixed;
@@ -55,6 +65,6 @@ constexpr auto check = check_message<T, unity::ngo, spellings::many>;
 
 }  // namespace
 
-std::vector<subject> subjects() { return {{check<presence>}, {check<texts>}, {check<request>}}; }
+std::vector<subject> subjects() { return {{check<presence>}, {check<texts>}, {check<request>}, {check<brought>}}; }
 
 }  // namespace fuzz

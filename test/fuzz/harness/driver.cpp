@@ -15,10 +15,12 @@ using bitflect::errc;
 /// An input starts with a byte each for the subject, the earlier message and the limits.
 constexpr std::size_t header_size = 3;
 constexpr std::size_t seeds_a_subject = 16;
-constexpr std::size_t largest_seed = 768;
+constexpr std::size_t largest_seed = 224;
 
-/// The default of 64 MiB would take more than a second to fill in an unoptimised build with sanitizers.
-constexpr bitflect::limits roomy{.max_decoded_bytes = 64 << 10};
+/// The default of 64 MiB would let one input take as long as thousands of others.
+constexpr bitflect::limits roomy{.max_decoded_bytes = 16 << 10};
+
+bool thorough = true;
 
 bitflect::limits limits_from(std::size_t choice) {
   if (choice < 192) return roomy;
@@ -91,6 +93,9 @@ void write_seeds(const std::filesystem::path& folder) {
 }
 
 }  // namespace
+
+bool is_thorough() { return thorough; }
+
 }  // namespace fuzz
 
 /// `--seeds=FOLDER` writes the seeds there. libFuzzer ignores options that start with two dashes.
@@ -110,7 +115,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   fuzz::trial input{{first + fuzz::header_size, first + size},
                     reader.examples[data[1] % reader.examples.size()],
                     fuzz::limits_from(data[2])};
+  const std::size_t hash = std::hash<std::string_view>()({reinterpret_cast<const char*>(data), size});
+  fuzz::thorough = hash % 8 == 0;
   std::minstd_rand random(static_cast<unsigned>(size));
-  fuzz::check_and_mend(reader, input, 3, random);
+  fuzz::check_and_mend(reader, input, 2, random);
   return 0;
 }

@@ -33,55 +33,68 @@ T decoded(const bytes& data) {
 }
 
 /// `==` also sees members that are absent, but a value that holds a NaN can only be compared by its encoding.
-template <class Dialect = bitflect::native, class T>
-void require_equal(const T& a, const T& b, std::source_location place = std::source_location::current()) {
-  require_same(encoded<Dialect>(a), encoded<Dialect>(b), place);
+template <class T>
+void require_alike(const T& a, const T& b, std::source_location place = std::source_location::current()) {
   if constexpr (std::equality_comparable<T>) require(a == b || (a != a && b != b), "the values are equal", place);
 }
 
-/// Returns the encoding, on which `measure` and both paths agree, in a roomy buffer, an exact one and a short one.
+template <class Dialect = bitflect::native, class T>
+void require_equal(const T& a, const T& b, std::source_location place = std::source_location::current()) {
+  require_same(encoded<Dialect>(a), encoded<Dialect>(b), place);
+  require_alike(a, b, place);
+}
+
+/// Returns the encoding of `value`. The compiled loop must give the same for `twin`, in a buffer without slack.
 template <class Dialect, class T>
-bytes check_encoding(const T& value) {
+bytes check_encoding(const T& value, const T& twin) {
   namespace detail = bitflect::detail;
-  const auto both_ways = [&](bytes& buffer) {
-    bytes other = buffer;
-    const bitflect::result sent = bitflect::encode<Dialect>(value, std::span(buffer), bitflect::limits{});
-    require_same(sent, detail::encode_reporting<detail::message<T, Dialect>, detail::path::compiled>(
-                           value, other, 0, detail::default_options));
-    buffer.resize(sent.bytes());
-    other.resize(sent.bytes());
-    require_same(buffer, other);
-    return sent;
+  const auto encode_compiled = [&](bytes& buffer) {
+    return detail::encode_reporting<detail::message<T, Dialect>, detail::path::compiled>(twin, buffer, 0,
+                                                                                         detail::default_options);
   };
-  const bitflect::result size = bitflect::measure<Dialect>(value);
-  require_success(size);
-  bytes wire(size.bytes() + 4200, std::byte{0xff});
-  require_same(size, both_ways(wire));
-  bytes exact(wire.size(), std::byte{0xff});
-  require_same(size, both_ways(exact));
-  require_same(wire, exact);
-  bytes half(wire.size() / 2);
-  require(wire.empty() || both_ways(half).error().code == bitflect::errc::buffer_too_small, "half does not fit");
+  bytes wire;
+  const bitflect::result sent = bitflect::encode<Dialect>(value, wire, bitflect::limits{});
+  require_success(sent);
+  bytes buffer(wire.size(), std::byte{0xff});
+  require_same(sent, encode_compiled(buffer));
+  require_same(wire, buffer);
+  if (!is_thorough()) return wire;
+
+  require_same(sent, bitflect::measure<Dialect>(value, bitflect::limits{}));
+  for (const std::size_t size : {wire.size() + 512, wire.size(), wire.size() / 2}) {
+    buffer = bytes(size, std::byte{0xff});
+    const bitflect::result again = bitflect::encode<Dialect>(value, std::span(buffer), bitflect::limits{});
+    if (size < wire.size()) {
+      require(again.error().code == bitflect::errc::buffer_too_small, "half does not fit");
+      require_same(again, encode_compiled(buffer));
+    } else {
+      require_same(sent, again);
+      buffer.resize(wire.size());
+      require_same(wire, buffer);
+    }
+  }
   return wire;
 }
 
-/// The public call decodes into a used object, and the checked path into a fresh one.
+/// The public call decodes into a used object, and the compiled loop into a fresh one.
 template <class T, class Dialect, spellings Spellings>
 bitflect::error check_message(const trial& input) {
   namespace detail = bitflect::detail;
   T used = T();
-  static_cast<void>(bitflect::decode<Dialect>(input.earlier, used, input.limits));
+  static_cast<void>(bitflect::decode<Dialect>(input.earlier, used, bitflect::limits{}));
   const bitflect::result got = bitflect::decode<Dialect>(input.data, used, input.limits);
   T fresh = T();
   require_same(got, detail::decode_reporting<detail::message<T, Dialect>, detail::path::compiled>(
                         input.data, 0, detail::ending::with_input, fresh, detail::options_from(input.limits)));
   if (!got) {
     require(got.error().bit_offset <= 8 * input.data.size(), "the error is inside the input");
-    static_cast<void>(bitflect::measure<Dialect>(used));  // It must still be a valid object.
+    // It must still be a valid object.
+    if (is_thorough()) static_cast<void>(bitflect::measure<Dialect>(used, bitflect::limits{}));
     return got.error();
   }
-  require_equal<Dialect>(used, fresh);
-  const bytes wire = check_encoding<Dialect>(used);
+  require_alike(used, fresh);
+  const bytes wire = check_encoding<Dialect>(used, fresh);
+  if (wire == input.data) return {};
   if constexpr (Spellings == spellings::one)
     require_same(wire, input.data);
   else if constexpr (Spellings == spellings::many)

@@ -28,6 +28,8 @@ std::string text_of(const bitflect::result& outcome) {
 
 }  // namespace
 
+void show(const char* label, const bytes& data) { std::fprintf(stderr, "%s: %s\n", label, text_of(data).c_str()); }
+
 void require(bool holds, std::string_view claim, std::source_location place) {
   if (!holds) fail("it is false that " + std::string(claim), place);
 }
@@ -41,7 +43,10 @@ void require_same(const bytes& a, const bytes& b, std::source_location place) {
 }
 
 void require_same(const bitflect::result& a, const bitflect::result& b, std::source_location place) {
-  if (text_of(a) != text_of(b)) fail("the results differ:\n" + text_of(a) + '\n' + text_of(b), place);
+  const bool is_same = a.bits() == b.bits() && a.error().code == b.error().code &&
+                       a.error().bit_offset == b.error().bit_offset &&
+                       (a || !is_thorough() || a.error().message() == b.error().message());
+  if (!is_same) fail("the results differ:\n" + text_of(a) + '\n' + text_of(b), place);
 }
 
 }  // namespace fuzz

@@ -30,6 +30,12 @@ struct subject {
 /// Each target defines this. An input's first byte chooses among them.
 std::vector<subject> subjects();
 
+/// True for one input in eight, chosen by its hash. Only those get the checks that take longest and find least.
+bool is_thorough();
+
+/// Prints bytes that explain a finding.
+void show(const char* label, const bytes& data);
+
 /// Each of these ends the program if what it states is false.
 void require(bool holds, std::string_view claim, std::source_location place = std::source_location::current());
 void require_success(const bitflect::result& outcome, std::source_location place = std::source_location::current());
