@@ -145,5 +145,6 @@ TEST_CASE("keys that all fall in one bucket are refused after work that is linea
   for (std::uint32_t i = 0; i < keys.size(); ++i) keys[i] = i;
   Colliding::comparisons = 0;
   CHECK(decode_error<std::unordered_set<std::uint32_t, Colliding, Colliding>>(hex_of(keys)).code == errc::too_large);
-  CHECK(Colliding::comparisons < keys.size() * 1200);
+  // A message that fails is read a second time for the cause. Quadratic work would be 10,000 for each key.
+  CHECK(Colliding::comparisons < keys.size() * 2400);
 }

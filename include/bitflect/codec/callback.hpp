@@ -30,7 +30,7 @@ concept has_context = !std::is_same_v<typename Cursor::context_type, no_context>
 template <class F, class Object, class Context>
 concept takes_context = !std::is_same_v<Context, no_context> && std::is_invocable_v<const F&, Object&, Context&>;
 
-/// Apart from the cursor's type, so that the error is raised once.
+/// It does not depend on the cursor's type, so the error is raised only once.
 template <class F>
 auto refuse_callback() {
   static_assert(sizeof(F) == 0,

@@ -38,7 +38,7 @@ bool write_packed(Cursor& cursor, const T& value, std::span<std::byte> bytes) {
   return true;
 }
 
-/// A value's bit-packed encoding, made aside.
+/// A value's bit-packed encoding, in a temporary buffer.
 template <class Codec>
 class scratch_encoding {
  public:

@@ -119,7 +119,7 @@ struct bitwise {
   }
 };
 
-/// Whether `value` is in memory as it is on the wire. It folds to a constant.
+/// Whether `value` is in memory as it is on the wire. The optimiser reduces this to a constant.
 template <class Codec, class T>
 BITFLECT_DETAIL_INLINE bool is_laid_out(const T& value) noexcept {
   if constexpr (requires { Codec::is_laid_out(value); })

@@ -22,7 +22,7 @@ enum class errc : std::uint8_t {
   out_of_range,      ///< A number is outside what its encoding or its member holds.
   invalid_value,     ///< A value that its type or encoding does not have.
   stray_bits,        ///< An unused flag or a padding bit is set.
-  not_canonical,     ///< The value has another spelling, which is the only one accepted.
+  not_canonical,     ///< The value has another encoding, which is the only one accepted.
   too_deep,          ///< The nesting is deeper than `limits::max_depth`.
   too_large,         ///< The decoded data is larger than `limits::max_decoded_bytes`.
   rejected,          ///< An `after_decode` hook returned false.

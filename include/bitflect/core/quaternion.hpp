@@ -99,7 +99,8 @@ class smallest_three {
     return static_cast<std::int64_t>(code >> (2 + k * bits_) & low_bits(bits_)) - reach_;
   }
 
-  /// Magnitudes are in the order of their bits, and the place rides in the lowest two, so nothing branches.
+  /// Finds the largest component without a branch. A float's magnitude sorts as its bits do, and the lowest two bits of
+  /// each key are replaced by the component's index.
   [[nodiscard]] BITFLECT_DETAIL_INLINE ranking rank(const numbers& rotation) const noexcept {
     const auto key = [&](std::size_t i) { return opaque((bits_of(rotation[i]) & (low_bits(63) - 3)) | (3 - i)); };
     const std::array keys{key(0), key(1), key(2), key(3)};

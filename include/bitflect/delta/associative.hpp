@@ -55,7 +55,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
     while (!pairs && edits.old_left() != 0) edits.remove();
     auto old = olds.begin();
     for (auto at = items.begin(), previous = at; at != items.end(); previous = at, ++at) {
-      if (at != previous && !codec::stays_apart(out, previous, at))
+      if (at != previous && !codec::expect_distinct(out, previous, at))
         return blame_position(out, value.size() - edits.new_left());
       for (; edits.old_left() != 0 && !same_key(out, *old, *at) && is_passed(out, base, value, *old, *at); ++old)
         edits.remove();

@@ -16,8 +16,8 @@
 namespace bitflect::detail {
 
 /// Fields of `Bits` bits that move modulo their size. A distance travels in the exponential Golomb code of order `k`,
-/// which follows the distances before it, so that a crowd of slow things and one of fast things both come out small.
-/// Three zeros, which would start a long code, start the field itself.
+/// which follows the distances before it, so that the code is short both where all values move slowly and where all
+/// move fast. Three zeros, which would start a long code, start the field itself.
 template <unsigned Bits>
 class difference_code {
  public:
@@ -115,7 +115,7 @@ struct delta<Codec> : whole_delta<Codec> {
 
   static constexpr std::size_t hint_count() { return 1; }
 
-  /// Most things stand still, and need no arithmetic.
+  /// Most values have not changed, so that case is tested first and needs no arithmetic.
   template <class T>
   BITFLECT_DETAIL_INLINE static code_pair compare(auto& cursor, const T& base, const T& value) {
     if (is_still(cursor, base, value)) return {};
@@ -139,8 +139,8 @@ struct delta<Codec> : whole_delta<Codec> {
   template <class T>
   BITFLECT_DETAIL_INLINE static bool encode_codes(auto& out, const code_pair& codes, const T& value, hint* hints) {
     if (!codes.is_valid) [[unlikely]] {
-      auto aside = out;
-      return report(aside, value);
+      auto copy = out;  // Only the copy has its address taken, so `out` can stay in registers.
+      return report(copy, value);
     }
     if constexpr (fields.head != 0) {
       if (((codes.from ^ codes.to) & low_bits(fields.head)) != 0) return out.append(2 * codes.to + 1, 1 + all_bits);

@@ -133,8 +133,8 @@ struct whole_delta {
     const scratch_encoding<Codec> bits(in, base);
     if (!expect_baseline(in, bits.is_valid())) return false;
     word_padding padding;
-    In aside(in.state(), padding.pad(bits.bytes()), 0, bits.bits());
-    return Codec::decode(aside, to);
+    In scratch_input(in.state(), padding.pad(bits.bytes()), 0, bits.bits());
+    return Codec::decode(scratch_input, to);
   }
 };
 

@@ -163,7 +163,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
       set.raise_if(info.flag, member_at<M>::presence_type::is_present(typename member_at<M>::field::access{}(base)));
   }
 
-  /// To take an absent member for present does no harm if carrying it neither rounds it nor runs the user's code, and
+  /// To take an absent member for present does no harm if copying it neither rounds it nor runs the user's code, and
   /// no other member depends on it.
   template <std::size_t M>
   static void ignore_harmless_guess([[maybe_unused]] const flags& real, [[maybe_unused]] flags& set) {

@@ -91,9 +91,9 @@ struct elements_delta {
       const edit what = edits.next(index, old);
       if (what == edit::kept) return copy_from_baseline<Element>(in, *old, element) || in.blame_element(index);
       if (what == edit::changed) return delta<Element>::decode(in, *old, element, hints) || in.blame_element(index);
-      In aside = in;
-      const bool ok = Element::decode(aside, element);
-      in = aside;
+      In copy = in;  // Only the copy has its address taken, so `in` can stay in registers.
+      const bool ok = Element::decode(copy, element);
+      in = copy;
       return ok || in.blame_element(index);
     }
   }

@@ -6,7 +6,7 @@
 
 namespace bitflect {
 
-/// The default dialect: as small as the annotations allow, with one spelling for each value.
+/// The default dialect: as small as the annotations allow, with exactly one encoding for each value.
 struct native {};
 
 template <>

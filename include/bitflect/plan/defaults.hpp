@@ -18,7 +18,7 @@ const T& default_object() {
   return object;
 }
 
-/// Apart, so that a constructor is not inlined wherever a default is needed.
+/// It is out of line, so that a constructor is not inlined wherever a default is needed.
 template <class T>
 BITFLECT_DETAIL_COLD T make_default() {
   return T();

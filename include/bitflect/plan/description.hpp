@@ -12,7 +12,7 @@ namespace bitflect::detail {
 //   begin(key) ... end()       one more object in the list called `key`
 //   opaque<Codec, T>(name)     only compiled code can read the value
 //   default_of<Member>()       what an absent member is given
-//   tell_apart<Codecs...>(types)  only the hash has it: the order of those alternatives that have the same wire
+//   order_of<Codecs...>(types) only the hash has it: the order of those alternatives that have the same wire
 //
 // The hash is public and pinned, so a fact that is added later must be one that existing types leave out.
 

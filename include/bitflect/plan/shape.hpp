@@ -1,4 +1,4 @@
-// What is known about a codec at compile time: the traits of its wire, and apart from those, hints for speed.
+// What is known about a codec at compile time: the traits of its wire, and separate hints for speed.
 #pragma once
 
 #include <cstdint>
@@ -76,7 +76,7 @@ struct shape {
     return result;
   }
 
-  /// A value that is rounded, and whose reader takes more than one spelling.
+  /// A value that is rounded, and that different bits can decode to.
   static constexpr shape lossy(std::uint64_t least, std::uint64_t most, bool needs_bits) {
     shape result = varying(least, most);
     result.asks_for_bits = needs_bits;

@@ -1,5 +1,4 @@
-// A struct's wire as a list of steps. It is the one place that says where flags and payloads go: the codecs, the size
-// calculations, the schema's reader and writer, the layout table and the generators all follow it.
+// A struct's wire as a list of steps: the one place that says where its flags and payloads go.
 #pragma once
 
 #include <cstddef>

@@ -163,7 +163,7 @@ class hash_sink : public fact_hash {
 
   /// Adds the places of two alternatives with one wire if they are not in the order of their names.
   template <class... Codecs, class... Types>
-  constexpr void tell_apart(mp::mp_list<Types...> /*types*/) {
+  constexpr void order_of(mp::mp_list<Types...> /*types*/) {
     const std::array<std::uint64_t, sizeof...(Codecs)> hashes{hash_of<Codecs, Open>()...};
     const std::array<std::string_view, sizeof...(Types)> names{sorting_name<Types>()...};
     for (std::size_t i = 0; i < hashes.size(); ++i) {

@@ -61,7 +61,7 @@ struct associative_codec {
     const ordered items(out, container, needs_order);
     std::size_t index = 0;
     for (auto at = items.begin(), previous = at; at != items.end(); previous = at, ++at, ++index) {
-      if ((index != 0 && needs_order && !stays_apart(out, previous, at)) || !ordered::encode_key(out, at))
+      if ((index != 0 && needs_order && !expect_distinct(out, previous, at)) || !ordered::encode_key(out, at))
         return blame_position(out, index);
       if (!ordered::encode_value(out, at)) return blame_entry(out, kind::key_of(*at), index);
     }
@@ -142,8 +142,8 @@ struct associative_codec {
   }
 
   /// Keys that an encoding rounds to one value would give a message that cannot be read.
-  static bool stays_apart([[maybe_unused]] auto& out, [[maybe_unused]] const auto& previous,
-                          [[maybe_unused]] const auto& at) {
+  static bool expect_distinct([[maybe_unused]] auto& out, [[maybe_unused]] const auto& previous,
+                              [[maybe_unused]] const auto& at) {
     if constexpr (kind::is_unique && (!traits_of<Key>.exact || !traits_of<Key>.no_skipped_members || !kind::is_ordered))
       return out.expect(!ordered::same_key(out, previous, at), errc::invalid_value, "two keys have the same encoding");
     else

@@ -11,22 +11,23 @@
 
 namespace bitflect::detail {
 
-/// A shorter stretch saves too little to risk a stall, which a wide load from recent narrow stores causes.
+/// A shorter copy saves too little to risk a stall, which a wide load from recent narrow stores causes.
 inline constexpr std::size_t least_adjacent_bits = 128;
 
-/// The stretch of the steps from `first` up to `end` that holds step `index`. Its count is 0 if there is none.
+/// The steps between `first` and `end` that can be copied together with step `index`. The count is 0 if none can.
 template <std::size_t N>
 constexpr segment adjacent_members_at(const std::array<step_facts, N>& steps, std::size_t first, std::size_t end,
                                       std::size_t index) {
-  if (!steps[index].is_raw) return {};
+  if (!steps[index].copyable_as_bytes) return {};
   segment result{.first = index};
-  while (result.first > first && steps[result.first - 1].is_raw) --result.first;
-  for (std::size_t i = result.first; i < end && steps[i].is_raw; ++i, ++result.count)
+  while (result.first > first && steps[result.first - 1].copyable_as_bytes) --result.first;
+  for (std::size_t i = result.first; i < end && steps[i].copyable_as_bytes; ++i, ++result.count)
     result.max_bits += steps[i].max_bits;
   return result.count >= 2 && result.max_bits >= least_adjacent_bits ? result : segment{};
 }
 
-/// Whether the members are in memory, from `next` on, as they are on the wire. It folds to a constant.
+/// Whether the members are in memory, from `next` on, as they are on the wire. The optimiser reduces this to a
+/// constant.
 template <class... Members>
 BITFLECT_DETAIL_LAYER bool are_adjacent([[maybe_unused]] const auto& object, [[maybe_unused]] const std::byte* next) {
   return ((address_of(typename Members::field::access{}(object)) ==

@@ -41,7 +41,7 @@ struct bool_byte<Members, First, std::index_sequence<K...>> {
   template <std::size_t I>
   using access = typename Members::template at<First + I>::subject;
 
-  /// It folds to a constant.
+  /// Whether the eight are adjacent in memory. The optimiser reduces this to a constant.
   BITFLECT_DETAIL_LAYER static bool are_adjacent(const auto& object) {
     return ((address_of(access<K>{}(object)) == address_of(access<0>{}(object)) + K) && ...);
   }

@@ -59,7 +59,8 @@ struct branchless_value {
       set_bits(member, select(present, narrow<std::size_t>(bits_of(spare)), narrow<std::size_t>(bits_of(otherwise))));
       return true;
     } else {
-      // Building the value aside and copying it would stall: a wide load cannot take from several narrow stores.
+      // Building the value in a temporary and copying it would stall: a wide load cannot take from several narrow
+      // stores.
       member = otherwise;
       return decode_if(run, present, *select(present, &member, &spare));
     }
@@ -71,7 +72,7 @@ struct branchless_optional {
   using value = branchless_value<Codec, T, Packed>;
 
   /// The standard offers no way to fill or empty an optional without a branch, but every library that we know keeps
-  /// the value first and a bool right after it. This verifies that, and folds to a constant.
+  /// the value first and a bool right after it. This checks that. The optimiser reduces it to a constant.
   static bool has_usual_layout() noexcept {
     if constexpr (may_probe_layouts && std::is_trivially_copyable_v<std::optional<T>> &&
                   sizeof(std::optional<T>) == sizeof(T) + alignof(T)) {

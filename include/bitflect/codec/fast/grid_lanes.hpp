@@ -46,10 +46,10 @@ class quantizer_lanes {
   /// Bits above a pair are ignored.
   BITFLECT_DETAIL_INLINE void decode(std::uint64_t first_pair, std::uint64_t second_pair, std::byte* floats) noexcept {
     const __m128i pairs = _mm_set_epi64x(static_cast<long long>(second_pair), static_cast<long long>(first_pair));
-    const __m128i mixed = _mm_castps_si128(_mm_shuffle_ps(
+    const __m128i shuffled = _mm_castps_si128(_mm_shuffle_ps(
         _mm_castsi128_ps(pairs), _mm_castsi128_ps(_mm_srli_epi64(pairs, bits_)), _MM_SHUFFLE(2, 0, 2, 0)));
     // In the order 0, 2, 1, 3, which the last step undoes.
-    const __m128i codes = _mm_and_si128(mixed, all(low_bits(static_cast<unsigned>(bits_))));
+    const __m128i codes = _mm_and_si128(shuffled, all(low_bits(static_cast<unsigned>(bits_))));
     refuse(_mm_cmpgt_epi32(codes, all(scale_->points_.last_code())));
     const __m128i steps = _mm_sub_epi32(codes, all(scale_->points_.below));
     const __m128i is_below = _mm_srai_epi32(steps, 31);

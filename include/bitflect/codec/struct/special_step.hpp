@@ -118,7 +118,7 @@ struct special_step {
     }
   }
 
-  /// Whether the payloads are the same, given that the flags are.
+  /// Whether the two objects send the same payload for this member. The caller has found their flags to be equal.
   template <class Cursor>
   BITFLECT_DETAIL_LAYER static bool same(Cursor& cursor, const object& a, const object& b, const auto& set,
                                          std::size_t /*flag*/) {

@@ -1,5 +1,4 @@
-// What the library's compiled loop knows of a struct, and the loop's entry points. codec/struct/make_table.hpp fills it
-// in.
+// What the library's compiled loop knows of a struct, and the loop's entry points.
 #pragma once
 
 #include <cstddef>

@@ -104,7 +104,7 @@ struct converted_codec {
 template <class T, class Conversion, class Dialect, class Options>
 using converted_for = converted_codec<T, Conversion, codec_for<typename Conversion::type, Dialect, Options>>;
 
-/// By its looks, as <chrono> is slow to compile.
+/// These are recognised by their members, because <chrono> is slow to compile.
 template <class T>
 concept duration = requires(const T& value) {
   T::period::num;

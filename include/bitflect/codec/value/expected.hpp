@@ -11,7 +11,7 @@
 
 namespace bitflect::detail {
 
-/// By its looks, as <expected> needs C++23. A class that is derived from one does not count.
+/// It is recognised by its members, because <expected> needs C++23. A class that is derived from one does not count.
 template <class T>
 concept expected_like =
     std::is_same_v<T, typename T::template rebind<typename T::value_type>> && requires { typename T::unexpected_type; };

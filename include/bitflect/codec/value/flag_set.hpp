@@ -11,7 +11,8 @@
 
 namespace bitflect::detail {
 
-/// Moves the bits of `value` that are in `Mask` together, a stretch of the mask at a time; with `Spread`, apart again.
+/// Packs the bits of `value` that are in `Mask` into the lowest bits, or with `Spread` unpacks them. Adjacent bits of
+/// the mask move together.
 template <std::uint64_t Mask, bool Spread, unsigned Done = 0>
 BITFLECT_DETAIL_INLINE std::uint64_t move_bits([[maybe_unused]] std::uint64_t value) noexcept {
   if constexpr (Mask == 0) {

@@ -24,7 +24,7 @@ BITFLECT_DETAIL_INLINE bool store_folded(auto& in, T& value, std::uint64_t code)
   return holdable<T>::store(in, value, has_sign<T> ? static_cast<std::uint64_t>(unzigzag(code)) : code);
 }
 
-/// The top bit of each byte, or with `MarksLow` the lowest, says that another follows. Only the shortest spelling is
+/// The top bit of each byte, or with `MarksLow` the lowest, says that another follows. Only the shortest encoding is
 /// accepted.
 template <class T, bool MarksLow = false>
 struct varint_codec : bitwise {
