@@ -8,9 +8,9 @@
 
 namespace bitflect::detail {
 
-template <std::size_t Count>
-struct flag_array {
-  static constexpr std::size_t word_count = Count / 64 + 1;
+template <std::size_t WordCount>
+struct flag_words {
+  static constexpr std::size_t word_count = WordCount;
 
   /// 0 or 1.
   [[nodiscard]] BITFLECT_DETAIL_INLINE constexpr std::size_t operator[](std::size_t flag) const noexcept {
@@ -28,10 +28,14 @@ struct flag_array {
     words[flag / 64] &= ~(std::uint64_t{condition} << (flag % 64));
   }
 
-  friend constexpr bool operator==(const flag_array&, const flag_array&) = default;
+  friend constexpr bool operator==(const flag_words&, const flag_words&) = default;
 
-  std::uint64_t words[word_count]{};  // NOLINT(modernize-avoid-c-arrays): indexed without a call in debug builds
+  std::uint64_t words[WordCount]{};  // NOLINT(modernize-avoid-c-arrays): indexed without a call in debug builds
 };
+
+/// Most structs share one type, and so share the code of their members.
+template <std::size_t Count>
+using flag_array = flag_words<Count / 64 + 1>;
 
 /// The flags of a `flag_array` of any size.
 struct flag_view {

@@ -59,6 +59,18 @@ constexpr auto list_steps(const layout<N>& table) {
 }
 // NOLINTEND(modernize-avoid-c-arrays)
 
+template <std::size_t I, class Field>
+struct numbered_field {};
+
+template <class Indices, class Fields>
+struct numbered_fields;
+template <std::size_t... I, class... Fields>
+struct numbered_fields<std::index_sequence<I...>, mp::mp_list<Fields...>> : numbered_field<I, Fields>... {};
+
+/// Finding a base by its number costs g++ a fraction of what `mp_at_c` does.
+template <std::size_t I, class Field>
+Field field_numbered(const numbered_field<I, Field>*);
+
 template <class T, class Dialect>
 struct plan {
   using type = T;
@@ -67,6 +79,9 @@ struct plan {
   using parts = typename members_of<T>::parts;
 
   static constexpr std::size_t member_count = mp::mp_size<fields>::value;
+  using numbered = numbered_fields<std::make_index_sequence<member_count>, fields>;
+  template <std::size_t I>
+  using field = decltype(detail::field_numbered<I>(static_cast<const numbered*>(nullptr)));
   static constexpr layout<member_count> table = lay_out<T>(fields{}, parts{}, version_of<Dialect>);
 
   struct finding {

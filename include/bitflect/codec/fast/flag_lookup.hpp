@@ -23,10 +23,8 @@ BITFLECT_DETAIL_INLINE const unsigned char* flag_row(const auto& set, std::size_
   return reinterpret_cast<const unsigned char*>(opaque(spread_bits.data() + (set.from(flag / 8 * 8) & 0xffU)));
 }
 
-template <std::size_t Count>
-BITFLECT_DETAIL_INLINE std::size_t look_up_flag(const flag_array<Count>& set, std::size_t flag) noexcept {
-  // Finding the row pays only if several flags share it.
-  return opaque(Count - flag / 8 * 8 <= 2 ? set[flag] : std::size_t{flag_row(set, flag)[flag % 8]});
+BITFLECT_DETAIL_INLINE std::size_t look_up_flag(const auto& set, std::size_t flag) noexcept {
+  return opaque(std::size_t{flag_row(set, flag)[flag % 8]});
 }
 
 }  // namespace bitflect::detail

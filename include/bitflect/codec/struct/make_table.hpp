@@ -132,8 +132,8 @@ class tables_for {
                                   erased_for<typename Step::code, object, typename Step::subject, IsMainPath>,
                                   erased_for<typename Step::code, void, void, IsMainPath>>::type;
 
-  /// C++ gives no offset as a constant for every way of listing members, so the first object is measured.
-  BITFLECT_DETAIL_COLD BITFLECT_DETAIL_FLATTEN static const member_place* places(const void* first) {
+  /// Where the offsets are not constants, the first object is measured.
+  BITFLECT_DETAIL_COLD BITFLECT_DETAIL_FLATTEN static const member_place* measure(const void* first) {
     [[maybe_unused]] const object& value = *static_cast<const object*>(first);
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): a struct may have no steps
     static const member_place all[sizeof...(Steps) + std::size_t{sizeof...(Steps) == 0}]{
@@ -141,20 +141,27 @@ class tables_for {
     return all;
   }
 
+  static constexpr std::array<member_place, sizeof...(Steps)> places{
+      member_place{std::is_same_v<found_by<Steps>, whole_object> ? 0 : narrow<std::int32_t>(Steps::offset)}...};
+
+  /// The main path also wants each member's kind, which takes checks that are not constants.
+  static constexpr auto measurer = [] {
+    if constexpr (IsMainPath || ((Steps::offset == none) || ...))
+      return &measure;
+    else
+      return nullptr;
+  }();
+
   static constexpr auto steps = [] {
     std::array<step, sizeof...(Steps)> exact;
     for (std::size_t i = 0; i < exact.size(); ++i) exact[i] = Plan::steps.items[i];
     return exact;
   }();
   static constexpr std::array<const char*, sizeof...(Steps)> names{Steps::name...};
-  static constexpr step_table layout{steps.data(),
-                                     names.data(),
-                                     &places,
-                                     sizeof...(Steps),
-                                     Plan::table.all_flags,
-                                     Plan::table.word_flags,
-                                     Plan::table.has_conditions,
-                                     Plan::table.has_gates};
+  static constexpr step_table layout{
+      steps.data(),         names.data(),          places.data(),          measurer,
+      sizeof...(Steps),     Plan::table.all_flags, Plan::table.word_flags, Plan::table.has_conditions,
+      Plan::table.has_gates};
 
   template <class Cursor>
   static constexpr std::array<const member_code<Cursor>*, sizeof...(Steps)> members{

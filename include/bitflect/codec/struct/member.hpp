@@ -35,23 +35,31 @@ struct shared_default<true, Field, T>
 template <class Field, class T>
 concept may_refer_to_derived = may_be_a_base<T> && Field::at.kind == position::unknown;
 
+/// A member's offset, or `none` if it is not a constant.
+template <class Field, class T>
+inline constexpr std::size_t offset_in = none;
+template <class T, std::size_t I>
+inline constexpr std::size_t offset_in<listed_field<T, I>, T> =
+    listed_field<T, I>::at.kind == position::own ? listed_field<T, I>::at.offset : none;
+
 /// `Extra` holds the value options that reach the member from outside the struct.
 template <class Plan, std::size_t I, class Extra>
 struct member {
   using plan_type = Plan;
-  using field = mp::mp_at_c<typename Plan::fields, I>;
+  using field = typename Plan::template field<I>;
   using type = field_type<field, typename Plan::type>;
   using options = mp::mp_append<value_options_of<field>, Extra>;
 
   static constexpr const slot& info = Plan::table.members[I];
   static constexpr std::size_t flag = info.flag;
   static constexpr const char* name = field::name;
+  static constexpr std::size_t offset = offset_in<field, typename Plan::type>;
 
   using own_codec = codec_for<type, typename Plan::dialect, options>;
   using codec = typename std::conditional_t<may_refer_to_derived<field, type>,
                                             mp::mp_defer<by_reference, type, own_codec>, tag<own_codec>>::type;
   using presence_type = presence_codec<type, codec, typename Plan::dialect, info.presence, info.rules.echo>;
-  using source = mp::mp_at_c<typename Plan::fields, lesser(info.source, I)>;
+  using source = typename Plan::template field<lesser(info.source, I)>;
   using payload =
       codec_or_error<info.presence != rule::truth || mp::mp_empty<options>::value, problem::option_fits_nothing,
                      codec_or_error<std::is_same_v<field_type<source, typename Plan::type>, type>, problem::bad_source,

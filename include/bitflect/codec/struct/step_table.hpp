@@ -70,9 +70,14 @@ struct cursor_code {
 
 /// The part of a table that is the same in both directions. Each array has an item for each step.
 struct step_table {
+  [[nodiscard]] const member_place* places(const void* object) const {
+    return measure_places != nullptr ? measure_places(object) : known_places;
+  }
+
   const step* steps;
   const char* const* names;
-  const member_place* (*places)(const void* object);
+  const member_place* known_places;
+  const member_place* (*measure_places)(const void* object);  ///< Null if the known ones are right.
   step_index step_count;
   step_index flag_count;
   step_index word_flags;

@@ -55,6 +55,7 @@ struct flags_step {
   using payload = no_payload;
   static constexpr step info = Plan::steps.items[S];
   static constexpr std::size_t flag = none;
+  static constexpr std::size_t offset = 0;
   static constexpr const char* name = info.is_word() ? nullptr : Plan::table.members[info.member].name;
 
   template <bool Packed>
