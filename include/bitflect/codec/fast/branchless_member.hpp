@@ -1,4 +1,9 @@
 // Members that may be absent, moved without a branch on their presence.
+//
+// Gain: it is what makes a run worth having; see run_code.hpp. Reaching into std::optional's storage alone makes the
+// effect message encode 2.1 times and decode 1.3 times as fast, with random presence.
+// It assumes that an optional keeps its value first and a bool right after it. `has_usual_layout` checks that, and
+// where the check fails the optional's own functions are used.
 #pragma once
 
 #include <cstddef>

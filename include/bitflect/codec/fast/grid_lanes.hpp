@@ -1,4 +1,6 @@
-// A quantiser's arithmetic on four floats at once. Each step is the one that `quantizer` takes, so the codes are too.
+// A quantiser's arithmetic on four floats at once, for quantized_block.hpp, which gives the gain.
+//
+// It assumes SSE2. Each step is the one that `quantizer` takes, so the codes are the same.
 #pragma once
 
 #include <cstddef>

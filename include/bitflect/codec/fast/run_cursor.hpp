@@ -1,4 +1,6 @@
-// Cursors for a run of small members whose room was checked ahead: no bounds check and no branch.
+// Cursors for a run of small members, with no bounds check and no branch. run_code.hpp gives the gain.
+//
+// They assume that the room for the whole run has been checked.
 #pragma once
 
 #include <array>
