@@ -76,4 +76,18 @@ bit_head append_by_bytes(bit_head head, std::uint64_t value, unsigned bits) noex
   return head;
 }
 
+bit_head append_highest_first(bit_head head, std::uint64_t value, unsigned bits) noexcept {
+  while (bits != 0) {
+    const unsigned piece = lesser(bits, 8 - head.used);
+    bits -= piece;
+    head.pending = head.pending << piece | (value >> bits & low_bits(piece));
+    head.used += piece;
+    if (head.used == 8) {
+      store<1>(head.at, head.pending);
+      head = {head.at + 1};
+    }
+  }
+  return head;
+}
+
 }  // namespace bitflect::detail

@@ -5,6 +5,7 @@
 
 #include <bitflect/call/decode.hpp>
 #include <bitflect/call/encode.hpp>
+#include <bitflect/call/packet.hpp>
 
 namespace bitflect::detail {
 
@@ -25,6 +26,12 @@ std::size_t encode_by_way_of_stack(inline_encoder encode, const void* value, std
   if (bits == inline_failure || bytes_for(bits) > room.size()) return inline_failure;
   if (bits != 0) std::memcpy(room.data(), stack.data(), bytes_for(bits));
   return bits;
+}
+
+result refuse_after_rest(std::size_t size) noexcept {
+  report failure;
+  failure.start(errc::buffer_too_small, std::uint64_t{8} * size, "the message before it runs to the end of the packet");
+  return failure.finish(nullptr);
 }
 
 }  // namespace bitflect::detail

@@ -67,11 +67,14 @@ void advise_omitting(const schema& source, const member_figures& place, const ad
 }  // namespace
 
 void advise(const schema& source, const member_figures& place, const node* type, bandwidth_profile& profile) {
-  if (type == nullptr || place.present == 0) return;
+  // The other end of a declared protocol would not know a change.
+  if (type == nullptr || place.present == 0 || !is_built_in(*source.format) ||
+      (place.parent != nullptr && place.parent->has_rows))
+    return;
   const adviser advice(place, profile, source.is_set);
   advise_omitting(source, place, advice, profile.packets);
   // A format with a fixed alignment is an engine's, whose other end would not know the encodings below.
-  if (source.format->aligns != alignment::by_content || !place.least || !place.greatest) return;
+  if (source.format->alignment != alignment::by_content || !place.least || !place.greatest) return;
   const char* const packs = place.packed ? "" : ", and makes it bit-packed";
   const std::string span = "is from " + short_text(*place.least) + " to " + short_text(*place.greatest);
   const std::uint64_t now = place.present * type->bits;

@@ -23,7 +23,8 @@ class range_lister : public observer {
       ranges.back().bit_count += bit_count;
       return;
     }
-    constexpr std::array names{"", "flags", "flag", "count", "type", "length", "echo", "padding", "unknown members"};
+    constexpr std::array names{"",       "flags", "flag",     "count",   "type",
+                               "length", "echo",  "constant", "padding", "unknown members"};
     const bool has_value = what != role::padding && what != role::unknown;
     ranges.push_back({first_bit, bit_count, path_text(path), names[static_cast<std::size_t>(what)],
                       has_value ? to_json_line(value) : ""});

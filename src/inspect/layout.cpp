@@ -5,6 +5,7 @@
 
 #include "../schema/leaves.hpp"
 #include "../schema/placement.hpp"
+#include "../schema/row_text.hpp"
 #include "../schema/sizes.hpp"
 #include "report_text.hpp"
 
@@ -22,11 +23,13 @@ std::string plain_encoding_text(const node& type) {
     case kind::integer:
       return integer;
     case kind::range:
+      if (type.full_width && type.hi - type.lo == low_bits(type.bits)) return integer;
       return "range(" + to_json(number_of(type.lo, type.is_signed)) + ", " +
              to_json(number_of(type.hi, type.is_signed)) + ')';
     case kind::varint:
     case kind::unity_packed:
-      return (type.type == kind::varint && !type.marks_low ? "varint " : "packed ") + integer;
+      return (type.twos_complement ? "plain_" : "") +
+             std::string(type.type == kind::varint && !type.marks_low ? "varint " : "packed ") + integer;
     case kind::floating:
       return type.bits == 32 ? "float" : "double";
     case kind::quantize:
@@ -52,16 +55,30 @@ std::string plain_encoding_text(const node& type) {
     case kind::utf8:
     case kind::optional:
       return name + ' ' + encoding_text(*type.value);
+    case kind::scaled:
+      return "scale(" + real_text(type.factor) + ") as " + encoding_text(*type.value);
+    case kind::placed:
+      return type.value != nullptr ? encoding_text(*type.value) : "bits of another row";
+    case kind::padded:
+      return encoding_text(*type.value) + (type.bits != 0 ? ", align(" + bits + ')' : "") +
+             (type.extra_bits != 0 ? ", pad_to(" + std::to_string(type.extra_bits) + ')' : "");
+    case kind::ending:
+      return std::array<std::string, 3>{
+          "to_end", "while_more",
+          "ended_by(" + to_json(number_of(type.lo, type.is_signed)) + ')'}[static_cast<std::size_t>(type.ends_at)];
     case kind::array:
-      return std::to_string(type.limit) + " of " + encoding_text(*type.value);
+      return (type.selector != nullptr ? "a mask and " : "") + std::to_string(type.limit) + " of " +
+             encoding_text(*type.value);
     case kind::list:
-      return (type.is_text ? "string of " : "list of ") + encoding_text(*type.value);
+      return (type.is_text ? "string of " : "list of ") + encoding_text(*type.value) +
+             (type.count->type == kind::ending ? ", " + encoding_text(*type.count) : "");
     case kind::set:
     case kind::map:
       return name + " of " + encoding_text(*type.key) +
              (type.value != nullptr ? " to " + encoding_text(*type.value) : "");
+    case kind::forms:
     case kind::choice: {
-      std::string text;
+      std::string text = type.lo != 0 ? "one of a selector below " + std::to_string(type.lo) : "";
       for (const node* alternative : type.alternatives)
         text += (text.empty() ? "one of " : " | ") + encoding_text(*alternative);
       return text;
@@ -102,13 +119,33 @@ class layout_maker {
       add_parts(*alternative, path + '<' + encoding_text(*alternative) + '>', packed);
     for (const step& next : type.steps)
       if (next.is_payload() || (next.is_word() && next.flag == 0)) add_row(type, next, path, packed);
+    for (std::size_t i = 0; i < type.rows.size(); ++i) add_declared_row(type, i, path, packed);
     open_.pop_back();
+  }
+
+  bool has_room() {
+    if (table_->rows.size() == most_rows) table_->rows.push_back({"(more rows are left out)", {}, "", "", 0, 0});
+    return table_->rows.size() < most_rows;
+  }
+
+  void add_declared_row(const node& type, std::size_t index, const std::string& path, bool packed) {
+    if (!has_room()) return;
+    const row& info = type.rows[index];
+    const row_node& typed = type.row_nodes[index];
+    const node* const value = typed.member != none ? type.members[typed.member].value : typed.number;
+    std::string encoding = value != nullptr ? encoding_text(*value) : (typed.member != none ? "its flag" : "");
+    append_item(encoding, row_place_text(type, index));
+    const size_range size = sizes_.of_row(type, index, packed);
+    std::optional<std::size_t> flag;
+    if (info.flag_at == row::flag_kind::in_word) flag = type.rows[info.flag.row].bit_number(info.flag.shift);
+    table_->rows.push_back(
+        {path + '.' + typed.name, flag, row_presence_text(type, index), encoding, size.least, size.most});
+    if (value != nullptr) add_parts(*value, path + '.' + typed.name, packed);
   }
 
   /// The whole flag word has one row. Any other flag counts in the row of the member that sets it.
   void add_row(const node& type, const step& next, const std::string& path, bool packed) {
-    if (table_->rows.size() == most_rows) table_->rows.push_back({"(more rows are left out)", {}, "", "", 0, 0});
-    if (table_->rows.size() > most_rows) return;
+    if (!has_room()) return;
     if (next.is_word()) {
       const std::uint64_t bits = field_bits(narrow<unsigned>(type.flag_bits), packed);
       table_->rows.push_back({path + " (flags)", {}, "always", counted(type.word_flags, "flag"), bits, bits});

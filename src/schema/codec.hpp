@@ -38,7 +38,7 @@ struct path_step {
 /// The middle of a deep path is left out.
 std::string path_text(std::span<const path_step> path);
 
-enum class role : std::uint8_t { value, flags, flag, count, type, length, echo, padding, unknown };
+enum class role : std::uint8_t { value, flags, flag, count, type, length, echo, constant, padding, unknown };
 
 /// Follows a decode.
 class observer {
@@ -71,6 +71,8 @@ failure pack_value(const schema& source, const node& type, const datum& value, p
                    bool packed = true, std::uint64_t most_bits = unbounded);
 failure unpack_value(const schema& source, const node& type, const packed_value& code, datum& value);
 
+/// The code of the first form that holds a value, as the reader gives it.
+std::uint64_t first_code_for(const schema& source, const node& forms, const datum& value);
 /// The bits of a datum that is `encoded`.
 packed_value code_of(const datum& encoded);
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <bitflect/core/cursor.hpp>
 #include <bitflect/core/limits.hpp>
 
 #include "codec.hpp"
@@ -36,6 +37,33 @@ class schema_cursor {
   }
 
   void point_at(std::uint64_t bit) noexcept { mark_ = bit; }
+  [[nodiscard]] std::uint64_t error_position() const noexcept { return mark_; }
+
+  void take_order_of(const wire_format* format) noexcept {
+    big_endian = format != nullptr && format->is_big_endian();
+    highest_first = format != nullptr && format->is_highest_first();
+  }
+
+  /// As `mode::in_byte_order`.
+  [[nodiscard]] std::uint64_t in_byte_order(std::uint64_t value, unsigned bits) const noexcept {
+    return big_endian == fills_from_top() || bits % 8 != 0 ? value : swap_bytes(value, bits / 8);
+  }
+  [[nodiscard]] bool fills_from_top() const noexcept { return is_packed && highest_first; }
+
+  /// The rows of the struct around one that needs so many of them, or null if there are fewer.
+  [[nodiscard]] const row_state* outer_for(const node& type) const noexcept {
+    return type.outer_rows <= outer_count ? rows.outer : nullptr;
+  }
+
+  /// Runs `work` on a member of the struct that has these rows.
+  bool among(std::span<const row_state> states, auto work) {
+    const row_state* const outer = std::exchange(rows.outer, states.data());
+    const std::size_t count = std::exchange(outer_count, states.size());
+    const bool ok = work();
+    rows.outer = outer;
+    outer_count = count;
+    return ok;
+  }
 
   /// Runs `work` inside a value of this type, within the limit on depth.
   bool nested(const node& type, auto work) {
@@ -59,6 +87,10 @@ class schema_cursor {
   }
 
   bool is_packed = true;
+  bool big_endian = false;
+  bool highest_first = false;
+  row_exchange rows;
+  std::size_t outer_count = 0;
   std::size_t max_depth = limits{}.max_depth;
   std::vector<path_step> path;
   failure problem;
@@ -81,10 +113,15 @@ class schema_input : public schema_cursor {
     value = 0;
     for (unsigned done = 0; done < size;) {
       const auto piece = lesser(size - done, narrow<unsigned>(8 - bit % 8));
-      value |= (load<1>(&bytes[narrow<std::size_t>(bit / 8)]) >> bit % 8 & low_bits(piece)) << done;
+      const std::uint64_t byte = load<1>(&bytes[narrow<std::size_t>(bit / 8)]);
+      if (fills_from_top())
+        value = value << piece | (byte >> (8 - bit % 8 - piece) & low_bits(piece));
+      else
+        value |= (byte >> bit % 8 & low_bits(piece)) << done;
       done += piece;
       bit += piece;
     }
+    value = in_byte_order(value, size);
     return expect(value <= low_bits(bits), errc::stray_bits, "{} does not fit in {} bits", value, bits);
   }
 
@@ -112,13 +149,15 @@ class schema_input : public schema_cursor {
   /// Whether the bits from `start` on are `code`.
   [[nodiscard]] bool has_read(std::uint64_t start, const packed_value& code) const noexcept {
     if (bit - start != code.bits) return false;
-    const auto bit_of = [](std::span<const std::byte> from, std::uint64_t i) {
-      return load<1>(&from[narrow<std::size_t>(i / 8)]) >> i % 8 & 1U;
+    const auto bit_of = [this](std::span<const std::byte> from, std::uint64_t i) {
+      return load<1>(&from[narrow<std::size_t>(i / 8)]) >> (highest_first ? 7 - i % 8 : i % 8) & 1U;
     };
     for (std::uint64_t i = 0; i < code.bits; ++i)
       if (bit_of(bytes, start + i) != bit_of(code.bytes, i)) return false;
     return true;
   }
+
+  void end_at(std::uint64_t last) noexcept { end = last; }
 
   [[nodiscard]] std::uint64_t position() const noexcept { return bit; }
   [[nodiscard]] std::uint64_t remaining_bits() const noexcept { return end - bit; }
@@ -135,12 +174,17 @@ class schema_output : public schema_cursor {
   static constexpr bool packed = true;  // `append` does the rounding.
 
   bool append(std::uint64_t value, unsigned bits) {
+    value = in_byte_order(value, field_bits(bits, is_packed));
     for (unsigned left = field_bits(bits, is_packed); left != 0;) {
       if (code.bits % 8 == 0) code.bytes.emplace_back();
       const auto piece = lesser(left, narrow<unsigned>(8 - code.bits % 8));
-      code.bytes.back() |= static_cast<std::byte>((value & low_bits(piece)) << code.bits % 8);
-      value >>= piece;
       left -= piece;
+      if (fills_from_top()) {
+        code.bytes.back() |= static_cast<std::byte>((value >> left & low_bits(piece)) << (8 - code.bits % 8 - piece));
+      } else {
+        code.bytes.back() |= static_cast<std::byte>((value & low_bits(piece)) << code.bits % 8);
+        value >>= piece;
+      }
       code.bits += piece;
     }
     return expect(code.bits <= most_bits, errc::buffer_too_small, "the message is longer than {} bits", most_bits);
@@ -151,11 +195,30 @@ class schema_output : public schema_cursor {
     return append(value, Bits);
   }
 
-  bool append(const packed_value& part) {
-    for (std::size_t i = 0; i < part.bytes.size(); ++i)
-      if (!append(load<1>(&part.bytes[i]), narrow<unsigned>(lesser<std::uint64_t>(part.bits - 8 * i, 8)))) return false;
+  bool append(const packed_value& part) { return append(part, 0, part.bits); }
+
+  /// Appends the bits of `part` from `first` up to `end`.
+  bool append(const packed_value& part, std::uint64_t first, std::uint64_t end) {
+    for (unsigned piece = 0; first != end; first += piece) {
+      piece = narrow<unsigned>(lesser(end - first, 8 - first % 8));
+      const std::uint64_t byte = load<1>(&part.bytes[narrow<std::size_t>(first / 8)]);
+      if (!append(byte >> (fills_from_top() ? 8 - first % 8 - piece : first % 8) & low_bits(piece), piece))
+        return false;
+    }
     return true;
   }
+
+  /// Puts `part` in place of the `size` bits from `first` on. The time is in step with the bits from there on.
+  bool replace(std::uint64_t first, std::uint64_t size, const packed_value& part) {
+    const auto kept = narrow<std::size_t>(first / 8);
+    const packed_value old{{code.bytes.begin() + static_cast<std::ptrdiff_t>(kept), code.bytes.end()},
+                           code.bits - 8 * kept};
+    code.bytes.resize(kept);
+    code.bits = 8 * kept;
+    return append(old, 0, first % 8) && append(part) && append(old, first % 8 + size, old.bits);
+  }
+
+  [[nodiscard]] std::uint64_t position() const noexcept { return code.bits; }
 
   [[nodiscard]] bool clamps(const node& type) const noexcept { return type.clamps && source != origin::cpp_type; }
 

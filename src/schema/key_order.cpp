@@ -7,6 +7,7 @@
 namespace bitflect::detail {
 
 datum sort_value(const node& type, const datum& key) {
+  if (type.wrapped() != nullptr) return sort_value(*type.wrapped(), key);
   schema_cursor ignored;
   datum number;
   if (type.type == kind::boolean) return datum::of(key.bits);
@@ -45,6 +46,7 @@ std::weak_ordering compare_present(const node& type, const datum& a, const datum
 
 /// As the standard library's `<` has it: part by part.
 std::weak_ordering compare(const node& type, const datum& a, const datum& b) {
+  if (type.type == kind::padded) return compare(*type.value, a, b);
   if (type.type == kind::optional) return compare_present(*type.value, a, b);
   if (type.type == kind::choice) {
     const std::uint64_t index = a.items[0].bits;

@@ -8,6 +8,7 @@
 #include "codec.hpp"
 #include "json_fields.hpp"
 #include "load_leaf.hpp"
+#include "load_rows.hpp"
 #include "placement.hpp"
 
 namespace bitflect::detail {
@@ -27,9 +28,7 @@ class loader {
     root.require(version == schema_version, "version",
                  std::to_string(version) + " is not known to this version of bitflect, which reads " +
                      std::to_string(schema_version));
-    std::array<const char*, built_in_formats.size()> dialects{};
-    std::ranges::transform(built_in_formats, dialects.begin(), &wire_format::name);
-    schema_->format = built_in_formats[root.one_of("dialect", dialects)];
+    load_format(root, *schema_);
     schema_->name = root.text("name");
 
     const json_fields types = root.part("types");
@@ -63,6 +62,24 @@ class loader {
   }
 
   const node* part(const json_fields& parent, const char* key, std::size_t depth) {
+    const node* const found = any_part(parent, key, depth);
+    parent.require(found->type != kind::ending && (found->type != kind::placed || found->value != nullptr), key,
+                   "it is only for a count or a selector");
+    return found;
+  }
+
+  /// A count, a selector or a size.
+  const node* number_part(const json_fields& parent, const char* key, std::size_t depth, bool may_be_placed = true) {
+    const node* const found = any_part(parent, key, depth);
+    const bool is_placed = (found->type == kind::placed && found->value == nullptr) ||
+                           (found->type == kind::ending && key == std::string_view("count"));
+    const bool is_number = parent.ok() && found->type != kind::placed && found->unchecked().type >= kind::integer &&
+                           found->unchecked().type <= kind::serialize_int && !found->is_signed;
+    parent.require(is_number || (is_placed && may_be_placed), key, "an unsigned integer or varint is needed");
+    return found;
+  }
+
+  const node* any_part(const json_fields& parent, const char* key, std::size_t depth) {
     const json_fields from = parent.part(key);
     if (from.find("type") != nullptr) {
       const auto found = structs_.find(from.text("type"));
@@ -80,7 +97,10 @@ class loader {
                                        {"degrees", &node::in_degrees},
                                        {"text", &node::is_text},
                                        {"repeats", &node::repeats},
-                                       {"values_in_order", &node::values_in_order}})
+                                       {"values_in_order", &node::values_in_order},
+                                       {"twos_complement", &node::twos_complement},
+                                       {"shortest", &node::shortest},
+                                       {"ignore_reserved", &node::ignores_reserved}})
       to.*member = from.flag(name);
     if (from.find("limit") != nullptr) to.limit = from.number<std::uint64_t>("limit", 0, unbounded);
     to.memory = from.whole_or("memory", 0);
@@ -90,12 +110,13 @@ class loader {
   }
 
   void load_parts(const json_fields& from, node& to, std::size_t depth) {
-    if (to.is_check() || to.type == kind::optional || to.type == kind::map) to.value = part(from, "value", depth);
+    if (to.is_check() || to.type == kind::optional || to.type == kind::map || to.type == kind::scaled ||
+        to.type == kind::padded || (to.type == kind::placed && from.find("value") != nullptr))
+      to.value = part(from, "value", depth);
     if (to.type == kind::array || to.type == kind::list) to.value = part(from, "element", depth);
     if (to.type == kind::list || to.type == kind::set || to.type == kind::map) {
-      to.count = part(from, "count", depth);
-      from.require((to.count->type == kind::integer || to.count->type == kind::varint) && !to.count->is_signed, "count",
-                   "an unsigned integer or varint is needed");
+      to.count = number_part(from, "count", depth);
+      from.require(to.count->type != kind::ending || to.type == kind::list, "count", "only a list can do without one");
     }
     if (to.type == kind::set || to.type == kind::map) {
       to.key = part(from, "key", depth);
@@ -105,17 +126,30 @@ class loader {
     }
     if (to.type == kind::array) to.limit = from.number<std::uint64_t>("size", 0, low_bits(32));
     if (to.type == kind::enumerator) load_enumerators(from, to);
-    if (to.type == kind::choice) {
-      for (const json_fields& item : from.list("alternatives")) to.alternatives.push_back(part(item, "value", depth));
-      if (from.require(!to.alternatives.empty(), "alternatives", "there is none"))
-        to.bits = load_index_width(from, to.alternatives.size());
-    }
+    if (to.type == kind::forms ||
+        ((to.type == kind::choice || to.type == kind::array) && from.find("selector") != nullptr))
+      to.selector = number_part(from, "selector", depth);
+    if (to.type == kind::choice || to.type == kind::forms) load_alternatives(from, to, depth);
+    if (to.type == kind::array && to.selector != nullptr)
+      from.require(to.limit - 1 < 64 && to.value->type == kind::optional, "selector", "a mask needs 1 to 64 optionals");
+    if (to.type == kind::scaled)
+      from.require(from.ok() && to.value->unchecked().type <= kind::net_guid, "value", "a whole number is needed");
     if (to.type == kind::memcpy) load_memcpy(from, to, depth);
     if (to.type == kind::opaque && !readers_.empty() && from.find("reader") != nullptr)
       to.reader = readers_[from.number("reader", 0, readers_.size() - 1)];
     // Text is shown as such only where its units are plain.
     to.is_text = to.is_text && to.type == kind::list && to.value->type == kind::integer && !to.value->is_signed &&
                  (to.value->bits == 8 || to.value->bits == 16 || to.value->bits == 32);
+  }
+
+  void load_alternatives(const json_fields& from, node& to, std::size_t depth) {
+    for (const json_fields& item : from.list("alternatives")) {
+      to.alternatives.push_back(part(item, "value", depth));
+      if (to.selector != nullptr) to.codes.push_back(item.whole("code"));
+    }
+    if (!from.require(!to.alternatives.empty(), "alternatives", "there is none")) return;
+    if (to.selector == nullptr) to.bits = load_index_width(from, to.alternatives.size());
+    if (to.type == kind::forms) from.require(to.alternatives.size() <= 64, "alternatives", "there are too many");
   }
 
   void load_memcpy(const json_fields& from, node& to, std::size_t depth) {
@@ -131,10 +165,10 @@ class loader {
     build_steps(from, to);
   }
 
-  member_node load_member(const json_fields& from, std::size_t index, std::size_t count) {
+  member_node load_member(const json_fields& from, std::size_t index) {
     member_node to;
     to.name = from.text("name");
-    load_placement(from, count, to);
+    to.presence = load_presence(from);
     to.echo = from.flag("echo");
     to.refuses_default = from.flag("refuses_default");
     if (from.find("same_as") != nullptr && from.require(index != 0, "same_as", "there is no earlier member"))
@@ -149,16 +183,37 @@ class loader {
   }
 
   void load_struct(const json_fields& from, node& to) {
-    to.extensible = from.flag("extensible");
-    if (!to.extensible) to.flag_bits = from.number("flag_bits", 0, most_flag_bits);
-    const std::vector<json_fields> items = from.list("members");
-    for (const json_fields& item : items) to.members.push_back(load_member(item, to.members.size(), items.size()));
+    to.has_rows = from.flag("has_rows");
+    to.extensible = !to.has_rows && from.flag("extensible");
+    if (!to.extensible && !to.has_rows) to.flag_bits = from.number("flag_bits", 0, most_flag_bits);
+    const std::vector<json_fields> items = to.has_rows ? load_row_nodes(from, to) : from.list("members");
+    for (const json_fields& item : items) {
+      to.members.push_back(load_member(item, to.members.size()));
+      if (!to.has_rows) load_placement(item, items.size(), to.members.back());
+    }
     if (!from.ok()) return;
     make_names_unique(to.members);
     link_copies(items, to);
     for (std::size_t i = 0; i < items.size(); ++i)
       if (items[i].find("default") != nullptr) defaults_.emplace_back(items[i], &to.members[i]);
-    build_steps(from, to);
+    if (to.has_rows)
+      load_rows(from, *schema_->format, to);
+    else
+      build_steps(from, to);
+  }
+
+  /// Returns the rows that are members.
+  std::vector<json_fields> load_row_nodes(const json_fields& from, node& to) {
+    std::vector<json_fields> members;
+    for (const json_fields& item : from.list("rows")) {
+      const auto type = static_cast<row::kind>(item.one_of("row", row_kind_names));
+      row_node& next = to.row_nodes.emplace_back(row_node{item.text("name")});
+      if (type == row::kind::number || type == row::kind::size) next.number = number_part(item, "value", 0, false);
+      if (type != row::kind::member) continue;
+      next.member = members.size();
+      members.push_back(item);
+    }
+    return members;
   }
 
   static void link_copies(const std::vector<json_fields>& items, node& to) {

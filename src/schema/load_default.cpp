@@ -36,7 +36,8 @@ class default_reader {
     if (type.type == kind::flags && value.type == form::list)
       return each(value, [&](datum& flag) { return read_unchecked(type, flag); });
     if (type.type <= kind::net_guid) return whole_from(cursor, type, datum(value), value);
-    if (type.type < kind::unit_vector) return real_from(cursor, datum(value), is_single(type), value);
+    if (type.type < kind::unit_vector || type.type == kind::scaled)
+      return real_from(cursor, datum(value), is_single(type), value);
     if (type.type <= kind::net_quat) return read_vector(type, value);
     if (type.type == kind::optional) return value.is_null() || read_present(*type.value, value);
     if (type.type == kind::choice) {

@@ -129,6 +129,25 @@ inline void load_leaf(const json_fields& from, node& to) {
     case kind::net_quat:
       load_vector(from, to);
       return;
+    case kind::ending:
+      to.ends_at = static_cast<list_end>(from.one_of("at", list_end_names));
+      if (to.ends_at == list_end::terminator) to.lo = from.whole("terminator");
+      to.is_signed = from.ok() && child(from.object(), "terminator").type == datum::form::integer;
+      return;
+    case kind::scaled:
+      to.factor = from.finite("scale");
+      from.require(to.factor >= 0x1p-60 && to.factor <= 0x1p60, "scale", "a positive number is needed");
+      return;
+    case kind::placed:
+      to.bits = from.number("bits", 1, 64);
+      return;
+    case kind::padded:
+      to.bits = from.number("before", 0, 1024);
+      to.extra_bits = from.number("after", 0, 1024);
+      return;
+    case kind::forms:
+      to.lo = from.whole("direct");
+      return;
     case kind::opaque:
       to.name = from.text("name");
       to.lo = from.whole_or("min_bits", 0);

@@ -46,10 +46,13 @@ bool order_flag(node& to, std::size_t flag, std::vector<bool>& is_ordered, std::
 
 }  // namespace
 
+rule load_presence(const json_fields& from) {
+  const auto presence = static_cast<rule>(from.one_of("presence", rule_names));
+  from.require(presence != rule::skipped && presence != rule::missing, "presence", "such a member is not described");
+  return presence;
+}
+
 void load_placement(const json_fields& from, std::size_t count, member_placement& to) {
-  to.presence = static_cast<rule>(from.one_of("presence", rule_names));
-  from.require(to.presence != rule::skipped && to.presence != rule::missing, "presence",
-               "such a member is not described");
   to.options = {from.flag("before_flags"), from.flag("inline"), from.flag("inverted")};
   to.is_leading = from.flag("leading");
   if (to.presence != rule::always) to.flag = from.number("flag", 0, count - 1);

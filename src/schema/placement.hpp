@@ -9,7 +9,9 @@
 
 namespace bitflect::detail {
 
-/// `count` is the number of members in the struct.
+rule load_presence(const json_fields& from);
+
+/// `to` has its presence rule. `count` is the number of members in the struct.
 void load_placement(const json_fields& from, std::size_t count, member_placement& to);
 
 /// Checks that the members are as sound as `step_builder` needs them, and then fills in the flags and the steps.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <bitflect/codec/initial_heap.hpp>
+#include <bitflect/wire/list_ends.hpp>
 
 #include "formatting.hpp"
 
@@ -25,6 +26,7 @@ schema_reader::schema_reader(const schema& source, std::span<const std::byte> in
       most_in_tree_((1U << 19U) + 4 * end),
       tree_left_(most_in_tree_),
       sizes_(source) {
+  in.take_order_of(source.format);
   in.max_depth = options.bounds.max_depth;
   in.most_memory = memory_limit(options.bounds, input.size());
 }
@@ -87,6 +89,7 @@ bool schema_reader::read_message(const message_node& message, std::uint64_t star
   return inside({&message.name}, value, [&] {
     show(role::type, start, datum::of(message.name));
     in.is_packed = message.packed;
+    in.rows.message_start = in.bit;
     return read(*message.value, value) && read_padding();
   });
 }
@@ -109,6 +112,7 @@ bool schema_reader::read_bool(role what, unsigned bits, bool& truth) {
 bool schema_reader::read_leaf(const node& type, datum& value) {
   const std::uint64_t start = in.bit;
   bool ok = false;
+  if (type.type > kind::opaque) return read_wrapped(type, value);
   if (type.is_check()) {
     ok = unobserved([&] { return read(*type.value, value); });
     in.point_at(start);
@@ -150,10 +154,13 @@ bool schema_reader::read_choice(const node& type, datum& value) {
   const std::uint64_t start = in.bit;
   std::uint64_t code = 0;
   datum held;
-  if (!in.read_field(code, type.bits) ||
-      !in.expect(code < type.alternatives.size(), errc::unknown_type, "type {} is not one of the {} that are listed",
-                 code, type.alternatives.size()) ||
-      !show(role::type, start, value.add("type", datum::of(code))) ||
+  if (type.selector != nullptr
+          ? !read_code(*type.selector, code) || !find_alternative(in, type, code, code)
+          : !in.read_field(code, type.bits) ||
+                !in.expect(code < type.alternatives.size(), errc::unknown_type,
+                           "type {} is not one of the {} that are listed", code, type.alternatives.size()))
+    return false;
+  if (!show(role::type, start, value.add("type", datum::of(code))) ||
       !read(*type.alternatives[narrow<std::size_t>(code)], held))
     return false;
   value.add("value", std::move(held));
@@ -171,12 +178,20 @@ bool schema_reader::read_parts(const node& type, datum& value) {
 }
 
 bool schema_reader::read_container(const node& type, datum& value) {
+  if (type.selector != nullptr) return read_masked(type, value);
   if (type.count == nullptr) return read_elements(type, type.limit, value);
   const std::uint64_t start = in.bit;
   datum count = datum::of(0U);
-  if (!(type.count->type == kind::integer ? in.read_field(count.bits, type.count->bits)
-                                          : read_whole(in, *type.count, count)) ||
-      !in.expect(count.bits <= type.limit, errc::over_limit, "count {} is over the limit of {}", count.bits,
+  if (type.count->type == kind::ending) {
+    const size_range size = sizes_.of_element(type, in.is_packed);
+    if (type.count->ends_at != list_end::input || size.least != size.most || size.least < 8)
+      return read_open_list(type, value);
+    count.bits = elements_left(in, size.least);
+  } else if (!read_code(*type.count, count.bits)) {
+    return false;
+  }
+  const std::uint64_t count_start = in.error_position();
+  if (!in.expect(count.bits <= type.limit, errc::over_limit, "count {} is over the limit of {}", count.bits,
                  type.limit))
     return false;
   show(role::count, start, count);
@@ -191,7 +206,7 @@ bool schema_reader::read_container(const node& type, datum& value) {
   if (watcher_ != nullptr) read_elements(type, count.bits, value);
   in.problem = {};
   in.path.resize(depth);
-  in.point_at(start);
+  in.point_at(count_start);
   return in.fail(errc::truncated, "count {} needs more than the {} bits that are left", count.bits, left);
 }
 
@@ -295,6 +310,7 @@ failure decode_packet(const schema& source, std::span<const std::byte> packet, d
 
 failure unpack_value(const schema& source, const node& type, const packed_value& code, datum& value) {
   schema_reader walk(source, code.bytes, code.bits, keeping::tree, nullptr, {});
+  walk.in.rows.head = code.head.value_or(0);
   walk.read(type, value = {});
   return walk.in.problem;
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <bitflect/core/flag_array.hpp>
+#include <bitflect/wire/row_scope.hpp>
 
 #include "list_builder.hpp"
 #include "sizes.hpp"
@@ -114,6 +115,19 @@ class schema_reader {
   bool check_copy(const node& type, std::size_t index, const struct_flags& flags, const datum& object);
   /// Whether a payload can be read where the input ends.
   bool can_be_empty(const member_node& member);
+
+  // In row_reader.cpp.
+  bool read_rows(const node& type, datum& object);
+  bool read_row(const node& type, const row_scope& scope, std::size_t index);
+  bool read_member_row(const node& type, const row_scope& scope, std::size_t index, datum& object);
+  /// A count, a selector or a size, which the observer is not told of.
+  bool read_code(const node& type, std::uint64_t& code);
+  /// For the kinds from `scaled` to `forms`.
+  bool read_wrapped(const node& type, datum& value);
+  bool read_forms(const node& type, datum& value);
+  bool read_aligning_bits(unsigned unit, bool ignores_reserved);
+  bool read_masked(const node& type, datum& value);
+  bool read_open_list(const node& type, datum& value);
 
   const schema* schema_;
   observer* watcher_;

@@ -15,6 +15,7 @@
 #include <bitflect/inspect/runtime.hpp>
 #include <bitflect/plan/format.hpp>
 #include <bitflect/plan/step_list.hpp>
+#include <bitflect/wire/row.hpp>
 
 namespace bitflect::detail {
 
@@ -28,6 +29,7 @@ enum class kind : std::uint8_t {
   unit_vector, quaternion, packed_vector, net_quat,                                                       // vectors
   finite, utf8, enumerator,                                                                               // checks
   net_token, unity_string, fstring, opaque,
+  ending, scaled, placed, padded, forms,                                                                  // wire.hpp
   optional, array, list, set, map, choice, memcpy, structure,
 };
 
@@ -37,6 +39,7 @@ inline constexpr std::array kind_names{
   "unit_vector", "quaternion", "packed_vector", "net_quat",
   "finite", "utf8", "enumerator",
   "net_token", "unity_string", "fstring", "opaque",
+  "ending", "scaled", "placed", "padded", "forms",
   "optional", "array", "list", "set", "map", "choice", "memcpy", "struct",
 };
 // clang-format on
@@ -55,16 +58,20 @@ struct packed_value {
 
   std::vector<std::byte> bytes;
   std::uint64_t bits = 0;
+  std::optional<std::uint64_t> head{};  ///< What travels in other rows.
 };
 
 /// A member of a struct or of a `memcpy`.
 struct member_node : member_placement {
   [[nodiscard]] bool has_flag() const noexcept { return presence != rule::always; }
   [[nodiscard]] bool owns_flag() const noexcept { return has_flag() && presence != rule::gated; }
-  [[nodiscard]] bool may_be_absent() const noexcept { return has_flag() || conditions.size() != 0; }
+  [[nodiscard]] bool may_be_absent() const noexcept {
+    return has_flag() || conditions.size() != 0 || has_row_conditions;
+  }
 
   std::string name;  ///< A name that a base and a derived class share is "id", then "id#2".
   bool echo = false;
+  bool has_row_conditions = false;
   bool refuses_default = false;  ///< A payload that the writer would have left out is an error.
   std::size_t same_as = none;
   std::vector<std::string> predicates;  ///< "is_zero", "is_near_zero", or empty for one of the user's.
@@ -86,6 +93,13 @@ struct flag_node {
   step sent_by{};            ///< The step in which it travels.
 };
 
+/// What a `row` leaves to its C++ type.
+struct row_node {
+  std::string name;
+  std::size_t member = none;
+  const node* number = nullptr;  ///< Of a size, a count or a selector.
+};
+
 struct named_value {
   std::string name;
   std::uint64_t value;
@@ -100,15 +114,23 @@ struct node {
   [[nodiscard]] bool is_part_of_member(const step& next) const noexcept {
     return !next.is_word() && (extensible || !members[next.member].is_leading);
   }
-  [[nodiscard]] const node& unchecked() const noexcept { return is_check() ? value->unchecked() : *this; }
+  /// The node whose JSON value this one passes on, or null.
+  [[nodiscard]] const node* wrapped() const noexcept {
+    if (type == kind::forms) return alternatives.back();
+    return type == kind::placed || type == kind::padded ? value : nullptr;
+  }
+  [[nodiscard]] const node& unchecked() const noexcept {
+    const node* const inner = is_check() ? value : wrapped();
+    return inner != nullptr ? inner->unchecked() : *this;
+  }
 
   kind type = kind::boolean;
   const datum* json =
       nullptr;         ///< Its description, which also has facts that no reader needs, such as a tick's length.
   std::string name{};  ///< Of a struct, an enum or an opaque codec.
-  unsigned bits = 0;
+  unsigned bits = 0;   ///< Also the unit of the padding before a value.
   /// `first_bits` of a tag index, `max_bits` of a packed vector, `limit_unit` of an engine's string, and the padding
-  /// after a `memcpy`.
+  /// after a `memcpy` or a value.
   unsigned extra_bits = 0;
   bool is_signed = false;
   bool is_single = false;  ///< The C++ type is float.
@@ -121,8 +143,11 @@ struct node {
   bool values_in_order = false;  ///< Those of one key travel in the order of their encodings.
   bool signed_char = false;      ///< Keys from 128 on come before the others.
   bool extensible = false;
+  bool twos_complement = false;  ///< A signed varint has no zigzag.
+  bool shortest = false;         ///< Only the first form that holds a value is accepted.
+  bool ignores_reserved = false;
   key_order order = key_order::own;
-  std::uint64_t lo = 0;             ///< Also an opaque codec's `min_bits`.
+  std::uint64_t lo = 0;             ///< Also an opaque codec's `min_bits`, the `direct` of forms and a terminator.
   std::uint64_t hi = 0;             ///< Also `max_bits`, `max`, `mask` and `scale`.
   std::uint64_t limit = unbounded;  ///< Also an array's size.
   std::uint64_t memory = 0;         ///< What an element, or a value that is present, counts against the limit.
@@ -130,10 +155,14 @@ struct node {
   std::uint64_t least = 0;
   std::uint64_t most = 0;
   grid points{};
+  double factor = 1;
+  list_end ends_at = list_end::input;
   const node* value = nullptr;  ///< Also a container's element.
   const node* key = nullptr;
   const node* count = nullptr;
+  const node* selector = nullptr;  ///< Of forms, a choice with codes or an array with a mask.
   std::vector<const node*> alternatives{};
+  std::vector<std::uint64_t> codes{};  ///< With a selector: that of each alternative.
   std::vector<named_value> enumerators{};
   std::vector<std::string> components{};  ///< Empty for an array.
   opaque_reader reader = nullptr;
@@ -144,6 +173,12 @@ struct node {
   std::vector<std::size_t> flag_order{};  ///< Each flag comes after those that its conditions name.
   std::size_t word_flags = 0;
   std::size_t flag_bits = 0;
+
+  bool has_rows = false;  ///< These take the place of the steps and the flags.
+  std::vector<row> rows{};
+  std::vector<row_node> row_nodes{};
+  std::vector<row_step> row_steps{};
+  std::size_t outer_rows = 0;  ///< How many rows the struct around it must have.
 };
 
 struct message_node {
@@ -154,11 +189,12 @@ struct message_node {
 
 struct schema {
   /// Such as "Move in native".
-  [[nodiscard]] std::string title() const { return name + " in " + (format != nullptr ? format->name : ""); }
+  [[nodiscard]] std::string title() const { return name + " in " + std::string(format != nullptr ? format->name : ""); }
 
   datum document;
   std::string name;
   const wire_format* format = nullptr;  ///< Null only if there is no message.
+  wire_format declared_format;          ///< What `format` points to unless it is built in.
   bool is_set = false;
   std::vector<message_node> messages;
   std::deque<node> nodes;

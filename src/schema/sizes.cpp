@@ -2,6 +2,7 @@
 #include "sizes.hpp"
 
 #include <bitflect/core/limits.hpp>
+#include <bitflect/wire/row_scope.hpp>
 
 #include "values.hpp"
 
@@ -14,6 +15,8 @@ size_range exactly(std::uint64_t bits, bool packed) {
 }
 
 size_range optionally(bool may_be_absent, size_range size) { return {may_be_absent ? 0 : size.least, size.most}; }
+
+size_range padding_to(unsigned unit, bool packed) { return {0, unit == 0 ? 0 : 8 * unit - (packed ? 1 : 8)}; }
 
 size_range leaf_size(const node& type, bool packed) {
   const std::uint64_t bits = type.bits;
@@ -30,6 +33,9 @@ size_range leaf_size(const node& type, bool packed) {
       return {bits_for(type.hi) - 1, bits_for(type.hi - 1)};
     case kind::tag_index:
       return extra != 0 && extra < bits ? size_range{extra + 1, bits + 1} : size_range{bits, bits};
+    case kind::ending:
+    case kind::placed:
+      return {};
     case kind::half:
       return {16, 16};
     case kind::rotator_angle:
@@ -62,16 +68,18 @@ const node& varint_node() {
 }
 
 size_range size_finder::of(const node& type, bool packed) {
-  if (type.is_check()) return of(*type.value, packed);
+  if (type.is_check() || type.type == kind::scaled) return of(*type.value, packed);
+  if (type.type == kind::padded)
+    return padding_to(type.bits, packed) + of(*type.value, packed) + padding_to(type.extra_bits, packed);
   if (type.type == kind::optional) return exactly(1, packed) + size_range{0, of(*type.value, packed).most};
   if (type.is_container()) return of_container(type, packed);
-  if (type.type == kind::choice) {
-    size_range any{unbounded, 0};
+  if (type.type == kind::choice || type.type == kind::forms) {
+    size_range any{type.lo != 0 ? 0 : unbounded, 0};
     for (const node* alternative : type.alternatives) {
       const size_range next = of(*alternative, packed);
       any = {lesser(any.least, next.least), greater(any.most, next.most)};
     }
-    return exactly(type.bits, packed) + any;
+    return (type.selector != nullptr ? of(*type.selector, packed) : exactly(type.bits, packed)) + any;
   }
   if (!type.is_record()) return leaf_size(type, packed);
   // While it is being worked out, it stands for a type that holds itself.
@@ -92,18 +100,41 @@ size_range size_finder::of_element(const node& container, bool packed) {
 }
 
 size_range size_finder::of_container(const node& type, bool packed) {
+  if (type.selector != nullptr)
+    return of(*type.selector, packed) +
+           size_range{0, saturating_multiply(of(*type.value->value, packed).most, type.limit)};
   const size_range each = of_element(type, packed);
   const size_range all = is_bit_run(type) ? exactly(type.limit, packed)
                                           : size_range{saturating_multiply(each.least, type.limit),
                                                        saturating_multiply(each.most, type.limit)};
-  return type.count == nullptr ? all : of(*type.count, packed) + size_range{0, all.most};
+  if (type.count == nullptr) return all;
+  if (type.count->type != kind::ending || type.count->ends_at == list_end::input)
+    return of(*type.count, packed) + size_range{0, all.most};
+  return type.count->ends_at == list_end::terminator ? each + size_range{0, all.most}
+                                                     : size_range{each.least, all.most};
 }
 
 size_range size_finder::of_struct(const node& type, bool packed) {
   size_range total = exactly(type.extra_bits, packed);
   for (const step& next : type.steps) total = total + of_step(type, next, packed);
+  for (std::size_t i = 0; i < type.rows.size(); ++i) total = total + of_row(type, i, packed);
   if (!type.extensible) return total;
   return size_range{8, varint_bits(total.most)} + size_range{0, exactly(total.most, packed).most};
+}
+
+size_range size_finder::of_row(const node& parent, std::size_t index, bool packed) {
+  const row& info = parent.rows[index];
+  const row_node& typed = parent.row_nodes[index];
+  const node* const value = typed.member != none ? parent.members[typed.member].value : typed.number;
+  size_range size = exactly(info.bits, packed) + exactly(std::uint64_t{8} * info.text_size, packed);
+  if (value != nullptr) size = optionally(info.presence != rule::always, of(*value, packed));
+  if (info.type == row::kind::padding) size = padding_to(info.unit, packed);
+  if (info.type == row::kind::word) {
+    const word_parts parts(info);
+    size = exactly(parts.width, packed);
+    size.most *= parts.count;
+  }
+  return optionally(info.has_conditions(), exactly(info.flag_at == row::flag_kind::inlined ? 1 : 0, packed) + size);
 }
 
 size_range size_finder::of_step(const node& parent, const step& next, bool packed) {

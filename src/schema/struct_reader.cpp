@@ -27,6 +27,7 @@ bool schema_reader::read_record(const node& type, datum& value) {
     if (!spend(1, member.name.size() + 8)) return false;
     value.add(kept_ == keeping::nothing ? "" : member.name, {});
   }
+  if (type.has_rows) return read_rows(type, value);
   if (!type.extensible) return read_steps(type, value) && skip(role::padding, type.extra_bits);
   const std::uint64_t start = in.bit;
   datum length;
@@ -149,6 +150,7 @@ bool schema_reader::can_be_empty(const member_node& member) {
 
 bool schema_reader::read_payload(const member_node& member, datum& value, bool& is_default) {
   const std::uint64_t start = in.bit;
+  const std::uint64_t head = in.rows.head;
   if (bool again = true; member.value == nullptr)
     return (!member.echo || read_bool(role::echo, schema_->format->bool_bits, again)) &&
            in.expect(again, errc::not_canonical, "the echo of a true bool is false");
@@ -162,7 +164,7 @@ bool schema_reader::read_payload(const member_node& member, datum& value, bool& 
       return in.fail(errc::out_of_range, "the value does not fit the bit-field");
   }
   const auto& usual = member.default_code[in.is_packed ? 1 : 0];
-  is_default = usual && in.has_read(start, *usual);
+  is_default = usual && usual->head.value_or(head) == head && in.has_read(start, *usual);
   const bool is_empty = value.type != form::written && value.items.empty() && value.text.empty();
   return in.expect(!member.refuses_default || !(member.presence == rule::non_empty ? is_empty : is_default),
                    errc::not_canonical, "the payload holds a value that the writer leaves out");

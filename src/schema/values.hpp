@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <string>
 
+#include <bitflect/wire/selectors.hpp>
+
 #include "json_fields.hpp"
 #include "leaves.hpp"
 
@@ -36,6 +38,32 @@ inline const node* alternative_of(schema_cursor& cursor, const node& choice, con
     return choice.alternatives[narrow<std::size_t>(index.bits)];
   refuse_form(cursor, "a type from 0 to " + std::to_string(choice.alternatives.size() - 1), index);
   return nullptr;
+}
+
+/// Whether its value, count or selector travels in other rows.
+inline bool has_placed_head(const node& type) {
+  if (type.is_check() || type.type == kind::padded) return has_placed_head(*type.value);
+  const node* const head = type.selector != nullptr ? type.selector : type.count;
+  return (head != nullptr ? head->type : type.type) == kind::placed;
+}
+
+/// Finds the alternative or the form that has a code.
+inline bool find_alternative(schema_cursor& cursor, const node& type, std::uint64_t code, std::uint64_t& index) {
+  index = static_cast<std::uint64_t>(std::ranges::find(type.codes, code) - type.codes.begin());
+  return expect_known_code(cursor, index != type.codes.size(), code);
+}
+
+/// A member's value as the conditions and selectors of other rows see it.
+inline std::uint64_t number_in(const node& type, const datum& value) {
+  if (const node* const inner = type.type == kind::optional ? type.value : type.wrapped())
+    return number_in(*inner, value);
+  if (type.type == kind::boolean) return value.bits;
+  if (type.type == kind::flags && value.type == datum::form::list) return sort_value(type, value).bits;
+  schema_cursor ignored;
+  datum number;
+  return type.unchecked().type <= kind::net_guid && !value.has_parts() && whole_from(ignored, type, value, number)
+             ? number.bits
+             : 0;
 }
 
 /// Makes the check of a `finite`, `utf8` or `enumerator` on a value as the reader gives it. It names an enumerator.

@@ -120,7 +120,7 @@ bool write_code(schema_output& out, const node& type, std::uint64_t code) {
   switch (type.type) {
     case kind::varint:
       return type.marks_low ? int_packed_codec<std::uint64_t>::encode(out, code)
-                            : varint_codec<std::uint64_t>::encode(out, code);
+                            : varint_codec<std::uint64_t>::encode(out, code & low_bits(type.bits));
     case kind::unity_packed:
       return unity_packing{type.bits / 8}.encode(out, code);
     case kind::serialize_int:
@@ -134,7 +134,9 @@ bool write_code(schema_output& out, const node& type, std::uint64_t code) {
   }
 }
 
-bool is_folded(const node& type) { return type.is_signed && type.type != kind::integer && type.type != kind::range; }
+bool is_folded(const node& type) {
+  return type.is_signed && !type.twos_complement && type.type != kind::integer && type.type != kind::range;
+}
 std::uint64_t origin_of(const node& type) { return type.type == kind::range && !type.full_width ? type.lo : 0; }
 
 }  // namespace
@@ -193,7 +195,8 @@ bool read_whole(schema_input& in, const node& type, datum& value) {
   }
   if (is_folded(type))
     value = datum::of(unzigzag(code));
-  else if (type.is_signed && (type.type == kind::integer || type.full_width))
+  else if (type.is_signed &&
+           (type.type == kind::integer || type.full_width || (type.type == kind::varint && type.twos_complement)))
     value = datum::of(sign_extend(code, type.bits));
   else
     value = number_of(code + origin_of(type), type.is_signed);

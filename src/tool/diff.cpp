@@ -37,8 +37,8 @@ class differ {
 
   schema_diff run() {
     const place root{now_->name};
-    if (old_->format != now_->format)
-      add_breaking(root, std::string("the dialect changed from ") + old_->format->name + " to " + now_->format->name);
+    if (const std::string change = format_change(*old_, *now_); !change.empty())
+      add_breaking(root, change);
     else if (old_->is_set != now_->is_set)
       add_breaking(root, "only one of the two is a message set, which sends an id ahead of each message");
     else
@@ -137,6 +137,10 @@ class differ {
                    "it was appended to an extensible struct; old programs skip it, and new ones fill in its default");
   }
 
+  void appended(const detail::row_node& /*row*/, const place& at) {
+    add_breaking(at, "it was appended, and an old program cannot skip it");
+  }
+
   void compare_messages(const place& root) {
     const auto compare = [&](std::size_t i, const place& at) {
       if (old_->messages[i].packed != now_->messages[i].packed)
@@ -189,6 +193,7 @@ class differ {
       if (old != nullptr && !compare_values(*old, *now, inner)) is_same = false;
     };
     compare(a.count, b.count, at.then(" (count)"));
+    compare(a.selector, b.selector, at.then(" (selector)"));
     compare(a.key, b.key, {at.then(" (key)").path, true});
     compare(a.value, b.value, a.is_container() ? at.then("[]") : at);
     for (std::size_t i = 0; i < a.alternatives.size(); ++i)
@@ -196,7 +201,22 @@ class differ {
     return is_same;
   }
 
+  void compare_rows(const node& a, const node& b, const place& at) {
+    pair_up(a.row_nodes, b.row_nodes, at, [&](std::size_t i, const place& inner) {
+      if (const std::string change = row_change(a, b, i); !change.empty())
+        add_breaking(inner, change);
+      else if (a.row_nodes[i].member != detail::none)
+        compare_payloads(a, a.members[a.row_nodes[i].member], b.members[b.row_nodes[i].member], inner);
+      else if (a.row_nodes[i].number != nullptr)
+        compare_values(*a.row_nodes[i].number, *b.row_nodes[i].number, inner);
+    });
+  }
+
   void compare_struct(const node& a, const node& b, const place& at) {
+    if (a.has_rows) {
+      compare_rows(a, b, at);
+      return;
+    }
     if (a.flag_bits != b.flag_bits)
       add_breaking(at, "its flag word changed from " + std::to_string(a.flag_bits) + " to " +
                            std::to_string(b.flag_bits) + " bits");
@@ -204,16 +224,20 @@ class differ {
     pair_up(a.members, b.members, at, [&](std::size_t i, const place& inner) {
       const member_node& before = a.members[i];
       const member_node& after = b.members[i];
-      if (const std::string change = presence_change(a, before, b, after); !change.empty()) {
+      if (const std::string change = presence_change(a, before, b, after); !change.empty())
         add_breaking(inner, change);
-        return;
-      }
-      if (before.predicates != after.predicates)
-        add_harmless(inner, "its predicates changed; only the writer runs them, and the flag tells any reader");
-      if (before.value != nullptr && !compare_values(*before.value, *after.value, inner)) return;
-      if (!hash_of(*old_).empty() && hash_of(*old_) == hash_of(*now_) && is_default_newly_kept(before, after)) return;
-      if (const std::string change = default_change(a, before, after); !change.empty()) add_breaking(inner, change);
+      else
+        compare_payloads(a, before, after, inner);
     });
+  }
+
+  /// For members with the same presence rule.
+  void compare_payloads(const node& parent, const member_node& before, const member_node& after, const place& at) {
+    if (before.predicates != after.predicates)
+      add_harmless(at, "its predicates changed; only the writer runs them, and the flag tells any reader");
+    if (before.value != nullptr && !compare_values(*before.value, *after.value, at)) return;
+    if (!hash_of(*old_).empty() && hash_of(*old_) == hash_of(*now_) && is_default_newly_kept(before, after)) return;
+    if (const std::string change = default_change(parent, before, after); !change.empty()) add_breaking(at, change);
   }
 
   const detail::schema* old_;

@@ -11,6 +11,7 @@
 
 #include "inspect/report_text.hpp"
 #include "schema/placement.hpp"
+#include "schema/row_text.hpp"
 
 namespace bitflect::tool {
 namespace {
@@ -119,12 +120,18 @@ bool is_default_newly_kept(const member_node& old, const member_node& now) {
 
 bool has_reserved_width(const node& type) {
   if (type.type == detail::kind::flags) return !type.full_width && std::cmp_less(std::popcount(type.hi), type.bits);
+  if (type.type == detail::kind::choice && type.selector != nullptr) return true;
   return has_index(type) && type.json->find("bits") != nullptr;
 }
 
 std::string encoding_change(const node& old, const node& now) {
   const auto whole = [&] { return from_to("encoding", detail::encoding_text(old), detail::encoding_text(now)); };
   if (old.type != now.type || old.extensible != now.extensible) return whole();
+  if (old.has_rows != now.has_rows) return "only one version lays it out in rows, with words or constants of its own";
+  if ((old.selector == nullptr) != (now.selector == nullptr) || (old.value == nullptr) != (now.value == nullptr))
+    return whole();
+  if (old.codes.size() > now.codes.size() || !std::equal(old.codes.begin(), old.codes.end(), now.codes.begin()))
+    return "the codes of its alternatives changed";
   if (std::string change = width_change(old, now); !change.empty()) return change;
   if (old.alternatives.size() > now.alternatives.size()) return whole();
   if (old.type == detail::kind::structure) return "";
@@ -141,6 +148,40 @@ std::string encoding_change(const node& old, const node& now) {
     }
   }
   return "";
+}
+
+std::string format_change(const detail::schema& old, const detail::schema& now) {
+  if (detail::is_built_in(*old.format) || detail::is_built_in(*now.format))
+    return *old.format == *now.format
+               ? ""
+               : "the dialect changed from " + std::string(old.format->name) + " to " + std::string(now.format->name);
+  for (const std::string key : {"big_endian", "highest_first", "alignment", "counts", "bool_bits", "word_unit",
+                                "canonical", "shrinks_enums", "has_lengths"})
+    if (const datum &before = child(old.document, key), &after = child(now.document, key); !is_same_fact(before, after))
+      return from_to("format's \"" + key + '"', shown(before), shown(after));
+  return "";
+}
+
+std::string row_change(const node& old, const node& now, std::size_t index) {
+  // Names do not travel, and the bits that a word has in use follow from the other rows.
+  const auto wire_of = [index](const node& type) {
+    detail::row info = type.rows[index];
+    info.name = nullptr;
+    info.used = 0;
+    for (detail::row_test& test : info.tests) test.name = nullptr;
+    return info;
+  };
+  if (wire_of(old) == wire_of(now)) {
+    const std::size_t before = old.row_nodes[index].member;
+    const std::size_t after = now.row_nodes[index].member;
+    return before != detail::none && old.members[before].same_as != now.members[after].same_as ? "its same_as changed"
+                                                                                               : "";
+  }
+  if (const std::string before = row_presence_text(old, index), after = row_presence_text(now, index); before != after)
+    return from_to("presence rule", before, after);
+  if (const std::string before = row_place_text(old, index), after = row_place_text(now, index); before != after)
+    return from_to("place", before.empty() ? "its own" : before, after.empty() ? "its own" : after);
+  return "a row that it depends on has moved";
 }
 
 std::string presence_change(const node& old_parent, const member_node& old, const node& now_parent,
@@ -165,7 +206,7 @@ std::string presence_change(const node& old_parent, const member_node& old, cons
 std::string default_change(const node& old_parent, const member_node& old, const member_node& now) {
   const bool is_stored = old.presence == detail::rule::differs || old.presence == detail::rule::gated ||
                          (old.presence == detail::rule::predicate && old.same_as == detail::none);
-  if (!is_stored && old.conditions.size() == 0 && !old_parent.extensible) return "";
+  if (!is_stored && old.conditions.size() == 0 && !old.has_row_conditions && !old_parent.extensible) return "";
   const datum unset = old.value == nullptr ? datum::of(false) : datum{};
   const datum& before = old.default_value ? *old.default_value : unset;
   const datum& after = now.default_value ? *now.default_value : unset;

@@ -13,6 +13,11 @@ std::string encoding_change(const detail::node& old, const detail::node& now);
 std::string presence_change(const detail::node& old_parent, const detail::member_node& old,
                             const detail::node& now_parent, const detail::member_node& now);
 
+std::string format_change(const detail::schema& old, const detail::schema& now);
+
+/// For the rows at one place in two structs. It leaves their values to the caller.
+std::string row_change(const detail::node& old, const detail::node& now, std::size_t index);
+
 /// For members with the same presence rule.
 std::string default_change(const detail::node& old_parent, const detail::member_node& old,
                            const detail::member_node& now);

@@ -39,7 +39,7 @@ endfunction()
 # A debug build leaves the inline path out, which is far quicker to compile. The tests that compare the two paths turn
 # it on, and those of speed tricks and allocation also need the optimiser.
 function(bitflect_test_level result file)
-  file(STRINGS "${file}" comparisons REGEX "check_wire|check_bytes|path::")
+  file(STRINGS "${file}" comparisons REGEX "check_wire|check_bytes|check_rows|path::")
   if(file MATCHES "/fast/|(allocation|cursor|fast_path|number|property|rotation|run)_test")
     set(level both_paths)
     if(BITFLECT_QUICK_TESTS AND NOT MSVC)

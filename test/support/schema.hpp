@@ -113,6 +113,20 @@ class agreement {
     CHECK(accepted > steps / 5);
   }
 
+  /// Checks a packet that the compiled codec wrote, each prefix, and the packet with one bit changed in each byte, and
+  /// each bit in its first few.
+  void check_each_change(const std::string& digits) {
+    const bytes packet = from_hex(digits);
+    CHECK(json.encode(json.decode(digits)) == digits);
+    for (std::size_t size = 0; size <= packet.size(); size += size < 48 ? 1 : 7)
+      compare(bytes(packet.data(), packet.data() + size));
+    for (std::size_t bit = 0; bit < 8 * packet.size(); bit += bit < 96 ? 1 : 8 + random_.below(bit / 4)) {
+      bytes changed = packet;
+      changed[bit / 8] ^= std::byte{1} << bit % 8;
+      compare(changed);
+    }
+  }
+
   json_codec json;
   std::vector<std::string> arrays;  ///< The paths of members that are small arrays.
 
@@ -149,8 +163,9 @@ class agreement {
     CHECK(parts.code == fault.code);
     if (fault.code != bitflect::errc::none) {
       // The compiled codec takes some arrays in one piece, and then marks their start.
-      if (std::any_of(arrays.begin(), arrays.end(),
-                      [&](const std::string& path) { return fault.message().starts_with(path + ':'); }))
+      if (parts.message.starts_with(fault.path() + '['))
+        CHECK(parts.bit_offset >= fault.bit_offset);
+      else if (std::any_of(arrays.begin(), arrays.end(), [&](const std::string& path) { return fault.path() == path; }))
         CHECK(parts.bit_offset - fault.bit_offset < 64);
       else
         CHECK(parts.bit_offset == fault.bit_offset);
@@ -158,6 +173,8 @@ class agreement {
       return fault;
     }
     CHECK(end_of_ranges(parts) == 8 * packet.size());
+    // A tree has no room for very many values that take no bits.
+    if (datum tree; decode_packet(*json.schema, packet, tree).code == bitflect::errc::too_large) return fault;
     const std::string text = json.decode(hex(packet));
     INFO("its value is ", text);
     const std::string written = json.encode(text);

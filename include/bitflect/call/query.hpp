@@ -26,8 +26,13 @@ template <class T, class Dialect>
 concept has_flag_word = requires { typename message<T, Dialect>::codec::template steps<>; };
 
 template <class T, class Dialect>
+concept has_rows = has_flag_word<T, Dialect> && plan<T, Dialect>::table.has_rows;
+
+template <class T, class Dialect>
 constexpr std::size_t count_flags() {
-  if constexpr (has_flag_word<T, Dialect>)
+  if constexpr (has_rows<T, Dialect>)
+    return message<T, Dialect>::codec::template steps<>::word_bits;
+  else if constexpr (has_flag_word<T, Dialect>)
     return plan<T, Dialect>::table.word_flags;
   else
     return 0;
@@ -37,7 +42,12 @@ template <class T, member_name Name, class Dialect>
 struct named_flag {
   static constexpr const auto& table = plan<T, Dialect>::table;
   static constexpr std::size_t member = table.find(Name.text);
-  static constexpr std::size_t flag = member != none ? table.members[member].flag : none;
+  static constexpr std::size_t flag = [] {
+    if constexpr (has_rows<T, Dialect>)
+      return message<T, Dialect>::codec::template steps<>::flag_of(member);
+    else
+      return member != none ? table.members[member].flag : none;
+  }();
   static constexpr fault value{member == none                      ? problem::unknown_name
                                : flag >= count_flags<T, Dialect>() ? problem::member_has_no_flag
                                                                    : problem::none,
@@ -71,10 +81,15 @@ template <detail::dialect Dialect = native, class T, detail::call_argument Optio
     detail::call state(settings);
     detail::counter<typename message::template on<typename decltype(settings)::context_type, detail::path::compiled>>
         cursor(state);
-    const auto flags = message::codec::template steps<>::flags_of(cursor, value);
-    for (const detail::step& next : detail::plan<T, Dialect>::steps.items)
-      for (std::size_t k = 0; k < next.flag_count && next.flag + k < word.size(); ++k)
-        word[next.flag + k] = (next.translate(flags.from(next.flag)) >> k & 1U) != 0;
+    using walk = typename message::codec::template steps<>;
+    if constexpr (detail::has_rows<T, Dialect>) {
+      walk::find_word(cursor, value, word);
+    } else {
+      const auto flags = walk::flags_of(cursor, value);
+      for (const detail::step& next : detail::plan<T, Dialect>::steps.items)
+        for (std::size_t k = 0; k < next.flag_count && next.flag + k < word.size(); ++k)
+          word[next.flag + k] = (next.translate(flags.from(next.flag)) >> k & 1U) != 0;
+    }
   }
   return word;
 }

@@ -53,6 +53,9 @@ template <class Options, class Option>
 inline constexpr bool has_option = mp::mp_any_of_q<Options, is_option<Option>>::value;
 
 template <class Options, class Option>
+inline constexpr bool has_twice = mp::mp_count_if_q<Options, is_option<Option>>::value > 1;
+
+template <class Options, class Option>
 using without_option = mp::mp_remove_if_q<Options, is_option<Option>>;
 
 /// The option of type `Option` in the list, or `fallback`.

@@ -125,6 +125,14 @@ inline void store(std::byte* to, std::uint64_t value, std::size_t bytes) noexcep
   for (std::size_t i = 0; i < bytes; ++i) to[i] = static_cast<std::byte>(value >> (8 * i));
 }
 
+/// The lowest `bytes` bytes of `value`, in the opposite order.
+BITFLECT_DETAIL_INLINE std::uint64_t swap_bytes(std::uint64_t value, unsigned bytes) noexcept {
+  if (bytes <= 1) return value;
+  if (bytes == 2) return byte_swapped(narrow<std::uint16_t>(value));
+  if (bytes == 4) return byte_swapped(narrow<std::uint32_t>(value));
+  return byte_swapped(value) >> (64 - 8 * bytes);
+}
+
 /// Copies `size` bytes to `to`, moved up by `shift` bits (1 to 7) with `keep` beneath. Returns the bits left over.
 std::uint64_t copy_shifted_up(std::byte* to, const std::byte* from, std::size_t size, unsigned shift,
                               std::uint64_t carry) noexcept;

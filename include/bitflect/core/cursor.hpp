@@ -36,6 +36,19 @@ struct mode {
   static constexpr bool counts = Tracks != tracking::nothing;
   static constexpr bool reports = Tracks == tracking::errors;
   using in_bits = mode<Dialect, true, Context, Path, Tracks>;
+
+  static constexpr bool big_endian = requires { requires Dialect::format.is_big_endian(); };
+  static constexpr bool highest_first = requires { requires Dialect::format.is_highest_first(); };
+
+  /// Turns a number into what the cursor stores, and back. Bytes are stored lowest first, and a stream of bits has the
+  /// order of its bits. In such a stream, the byte order applies only to numbers of whole bytes.
+  BITFLECT_DETAIL_INLINE static std::uint64_t in_byte_order(std::uint64_t value,
+                                                            [[maybe_unused]] unsigned bits) noexcept {
+    if constexpr (big_endian == (Packed && highest_first))
+      return value;
+    else
+      return Packed && bits % 8 != 0 ? value : swap_bytes(value, bytes_for(bits));
+  }
 };
 
 /// Builds an error while the failure unwinds: first the cause, then the path from the inside out.
@@ -59,6 +72,17 @@ class report {
   error_slot slot_;
 };
 
+struct row_state;
+
+/// What a struct with rows and the codecs of its members tell each other. See wire/row_walk.hpp.
+struct row_exchange {
+  std::uint64_t message_start = 0;   ///< In bits. Padding is counted from here.
+  const row_state* outer = nullptr;  ///< The rows of the struct around the next one.
+  std::uint64_t head = 0;            ///< The next value's count, selector or code, if that travels in another row.
+  std::uint64_t head_start = 0;      ///< Where it did.
+  bool has_more = false;             ///< Whether another element follows this one.
+};
+
 /// One call's state. Cursors refer to it, so that a body in another mode can have a cursor of its own.
 struct call {
   explicit call(const call_settings& given, std::size_t input_bytes = 0) noexcept
@@ -72,6 +96,7 @@ struct call {
     call trial(options);
     trial.depth_left = depth_left;
     trial.only_sizes = only_sizes;
+    trial.rows.outer = rows.outer;
     return trial;
   }
 
@@ -85,6 +110,7 @@ struct call {
   bool only_sizes = false;     ///< Nothing but the number of bits is wanted, so entries need no order.
   bool finds_shifts = false;   ///< A delta compares only what both ends know of the elements, to pair them.
   bool runs_hooks = true;      ///< False while a delta copies a part of its baseline for its own use.
+  row_exchange rows;
   report failure;
 };
 
@@ -100,6 +126,7 @@ class cursor {
   static constexpr bool counts = Mode::counts;
   static constexpr bool reports = Mode::reports;
   static constexpr bool is_inlined = Mode::is_inlined;
+  static constexpr bool has_usual_order = !Mode::big_endian && !Mode::highest_first;
 
   explicit cursor(call& state) noexcept : call_(&state) {}
 

@@ -54,7 +54,7 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) {
     if (!need_bytes(bytes_for(Bits))) return false;
-    value = load<bytes_for(Bits)>(window_.at);
+    value = Mode::in_byte_order(load<bytes_for(Bits)>(window_.at), Bits);
     window_.at += bytes_for(Bits);
     return Bits % 8 == 0 || fits(value, Bits);
   }
@@ -62,7 +62,7 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
   /// Reads up to 64 bits, which round up to whole bytes unless the message is bit-packed.
   bool read(std::uint64_t& value, unsigned bits) {
     if (!need_bytes(bytes_for(bits))) return false;
-    value = load(window_.at, bytes_for(bits));
+    value = Mode::in_byte_order(load(window_.at, bytes_for(bits)), bits);
     window_.at += bytes_for(bits);
     return fits(value, bits);
   }
@@ -79,6 +79,9 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
     window_.at += size;
     return window_.at - size;
   }
+
+  /// Makes the input end at `bit`, which is not beyond its real end.
+  BITFLECT_DETAIL_INLINE void end_at(std::uint64_t bit) noexcept { window_.end = window_.begin + bit / 8; }
 
   [[nodiscard]] std::span<const std::byte> input() const noexcept { return {window_.begin, window_.end}; }
 
@@ -122,6 +125,12 @@ struct bit_source {
     return load<8>(data + byte) >> ((bit - std::uint64_t{8} * byte) % 64);
   }
 
+  /// The same in a stream that has the highest bit first, at the top of the result.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t peek_highest(std::uint64_t bit) const noexcept {
+    const std::size_t byte = lesser(narrow<std::size_t>(bit / 8), last_word);
+    return byte_swapped(load<8>(data + byte)) << ((bit - std::uint64_t{8} * byte) % 64);
+  }
+
   const std::byte* data;
   std::size_t last_word;
 };
@@ -157,9 +166,16 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
   /// Reads up to 64 bits.
   BITFLECT_DETAIL_INLINE bool read(std::uint64_t& value, unsigned bits) {
     if (!this->need(bits)) return false;
-    value = source_.peek(bit_);
-    if (bits > bits_per_load) value = (value & low_bits(32)) | source_.peek(bit_ + 32) << 32U;
-    value &= low_bits(bits);
+    if constexpr (Mode::highest_first) {
+      value = source_.peek_highest(bit_);
+      if (bits > bits_per_load) value = (value & ~low_bits(32)) | source_.peek_highest(bit_ + 32) >> 32U;
+      value = bits != 0 ? value >> (64 - bits) : 0;
+    } else {
+      value = source_.peek(bit_);
+      if (bits > bits_per_load) value = (value & low_bits(32)) | source_.peek(bit_ + 32) << 32U;
+      value &= low_bits(bits);
+    }
+    value = Mode::in_byte_order(value, bits);
     bit_ += bits;
     return true;
   }
@@ -167,7 +183,10 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
   BITFLECT_DETAIL_INLINE bool read_bytes(void* data, std::size_t size) {
     if (!this->need(saturating_multiply(size, 8))) return false;
     const std::byte* from = source_.data + bit_ / 8;
-    if (bit_ % 8 != 0) {
+    if (bit_ % 8 != 0 && Mode::highest_first) {
+      for (std::size_t i = 0; i < size; ++i)
+        store<1>(static_cast<std::byte*>(data) + i, source_.peek_highest(bit_ + 8 * i) >> 56U);
+    } else if (bit_ % 8 != 0) {
       copy_shifted_down(static_cast<std::byte*>(data), from, size, bit_ % 8);
     } else if (size != 0) {
       std::memcpy(data, from, size);
@@ -193,9 +212,16 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
     return part;
   }
 
+  /// Makes the input end at `bit`, which is not beyond its real end.
+  BITFLECT_DETAIL_INLINE void end_at(std::uint64_t bit) noexcept { end_ = bit; }
+
   /// Whether all that is left is zeros that fill the last byte. The input must end on a byte.
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool has_only_padding_left() const noexcept {
-    return remaining_bits() < 8 && (end_ == 0 || load<1>(source_.data + end_ / 8 - 1) << remaining_bits() < 256);
+    if constexpr (Mode::highest_first)
+      return remaining_bits() == 0 ||
+             (remaining_bits() < 8 && source_.peek_highest(bit_) >> (64 - remaining_bits()) == 0);
+    else
+      return remaining_bits() < 8 && (end_ == 0 || load<1>(source_.data + end_ / 8 - 1) << remaining_bits() < 256);
   }
 
   /// In bits.

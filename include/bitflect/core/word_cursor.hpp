@@ -27,6 +27,7 @@ struct run_cursor {
   static constexpr bool reports = false;
   static constexpr bool counts = false;
   static constexpr bool is_inlined = true;
+  static constexpr bool has_usual_order = true;
 
   template <class... Values>
   BITFLECT_DETAIL_INLINE bool expect(bool holds, errc /*code*/, literal /*cause*/, Values... /*values*/) noexcept {

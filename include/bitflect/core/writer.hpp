@@ -51,6 +51,9 @@ struct bit_head {
 /// For the end of a buffer, where there is no room for a whole word.
 bit_head append_by_bytes(bit_head head, std::uint64_t value, unsigned bits) noexcept;
 
+/// For a stream that has the highest bit first. `pending` then holds its bits as a number.
+bit_head append_highest_first(bit_head head, std::uint64_t value, unsigned bits) noexcept;
+
 template <class Mode>
 class bit_writer;
 
@@ -73,7 +76,7 @@ class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
   BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) {
     if (!has_room(Bits)) [[unlikely]]
       return this->overflow(buffer().size());
-    store<bytes_for(Bits)>(window_.at, value);
+    store<bytes_for(Bits)>(window_.at, Mode::in_byte_order(value, Bits));
     window_.at += bytes_for(Bits);
     return true;
   }
@@ -81,7 +84,7 @@ class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
   bool append(std::uint64_t value, unsigned bits) {
     if (!has_room(bits)) [[unlikely]]
       return this->overflow(buffer().size());
-    store(window_.at, value, bytes_for(bits));
+    store(window_.at, Mode::in_byte_order(value, bits), bytes_for(bits));
     window_.at += bytes_for(bits);
     return true;
   }
@@ -133,7 +136,12 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
   }
 
   BITFLECT_DETAIL_INLINE bool append(std::uint64_t value, unsigned bits) {
-    if constexpr (Mode::counts) {
+    value = Mode::in_byte_order(value, bits);
+    if constexpr (Mode::highest_first) {
+      if (!has_room(bits)) return this->overflow(buffer_.size());
+      head_ = append_highest_first(head_, value, bits);
+      return true;
+    } else if constexpr (Mode::counts) {
       if (static_cast<std::size_t>(buffer_.data() + buffer_.size() - head_.at) < (bits > bits_per_load ? 16U : 8U))
           [[unlikely]] {
         if (!has_room(bits)) return this->overflow(buffer_.size());
@@ -153,6 +161,11 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
   BITFLECT_DETAIL_INLINE bool write_bytes(const void* data, std::size_t size) {
     if (!has_room(std::uint64_t{8} * size)) [[unlikely]]
       return this->overflow(buffer_.size());
+    if (head_.used != 0 && Mode::highest_first) {
+      for (std::size_t i = 0; i < size; ++i)
+        head_ = append_highest_first(head_, load<1>(static_cast<const std::byte*>(data) + i), 8);
+      return true;
+    }
     if (head_.used != 0) {
       head_.pending = copy_shifted_up(head_.at, static_cast<const std::byte*>(data), size, head_.used, head_.pending);
     } else if (size != 0) {
@@ -175,7 +188,8 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
 
   /// Stores the last, partly filled byte.
   BITFLECT_DETAIL_INLINE void finish() noexcept {
-    if (!Mode::counts || head_.used != 0) store<1>(head_.at, head_.pending);
+    if (!Mode::counts || head_.used != 0)
+      store<1>(head_.at, head_.pending << (Mode::highest_first ? 8 - head_.used : 0));
   }
 
  private:

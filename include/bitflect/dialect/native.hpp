@@ -7,14 +7,8 @@
 namespace bitflect {
 
 /// The default dialect: as small as the annotations allow, with exactly one encoding for each value.
-struct native {};
-
-template <>
-struct detail::policy<native> {
-  static constexpr const wire_format& format = native_format;
-
-  template <class T, class Options>
-  static constexpr void choose() {}
+struct native {
+  static constexpr detail::wire_format format = detail::native_format;
 };
 
 }  // namespace bitflect

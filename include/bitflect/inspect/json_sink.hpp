@@ -41,7 +41,7 @@ class schema_builder {
   void put(const char* key, Number value) {
     if (!std::is_same_v<Number, bool> || value != 0) put(key, datum::of(value));
   }
-  void put(const char* key, const char* text);
+  void put(const char* key, std::string_view text);
   void put(const char* key, static_text name);
   void put(const char* key, datum value);
 
@@ -101,7 +101,7 @@ class json_sink : public schema_builder {
     if constexpr (!std::is_void_v<Context> && value_initialisable<T>) put_reader(&read_opaque<Codec, T>);
   }
 
-  template <class Member>
+  template <class Member, bool MayBeBlocked>
   void default_of() {
     using object = typename Member::plan_type::type;
     using payload = typename Member::payload;

@@ -11,7 +11,7 @@ namespace bitflect::detail {
 //   same_as<Codec>()           this object is that codec's
 //   begin(key) ... end()       one more object in the list called `key`
 //   opaque<Codec, T>(name)     only compiled code can read the value
-//   default_of<Member>()       what an absent member is given
+//   default_of<Member, Blocked>() what an absent member is given; `Blocked` if it has a condition
 //   order_of<Codecs...>(types) only the hash has it: the order of those alternatives that have the same wire
 //
 // The hash is public and pinned, so a fact that is added later must be one that existing types leave out.

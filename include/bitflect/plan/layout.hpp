@@ -79,6 +79,7 @@ struct layout {
   bool has_gates = false;
   bool has_hook = false;
   bool has_skipped = false;
+  bool has_rows = false;  ///< wire/row_linker.hpp places its flags, and this table does not.
   fault mistake{};
 
   /// The member that `name` means to a list that covers the members from `first` up to `last`.

@@ -18,7 +18,7 @@ class layout_builder {
   /// `version` is the dialect's, or `none` if it has only one.
   constexpr void build(bool has_default_object, std::size_t version) {
     static_cast<void>(assign_rules(has_default_object) && find_duplicates() && leave_out(version) && link_gates() &&
-                      link_sources() && number_flags() && link_conditions() && order_constrained());
+                      link_sources() && !plan_.has_rows && number_flags() && link_conditions() && order_constrained());
   }
 
  private:
@@ -39,6 +39,7 @@ class layout_builder {
         slot& member = plan_.members[next];
         member.part = p;
         member.presence = rule_for(member);
+        plan_.has_rows = plan_.has_rows || member.rules.needs_rows;
         if (const problem what = problem_with(member, has_default_object); what != problem::none)
           return refuse(what, member.name);
         if (part.rules.inline_flags && member.owns_flag()) member.rules.inline_flag = true;

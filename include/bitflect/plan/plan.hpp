@@ -21,11 +21,13 @@ inline constexpr type_facts facts_of{std::is_same_v<T, bool>, std::is_integral_v
                                      std::is_const_v<T>,      !std::is_reference_v<Reference>};
 
 template <class T, class... Fields, class... Parts>
-constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> /*parts*/, std::size_t version) {
+constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> /*parts*/, std::size_t version,
+                       bool has_usual_order) {
   layout<sizeof...(Fields)> result{
       {slot{Fields::name, facts_of<field_reference<Fields, T>>, Fields::options.apply(collect<member_rules>{})}...}};
   const std::array<part_facts, sizeof...(Parts)> parts{
       part_facts{Parts::field_count, Parts::inherited_count, Parts::rules}...};
+  result.has_rows = !has_usual_order || (Parts::route::has_rows || ...);
   layout_builder<sizeof...(Fields), sizeof...(Parts)>(result, parts).build(value_initialisable<T>, version);
   for (std::size_t i = 0; i < sizeof...(Fields); ++i) {
     const slot& member = result.members[i];
@@ -47,7 +49,7 @@ struct step_array {
 template <word_placement Word, std::size_t N>
 constexpr auto list_steps(const layout<N>& table) {
   step_array<most_steps(N, Word)> result;
-  if (table.mistake.what != problem::none) return result;
+  if (table.mistake.what != problem::none || table.has_rows) return result;
   member_placement members[N + 1]{};
   std::size_t owners[N + 1]{};
   for (std::size_t i = 0; i < N; ++i) {
@@ -82,7 +84,8 @@ struct plan {
   using numbered = numbered_fields<std::make_index_sequence<member_count>, fields>;
   template <std::size_t I>
   using field = decltype(detail::field_numbered<I>(static_cast<const numbered*>(nullptr)));
-  static constexpr layout<member_count> table = lay_out<T>(fields{}, parts{}, version_of<Dialect>);
+  static constexpr layout<member_count> table =
+      lay_out<T>(fields{}, parts{}, version_of<Dialect>, format_of<Dialect>.has_usual_order());
 
   struct finding {
     static constexpr fault value = table.mistake;
@@ -98,7 +101,7 @@ struct plan {
 
   static constexpr std::size_t word_bits =
       table.flag_bits != none ? table.flag_bits : format_of<Dialect>.word_bits_for(table.word_flags);
-  static constexpr bool is_extensible = table.extensible && format_of<Dialect>.has_lengths;
+  static constexpr bool is_extensible = table.extensible && format_of<Dialect>.has_lengths && !table.has_rows;
   static constexpr auto steps = list_steps<word_placement{table.word_flags, word_bits, is_extensible}>(table);
 
   using flags = flag_array<table.all_flags>;

@@ -2,24 +2,28 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include <bitflect/plan/format.hpp>
 #include <bitflect/reflect/options.hpp>
 
 namespace bitflect::detail {
 
-/// Specialised for each dialect, with:
-///   format                a `wire_format`
-///   version               if it has more than one
-///   choose<T, Options>()  a `tag` of the codec for `T`, or void to take the common one
-template <class Dialect>
-struct policy;
-
+/// A dialect is a type that holds its format.
 template <class T>
-concept dialect = requires { policy<T>::format; };
+concept dialect = std::is_same_v<std::remove_cvref_t<decltype(T::format)>, wire_format>;
 
 template <class Dialect>
-inline constexpr const wire_format& format_of = policy<Dialect>::format;
+inline constexpr const wire_format& format_of = Dialect::format;
+
+/// Specialised for a dialect that has codecs of its own, with:
+///   choose<T, Options>()  a `tag` of the codec for `T`, or void to take the common one
+///   version               if it has more than one
+template <class Dialect>
+struct policy {
+  template <class T, class Options>
+  static constexpr void choose() {}
+};
 
 /// `none`, which is later than any version, for a dialect that has only one.
 template <class Dialect>

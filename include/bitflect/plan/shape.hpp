@@ -53,6 +53,9 @@ struct shape {
   bool has_view = false;        ///< Once decoded, it points into the input.
   bool has_set_or_map = false;
   bool has_extensible = false;
+  bool has_rows = false;
+  bool has_padding = false;  ///< Its size depends on where it starts.
+  bool takes_rest = false;   ///< It runs to the end of the input.
 
   problem misuse = problem::none;
   const char* unbounded_member = "";
@@ -106,7 +109,11 @@ struct shape {
             .has_view = has_view || next.has_view,
             .has_set_or_map = has_set_or_map || next.has_set_or_map,
             .has_extensible = has_extensible || next.has_extensible,
-            .misuse = misuse != problem::none ? misuse : next.misuse,
+            .has_rows = has_rows || next.has_rows,
+            .has_padding = has_padding || next.has_padding,
+            .takes_rest = takes_rest || next.takes_rest,
+            .misuse = misuse != problem::none ? misuse
+                                              : (takes_rest && next.max_bits != 0 ? problem::after_rest : next.misuse),
             .unbounded_member = is_given(unbounded_member) ? unbounded_member : next.unbounded_member,
             .hints = hints.then(next.hints)};
   }
@@ -114,6 +121,7 @@ struct shape {
   /// This or `other`.
   [[nodiscard]] constexpr shape or_else(const shape& other) const {
     shape result = then(other);
+    result.misuse = misuse != problem::none ? misuse : other.misuse;
     result.min_bits = lesser(min_bits, other.min_bits);
     result.max_bits = greater(max_bits, other.max_bits);
     result.hints.fixed_size = result.hints.copyable_as_bytes = false;
@@ -127,6 +135,7 @@ struct shape {
     result.max_bits = saturating_multiply(max_bits, most);
     result.memory = saturating_multiply(memory, most);
     result.zero_bit_structs = saturating_multiply(zero_bit_structs, most);
+    if (takes_rest && most > 1) result.misuse = problem::after_rest;
     if (least != most) result.hints.fixed_size = result.hints.copyable_as_bytes = false;
     return result;
   }

@@ -140,13 +140,12 @@ class hash_sink : public fact_hash {
   constexpr void opaque(static_text /*name*/) {}
 
   /// Zeros and empty containers count as none.
-  template <class Member>
+  template <class Member, bool MayBeBlocked>
   constexpr void default_of() {
     using object = typename Member::plan_type::type;
     using field = typename Member::field;
     // Peers with one hash know the same members, so `extensible` alone never makes them use a default.
-    constexpr bool is_used =
-        (Member::info.has_flag() && !Member::presence_type::empties) || Member::info.has_conditions();
+    constexpr bool is_used = (Member::info.has_flag() && !Member::presence_type::empties) || MayBeBlocked;
     if constexpr (value_initialisable<object>) {
       if constexpr (!is_used && !(is_literal_everywhere<object>() && is_constant<object>)) {
         return;
@@ -216,7 +215,7 @@ struct schema_subject {
 
 template <class T, class Dialect>
 constexpr void describe_schema(auto& sink) {
-  sink.facts("dialect", format_of<Dialect>.name);
+  describe_format(sink, format_of<Dialect>);
   if constexpr (version_of<Dialect> != none) sink.notes("network_version", version_of<Dialect>);
   schema_subject<T>::template describe<Dialect>(sink);
 }

@@ -60,6 +60,7 @@ struct empty_route {
   using fields = mp::mp_list<>;
   static constexpr const pack<>& options = no_options;
   static constexpr fault value{What};
+  static constexpr bool has_rows = false;
 };
 
 template <class Field, class T>

@@ -36,10 +36,31 @@ struct bases_in<pack_of<Indices, Options...>> {
   using type = mp::mp_append<typename bases_in<Options>::type...>;
 };
 
-/// The first name in a list that is not a member.
-constexpr fault find_missing(std::initializer_list<std::pair<const char*, position>> members) {
-  for (const auto& [name, at] : members)
-    if (at.kind == position::missing) return {problem::no_such_member, name};
+template <class Option>
+concept stands_alone = Option::makes_row;
+
+/// Whether these options make an entry a row of the wire that needs no member, as a constant is.
+template <class Options>
+inline constexpr bool makes_row = false;
+template <class Indices, class... Options>
+inline constexpr bool makes_row<const pack_of<Indices, Options...>&> = (stands_alone<Options> || ...);
+
+template <class Field>
+using lacks_member = std::bool_constant<Field::at.kind == position::missing>;
+
+template <class Entries>
+using without_rows = mp::mp_remove_if<Entries, lacks_member>;
+
+struct listed_name {
+  const char* name;
+  position at;
+  bool is_row;
+};
+
+/// The first name in a list that should be a member and is not.
+constexpr fault find_missing(std::initializer_list<listed_name> entries) {
+  for (const auto& [name, at, is_row] : entries)
+    if (at.kind == position::missing && !is_row) return {problem::no_such_member, name};
   return {};
 }
 
@@ -50,8 +71,13 @@ template <class T, std::size_t... I>
 struct macro_route<T, std::index_sequence<I...>> : empty_route<> {
   static constexpr const auto& options = annotation_of<T>.options;
   using bases = typename bases_in<decltype(annotation_of<T>.options)>::type;
-  static constexpr fault value = find_missing({{listed_field<T, I>::name, listed_field<T, I>::at}...});
-  using fields = std::conditional_t<value.what == problem::none, mp::mp_list<listed_field<T, I>...>, mp::mp_list<>>;
+  static constexpr fault value = find_missing(
+      {{listed_field<T, I>::name, listed_field<T, I>::at, makes_row<decltype((listed_field<T, I>::options))>}...});
+  static constexpr bool has_rows =
+      value.what == problem::none && ((listed_field<T, I>::at.kind == position::missing) || ...);
+  /// The members, and between them the rows that have none.
+  using entries = std::conditional_t<value.what == problem::none, mp::mp_list<listed_field<T, I>...>, mp::mp_list<>>;
+  using fields = mp::mp_eval_if_c<!has_rows, entries, without_rows, entries>;
 };
 
 }  // namespace bitflect::detail

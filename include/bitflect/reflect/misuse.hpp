@@ -85,6 +85,23 @@ enum class problem : std::uint8_t {
   member_has_no_flag,
   enum_without_range,
   bad_reserve,
+  range_wider_than_bits,
+  bad_scale,
+  no_word,
+  bit_taken,
+  bit_outside_word,
+  bad_word,
+  named_too_late,
+  not_a_number,
+  no_parent,
+  bad_row,
+  bad_constant,
+  bad_size,
+  bad_forms,
+  after_rest,
+  bad_ending,
+  rows_conflict,
+  rows_in_delta,
 };
 
 /// A problem, and the member that has it.
@@ -149,6 +166,23 @@ auto misuse() {
   static_assert(P != member_has_no_flag, "bitflect: this member has no flag in the flag word");
   static_assert(P != enum_without_range, "bitflect: the values that this enum can hold are unknown; give it an underlying type, BOOST_DESCRIBE_ENUM or range(lo, hi)");
   static_assert(P != bad_reserve, "bitflect: reserve_bits needs at least the bits that the alternatives take today, and at most 32 (for flags, the enum's width)");
+  static_assert(P != range_wider_than_bits, "bitflect: the range does not fit the width that bits, bits_at or as gives it; widen one or narrow the other");
+  static_assert(P != bad_scale, "bitflect: scale needs a positive factor, and a form for the whole number such as as<std::int16_t>");
+  static_assert(P != no_word, "bitflect: bit and bits_at need a word earlier in the list; add a row such as (flags, word(8)), and check the name of the word if you give one");
+  static_assert(P != bit_taken, "bitflect: this row uses a bit that another has; give it a free bit, or share a flag with present_with");
+  static_assert(P != bit_outside_word, "bitflect: this row has a bit outside its word; check its number, or widen the word");
+  static_assert(P != bad_word, "bitflect: a word has 1 to 64 bits, and continued names one bit in each of its equal parts but the last");
+  static_assert(P != named_too_late, "bitflect: this row depends on one that the reader has not yet seen; list it after that one");
+  static_assert(P != not_a_number, "bitflect: equals, count and selector must name an integer, an enum or a bool that has no clamp and no codec");
+  static_assert(P != no_parent, "bitflect: parent needs a struct around this one that has a word, and an earlier member of that name");
+  static_assert(P != bad_row, "bitflect: these options do not go together on this row; docs/existing-protocols.md lists what each takes");
+  static_assert(P != bad_constant, "bitflect: the constant does not fit its bits; widen them");
+  static_assert(P != bad_size, "bitflect: a size needs a form such as as<std::uint16_t>, and must end at or after its own row and inside any size around it; one of varying width must be right before its rows, which may have no padding");
+  static_assert(P != bad_forms, "bitflect: choose, escape and tags need a distinct code for each form or alternative that fits the selector, and forms without code of your own");
+  static_assert(P != after_rest, "bitflect: nothing can follow a list that runs to the end, as the reader would take it for elements; move the list last, or bound it with size_of");
+  static_assert(P != bad_ending, "bitflect: to_end needs elements of a byte or more, ended_by integers, and while_more a struct with a more_follows row, which no other place can hold");
+  static_assert(P != rows_conflict, "bitflect: a struct with words or constants, or in a dialect of another byte or bit order, cannot have extensible or flag_order, and an extensible one cannot hold padding or to_end; with a word, it cannot have flag_bits or before_flags either");
+  static_assert(P != rows_in_delta, "bitflect: a delta cannot follow the options of wire.hpp that lay out this member, such as word, bit, constant, count and size_of; send full messages");
   // clang-format on
   return P;
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <initializer_list>
+#include <type_traits>
 
 #include <bitflect/reflect/misuse.hpp>
 
@@ -35,6 +36,7 @@ struct member_rules : placement_options {
   bool echo = false;
   bool has_width = false;
   bool has_misplaced = false;
+  bool needs_rows = false;  ///< It has an option of <bitflect/wire.hpp> that the step list cannot express.
   std::size_t option_count = 0;
   const char* gate = "";
   std::size_t gate_count = 0;
@@ -107,6 +109,19 @@ struct condition_option {
   bool wanted;
 };
 
+/// `when` or `unless`. It takes a name, or a condition of <bitflect/wire.hpp>.
+template <bool Wanted>
+struct condition_maker {
+  template <std::size_t N>
+  constexpr condition_option<N> operator()(const char (&name)[N]) const {  // NOLINT(modernize-avoid-c-arrays)
+    return {name, Wanted};
+  }
+  template <class Test>
+  constexpr auto operator()(const Test& test) const -> decltype(test.as_condition(Wanted)) {
+    return test.as_condition(Wanted);
+  }
+};
+
 template <std::size_t SourceSize, std::size_t MemorySize>
 struct same_as_option {
   constexpr void apply(member_rules& rules) const {
@@ -133,6 +148,9 @@ struct base_option {
   constexpr void apply(type_rules& /*rules*/) const {}
 };
 
+template <class Option>
+concept gives_rows = Option::needs_rows;
+
 template <class Rules>
 struct collect {
   template <class... Options>
@@ -149,6 +167,7 @@ struct collect {
       option.apply(rules);
     else
       rules.has_misplaced = true;
+    if constexpr (gives_rows<Option> && std::is_same_v<Rules, member_rules>) rules.needs_rows = true;
   }
 };
 
@@ -194,14 +213,9 @@ inline constexpr auto present_if = []<class F>(F predicate) { return detail::pre
 inline constexpr auto gated_by = []<std::size_t N>(const char (&name)[N]) { return detail::gate_option<N>{name}; };
 
 /// Travels only when the named member's flag is set.
-inline constexpr auto when = []<std::size_t N>(const char (&name)[N]) {
-  return detail::condition_option<N>{name, true};
-};
-
+inline constexpr detail::condition_maker<true> when;
 /// Travels only when the named member's flag is clear.
-inline constexpr auto unless = []<std::size_t N>(const char (&name)[N]) {
-  return detail::condition_option<N>{name, false};
-};
+inline constexpr detail::condition_maker<false> unless;
 
 /// On the type: the members of `Base` come first.
 template <class Base>

@@ -99,11 +99,12 @@ struct with_option : value_option {};
 template <class... Types>
 struct one_of_option : value_option {};
 
-enum class aim : std::uint8_t { elements, keys, axis };
+enum class aim : std::uint8_t { elements, keys, axis, count, selector };
 
 template <aim Aim, class... Options>
 struct aimed_option : value_option {
   static constexpr aim target = Aim;
+  static constexpr bool needs_rows = Aim == aim::count || (gives_rows<Options> || ...);
   constexpr void apply(member_rules& rules) const {
     if (!(std::is_base_of_v<value_option, Options> && ...)) rules.has_misplaced = true;
   }

@@ -122,7 +122,11 @@ type_table::type_table(const detail::schema& source) : schema_(&source) {
 
 bool type_table::add(const node& type, const std::string& path, std::size_t depth) {
   if (depth > deepest_type) refuse(path, "it is nested too deeply");
-  if (!has_counterpart(type))
+  if (type.has_rows)
+    refuse(
+        path,
+        type.name + " is laid out with the options of wire.hpp, such as word, bit and constant, so no C# is generated");
+  if (!has_counterpart(type) || type.selector != nullptr)
     refuse(path, detail::encoding_text(type) + " has no counterpart in Unity's serializer, so no C# is generated");
   if (type.is_record()) return add_struct(type, path, depth);
   if (type.type == kind::enumerator || type.type == kind::flags) add_enum(type);

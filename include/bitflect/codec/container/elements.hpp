@@ -14,13 +14,24 @@ namespace bitflect::detail {
 template <class Range>
 concept contiguous = requires(Range& range) { requires std::is_pointer_v<decltype(std::data(range))>; };
 
+/// The most bools that a cursor moves at once. The byte order must not apply to them.
+template <class Cursor>
+inline constexpr std::size_t bools_at_once = Cursor::has_usual_order ? bits_per_load : 8;
+
+/// The bit that holds bool `index`, in a word for `count` of them.
+template <class Cursor>
+constexpr unsigned bit_of_bool(unsigned index, unsigned count) {
+  return Cursor::mode_type::highest_first ? field_bits(count, Cursor::packed) - 1 - index : index;
+}
+
 template <class Out, class Iterator>
 bool encode_bit_run(Out& out, Iterator next, std::size_t count) {
   while (count != 0) {
-    const auto bits = narrow<unsigned>(lesser<std::size_t>(count, bits_per_load));
+    const auto bits = narrow<unsigned>(lesser(count, bools_at_once<Out>));
     std::uint64_t word = 0;
-    for (unsigned i = 0; i < bits; ++i, ++next) word |= std::uint64_t{static_cast<bool>(*next)} << i;
-    if (!out.append(word, bits)) return false;
+    for (unsigned i = 0; i < bits; ++i, ++next)
+      word |= std::uint64_t{static_cast<bool>(*next)} << bit_of_bool<Out>(i, bits);
+    if (!out.append(word, field_bits(bits, Out::packed))) return false;
     count -= bits;
   }
   return true;
@@ -29,12 +40,13 @@ bool encode_bit_run(Out& out, Iterator next, std::size_t count) {
 template <class In, class Iterator>
 bool decode_bit_run(In& in, Iterator next, std::size_t count) {
   while (count != 0) {
-    const auto bits = narrow<unsigned>(lesser<std::size_t>(count, bits_per_load));
+    const auto bits = narrow<unsigned>(lesser(count, bools_at_once<In>));
+    const std::uint64_t used = low_bits(bits) << lesser(bit_of_bool<In>(0, bits), bit_of_bool<In>(bits - 1, bits));
     std::uint64_t word = 0;
     if (!in.read(word, field_bits(bits, In::packed)) ||
-        !in.expect(word <= low_bits(bits), errc::stray_bits, "a padding bit after the bools is set"))
+        !in.expect((word & ~used) == 0, errc::stray_bits, "a padding bit after the bools is set"))
       return false;
-    for (unsigned i = 0; i < bits; ++i, ++next) *next = (word >> i & 1U) != 0;
+    for (unsigned i = 0; i < bits; ++i, ++next) *next = (word >> bit_of_bool<In>(i, bits) & 1U) != 0;
     count -= bits;
   }
   return true;
@@ -56,7 +68,8 @@ struct elements {
 
   template <class Range, class Cursor>
   static constexpr bool may_copy = contiguous<Range> && shape_of<Codec, Cursor::packed>.hints.copyable_as_bytes &&
-                                   !(Cursor::is_in_run && Cursor::packed);
+                                   !(Cursor::is_in_run && Cursor::packed) &&
+                                   (Cursor::has_usual_order || shape_of<Codec, Cursor::packed>.max_bits == 8);
 
   /// Corrects the shape of `least` to `most` elements for a run of bools.
   template <bool Packed>
@@ -165,7 +178,8 @@ struct elements {
  private:
   template <class Range, class Cursor>
   static constexpr bool takes_blocks() {
-    if constexpr (contiguous<Range> && Cursor::packed && Cursor::is_inlined && !Cursor::is_in_run)
+    if constexpr (contiguous<Range> && Cursor::packed && Cursor::is_inlined && !Cursor::is_in_run &&
+                  Cursor::has_usual_order)
       return !std::is_void_v<typename blocks_of<Codec>::type>;
     else
       return false;

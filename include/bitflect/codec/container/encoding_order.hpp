@@ -40,7 +40,7 @@ class encoding_memo {
   /// Encodes `value`, from the bytes that a comparison has made if that is possible.
   template <class Out>
   bool encode(Out& out, const auto& value) const {
-    if constexpr (keeps_bytes && Out::packed) {
+    if constexpr (keeps_bytes && Out::packed && Out::has_usual_order && !traits_of<Codec>.has_rows) {
       if (!bytes_.empty())
         return out.write_bytes(bytes_.data(), narrow<std::size_t>(bits_ / 8)) &&
                out.append(bits_ % 8 != 0 ? load<1>(&bytes_.back()) : 0, bits_ % 8);
@@ -74,8 +74,9 @@ class encoding_memo {
 /// The same for a value that is not compared by its encoding, or whose encoding is one word.
 template <class Codec>
 struct no_memo {
-  template <class T>
-  static int compare(auto& /*cursor*/, const T& value, const no_memo& /*other*/, const T& other_value) {
+  template <class Cursor, class T>
+  static int compare([[maybe_unused]] Cursor& cursor, const T& value, const no_memo& /*other*/, const T& other_value) {
+    if constexpr (!Cursor::has_usual_order) return encoding_memo<Codec>().compare(cursor, value, {}, other_value);
     std::array<std::array<std::byte, 8>, 2> bytes;
     store<8>(bytes[0].data(), word_of<Codec>(value).word);
     store<8>(bytes[1].data(), word_of<Codec>(other_value).word);

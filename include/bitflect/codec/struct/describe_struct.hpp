@@ -49,22 +49,29 @@ bool refuses_default() {
   return Member::presence_type::refuses_needless_payload();
 }
 
+/// The payload, the default and the predicates. `MayBeBlocked` says that a condition can leave the member out.
+template <class Member, bool MayBeBlocked>
+constexpr void describe_payload([[maybe_unused]] auto& sink) {
+  constexpr const slot& info = Member::info;
+  constexpr bool takes_notes = std::remove_reference_t<decltype(sink)>::takes_notes;
+  if constexpr (takes_notes) sink.notes("refuses_default", refuses_default<Member>());
+  if constexpr (info.source != none) sink.facts("same_as", described_place(Member::plan_type::table, info.source));
+  if constexpr (info.presence != rule::truth) sink.template part<typename Member::payload>("value");
+  if constexpr ((info.has_flag() && !Member::presence_type::empties) || MayBeBlocked ||
+                Member::plan_type::is_extensible || takes_notes)
+    sink.template default_of<Member, MayBeBlocked>();
+  if constexpr (info.has_predicate() && takes_notes)
+    Member::field::options.apply([&](const auto&... options) { (describe_predicate(sink, options), ...); });
+}
+
 template <class Member>
 constexpr void describe_member([[maybe_unused]] auto& sink) {
   constexpr const slot& info = Member::info;
-  constexpr bool takes_notes = std::remove_reference_t<decltype(sink)>::takes_notes;
   if constexpr (info.exists()) {
     sink.begin("members");
     describe_name<typename Member::field>(sink);
     describe_presence(sink, info);
-    if constexpr (takes_notes) sink.notes("refuses_default", refuses_default<Member>());
-    if constexpr (info.source != none) sink.facts("same_as", described_place(Member::plan_type::table, info.source));
-    if constexpr (info.presence != rule::truth) sink.template part<typename Member::payload>("value");
-    if constexpr ((info.has_flag() && !Member::presence_type::empties) || info.has_conditions() ||
-                  Member::plan_type::is_extensible || takes_notes)
-      sink.template default_of<Member>();
-    if constexpr (info.has_predicate() && takes_notes)
-      Member::field::options.apply([&](const auto&... options) { (describe_predicate(sink, options), ...); });
+    describe_payload<Member, info.has_conditions()>(sink);
     sink.end();
   }
 }

@@ -35,7 +35,7 @@ struct bitset_codec<std::bitset<N>> {
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const std::bitset<N>& set) {
-    if constexpr (is_word)
+    if constexpr (is_word && Out::has_usual_order)
       return out.template put<N>(set.to_ullong());
     else
       return encode_bit_run(out, place<const std::bitset<N>>{&set}, N);
@@ -43,7 +43,7 @@ struct bitset_codec<std::bitset<N>> {
 
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, std::bitset<N>& set) {
-    if constexpr (is_word) {
+    if constexpr (is_word && In::has_usual_order) {
       std::uint64_t word = 0;
       if (!in.template take<N>(word)) return false;
       set = word;

@@ -49,16 +49,25 @@ struct fixed_width_codec {
   }
 };
 
+template <class T, unsigned Bits, class Dialect, class Others>
+constexpr auto choose_fixed_width() {
+  if constexpr (has_option<Others, range_option>)
+    return tag<range_for<T, Dialect, mp::mp_push_back<Others, constant<bits_option{{}, Bits}>>>>{};
+  else if constexpr (Bits < 1 || Bits > value_bits<T>)
+    return tag<refused_codec<problem::bad_width>>{};
+  else
+    return tag<
+        reject_unused_options<without_option<Others, clamp_option>,
+                              only_enumerators<T, fixed_width_codec<T, Bits, has_option<Others, clamp_option>>>>>{};
+}
+
 template <>
 struct option_traits<bits_option> {
   template <class T>
   static constexpr bool fits = integer_or_enum<T>;
 
   template <class T, bits_option Option, class Dialect, class Others>
-  using codec = codec_or_error<
-      Option.count >= 1 && Option.count <= value_bits<T>, problem::bad_width,
-      reject_unused_options<without_option<Others, clamp_option>,
-                            only_enumerators<T, fixed_width_codec<T, Option.count, has_option<Others, clamp_option>>>>>;
+  using codec = typename decltype(choose_fixed_width<T, Option.count, Dialect, Others>())::type;
 };
 
 }  // namespace bitflect::detail

@@ -52,19 +52,23 @@ struct integer_bounds {
   }
 };
 
-/// With `Narrow` false the value keeps its full width and is only checked, for a dialect that has no bit fields.
-template <class T, widened<T> Lo, widened<T> Hi, bool Narrow, bool Clamps>
+/// With `Narrow` false the number itself travels and is only checked: at its type's width, for a dialect that has no
+/// bit fields, or in the `Width` that another option gives.
+template <class T, widened<T> Lo, widened<T> Hi, bool Narrow, bool Clamps, unsigned Width = 0>
 struct range_codec {
   using bounds = integer_bounds<T, Lo, Hi, Clamps>;
   static constexpr auto origin = static_cast<std::uint64_t>(Lo);
   static constexpr std::uint64_t span = static_cast<std::uint64_t>(Hi) - origin;
-  static constexpr unsigned bits = Narrow ? bits_for(span) : 8 * sizeof(T);
+  static constexpr unsigned bits = Narrow ? bits_for(span) : (Width != 0 ? Width : 8 * sizeof(T));
+  static constexpr bool is_signed = Width != 0 ? std::cmp_less(Lo, 0) : std::is_signed_v<widened<T>>;
+  static constexpr auto largest = static_cast<std::uint64_t>(Hi);  // For a count.
   /// The range is the user's word on what an enum holds, but for where it is known to say too much.
   static constexpr bool checks_holdable = !holdable<T>::holds(Lo) || !holdable<T>::holds(Hi);
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape::packed_field(bits, Packed);
+    result.asks_for_bits = Width == 0 || Width % 8 != 0;
     result.exact = !Clamps;
     result.hints.encodes_zero = Clamps || (Lo <= 0 && 0 <= Hi);
     result.hints.decodes_zeros = Narrow && !checks_holdable;
@@ -73,7 +77,7 @@ struct range_codec {
 
   static constexpr void describe(auto& sink) {
     sink.facts("kind", "range", "lo", Lo, "hi", Hi, "bits", bits, "full_width", !Narrow);
-    sink.notes("signed", std::is_signed_v<widened<T>>, "clamp", Clamps);
+    sink.notes("signed", is_signed, "clamp", Clamps);
     if constexpr (checks_holdable) holdable<T>::describe(sink);
   }
 
@@ -92,7 +96,7 @@ struct range_codec {
     if (!in.template take<field_bits(bits, In::packed)>(code)) return false;
     if constexpr (Narrow)
       code += origin;
-    else if constexpr (std::is_signed_v<widened<T>>)
+    else if constexpr (is_signed)
       code = static_cast<std::uint64_t>(sign_extend(code, bits));
     if (!bounds::expect_inside(in, static_cast<widened<T>>(code))) return false;
     // A run's cursor goes on after a failed check, and an enum must not be given a value that it cannot hold.
@@ -107,19 +111,43 @@ struct range_codec {
   }
 };
 
+/// Whether `width` bits hold the range, in two's complement if it starts below zero.
+constexpr bool fits_width(range_option range, unsigned width) {
+  const std::uint64_t largest = low_bits(width - (range.lo.negative ? 1 : 0));
+  return width >= 1 && width <= 64 && whole_number{~largest, true} <= range.lo &&
+         range.hi <= whole_number{largest, false};
+}
+
+/// `Options` has a `range`, and perhaps `bits`.
+template <class T, class Dialect, class Options>
+constexpr auto choose_range() {
+  constexpr range_option range = option_or<Options>(range_option{});
+  constexpr unsigned width = option_or<Options>(bits_option{}).count;
+  using unused = without_option<without_option<without_option<Options, range_option>, bits_option>, clamp_option>;
+  if constexpr (!can_hold<T>(range.lo, range.hi))
+    return tag<refused_codec<problem::bad_range>>{};
+  else if constexpr (has_option<Options, bits_option> && !fits_width(range, width))
+    return tag<refused_codec<problem::range_wider_than_bits>>{};
+  else if constexpr (!mp::mp_empty<unused>::value || has_twice<Options, range_option> ||
+                     has_twice<Options, bits_option>)
+    return tag<refused_codec<problem::option_fits_nothing>>{};
+  else
+    return tag<only_enumerators<
+        T, range_codec<T, static_cast<widened<T>>(range.lo.bits), static_cast<widened<T>>(range.hi.bits),
+                       width == 0 && format_of<Dialect>.alignment != alignment::bytes,
+                       has_option<Options, clamp_option>, width>>>{};
+}
+
+template <class T, class Dialect, class Options>
+using range_for = typename decltype(choose_range<T, Dialect, Options>())::type;
+
 template <>
 struct option_traits<range_option> {
   template <class T>
   static constexpr bool fits = integer_or_enum<T>;
 
-  template <class T, range_option Range, class Dialect, class Others>
-  using codec = codec_or_error<
-      can_hold<T>(Range.lo, Range.hi), problem::bad_range,
-      reject_unused_options<
-          without_option<Others, clamp_option>,
-          only_enumerators<
-              T, range_codec<T, static_cast<widened<T>>(Range.lo.bits), static_cast<widened<T>>(Range.hi.bits),
-                             format_of<Dialect>.aligns != alignment::bytes, has_option<Others, clamp_option>>>>>;
+  template <class T, auto Range, class Dialect, class Others>
+  using codec = range_for<T, Dialect, mp::mp_push_front<Others, constant<Range>>>;
 };
 
 }  // namespace bitflect::detail

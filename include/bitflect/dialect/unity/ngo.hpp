@@ -10,7 +10,9 @@ namespace bitflect {
 namespace unity {
 
 /// What `BufferSerializer::SerializeValue` writes, from version 1.2.0 on.
-struct ngo {};
+struct ngo {
+  static constexpr detail::wire_format format = detail::unity_format;
+};
 
 }  // namespace unity
 
@@ -18,8 +20,6 @@ namespace detail {
 
 template <>
 struct policy<unity::ngo> {
-  static constexpr const wire_format& format = unity_format;
-
   template <class T, class Options>
   static constexpr auto choose() {
     if constexpr (engine_text<T>)

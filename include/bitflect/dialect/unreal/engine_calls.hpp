@@ -74,7 +74,7 @@ struct handed_codec {
 
 /// The dialect of `net_serialize`.
 template <unsigned Number, class Archive, class Map>
-struct in_engine {};
+struct in_engine : unreal::version<Number> {};
 
 /// A type that the `via_` options reach through.
 template <class T>

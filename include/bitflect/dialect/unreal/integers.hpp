@@ -30,7 +30,7 @@ namespace detail {
 
 /// An encoding in bits, which a dialect of whole bytes cannot have.
 template <class Dialect, class Others, class Codec>
-using bit_stream_codec = codec_or_error<format_of<Dialect>.aligns != alignment::bytes, problem::option_fits_nothing,
+using bit_stream_codec = codec_or_error<format_of<Dialect>.alignment != alignment::bytes, problem::option_fits_nothing,
                                         reject_unused_options<Others, Codec>>;
 
 template <class T>

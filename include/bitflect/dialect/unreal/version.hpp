@@ -18,7 +18,9 @@ namespace unreal {
 
 /// The dialect of an engine network version. That number is not in a message, so both ends must know it.
 template <unsigned Number>
-struct version {};
+struct version {
+  static constexpr detail::wire_format format = detail::unreal_format;
+};
 
 using ue4 = version<17>;
 using ue5 = version<32>;
@@ -58,7 +60,6 @@ namespace detail {
 
 template <class Dialect, unsigned Number>
 struct unreal_policy {
-  static constexpr const wire_format& format = unreal_format;
   /// Version 26 is a side branch of 21.
   static constexpr std::size_t version = Number == 26 ? 21 : Number;
 

@@ -1,0 +1,250 @@
+// Decodes by a schema what <bitflect/wire.hpp> adds: structs with rows, forms, masks, padding and lists without a
+// count.
+#include <bit>
+#include <string>
+#include <vector>
+
+#include <bitflect/wire/list_ends.hpp>
+#include <bitflect/wire/numbers.hpp>
+#include <bitflect/wire/padding.hpp>
+#include <bitflect/wire/read_row.hpp>
+
+#include "reader.hpp"
+
+namespace bitflect::detail {
+
+using form = datum::form;
+
+namespace {
+
+/// The rows whose flag is set in a word.
+datum names_in_word(const node& type, const row_scope& scope, std::size_t word) {
+  datum names{form::list};
+  for (const row& next : type.rows)
+    if (next.flag_at == row::flag_kind::in_word && next.flag.row == word && scope.get(next.flag) != 0)
+      names.push(datum::of(std::string(next.name)));
+  return names;
+}
+
+datum value_of_constant(const row& info) {
+  if (info.text_size == 0) return datum::of(info.value);
+  return text_value(std::u32string(info.text, info.text + info.text_size), 8, keeping::tree);
+}
+
+}  // namespace
+
+bool schema_reader::read_rows(const node& type, datum& object) {
+  if (!spend(type.rows.size())) return false;
+  std::vector<row_state> states(type.rows.size());
+  const row_scope scope{type.rows.data(), states.data(), in.outer_for(type)};
+  bool has_more = false;
+  for (const auto [what, index] : type.row_steps) {
+    if (what == row_step::kind::start_size) {
+      states[index].start = in.bit;
+    } else if (what != row_step::kind::row) {
+      in.path.push_back({&type.row_nodes[index].name});
+      if (!(what == row_step::kind::apply_size ? apply_size(in, scope, index) : end_size(in, scope, index)))
+        return false;
+      in.path.pop_back();
+    } else if (!(type.rows[index].type == row::kind::member ? read_member_row(type, scope, index, object)
+                                                            : read_row(type, scope, index))) {
+      return false;
+    }
+    if (type.rows[index].type == row::kind::more) has_more = states[index].present != 0;
+  }
+  in.rows.has_more = has_more;
+  return true;
+}
+
+bool schema_reader::read_row(const node& type, const row_scope& scope, std::size_t index) {
+  const row& info = type.rows[index];
+  member_state state{};
+  const auto read_all = [&] {
+    std::uint64_t start = in.bit;
+    if (bool is_allowed = false; !read_presence(in, scope, index, schema_->format->canonical, is_allowed)) return false;
+    state.is_present = scope.states[index].present != 0;
+    show(role::flag, start, datum::of(state.is_present));
+    start = in.bit;
+    if (!state.is_present || info.type == row::kind::more) return true;
+    if (info.type == row::kind::padding) return read_aligning_bits(info.unit, info.ignores_reserved);
+    if (info.type == row::kind::constant)
+      return read_constant(in, scope, index, in.big_endian) &&
+             (watcher_ == nullptr || show(role::constant, start, value_of_constant(info)));
+    if (info.type == row::kind::word)
+      return read_word(in, scope, index, schema_->format->canonical) &&
+             (watcher_ == nullptr || show(role::flags, start, names_in_word(type, scope, index)));
+    datum number;
+    if (!unobserved([&] { return read(*type.row_nodes[index].number, number); })) return false;
+    scope.states[index].value = number.bits;
+    return show(info.type == row::kind::size ? role::length : role::count, start, number);
+  };
+  return inside({&type.row_nodes[index].name, 0, &type}, datum{}, read_all, state);
+}
+
+bool schema_reader::read_member_row(const node& type, const row_scope& scope, std::size_t index, datum& object) {
+  const row& info = type.rows[index];
+  const std::size_t place = type.row_nodes[index].member;
+  const member_node& member = type.members[place];
+  datum value;
+  member_state state{};
+  const auto read_all = [&] {
+    const std::uint64_t start = in.bit;
+    if (bool is_allowed = false; !read_presence(in, scope, index, schema_->format->canonical, is_allowed)) return false;
+    state.is_present = scope.states[index].present != 0;
+    show(role::flag, start, datum::of(state.is_present));
+    if (member.value == nullptr) value = datum::of(state.is_present);
+    if (!state.is_present) return true;
+    if (info.has_head()) {
+      in.rows.head = scope.head(info);
+      in.rows.head_start = start_of_bits(in, scope, info.head[0]);
+    }
+    in.point_at(in.bit);
+    if (!in.among({scope.states, index}, [&] { return read_payload(member, value, state.is_default); })) return false;
+    scope.states[index].value = member.value != nullptr ? number_in(*member.value, value) : 1;
+    return true;
+  };
+  const bool ok = inside({&member.name, 0, &type, &member}, value, read_all, state);
+  value.key = std::move(object.items[place].key);
+  object.items[place] = std::move(value);
+  return ok;
+}
+
+bool schema_reader::read_code(const node& type, std::uint64_t& code) {
+  if (type.type == kind::integer) return in.read_field(code, type.bits);
+  if (type.type == kind::placed) {
+    in.point_at(in.rows.head_start);
+    code = in.rows.head;
+    return true;
+  }
+  datum number;
+  const bool ok = unobserved([&] { return read(type, number); });
+  code = number.bits;
+  return ok;
+}
+
+bool schema_reader::read_aligning_bits(unsigned unit, bool ignores_reserved) {
+  const std::uint64_t start = in.bit;
+  return unit == 0 ||
+         (detail::read_padding(in, in.rows.message_start, unit, ignores_reserved) && show(role::padding, start, {}));
+}
+
+bool schema_reader::read_wrapped(const node& type, datum& value) {
+  if (type.type == kind::forms) return read_forms(type, value);
+  if (type.type == kind::padded)
+    return read_aligning_bits(type.bits, type.ignores_reserved) && read(*type.value, value) &&
+           read_aligning_bits(type.extra_bits, type.ignores_reserved);
+
+  const std::uint64_t start = in.bit;
+  if (type.type == kind::scaled) {
+    if (!unobserved([&] { return read(*type.value, value); })) return false;
+    const double number = scaled_value(static_cast<std::int64_t>(value.bits), type.factor);
+    value =
+        type.is_single ? datum::of(static_cast<float>(lesser(greater(number, -0x1p127), 0x1p127))) : datum::of(number);
+    return show(role::value, start, value);
+  }
+
+  // The head is read as if it were all the input.
+  const auto bits = narrow<unsigned>(lesser<std::uint64_t>(sizes_.of(*type.value, true).most, 64));
+  schema_output head;
+  head.take_order_of(schema_->format);
+  head.append(in.rows.head & low_bits(bits), bits);
+  in.point_at(in.rows.head_start);
+  if (!in.expect(in.rows.head <= low_bits(bits), errc::stray_bits, "{} does not fit in {} bits", in.rows.head, bits))
+    return false;
+  const auto bytes = std::exchange(in.bytes, head.code.bytes);
+  const std::uint64_t end = std::exchange(in.end, bits);
+  in.bit = 0;
+  const bool ok = in.in_bits([&] { return unobserved([&] { return read(*type.value, value); }); });
+  in.bytes = bytes;
+  in.bit = start;
+  in.end = end;
+  in.problem.bit = in.rows.head_start;
+  return ok && show(role::value, start, value);
+}
+
+bool schema_reader::read_forms(const node& type, datum& value) {
+  const std::uint64_t start = in.bit;
+  std::uint64_t code = 0;
+  std::uint64_t index = 0;
+  if (!read_code(*type.selector, code)) return false;
+  if (code < type.lo) return show(role::value, start, value = datum::of(code));
+  if (!find_alternative(in, type, code, index) || !show(role::type, start, datum::of(code)) ||
+      !keeping_tree(type.shortest, [&] { return read(*type.alternatives[narrow<std::size_t>(index)], value); }))
+    return false;
+  if (!type.shortest) return true;
+  in.point_at(start);
+  return expect_first_form(in, first_code_for(*schema_, type, value) == code);
+}
+
+bool schema_reader::read_masked(const node& type, datum& value) {
+  const std::uint64_t start = in.bit;
+  const auto size = narrow<std::size_t>(type.limit);
+  std::uint64_t mask = 0;
+  if (!read_code(*type.selector, mask) || !expect_mask_within(in, mask, size) || !spend(size)) return false;
+  show(role::flags, start, datum::of(mask));
+  list_builder list(kept_);
+  for (std::size_t i = 0; i < size; ++i) {
+    datum item;
+    const member_state state{(mask >> bit_in_mask(i, size, in.highest_first) & 1U) != 0, false};
+    const auto read_one = [&] {
+      return !state.is_present || (in.charge(1, type.value->memory) && read_present(*type.value->value, item));
+    };
+    if (!inside({.index = i}, item, read_one, state)) return false;
+    list.add(std::move(item));
+  }
+  value = list.finish();
+  return true;
+}
+
+bool schema_reader::read_open_list(const node& type, datum& value) {
+  const node& ending = *type.count;
+  const std::uint64_t first = in.bit;
+  list_builder list(kept_);
+  std::u32string units;
+  std::size_t size = 0;
+  const auto add_one = [&](std::uint64_t start) {
+    in.point_at(start);
+    ++size;
+    return in.expect(size <= type.limit, errc::over_limit, "count {} is over the limit of {}", size, type.limit) &&
+           in.charge(1, type.memory + (size == 1 ? least_allocation : 0));
+  };
+
+  for (bool has_more = true; has_more && (ending.ends_at != list_end::input || in.remaining_bits() >= 8);) {
+    const std::uint64_t start = in.bit;
+    datum item;
+    in.rows.has_more = false;
+    if (ending.ends_at == list_end::terminator) {
+      in.path.push_back({.index = size});
+      if (!unobserved([&] { return read(*type.value, item); })) return false;
+      in.path.pop_back();
+      // The schema has a plain `char` as unsigned.
+      if (number_in(*type.value, item) == (type.is_text ? ending.lo & low_bits(type.value->bits) : ending.lo)) {
+        const std::uint64_t end = std::exchange(in.bit, start);
+        value = type.is_text ? text_value(units, type.value->bits, kept_) : list.finish();
+        if (type.is_text) show(role::value, first, value);
+        in.bit = end;
+        return show(role::constant, start, item);
+      }
+      if (!add_one(start) ||
+          (!type.is_text && !inside({.index = size - 1}, item, [&] { return show(role::value, start, item); })))
+        return false;
+    } else if (!add_one(start) || !inside({.index = size - 1}, item, [&] {
+                 if (!read(*type.value, item)) return false;
+                 in.point_at(start);
+                 return ending.ends_at != list_end::input || expect_a_byte(in, in.bit - start);
+               })) {
+      return false;
+    }
+    has_more = ending.ends_at != list_end::last_element || in.rows.has_more;
+    if (!in.expect(in.bit != start || !has_more, errc::too_large, "the list never ends, as its elements take no bits"))
+      return false;
+    if (type.is_text && ending.ends_at == list_end::terminator)
+      units += narrow<char32_t>(item.bits);
+    else
+      list.add(std::move(item));
+  }
+  value = list.finish();
+  return true;
+}
+
+}  // namespace bitflect::detail

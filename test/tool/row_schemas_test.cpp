@@ -1,0 +1,110 @@
+// What the loader, the layout table, diff, profile and the C# generator make of a struct with rows.
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <bitflect/unity.hpp>
+
+#include "support/rows.hpp"
+#include "tool/csharp/csharp.hpp"
+#include "tool/diff.hpp"
+
+namespace {
+
+using namespace support;
+using namespace bitflect::option;
+using verdict = bitflect::tool::schema_diff::verdict;
+
+// clang-format off
+struct hello {
+  std::uint8_t level = 0;
+  std::optional<std::uint16_t> user;
+  std::variant<std::uint8_t, float> body;
+  std::vector<std::uint8_t> rest;
+};
+BITFLECT_STRUCT(hello,
+    (magic, constant("hi")), (size, size_of_rest, bits(8)), (flags, word(8)), (level, bits_at(1, 2), needs("user")),
+    (user, bit(7)), (body, tags(5, 6)), (rest, count(to_end)));
+// clang-format on
+
+std::string edited(const std::string& from, const std::string& to) {
+  std::string text = bitflect::schema_json<hello, big>();
+  REQUIRE_MESSAGE(text.find(from) != std::string::npos, text);
+  return text.replace(text.find(from), from.size(), to);
+}
+
+std::string change_by(const std::string& from, const std::string& to) {
+  const auto [result, reasons] = bitflect::tool::diff_schemas(*loaded(edited("", "")), *loaded(edited(from, to)));
+  return (result == verdict::breaking ? "breaking " : "") + (reasons.empty() ? "" : reasons[0]);
+}
+
+std::string problem_with(const std::string& from, const std::string& to) {
+  std::string problem;
+  CHECK(bitflect::detail::load_schema({parsed(edited(from, to)), {}}, problem) == nullptr);
+  return problem;
+}
+
+TEST_CASE("the layout table has every row") {
+  std::string text;
+  for (const auto& row : bitflect::layout<hello, big>().rows)
+    text += row.path + ": " + row.presence + "; " + row.encoding + '\n';
+  CHECK(text == R"(hello: byte-aligned; hello
+hello.magic: always; constant 6869
+hello.size: always; uint8, size of flags to rest
+hello.flags: always; word of 8 bits
+hello.level: always, needs bit 7 of flags; uint2, at bits 1 to 2 of flags
+hello.user: optional, bit 7 of flags; uint16
+hello.body: always; one of uint8 | float
+hello.rest: always; list of uint8, to_end
+)");
+}
+
+TEST_CASE("explain and profile show the rows that have no member") {
+  const bytes packet = from_hex("6869 06 84 0102 05 07 09");
+  std::string text;
+  for (const auto& part : bitflect::explain<hello, big>(packet).ranges)
+    text += part.path + ' ' + part.role + '=' + part.value + "; ";
+  CHECK(text == R"(hello.magic constant="hi"; hello.size length=6; hello.flags flags=["user"]; hello.level =2; )"
+                "hello.user =258; hello.body type=0; hello.body =7; hello.rest[0] =9; ");
+
+  bitflect::profiler<hello, big> profiler;
+  REQUIRE(profiler.add(packet));
+  const bitflect::bandwidth_profile profile = profiler.report();
+  CHECK(profile.title == "hello in big");
+  CHECK((profile.rows[1].path == "hello.magic" && profile.rows[1].bits == 16));
+  CHECK(profile.advice.empty());
+}
+
+TEST_CASE("diff names the row or the rule of the format that changed") {
+  CHECK(change_by("", "").empty());
+  CHECK(change_by(R"("dialect_name": "big")", R"("dialect_name": "other")").empty());
+  CHECK(change_by(R"("magic")", R"("start")") == "hello.start: it was renamed from magic; names do not travel");
+  CHECK(change_by(R"("big_endian": true)", R"("big_endian": false)") ==
+        R"(breaking hello: its format's "big_endian" changed from true to false)");
+  CHECK(change_by(R"("value": 105)", R"("value": 106)") ==
+        "breaking hello.magic: its place changed from constant 6869 to constant 686a");
+  CHECK(change_by(R"("flag_shift": 7)", R"("flag_shift": 6)") ==
+        "breaking hello.user: its presence rule changed from optional, bit 7 of flags to optional, bit 6 of flags");
+  CHECK(change_by(R"("code": 6)", R"("code": 4)") == "breaking hello.body: the codes of its alternatives changed");
+}
+
+TEST_CASE("the loader makes the checks that the compiler makes") {
+  CHECK(problem_with(R"("flag_shift": 7)", R"("flag_shift": 2)") ==
+        "types.hello.rows.user: it uses a bit that another row has");
+  CHECK(problem_with(R"("flag_shift": 7)", R"("flag_shift": 8)") ==
+        "types.hello.rows.user: it has a bit outside its word");
+  CHECK(problem_with(R"("flag_row": 2)", R"("flag_row": 5)") ==
+        "types.hello.rows.user: it depends on a row that does not come before it");
+  CHECK(problem_with(R"("last": 6)", R"("last": 7)") == "types.hello.rows.size: no C++ type can have it");
+}
+
+TEST_CASE("the C# generator refuses rows by name") {
+  const auto schema = loaded(bitflect::schema_json<hello, bitflect::unity::ngo>());
+  CHECK_THROWS_WITH_AS(bitflect::tool::generate_csharp(*schema, "Game"), doctest::Contains("options of wire.hpp"),
+                       std::runtime_error);
+}
+
+}  // namespace
