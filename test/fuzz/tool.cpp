@@ -7,6 +7,7 @@
 #include <bitflect/inspect.hpp>
 #include <bitflect/unity.hpp>
 #include <bitflect/unreal.hpp>
+#include <bitflect/wire.hpp>
 
 #include "harness/target.hpp"
 #include "harness/types.hpp"
@@ -70,6 +71,35 @@ BITFLECT_STRUCT(actor,
     (place, unreal::net_quantize100), (rotation, unreal::net_quat), (yaw, unreal::compressed_rotator(16)),
     (fixed, unreal::fixed_point(3, 10)), (below, unreal::serialize_int(11)), tag, owner, name);
 
+struct rfc {
+  static constexpr bitflect::wire_format format{.byte_order = std::endian::big, .bit_order = bitflect::bit_order::highest_first, .canonical = true};
+};
+
+struct entry {
+  std::optional<float> weight;
+  std::uint16_t id = 0;
+};
+BITFLECT_STRUCT(entry,
+    (head, bitflect::word(8)), (more, bitflect::more_follows),
+    (weight, bitflect::present_with(bitflect::parent("on")), bitflect::scale(4), bits(8)),
+    (id, bitflect::selector(bitflect::bits_at(1, 7)), bitflect::escape(127, bits(16))));
+
+/// Each kind of row and of node that wire.hpp adds.
+struct table {
+  bool on = false;
+  std::uint8_t level = 0;
+  std::variant<std::uint8_t, std::string> body;
+  std::array<std::optional<std::int16_t>, 3> stats;
+  std::string name;
+  std::vector<entry> entries;
+  std::vector<std::uint8_t> list, rest;
+};
+BITFLECT_STRUCT(table,
+    (flags, bitflect::word(16), bitflect::continued(7)), on, (level, bitflect::bits_at(1, 3), bitflect::needs("on")),
+    (zero, bitflect::constant("\0")), (items, bitflect::count_of("list"), varint), (size, bitflect::size_of("rest"), bits(8)),
+    (body, bitflect::selector("level"), bitflect::tags(0, 3)), (stats, bitflect::flag_mask), (name, bitflect::count(bitflect::ended_by(0))),
+    (gap, bitflect::align(2)), (entries, bitflect::count(bitflect::while_more)), (list, bitflect::pad_to(2)), (rest, bitflect::count(bitflect::to_end)));
+
 // clang-format on
 
 const std::vector<std::shared_ptr<const detail::schema>>& schemas() {
@@ -79,7 +109,8 @@ const std::vector<std::shared_ptr<const detail::schema>>& schemas() {
                                detail::schema_of<bitflect::message_set<tree, save>, bitflect::native>(),
                                detail::schema_of<request, bitflect::unity::ngo>(),
                                detail::schema_of<actor, unreal::ue4>(),
-                               detail::schema_of<actor, unreal::ue5>()};
+                               detail::schema_of<actor, unreal::ue5>(),
+                               detail::schema_of<table, rfc>()};
   return all;
 }
 

@@ -11,6 +11,13 @@
 
 namespace bitflect::detail {
 
+/// Finds a size for a writer, which then makes the checks on the same values itself.
+template <class Mode>
+struct counter_ahead : run_counter<Mode> {
+  using run_counter<Mode>::run_counter;
+  static constexpr bool is_ahead_of_writer = true;
+};
+
 template <class Plan, class Extra>
 class row_encoder {
   using object = typename Plan::type;
@@ -173,7 +180,7 @@ class row_encoder {
       return last + 1;
     }();
     std::array<std::byte, largest_run_bytes + 16> discarded;
-    run_counter<typename Out::mode_type> ahead(out.state(), discarded.data());
+    counter_ahead<typename Out::mode_type> ahead(out.state(), discarded.data());
     ahead.skip(out.position());
     return write_steps<GivenWord>(ahead, scope, from, steps_from<Step, end - Step>{});
   }

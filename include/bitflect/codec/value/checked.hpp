@@ -26,7 +26,10 @@ struct checked_codec {
 
   template <class Out, class T>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
-    return Check::expect(out, value) && Inner::encode(out, value);
+    if constexpr (requires { Out::is_ahead_of_writer; })
+      return Inner::encode(out, value);
+    else
+      return Check::expect(out, value) && Inner::encode(out, value);
   }
 
   template <class In, class T>
