@@ -1,4 +1,6 @@
 // Moves bits at an odd offset: bulk copies a word or two at a time, and the last bits of a buffer.
+#include <bitflect/core/hide_macros.inc>
+
 #include <cstddef>
 #include <cstdint>
 
@@ -91,3 +93,5 @@ bit_head append_highest_first(bit_head head, std::uint64_t value, unsigned bits)
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

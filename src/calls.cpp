@@ -1,4 +1,6 @@
 // The parts of encode and decode that all types share.
+#include <bitflect/core/hide_macros.inc>
+
 #include <cstddef>
 #include <cstring>
 #include <span>
@@ -35,3 +37,5 @@ result refuse_after_rest(std::size_t size) noexcept {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

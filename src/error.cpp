@@ -1,4 +1,6 @@
 // Records an error and turns it into text.
+#include <bitflect/core/hide_macros.inc>
+
 #include <array>
 #include <bit>
 #include <charconv>
@@ -176,3 +178,5 @@ result detail::report::finish(const char* root_signature) noexcept {
 }
 
 }  // namespace bitflect
+
+#include <bitflect/core/restore_macros.inc>

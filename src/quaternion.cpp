@@ -1,4 +1,6 @@
 // The quaternions that need care: those that are not quite of unit length, and those near a tie.
+#include <bitflect/core/hide_macros.inc>
+
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -46,3 +48,5 @@ std::uint64_t smallest_three::code_with_care(numbers rotation) const noexcept {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

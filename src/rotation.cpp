@@ -1,5 +1,7 @@
 // Octahedral unit vectors, and the rest of the arithmetic of rotations that is not inline.
 
+#include <bitflect/core/hide_macros.inc>
+
 #include <array>
 #include <bit>
 #include <cmath>
@@ -86,3 +88,5 @@ bool work_out_w(std::array<double, 4>& rotation) noexcept {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,4 +1,6 @@
 // The compiled path: one loop that writes any struct by its table, and one that reads it.
+#include <bitflect/core/hide_macros.inc>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -15,7 +17,7 @@
 namespace bitflect::detail {
 namespace {
 
-using kind = member_place::kind;
+using table_kind = member_place::kind;
 
 /// A struct's flags, all clear at first. `flags[n]` can be assigned to.
 class flag_storage {
@@ -71,8 +73,8 @@ void compute_flags(const struct_table<member_writer>& table, const member_place*
   const std::span steps(table.layout->steps, table.layout->step_count);
   const auto is_present = [&](std::size_t i) -> std::uint64_t {
     const std::byte* const subject = object + places[i].offset;
-    if (places[i].type == kind::other) return table.members[i]->is_present(cursor, subject) ? 1 : 0;
-    if (places[i].type == kind::list) return table.members[i]->list->look(subject).size != 0 ? 1 : 0;
+    if (places[i].type == table_kind::other) return table.members[i]->is_present(cursor, subject) ? 1 : 0;
+    if (places[i].type == table_kind::list) return table.members[i]->list->look(subject).size != 0 ? 1 : 0;
     return load<1>(subject + places[i].size);
   };
   std::uint64_t* const words = flags.words();
@@ -129,7 +131,7 @@ bool write_list(const list_code& code, std::size_t element_size, const void* sub
 
 bool write_plain(const member_writer& code, member_place place, const std::byte* subject, std::size_t present,
                  write_window& out) {
-  if (place.type == kind::list) return present == 0 || write_list(*code.list, place.size, subject, out);
+  if (place.type == table_kind::list) return present == 0 || write_list(*code.list, place.size, subject, out);
   if (place.size > room_in(out)) return false;
   copy_bytes(out.at, select(present, subject, zeros.data()), place.size);
   out.at += present * place.size;
@@ -163,7 +165,7 @@ bool read_list(const list_code& code, std::size_t element_size, void* subject, b
 
 bool read_plain(const member_reader& code, member_place place, std::byte* subject, bool has_flag, std::size_t present,
                 const any_cursor<read_window>& in) {
-  if (place.type == kind::list) return read_list(*code.list, place.size, subject, has_flag, present, in);
+  if (place.type == table_kind::list) return read_list(*code.list, place.size, subject, has_flag, present, in);
   if (present * place.size > room_in(*in.window)) return false;
   copy_bytes(subject, select(present, in.window->at, zeros.data()), place.size);
   if (has_flag) store<1>(subject + place.size, present);
@@ -173,7 +175,7 @@ bool read_plain(const member_reader& code, member_place place, std::byte* subjec
 
 template <class Window>
 bool may_move_plain(member_place place, const any_cursor<Window>& any) {
-  return place.type != kind::other && any.window != nullptr && any.state->depth_left >= place.depth;
+  return place.type != table_kind::other && any.window != nullptr && any.state->depth_left >= place.depth;
 }
 
 bool write_from(const struct_table<member_writer>& table, const member_place* places,
@@ -182,7 +184,7 @@ bool write_from(const struct_table<member_writer>& table, const member_place* pl
   for (std::size_t i = first; i < layout.step_count; ++i) {
     const step& info = layout.steps[i];
     const member_place place = places[i];
-    if (place.type == kind::boolean) continue;
+    if (place.type == table_kind::boolean) continue;
     if (!info.is_payload()) {
       if (!write_flags(table, out, info, flags)) return blame(*out.state, layout.names[i]);
       continue;
@@ -190,7 +192,7 @@ bool write_from(const struct_table<member_writer>& table, const member_place* pl
     const member_writer& code = *table.members[i];
     const std::byte* const subject = object + place.offset;
     const std::size_t present = info.has_flag() ? flag_view{flags}[info.flag] : 1;
-    if (place.type == kind::optional_struct) {
+    if (place.type == table_kind::optional_struct) {
       if (present != 0 && !write_struct(*code.held, out, subject)) return blame(*out.state, layout.names[i]);
     } else if (!(may_move_plain(place, out) && write_plain(code, place, subject, present, *out.window)) &&
                !code.encode(out.cursor, subject, {flags}, info.flag, layout.names[i])) {
@@ -244,9 +246,9 @@ bool read_steps(const struct_table<member_reader>& table, const any_cursor<read_
     const member_place place = places[i];
     std::byte* const subject = static_cast<std::byte*>(object) + place.offset;
     const std::size_t present = info.has_flag() ? flag_view{flags}[info.flag] : 1;
-    if (place.type == kind::boolean) {
+    if (place.type == table_kind::boolean) {
       store<1>(subject, present);
-    } else if (place.type == kind::optional_struct) {
+    } else if (place.type == table_kind::optional_struct) {
       // Every member of such a struct travels, so none keeps what the storage held.
       store<1>(subject + place.size, 0);
       if (present != 0 && !read_struct(*code.held, in, subject)) return blame(*in.state, layout.names[i]);
@@ -260,3 +262,5 @@ bool read_steps(const struct_table<member_reader>& table, const any_cursor<read_
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,4 +1,6 @@
 // Reads and writes UTF-8.
+#include <bitflect/core/hide_macros.inc>
+
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -46,3 +48,5 @@ std::size_t valid_utf8_prefix(std::span<const std::byte> text) noexcept {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,6 +1,7 @@
 // Stands in for Unreal's types, with their names but simpler encodings. Nothing here knows of bitflect.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -35,7 +36,7 @@ class FArchive {
 
   void SerializeBits(void* Data, std::int64_t Count) {
     auto* const Bytes = static_cast<unsigned char*>(Data);
-    const auto Size = static_cast<std::size_t>(Count);
+    const auto Size = static_cast<std::size_t>(bWholeBytes ? (Count + 7) / 8 * 8 : Count);
     if (Size > End - Position) SetError();
     for (std::size_t Bit = 0; Bit < Size; ++Bit) {
       unsigned char& Byte = Bytes[Bit / 8];
@@ -45,6 +46,18 @@ class FArchive {
       if (!bLoading) Stream += (Byte & Mask) != 0 ? '1' : '0';
       if (bLoading && Stream[Position] == '1') Byte |= Mask;
       ++Position;
+    }
+  }
+
+  /// Seven bits a byte, above a bit that says whether more follow.
+  void SerializeIntPacked(std::uint32_t& Value) {
+    std::uint64_t Rest = bLoading ? 0 : Value;
+    Value = 0;
+    for (unsigned Shift = 0, Byte = 1; (Byte & 1U) != 0 && Shift < 32; Shift += 7, Rest >>= 7U) {
+      auto Wire = static_cast<std::uint8_t>(Rest << 1U | (Rest > 0x7f ? 1U : 0U));
+      SerializeBits(&Wire, 8);
+      Byte = Wire;
+      Value |= Byte >> 1U << Shift;
     }
   }
 
@@ -74,6 +87,7 @@ class FArchive {
   std::size_t End;
   bool bLoading;
   bool bError = false;
+  bool bWholeBytes = false;
 };
 
 struct FBitWriter : FArchive {
@@ -84,6 +98,70 @@ struct FBitWriter : FArchive {
 struct FBitReader : FArchive {
   FBitReader(UPackageMap& InMap, const std::string& Bits) : FArchive(InMap, true, Bits, Bits.size()) {}
   [[nodiscard]] std::int64_t GetBitsLeft() const { return static_cast<std::int64_t>(End - Position); }
+};
+
+/// A memory archive moves whole bytes in each call.
+struct FMemoryWriter : FBitWriter {
+  explicit FMemoryWriter(UPackageMap& InMap) : FBitWriter(InMap, 1U << 20U) { bWholeBytes = true; }
+};
+
+struct FMemoryReader : FBitReader {
+  FMemoryReader(UPackageMap& InMap, const std::string& Bits) : FBitReader(InMap, Bits) { bWholeBytes = true; }
+};
+
+class FString {
+ public:
+  FString(const char16_t* Characters = u"") : Text(Characters) {}  // NOLINT(google-explicit-constructor)
+  const char16_t* operator*() const { return Text.c_str(); }
+  [[nodiscard]] std::int32_t Len() const { return static_cast<std::int32_t>(Text.size()); }
+  [[nodiscard]] bool IsEmpty() const { return Text.empty(); }
+  bool operator==(const FString&) const = default;
+
+  /// A length that counts the terminator, and is negative if the characters take 16 bits.
+  friend FArchive& operator<<(FArchive& Ar, FString& Self) {
+    const bool bWide = std::ranges::any_of(Self.Text, [](char16_t Character) { return Character > 0x7f; });
+    std::int32_t Length = Self.IsEmpty() ? 0 : (Self.Len() + 1) * (bWide ? -1 : 1);
+    Ar << Length;
+    Self.Text.resize(static_cast<std::size_t>(std::abs(Length)));
+    for (char16_t& Character : Self.Text) {
+      std::uint16_t Wire = Ar.IsSaving() ? Character : u'\0';
+      Ar.SerializeBits(&Wire, Length < 0 ? 16 : 8);
+      Character = Wire;
+    }
+    if (Length != 0) Self.Text.pop_back();
+    return Ar;
+  }
+
+ private:
+  std::u16string Text;
+};
+
+template <class Enum>
+class TEnumAsByte {
+ public:
+  TEnumAsByte(Enum Given = {}) : Value(static_cast<std::uint8_t>(Given)) {}  // NOLINT(google-explicit-constructor)
+  [[nodiscard]] Enum GetValue() const { return static_cast<Enum>(Value); }
+  friend FArchive& operator<<(FArchive& Ar, TEnumAsByte& Self) { return Ar << Self.Value; }
+
+ private:
+  std::uint8_t Value;
+};
+
+/// `IsValid` says that the object is loaded, which here it never is.
+template <class T>
+class TSoftObjectPtr {
+ public:
+  TSoftObjectPtr() = default;
+  explicit TSoftObjectPtr(FString InPath) : Path(std::move(InPath)) {}
+  [[nodiscard]] bool IsValid() const { return false; }
+  [[nodiscard]] bool IsNull() const { return Path.IsEmpty(); }
+  [[nodiscard]] T* Get() const { return nullptr; }
+  [[nodiscard]] FString ToString() const { return Path; }
+  void Reset() { Path = {}; }
+  friend FArchive& operator<<(FArchive& Ar, TSoftObjectPtr& Self) { return Ar << Self.Path; }
+
+ private:
+  FString Path;
 };
 
 template <class T>
@@ -165,6 +243,9 @@ class TArray {
 
 /// `<<` sends three floats. `NetSerialize` sends three signed bytes, and reports a component that does not fit.
 struct FVector {
+  FVector(float InX = 0, float InY = 0, float InZ = 0)
+      : X(InX), Y(InY), Z(InZ) {}  // NOLINT(google-explicit-constructor)
+
   bool NetSerialize(FArchive& Ar, UPackageMap* /*Map*/, bool& bOutSuccess) {
     bOutSuccess = true;
     for (float* Component : {&X, &Y, &Z}) {
@@ -177,11 +258,36 @@ struct FVector {
     return true;
   }
   friend FArchive& operator<<(FArchive& Ar, FVector& Self) { return Ar << Self.X << Self.Y << Self.Z; }
-  bool operator==(const FVector&) const = default;
+  bool operator==(const FVector& Other) const { return X == Other.X && Y == Other.Y && Z == Other.Z; }
 
-  float X = 0;
-  float Y = 0;
-  float Z = 0;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
+  union {
+    struct {
+      float X, Y, Z;
+    };
+    std::array<float, 3> XYZ;
+  };
+#pragma GCC diagnostic pop
+};
+
+struct FRotator {
+  FRotator(double InPitch = 0, double InYaw = 0, double InRoll = 0)  // NOLINT(google-explicit-constructor)
+      : Pitch(InPitch), Yaw(InYaw), Roll(InRoll) {}
+  bool operator==(const FRotator&) const = default;
+
+  /// For each angle, a bit that says whether it is not zero, and then 256ths of a turn.
+  void SerializeCompressed(FArchive& Ar) {
+    for (double* Angle : {&Pitch, &Yaw, &Roll}) {
+      auto Code = static_cast<std::uint8_t>(Ar.IsSaving() ? std::lround(*Angle * 256 / 360) : 0);
+      bool bNotZero = Code != 0;
+      Ar.SerializeBits(&bNotZero, 1);
+      if (bNotZero) Ar << Code;
+      if (Ar.IsLoading()) *Angle = Code * 360.0 / 256;
+    }
+  }
+
+  double Pitch, Yaw, Roll;
 };
 
 struct FHitResult {
@@ -208,7 +314,16 @@ struct FGameplayTag {
 class FGameplayEffectContext {
  public:
   virtual ~FGameplayEffectContext() = default;
-  virtual bool NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOutSuccess) = 0;
+
+  /// Simpler than the engine's: the instigator, and the hit result if there is one.
+  virtual bool NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOutSuccess) {
+    bool bHasHit = HitResult.IsValid();
+    Ar.SerializeBits(&bHasHit, 1);
+    Ar << Instigator;
+    if (Ar.IsLoading()) HitResult = TSharedPtr<FHitResult>(bHasHit ? new FHitResult : nullptr);
+    bOutSuccess = true;
+    return !bHasHit || HitResult.Get()->NetSerialize(Ar, Map, bOutSuccess);
+  }
 
   void AddInstigator(UObject* InInstigator, UObject* InEffectCauser) {
     Instigator = InInstigator;
@@ -236,4 +351,19 @@ class FGameplayEffectContext {
   std::uint8_t bReplicateSourceObject : 1 = false;
 };
 
+struct FGameplayAbilityTargetData {
+  virtual ~FGameplayAbilityTargetData() = default;
+};
+
+template <class T>
+struct TStructOpsTypeTraitsBase2 {};
+
+template <class T>
+struct TStructOpsTypeTraits : TStructOpsTypeTraitsBase2<T> {};
+
 }  // namespace stand_in
+
+// The engine's header tool reads these, and writes the struct's reflection.
+#define USTRUCT(...)
+#define UPROPERTY(...)
+#define GENERATED_BODY()

@@ -47,7 +47,10 @@ function(bitflect_find_boost)
     # The project has chosen its Boost already, and a second version in one program would break it.
     bitflect_find_chosen_boost()
   else()
-    set(places HINTS ${Boost_ROOT} ${BOOST_ROOT} ENV Boost_ROOT ENV BOOST_ROOT)
+    # Headers serve any target, so a folder that the user names need not be below a cross build's root.
+    find_path(bitflect_named boost/version.hpp HINTS ${Boost_ROOT} ${BOOST_ROOT} ENV Boost_ROOT ENV BOOST_ROOT
+      PATH_SUFFIXES include VALIDATOR bitflect_check_boost NO_CACHE NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+    set(places HINTS)
     find_package(Boost 1.81 CONFIG QUIET)
     if(TARGET Boost::headers)
       bitflect_find_chosen_boost()
@@ -55,6 +58,9 @@ function(bitflect_find_boost)
       unset(bitflect_found)
     endif()
     list(APPEND places PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} ${ARGN})
+    if(bitflect_named)
+      set(bitflect_found "${bitflect_named}")
+    endif()
     find_path(bitflect_found boost/version.hpp ${places} PATH_SUFFIXES include VALIDATOR bitflect_check_boost NO_CACHE)
     set(bitflect_targets "")
     set(bitflect_usable "${bitflect_found}")
@@ -66,11 +72,15 @@ function(bitflect_find_boost)
     if(rejected)
       set(cause "the one in ${rejected} is too old or lacks PFR")
     endif()
+    string(CONCAT advice "On Debian 12 you can install libboost1.81-dev instead, but it replaces the default "
+      "libboost-dev (1.74). In bitflect's own checkout, ./dev gets Boost without changing the system.")
+    if(CMAKE_CROSSCOMPILING)
+      string(CONCAT advice "A cross build does not look at this machine's packages, so installing one will not help. "
+        "Any Boost's headers serve, but copy boost/ to a folder of its own: /usr/include holds the host's C library too.")
+    endif()
     string(CONCAT error
       "bitflect needs the headers of Boost 1.81 or later (PFR, Describe and Mp11), but ${cause}.\n"
-      "Pass -DBoost_ROOT=<a folder that holds boost/>; nothing in it needs building. On Debian 12 you can install "
-      "libboost1.81-dev instead, but it replaces the default libboost-dev (1.74). In bitflect's own checkout, ./dev "
-      "gets Boost without changing the system.")
+      "Pass -DBoost_ROOT=<a folder that holds boost/>; nothing in it needs building. ${advice}")
     set(bitflect_boost_error "${error}" PARENT_SCOPE)
     return()
   endif()

@@ -1,4 +1,6 @@
 // Advice from a profile. Each saving is counted on the packets that were seen, as if that option alone were added.
+#include <bitflect/core/hide_macros.inc>
+
 #include "advice.hpp"
 
 #include <cmath>
@@ -98,3 +100,5 @@ void advise(const schema& source, const member_figures& place, const node* type,
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

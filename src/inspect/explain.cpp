@@ -1,4 +1,6 @@
 // A packet explained: each bit range with its member and value.
+#include <bitflect/core/hide_macros.inc>
+
 #include <array>
 #include <string>
 #include <utility>
@@ -74,3 +76,5 @@ std::string explanation::text(style look) const {
 }
 
 }  // namespace bitflect
+
+#include <bitflect/core/restore_macros.inc>

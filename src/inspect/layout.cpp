@@ -1,4 +1,6 @@
 // A type's layout as a table.
+#include <bitflect/core/hide_macros.inc>
+
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -15,7 +17,7 @@ namespace {
 
 std::string real_text(double value) { return number_text(value, std::chars_format::general, 6); }
 
-std::string plain_encoding_text(const node& type) {
+std::string leaf_text(const node& type) {
   const std::string name = kind_names[static_cast<std::size_t>(type.type)];
   const std::string bits = std::to_string(type.bits);
   std::string integer = (type.is_signed ? "int" : "uint") + bits;
@@ -49,6 +51,21 @@ std::string plain_encoding_text(const node& type) {
       return name + '(' + std::to_string(type.hi) + ", " + bits + ')';
     case kind::unity_string:
       return type.bits == 8 ? "one-byte string" : "UTF-16 string";
+    default:
+      return type.name.empty() ? name : name + ' ' + type.name;
+  }
+}
+
+std::string alternatives_text(const node& type) {
+  std::string text = type.lo != 0 ? "one of a selector below " + std::to_string(type.lo) : "";
+  for (const node* alternative : type.alternatives)
+    text += (text.empty() ? "one of " : " | ") + encoding_text(*alternative);
+  return text;
+}
+
+std::string plain_encoding_text(const node& type) {
+  const std::string name = kind_names[static_cast<std::size_t>(type.type)];
+  switch (type.type) {
     case kind::enumerator:
       return "enum " + type.name + " as " + encoding_text(*type.value);
     case kind::finite:
@@ -60,7 +77,7 @@ std::string plain_encoding_text(const node& type) {
     case kind::placed:
       return type.value != nullptr ? encoding_text(*type.value) : "bits of another row";
     case kind::padded:
-      return encoding_text(*type.value) + (type.bits != 0 ? ", align(" + bits + ')' : "") +
+      return encoding_text(*type.value) + (type.bits != 0 ? ", align(" + std::to_string(type.bits) + ')' : "") +
              (type.extra_bits != 0 ? ", pad_to(" + std::to_string(type.extra_bits) + ')' : "");
     case kind::ending:
       return std::array<std::string, 3>{
@@ -77,16 +94,12 @@ std::string plain_encoding_text(const node& type) {
       return name + " of " + encoding_text(*type.key) +
              (type.value != nullptr ? " to " + encoding_text(*type.value) : "");
     case kind::forms:
-    case kind::choice: {
-      std::string text = type.lo != 0 ? "one of a selector below " + std::to_string(type.lo) : "";
-      for (const node* alternative : type.alternatives)
-        text += (text.empty() ? "one of " : " | ") + encoding_text(*alternative);
-      return text;
-    }
+    case kind::choice:
+      return alternatives_text(type);
     case kind::structure:
       return (type.extensible ? "extensible " : "") + type.name;
     default:
-      return type.name.empty() ? name : name + ' ' + type.name;
+      return leaf_text(type);
   }
 }
 
@@ -201,3 +214,5 @@ std::string type_layout::text(style look) const {
 }
 
 }  // namespace bitflect
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,4 +1,6 @@
 // A bandwidth profile: where the bits of many packets go.
+#include <bitflect/core/hide_macros.inc>
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -169,3 +171,5 @@ std::string bandwidth_profile::text(style look) const {
 }
 
 }  // namespace bitflect
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,4 +1,6 @@
 // Writes a file of recorded packets.
+#include <bitflect/core/hide_macros.inc>
+
 #include "recording.hpp"
 
 #include <array>
@@ -23,3 +25,5 @@ bool write_recorded_packet(std::ostream& out, std::span<const std::byte> packet)
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,4 +1,6 @@
 // The text that the reports share: sizes, shares, colours and tables.
+#include <bitflect/core/hide_macros.inc>
+
 #include "report_text.hpp"
 
 #include <algorithm>
@@ -70,3 +72,5 @@ std::string text_table::text(style look) const {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

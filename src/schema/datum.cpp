@@ -1,4 +1,6 @@
 // A JSON value and its text.
+#include <bitflect/core/hide_macros.inc>
+
 #include <algorithm>
 #include <cstddef>
 #include <functional>
@@ -176,3 +178,5 @@ std::string printable(std::string_view text) {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

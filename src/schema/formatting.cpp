@@ -1,4 +1,6 @@
 // Numbers, bytes and lists as text.
+#include <bitflect/core/hide_macros.inc>
+
 #include "formatting.hpp"
 
 namespace bitflect::detail {
@@ -20,3 +22,5 @@ void append_item(std::string& list, const std::string& item, const char* separat
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

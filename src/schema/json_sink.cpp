@@ -1,4 +1,6 @@
 // Builds a schema's JSON while the codecs describe themselves.
+#include <bitflect/core/hide_macros.inc>
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -75,3 +77,5 @@ description schema_builder::finish() {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,4 +1,6 @@
 // The order in which the entries of a set or a map travel, by a schema.
+#include <bitflect/core/hide_macros.inc>
+
 #include <compare>
 #include <string>
 
@@ -94,3 +96,5 @@ bool value_comes_first(const schema& source, const node& map, const datum& a, co
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,4 +1,6 @@
 // Checks a schema's JSON and builds its nodes. What passes cannot make the reader or the writer misbehave.
+#include <bitflect/core/hide_macros.inc>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -126,12 +128,7 @@ class loader {
     }
     if (to.type == kind::array) to.limit = from.number<std::uint64_t>("size", 0, low_bits(32));
     if (to.type == kind::enumerator) load_enumerators(from, to);
-    if (to.type == kind::forms ||
-        ((to.type == kind::choice || to.type == kind::array) && from.find("selector") != nullptr))
-      to.selector = number_part(from, "selector", depth);
-    if (to.type == kind::choice || to.type == kind::forms) load_alternatives(from, to, depth);
-    if (to.type == kind::array && to.selector != nullptr)
-      from.require(to.limit - 1 < 64 && to.value->type == kind::optional, "selector", "a mask needs 1 to 64 optionals");
+    load_choice(from, to, depth);
     if (to.type == kind::scaled)
       from.require(from.ok() && to.value->unchecked().type <= kind::net_guid, "value", "a whole number is needed");
     if (to.type == kind::memcpy) load_memcpy(from, to, depth);
@@ -140,6 +137,16 @@ class loader {
     // Text is shown as such only where its units are plain.
     to.is_text = to.is_text && to.type == kind::list && to.value->type == kind::integer && !to.value->is_signed &&
                  (to.value->bits == 8 || to.value->bits == 16 || to.value->bits == 32);
+  }
+
+  /// The selector and the alternatives of a node that has any.
+  void load_choice(const json_fields& from, node& to, std::size_t depth) {
+    if (to.type == kind::forms ||
+        ((to.type == kind::choice || to.type == kind::array) && from.find("selector") != nullptr))
+      to.selector = number_part(from, "selector", depth);
+    if (to.type == kind::choice || to.type == kind::forms) load_alternatives(from, to, depth);
+    if (to.type == kind::array && to.selector != nullptr)
+      from.require(to.limit - 1 < 64 && to.value->type == kind::optional, "selector", "a mask needs 1 to 64 optionals");
   }
 
   void load_alternatives(const json_fields& from, node& to, std::size_t depth) {
@@ -276,3 +283,5 @@ const node* find_opaque(const schema& source) {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

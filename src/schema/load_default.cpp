@@ -1,4 +1,6 @@
 // Reads a member's default, which need not be a value that the member can send.
+#include <bitflect/core/hide_macros.inc>
+
 #include <string>
 #include <utility>
 
@@ -127,3 +129,5 @@ std::string load_default(const schema& source, member_node& member, datum& given
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,4 +1,6 @@
 // Loads what <bitflect/wire.hpp> adds to a schema: a declared format, and the rows of a struct.
+#include <bitflect/core/hide_macros.inc>
+
 #include "load_rows.hpp"
 
 #include <algorithm>
@@ -136,3 +138,5 @@ void load_rows(const json_fields& from, const wire_format& format, node& to) {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

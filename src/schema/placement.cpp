@@ -1,4 +1,6 @@
 // The options that give a member its place on the wire: loading them, making steps of them, and showing them.
+#include <bitflect/core/hide_macros.inc>
+
 #include "placement.hpp"
 
 #include <algorithm>
@@ -98,3 +100,5 @@ std::string presence_text(const node& parent, const member_node& member) {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

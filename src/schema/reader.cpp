@@ -1,4 +1,6 @@
 // Decodes packets, values and containers by a schema.
+#include <bitflect/core/hide_macros.inc>
+
 #include "reader.hpp"
 
 #include <string>
@@ -316,3 +318,5 @@ failure unpack_value(const schema& source, const node& type, const packed_value&
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

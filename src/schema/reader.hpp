@@ -128,6 +128,9 @@ class schema_reader {
   bool read_aligning_bits(unsigned unit, bool ignores_reserved);
   bool read_masked(const node& type, datum& value);
   bool read_open_list(const node& type, datum& value);
+  bool read_terminated_list(const node& type, datum& value);
+  bool count_element(const node& list, std::size_t index, std::uint64_t start);
+  bool expect_progress(std::uint64_t start, bool has_more);
 
   const schema* schema_;
   observer* watcher_;

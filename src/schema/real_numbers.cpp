@@ -1,4 +1,6 @@
 // Floats and vectors of them, by a schema.
+#include <bitflect/core/hide_macros.inc>
+
 #include <array>
 #include <charconv>
 #include <limits>
@@ -189,3 +191,5 @@ bool write_real(schema_output& out, const node& type, const datum& value) {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,5 +1,7 @@
 // Decodes by a schema what <bitflect/wire.hpp> adds: structs with rows, forms, masks, padding and lists without a
 // count.
+#include <bitflect/core/hide_macros.inc>
+
 #include <bit>
 #include <string>
 #include <vector>
@@ -196,55 +198,68 @@ bool schema_reader::read_masked(const node& type, datum& value) {
   return true;
 }
 
-bool schema_reader::read_open_list(const node& type, datum& value) {
-  const node& ending = *type.count;
+bool schema_reader::read_terminated_list(const node& type, datum& value) {
   const std::uint64_t first = in.bit;
+  // The schema has a plain `char` as unsigned.
+  const std::uint64_t terminator = type.count->lo & (type.is_text ? low_bits(type.value->bits) : unbounded);
   list_builder list(kept_);
   std::u32string units;
-  std::size_t size = 0;
-  const auto add_one = [&](std::uint64_t start) {
-    in.point_at(start);
-    ++size;
-    return in.expect(size <= type.limit, errc::over_limit, "count {} is over the limit of {}", size, type.limit) &&
-           in.charge(1, type.memory + (size == 1 ? least_allocation : 0));
-  };
+  for (std::size_t index = 0;; ++index) {
+    const std::uint64_t start = in.bit;
+    datum item;
+    in.path.push_back({.index = index});
+    if (!unobserved([&] { return read(*type.value, item); })) return false;
+    in.path.pop_back();
+    if (number_in(*type.value, item) == terminator) {
+      const std::uint64_t end = std::exchange(in.bit, start);
+      value = type.is_text ? text_value(units, type.value->bits, kept_) : list.finish();
+      if (type.is_text) show(role::value, first, value);
+      in.bit = end;
+      return show(role::constant, start, item);
+    }
+    if (!count_element(type, index, start) || !expect_progress(start, true)) return false;
+    if (type.is_text) {
+      units += narrow<char32_t>(item.bits);
+    } else {
+      if (!inside({.index = index}, item, [&] { return show(role::value, start, item); })) return false;
+      list.add(std::move(item));
+    }
+  }
+}
 
-  for (bool has_more = true; has_more && (ending.ends_at != list_end::input || in.remaining_bits() >= 8);) {
+bool schema_reader::read_open_list(const node& type, datum& value) {
+  if (type.count->ends_at == list_end::terminator) return read_terminated_list(type, value);
+  const bool runs_to_end = type.count->ends_at == list_end::input;
+  list_builder list(kept_);
+  bool has_more = true;
+  for (std::size_t index = 0; has_more && (!runs_to_end || in.remaining_bits() >= 8); ++index) {
     const std::uint64_t start = in.bit;
     datum item;
     in.rows.has_more = false;
-    if (ending.ends_at == list_end::terminator) {
-      in.path.push_back({.index = size});
-      if (!unobserved([&] { return read(*type.value, item); })) return false;
-      in.path.pop_back();
-      // The schema has a plain `char` as unsigned.
-      if (number_in(*type.value, item) == (type.is_text ? ending.lo & low_bits(type.value->bits) : ending.lo)) {
-        const std::uint64_t end = std::exchange(in.bit, start);
-        value = type.is_text ? text_value(units, type.value->bits, kept_) : list.finish();
-        if (type.is_text) show(role::value, first, value);
-        in.bit = end;
-        return show(role::constant, start, item);
-      }
-      if (!add_one(start) ||
-          (!type.is_text && !inside({.index = size - 1}, item, [&] { return show(role::value, start, item); })))
-        return false;
-    } else if (!add_one(start) || !inside({.index = size - 1}, item, [&] {
-                 if (!read(*type.value, item)) return false;
-                 in.point_at(start);
-                 return ending.ends_at != list_end::input || expect_a_byte(in, in.bit - start);
-               })) {
-      return false;
-    }
-    has_more = ending.ends_at != list_end::last_element || in.rows.has_more;
-    if (!in.expect(in.bit != start || !has_more, errc::too_large, "the list never ends, as its elements take no bits"))
-      return false;
-    if (type.is_text && ending.ends_at == list_end::terminator)
-      units += narrow<char32_t>(item.bits);
-    else
-      list.add(std::move(item));
+    const auto read_one = [&] {
+      if (!read(*type.value, item)) return false;
+      in.point_at(start);
+      return !runs_to_end || expect_a_byte(in, in.bit - start);
+    };
+    if (!count_element(type, index, start) || !inside({.index = index}, item, read_one)) return false;
+    has_more = runs_to_end || in.rows.has_more;
+    if (!expect_progress(start, has_more)) return false;
+    list.add(std::move(item));
   }
   value = list.finish();
   return true;
 }
 
+bool schema_reader::count_element(const node& list, std::size_t index, std::uint64_t start) {
+  in.point_at(start);
+  return in.expect(index < list.limit, errc::over_limit, "count {} is over the limit of {}", index + 1, list.limit) &&
+         in.charge(1, list.memory + (index == 0 ? least_allocation : 0));
+}
+
+bool schema_reader::expect_progress(std::uint64_t start, bool has_more) {
+  return in.expect(in.bit != start || !has_more, errc::too_large, "the list never ends, as its elements take no bits");
+}
+
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,4 +1,6 @@
 // A struct's rows as text, for the layout table and for diff.
+#include <bitflect/core/hide_macros.inc>
+
 #include "row_text.hpp"
 
 #include <algorithm>
@@ -80,3 +82,5 @@ std::string row_place_text(const node& parent, std::size_t index) {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,5 +1,7 @@
 // Encodes by a schema what <bitflect/wire.hpp> adds: structs with rows, forms, masks, padding and lists without a
 // count.
+#include <bitflect/core/hide_macros.inc>
+
 #include <algorithm>
 #include <vector>
 
@@ -228,3 +230,5 @@ std::uint64_t first_code_for(const schema& source, const node& forms, const datu
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

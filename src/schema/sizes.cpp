@@ -1,4 +1,6 @@
 // The least and the most bits of a schema's values.
+#include <bitflect/core/hide_macros.inc>
+
 #include "sizes.hpp"
 
 #include <bitflect/core/limits.hpp>
@@ -147,3 +149,5 @@ size_range size_finder::of_step(const node& parent, const step& next, bool packe
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

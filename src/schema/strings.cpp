@@ -1,4 +1,6 @@
 // Text, and the engines' strings and tokens, by a schema.
+#include <bitflect/core/hide_macros.inc>
+
 #include <array>
 #include <span>
 #include <string>
@@ -122,3 +124,5 @@ bool write_engine_value(schema_output& out, const node& type, const datum& value
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

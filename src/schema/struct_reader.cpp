@@ -1,4 +1,6 @@
 // Decodes structs by a schema, by following their steps.
+#include <bitflect/core/hide_macros.inc>
+
 #include <utility>
 #include <vector>
 
@@ -171,3 +173,5 @@ bool schema_reader::read_payload(const member_node& member, datum& value, bool& 
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,4 +1,6 @@
 // Bools, integers, enums and flag sets, by a schema.
+#include <bitflect/core/hide_macros.inc>
+
 #include <algorithm>
 #include <bit>
 #include <charconv>
@@ -119,7 +121,7 @@ bool read_code(schema_input& in, const node& type, std::uint64_t& code) {
 bool write_code(schema_output& out, const node& type, std::uint64_t code) {
   switch (type.type) {
     case kind::varint:
-      return type.marks_low ? int_packed_codec<std::uint64_t>::encode(out, code)
+      return type.marks_low ? int_packed_codec<std::uint64_t>::encode(out, code & low_bits(type.bits))
                             : varint_codec<std::uint64_t>::encode(out, code & low_bits(type.bits));
     case kind::unity_packed:
       return unity_packing{type.bits / 8}.encode(out, code);
@@ -221,3 +223,5 @@ bool write_whole(schema_output& out, const node& type, const datum& value) {
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,4 +1,6 @@
 // Encodes packets, values, containers and structs by a schema.
+#include <bitflect/core/hide_macros.inc>
+
 #include "writer.hpp"
 
 #include <algorithm>
@@ -297,3 +299,5 @@ failure pack_value(const schema& source, const node& type, const datum& value, p
 }
 
 }  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,8 +1,17 @@
 # The `bitflect` tool. Its libraries are private to it, so nothing of them reaches a user of bitflect::bitflect.
 
+function(bitflect_check_cli11 result dir)
+  file(STRINGS "${dir}/CLI/Version.hpp" line REGEX "^#define CLI11_VERSION \"")
+  string(REGEX MATCH "[0-9]+\\.[0-9.]+" version "${line}")
+  if(NOT version VERSION_GREATER_EQUAL 2.1)
+    message(STATUS "The CLI11 ${version} in ${dir} is too old for the bitflect tool")
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Headers are looked for, and not package files, so that a bare header folder on CMAKE_PREFIX_PATH will do.
 find_path(json_dir nlohmann/json.hpp PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} NO_CACHE)
-find_path(cli11_dir CLI/CLI.hpp PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} NO_CACHE)
+find_path(cli11_dir CLI/Version.hpp PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} VALIDATOR bitflect_check_cli11 NO_CACHE)
 # With its slash, a default folder would not be recognised as one.
 string(REGEX REPLACE "/$" "" json_dir "${json_dir}")
 string(REGEX REPLACE "/$" "" cli11_dir "${cli11_dir}")
@@ -31,7 +40,7 @@ endif()
 if(NOT BITFLECT_TOOL)
   return()
 elseif(NOT TARGET bitflect_tool_parts OR NOT cli11_dir)
-  message(STATUS "The bitflect tool is skipped: it needs CLI11, nlohmann/json and iconv "
+  message(STATUS "The bitflect tool is skipped: it needs CLI11 2.1 or later, nlohmann/json and iconv "
     "(on Debian: libcli11-dev nlohmann-json3-dev; ./dev tool gets them)")
   return()
 endif()

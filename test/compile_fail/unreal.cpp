@@ -9,9 +9,9 @@ struct Subject {
   BITFLECT_CLASS(Subject, (amount, Option));
 };
 
-#if defined(CASE_unreal_packed_signed)  // error: an option fits nothing in this member
+#if defined(CASE_packed_zigzag_unsigned)  // error: an option fits nothing in this member
 // names: "amount"
-const auto used = bitflect::measure<ue4>(Subject<int, packed>{});
+const auto used = bitflect::measure<ue4>(Subject<unsigned, packed_zigzag>{});
 
 #elif defined(CASE_serialize_int_of_one)  // error: range(lo, hi) needs whole numbers
 // names: "amount"

@@ -1,7 +1,7 @@
 // The bytes that every platform must write and read. They are spelt out from the specifications, field by field.
 // Only the digest and the long hashes are recorded from g++ on x86-64: they show agreement, and the unit tests the
 // rest.
-#ifdef _WIN32
+#ifdef __MINGW32__
 #include <windows.h>
 // Microsoft's own headers add this one.
 #define small char

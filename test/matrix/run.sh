@@ -3,7 +3,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
-readonly platforms=(cpp26 gcc clang libc++ newest-gcc x86 aarch64 s390x windows no-exceptions fast-math portable sanitize)
+readonly platforms=(cpp26 gcc clang libc++ newest-gcc x86 aarch64 s390x wasm windows clang-cl msvc-code
+  no-exceptions fast-math portable sanitize)
 readonly out=$PWD/build/matrix conda=$PWD/build/deps/conda
 readonly conda_compiler=$conda/bin/x86_64-conda-linux-gnu-g++
 
@@ -30,6 +31,23 @@ describe() {
       compiler=x86_64-w64-mingw32-g++-posix flags=(-static) runner=wine
       install="Debian's g++-mingw-w64-x86-64-posix, wine and wine64"
       ;;
+    wasm)
+      compiler=clang++-19 flags=(--target=wasm32-wasi -fno-exceptions '-Wl,-z,stack-size=1048576' -Qunused-arguments)
+      runner=node
+      install="Node.js, and Debian's clang-19, lld-19, wasi-libc, libclang-rt-19-dev-wasm32, libc++-19-dev-wasm32 and"
+      install+=' libc++abi-19-dev-wasm32'
+      ;;
+    clang-cl)
+      # Microsoft's own library is not at hand. libstdc++ for 32-bit x86 has the same sizes of types.
+      local library=/usr/i686-linux-gnu/include
+      compiler=clang++-19 install="Debian's clang-19 and g++-i686-linux-gnu"
+      flags=(--target=i686-pc-windows-msvc -include "$PWD/test/matrix/as_clang_cl.hpp" -fgnuc-version=4.2.1 -D_GNU_SOURCE
+        -isystem "$library/c++/12" -isystem "$library/c++/12/i686-linux-gnu" -isystem "$library")
+      ;;
+    msvc-code)
+      compiler=clang++-19 install="Debian's clang-19"
+      flags=(-fms-extensions -include "$PWD/test/matrix/as_msvc.hpp" -Wno-invalid-offsetof)
+      ;;
     no-exceptions) flags=(-fno-exceptions -fno-rtti) ;;
     fast-math) flags=(-O3 -ffast-math) ;;
     portable) flags=(-DBITFLECT_PORTABLE) ;;
@@ -52,6 +70,9 @@ link_boost() {
     grep -o '/[^ ]*/boost/version\.hpp')
   mkdir -p "$out/include"
   ln -sfn "${header%/*}" "$out/include/boost"
+  for header in "$PWD/build/deps/glm/include/glm" /usr/include/glm; do
+    [[ ! -d $header ]] || ln -sfn "$header" "$out/include/glm"
+  done
 }
 
 # The marker keeps an interrupted install from being taken for a whole one.
@@ -66,14 +87,34 @@ get_conda() {
 
 # For the platform last described. A compiler may be there without the standard library that the flags ask for.
 has_tools() {
-  have "${runner:-true}" && "$compiler" "${flags[@]}" -E -x c++ - <<<'#include <version>' >/dev/null 2>&1
+  have "${runner:-true}" && "$compiler" -std=c++20 -isystem "$boost" "${flags[@]}" -E -x c++ - <<<'#include <version>' >/dev/null 2>&1
 }
 
 # The functions below run as conditions, where `set -e` is off, so each step is checked.
 
 run_program() {
+  local launcher=()
+  [[ $runner != node ]] || launcher=(--no-warnings "$tests/run_wasi.cjs")
   "${compile[@]}" "$tests/$1.cpp" ./*.o -o "$1.exe" &&
-    WINEPREFIX=$out/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' ${runner:+"$runner"} "./$1.exe"
+    WINEPREFIX=$out/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' \
+      ${runner:+"$runner"} "${launcher[@]}" "./$1.exe"
+}
+
+# For a platform whose programs cannot be linked here.
+compile_everything() {
+  local file
+  for file in "$root"/include/bitflect/*.hpp; do
+    [[ $file == */glm.hpp && ! -e $boost/glm ]] || echo "#include <${file#"$root/include/"}>"
+  done >headers.cpp
+  echo "#include \"$root/docs/examples/protocols/all.hpp\"" >>headers.cpp
+  for file in headers.cpp "$tests/pinned.cpp" "$root"/src/*.cpp "$root"/docs/examples/*.cpp; do
+    [[ $file == */demo.cpp ]] || "${compile[@]}" -fsyntax-only "$file" || return 1
+  done
+}
+
+refuses_old_preprocessor() {
+  ! "${compile[@]}" -D_MSVC_TRADITIONAL=1 -E "$root/include/bitflect/core/compiler.hpp" >/dev/null 2>old.log &&
+    grep -q 'error: .*/Zc:preprocessor' old.log
 }
 
 run_misuses() {
@@ -91,8 +132,17 @@ run_tests() (
   # The platforms that are built at -O0 would otherwise leave the inline path out.
   compile=("$compiler" -std=c++20 -O2 -DBITFLECT_INLINE_PATH=1 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
     "-I$root/include" -isystem "$boost" "${flags[@]}")
-  rm -rf "${out:?}/$1" && mkdir "$out/$1" && cd "$out/$1" && "${compile[@]}" -c "$root"/src/*.cpp || return 1
-  run_program pinned || return 1
+  rm -rf "${out:?}/$1" && mkdir "$out/$1" && cd "$out/$1" || return 1
+  if [[ $1 == msvc-code ]]; then
+    refuses_old_preprocessor || return 1
+  else
+    "${compile[@]}" -fsyntax-only "$tests/abi.cpp" || return 1
+  fi
+  if [[ $1 == clang-cl ]]; then
+    compile_everything
+    return
+  fi
+  "${compile[@]}" -c "$root"/src/*.cpp && run_program pinned || return 1
   [[ $1 != cpp26 ]] || { run_program cpp26 && run_misuses; }
 )
 

@@ -9,6 +9,7 @@ set(configure "${CMAKE_COMMAND}" -G "${GENERATOR}" "-DCMAKE_CXX_COMPILER=${COMPI
 # Hides every header and package outside WORK from CMake, as on a machine with nothing installed.
 set(nothing_installed "-DCMAKE_FIND_ROOT_PATH=${WORK}"
   -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY)
+set(as_one_file -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)  # It is much quicker.
 
 function(run)
   execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
@@ -21,7 +22,7 @@ function(install_from build)
 endfunction()
 
 function(run_consumer method)
-  run(${configure} -S "${consumer}" -B "${WORK}/consumer" -DMETHOD=${method} ${ARGN})
+  run(${configure} -S "${consumer}" -B "${WORK}/consumer" -DMETHOD=${method} ${as_one_file} ${ARGN})
   run("${CMAKE_COMMAND}" --build "${WORK}/consumer")
   run("${CMAKE_CTEST_COMMAND}" --test-dir "${WORK}/consumer" --output-on-failure --no-tests=error)
   run("${CMAKE_COMMAND}" --install "${WORK}/consumer" --prefix "${WORK}/leaked")
@@ -57,7 +58,7 @@ function(scenario_bare_boost)
   bitflect_boost_parts(parts "${BOOST}")
   file(COPY ${parts} DESTINATION "${WORK}/library/unpacked/boost")
   run(${configure} -S "${SOURCE}" -B "${WORK}/library" ${nothing_installed} -DBUILD_TESTING=OFF
-    -DBITFLECT_DEBUG_LIBRARY=ON "-DBoost_ROOT=${WORK}/library/unpacked")
+    ${as_one_file} -DBITFLECT_DEBUG_LIBRARY=ON "-DBoost_ROOT=${WORK}/library/unpacked")
   run("${CMAKE_COMMAND}" --build "${WORK}/library")
   install_from("${WORK}/library")
   file(REMOVE_RECURSE "${WORK}/library")
@@ -119,6 +120,70 @@ function(scenario_optimised_loop)
   expect_level(main.cpp -O0 -DCMAKE_BUILD_TYPE=Debug)
   expect_level(struct_loop.cpp -O3 -DCMAKE_BUILD_TYPE=Release)
   expect_level(struct_loop.cpp -O0 -DCMAKE_BUILD_TYPE=Debug -DBITFLECT_DEBUG_LIBRARY=ON)
+endfunction()
+
+# Builds the plugin as the editor does: one source file, with the engine's macros and settings, as a shared library that
+# hides what it does not export. Examples stand in for the game's modules.
+function(scenario_unreal_plugin)
+  set(plugin "${WORK}/Plugins/Bitflect")
+  set(write "${CMAKE_COMMAND}" "-DBoost_ROOT=${BOOST}" "-DOUTPUT=${plugin}" -P "${SOURCE}/src/cmake/unreal_plugin.cmake")
+  run(${write})
+  file(WRITE "${plugin}/Source/Bitflect/Private/bitflect/stale.cpp" "#error \"writing it again must remove this\"\n")
+  run(${write})
+  file(READ "${plugin}/Bitflect.uplugin" descriptor)
+  string(JSON module GET "${descriptor}" Modules 0 Name)
+  if(NOT EXISTS "${plugin}/Source/${module}/${module}.Build.cs" OR EXISTS "${plugin}/ThirdParty/boost/mpl")
+    message(FATAL_ERROR "The plugin lacks its build rules, or has more of Boost than it needs")
+  endif()
+
+  file(GLOB_RECURSE sources "${plugin}/*.cpp")
+  list(TRANSFORM sources REPLACE ".*/" "" OUTPUT_VARIABLE names)
+  set(distinct ${names})
+  list(REMOVE_DUPLICATES distinct)
+  if(NOT names STREQUAL distinct)
+    message(FATAL_ERROR "Two source files share a name: ${names}")
+  endif()
+
+  file(WRITE "${WORK}/Modules/ModuleManager.h" "#define IMPLEMENT_MODULE(type, name)\n")
+  list(JOIN sources "\"\n#include \"" includes)
+  file(WRITE "${WORK}/unity.cpp" "#include \"${CMAKE_CURRENT_LIST_DIR}/engine_macros.hpp\"\n#include \"${includes}\"\n")
+  set(compile "${COMPILER}" -std=c++20 -fno-exceptions -fno-rtti -fvisibility=hidden -DBITFLECT_SHARED=1 -Wall -Wshadow
+    -Werror "-I${WORK}" "-I${plugin}/Source/Bitflect/Public" -isystem "${plugin}/ThirdParty")
+  run(${compile} -DBITFLECT_BUILDING=1 -shared -fPIC "${WORK}/unity.cpp" -MD -MF "${WORK}/headers" -o "${WORK}/libplugin.so")
+  foreach(example IN ITEMS game_structs_demo inspect player_state)
+    run(${compile} "${SOURCE}/docs/examples/${example}.cpp" "${WORK}/libplugin.so" -MD -MF "${WORK}/${example}.headers"
+      -o "${WORK}/${example}")
+    run("${WORK}/${example}" WORKING_DIRECTORY "${WORK}" OUTPUT_QUIET)
+  endforeach()
+
+  # The compiler would take a header that the plugin lacks from an installed Boost.
+  file(GLOB lists "${WORK}/*headers")
+  foreach(list IN LISTS lists)
+    file(STRINGS "${list}" strays REGEX "/include/boost/")
+    if(strays)
+      message(FATAL_ERROR "The plugin lacks ${strays}")
+    endif()
+  endforeach()
+endfunction()
+
+# A cross build looks only below its root, but must still take the Boost that the user names.
+function(scenario_cross_boost)
+  set(cross -DCMAKE_SYSTEM_NAME=Linux -DBUILD_TESTING=OFF)
+  expect_refusal("A cross build does not look" ${cross})
+  bitflect_boost_parts(parts "${BOOST}")
+  file(COPY ${parts} DESTINATION "${WORK}/host/boost")
+  run(${configure} --fresh -S "${SOURCE}" -B "${WORK}/library" ${nothing_installed} ${cross}
+    "-DCMAKE_FIND_ROOT_PATH=${WORK}/target" "-DBoost_ROOT=${WORK}/host")
+endfunction()
+
+function(scenario_old_cli11)
+  file(WRITE "${WORK}/old/include/CLI/CLI.hpp" "")
+  file(WRITE "${WORK}/old/include/CLI/Version.hpp" "#define CLI11_VERSION \"1.9.1\"\n")
+  execute_process(COMMAND ${configure} -S "${SOURCE}" -B "${WORK}/library" ${nothing_installed} -DBUILD_TESTING=OFF
+    "-DBoost_ROOT=${BOOST}" "-DCMAKE_PREFIX_PATH=${WORK}/old" OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+  if(NOT output MATCHES "CLI11 1.9.1 in .* is too old")
+    message(FATAL_ERROR "Expected the version of CLI11 to be refused, but got: ${output}")
+  endif()
 endfunction()
 
 function(scenario_unsuitable_boost)

@@ -43,7 +43,8 @@ json json_of(const T& value) {
 
 /// Whether `got` has all that a vector says. Bytes are in hex there, and a key that it leaves out has no value.
 bool agrees(const json& expected, const json& got) {
-  if (expected.is_string() && got.is_array()) return hex(got.get<std::vector<std::uint8_t>>()) == expected;
+  if (expected.is_string() && got.is_array())
+    return hex(got.get<std::vector<std::uint8_t>>()) == expected.get<std::string>();
   if (!expected.is_structured() || expected.type() != got.type()) return expected == got;
   bool is_equal = expected.is_object() || expected.size() == got.size();
   for (std::size_t i = 0; is_equal && expected.is_array() && i < expected.size(); ++i)

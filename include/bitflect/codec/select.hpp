@@ -133,6 +133,8 @@ constexpr auto choose_by_kind() {
     return tag<sequence_for<T, Dialect, Options>>{};
   else if constexpr (reflected<T>)
     return choose_struct<T, Dialect, Options>();
+  else if constexpr (enum_in_byte<T>)
+    return tag<converted_for<T, as_byte<T>, Dialect, Options>>{};
   else
     return tag<refused_codec<problem::unsupported_type>>{};
 }

@@ -134,11 +134,11 @@ BITFLECT_DETAIL_INLINE std::uint64_t swap_bytes(std::uint64_t value, unsigned by
 }
 
 /// Copies `size` bytes to `to`, moved up by `shift` bits (1 to 7) with `keep` beneath. Returns the bits left over.
-std::uint64_t copy_shifted_up(std::byte* to, const std::byte* from, std::size_t size, unsigned shift,
-                              std::uint64_t carry) noexcept;
+BITFLECT_EXPORT std::uint64_t copy_shifted_up(std::byte* to, const std::byte* from, std::size_t size, unsigned shift,
+                                              std::uint64_t carry) noexcept;
 
 /// Copies the `size` bytes that start `shift` bits (1 to 7) into `from`.
-void copy_shifted_down(std::byte* to, const std::byte* from, std::size_t size, unsigned shift) noexcept;
+BITFLECT_EXPORT void copy_shifted_down(std::byte* to, const std::byte* from, std::size_t size, unsigned shift) noexcept;
 
 template <class T>
 BITFLECT_DETAIL_ENTRY_POINT const std::byte* address_of(const T& value) noexcept {

@@ -55,19 +55,19 @@ struct mode {
 class report {
  public:
   /// Keeps the first cause.
-  void start(errc code, std::uint64_t bit_offset, const char* cause, argument a = {}, argument b = {},
-             argument c = {}) noexcept;
-  void add_step(const char* member, std::size_t index) noexcept;
-  void add_position(std::size_t position) noexcept;
-  void add_key(argument number) noexcept;
+  BITFLECT_EXPORT void start(errc code, std::uint64_t bit_offset, const char* cause, argument a = {}, argument b = {},
+                             argument c = {}) noexcept;
+  BITFLECT_EXPORT void add_step(const char* member, std::size_t index) noexcept;
+  BITFLECT_EXPORT void add_position(std::size_t position) noexcept;
+  BITFLECT_EXPORT void add_key(argument number) noexcept;
   /// Adds `position` instead if the error has no room left for the text.
-  void add_key(std::string_view text, std::size_t position) noexcept;
-  result finish(const char* root_signature) noexcept;
+  BITFLECT_EXPORT void add_key(std::string_view text, std::size_t position) noexcept;
+  BITFLECT_EXPORT result finish(const char* root_signature) noexcept;
 
   [[nodiscard]] bool failed() const noexcept { return slot_.filled; }
 
  private:
-  void add(const error::step& next) noexcept;
+  BITFLECT_EXPORT void add(const error::step& next) noexcept;
 
   error_slot slot_;
 };

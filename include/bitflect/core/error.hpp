@@ -75,16 +75,16 @@ struct argument {
 };
 
 /// The unqualified name of the type in a text from `signature_of`.
-std::string type_name(const char* signature);
+BITFLECT_EXPORT std::string type_name(const char* signature);
 
 /// `cause` with its values in place.
-std::string cause_text(const char* cause, const std::array<argument, 3>& values);
+BITFLECT_EXPORT std::string cause_text(const char* cause, const std::array<argument, 3>& values);
 
 /// The most bytes of a key that an error shows.
 inline constexpr std::size_t shown_key_bytes = 24;
 
 /// A key in quotes, cut short if it is long. Quotes, control characters and bytes that are not UTF-8 are escaped.
-std::string quoted_key(std::string_view key);
+BITFLECT_EXPORT std::string quoted_key(std::string_view key);
 
 class report;
 
@@ -97,11 +97,11 @@ class error {
   std::uint64_t bit_offset = 0;  ///< From the start of the buffer.
 
   /// For example "Action.targets: count 200 is over the limit of 31 (at bit 40)".
-  [[nodiscard]] std::string message() const;
+  [[nodiscard]] BITFLECT_EXPORT std::string message() const;
 
   /// For example "Squad.units[3].health". An entry of a map or a set shows its key, as in `units["bob"]`, or its
   /// position, as in `units[#3]`.
-  [[nodiscard]] std::string path() const;
+  [[nodiscard]] BITFLECT_EXPORT std::string path() const;
 
  private:
   friend class detail::report;

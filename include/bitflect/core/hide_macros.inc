@@ -1,4 +1,5 @@
-// Windows and Unreal define these, and Boost and the standard library use them as names. See restore_macros.inc.
+// Windows and Unreal define these, and Boost and the standard library use them as names. Each entry header and each source
+// file of the library starts with this, and ends with restore_macros.inc.
 #pragma push_macro("min")
 #pragma push_macro("max")
 #pragma push_macro("check")

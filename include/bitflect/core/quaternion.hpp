@@ -124,9 +124,9 @@ class smallest_three {
     return place | field(0) | field(1) | field(2);
   }
 
-  [[nodiscard]] std::uint64_t code_with_care(numbers rotation) const noexcept;
-  [[nodiscard]] numbers as_stored(std::uint64_t code) const noexcept;
-  [[nodiscard]] std::uint64_t exact_code(const numbers& rotation) const noexcept;
+  [[nodiscard]] BITFLECT_EXPORT std::uint64_t code_with_care(numbers rotation) const noexcept;
+  [[nodiscard]] BITFLECT_EXPORT numbers as_stored(std::uint64_t code) const noexcept;
+  [[nodiscard]] BITFLECT_EXPORT std::uint64_t exact_code(const numbers& rotation) const noexcept;
 
   unsigned bits_;
   bool is_single_;

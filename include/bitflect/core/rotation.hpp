@@ -13,7 +13,7 @@ namespace bitflect::detail {
 inline constexpr double radians_a_turn = 6.283185307179586;
 
 /// The exact remainder of `angle / turn`.
-double within_a_turn(double angle, double turn) noexcept;
+BITFLECT_EXPORT double within_a_turn(double angle, double turn) noexcept;
 
 /// The nearest of 2^bits points around the circle, for a finite angle.
 BITFLECT_DETAIL_INLINE std::uint64_t angle_code(double angle, double turn, double codes_a_unit,
@@ -45,13 +45,13 @@ BITFLECT_DETAIL_INLINE bool is_near_one(double squared) noexcept {
 }
 
 /// Two components of `bits` bits: the point of the octahedron that the direction hits, with the lower half folded out.
-std::uint64_t unit_vector_code(const std::array<double, 3>& vector, unsigned bits) noexcept;
-bool unit_vector_of(std::uint64_t code, unsigned bits, std::array<double, 3>& vector) noexcept;
+BITFLECT_EXPORT std::uint64_t unit_vector_code(const std::array<double, 3>& vector, unsigned bits) noexcept;
+BITFLECT_EXPORT bool unit_vector_of(std::uint64_t code, unsigned bits, std::array<double, 3>& vector) noexcept;
 
 /// Normalises a quaternion, and negates it if its last component is negative. False unless it was of unit length.
-bool make_w_positive(std::array<double, 4>& rotation) noexcept;
+BITFLECT_EXPORT bool make_w_positive(std::array<double, 4>& rotation) noexcept;
 
 /// Sets the last component from the other three, which are normalised if they are too long. False unless finite.
-bool work_out_w(std::array<double, 4>& rotation) noexcept;
+BITFLECT_EXPORT bool work_out_w(std::array<double, 4>& rotation) noexcept;
 
 }  // namespace bitflect::detail

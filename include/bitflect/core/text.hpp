@@ -5,16 +5,18 @@
 #include <cstddef>
 #include <span>
 
+#include <bitflect/core/compiler.hpp>
+
 namespace bitflect::detail {
 
 inline constexpr char32_t not_a_character = 0xffffffff;
 
 /// Takes the first character off `text`, which is not empty. If that is ill-formed, takes nothing and returns
 /// `not_a_character`. Overlong forms, surrogates and numbers above U+10FFFF are ill-formed.
-char32_t take_utf8(std::span<const std::byte>& text) noexcept;
+BITFLECT_EXPORT char32_t take_utf8(std::span<const std::byte>& text) noexcept;
 
 /// Stores a character as UTF-8, and returns its length.
-std::size_t put_utf8(char32_t character, std::array<unsigned char, 4>& bytes) noexcept;
+BITFLECT_EXPORT std::size_t put_utf8(char32_t character, std::array<unsigned char, 4>& bytes) noexcept;
 
 constexpr bool is_surrogate(char32_t unit) noexcept { return unit >> 11U == 0xd800 >> 11U; }
 
@@ -29,6 +31,6 @@ constexpr char32_t join_surrogates(char32_t high, char32_t low) noexcept {
 }
 
 /// The length of the well-formed part at the start.
-std::size_t valid_utf8_prefix(std::span<const std::byte> text) noexcept;
+BITFLECT_EXPORT std::size_t valid_utf8_prefix(std::span<const std::byte> text) noexcept;
 
 }  // namespace bitflect::detail

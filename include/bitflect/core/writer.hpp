@@ -49,10 +49,10 @@ struct bit_head {
 };
 
 /// For the end of a buffer, where there is no room for a whole word.
-bit_head append_by_bytes(bit_head head, std::uint64_t value, unsigned bits) noexcept;
+BITFLECT_EXPORT bit_head append_by_bytes(bit_head head, std::uint64_t value, unsigned bits) noexcept;
 
 /// For a stream that has the highest bit first. `pending` then holds its bits as a number.
-bit_head append_highest_first(bit_head head, std::uint64_t value, unsigned bits) noexcept;
+BITFLECT_EXPORT bit_head append_highest_first(bit_head head, std::uint64_t value, unsigned bits) noexcept;
 
 template <class Mode>
 class bit_writer;

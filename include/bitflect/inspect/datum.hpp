@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <bitflect/core/compiler.hpp>
+
 namespace bitflect::detail {
 
 struct datum {
@@ -41,18 +43,18 @@ struct datum {
   [[nodiscard]] bool is_number() const noexcept { return type >= form::natural && type <= form::real; }
   [[nodiscard]] bool has_parts() const noexcept { return type >= form::list; }
   /// For a number.
-  [[nodiscard]] double number() const noexcept;
+  [[nodiscard]] BITFLECT_EXPORT double number() const noexcept;
 
   /// An object's member, or null.
-  [[nodiscard]] const datum* find(std::string_view name) const noexcept;
+  [[nodiscard]] BITFLECT_EXPORT const datum* find(std::string_view name) const noexcept;
   /// Makes it an object, and appends a member.
-  datum& add(std::string name, datum value);
+  BITFLECT_EXPORT datum& add(std::string name, datum value);
   /// Makes it a list, and appends an element.
-  datum& push(datum value);
+  BITFLECT_EXPORT datum& push(datum value);
 
-  bool operator==(const datum& other) const noexcept;
+  BITFLECT_EXPORT bool operator==(const datum& other) const noexcept;
   /// For numbers, and lists of them.
-  bool operator<(const datum& other) const noexcept;
+  BITFLECT_EXPORT bool operator<(const datum& other) const noexcept;
 
   form type = form::null;
   std::uint64_t bits = 0;
@@ -63,12 +65,12 @@ struct datum {
 
 /// Indented, with what is short on one line. A number that JSON lacks is a string: "Infinity", "-Infinity", "NaN", or
 /// "NaN:" and the bits in hex.
-std::string to_json(const datum& value);
-std::string to_json_line(const datum& value);
+BITFLECT_EXPORT std::string to_json(const datum& value);
+BITFLECT_EXPORT std::string to_json_line(const datum& value);
 /// With the line breaks of `to_json`, and without its indentation.
-std::string to_json_lines(const datum& value);
+BITFLECT_EXPORT std::string to_json_lines(const datum& value);
 
 /// Text that cannot steer a terminal: control and direction characters become `\u` escapes, and bad bytes U+FFFD.
-std::string printable(std::string_view text);
+BITFLECT_EXPORT std::string printable(std::string_view text);
 
 }  // namespace bitflect::detail

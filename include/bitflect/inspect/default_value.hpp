@@ -121,7 +121,15 @@ struct default_finder {
       return find<typename Codec::inner>(Codec::traits::value(value), to);
     } else if constexpr (requires { Codec::index_of(value); }) {
       return find_alternative<Codec>(value, to);
-    } else if constexpr (text<T>) {
+    } else {
+      return find_contents<Codec>(value, to);
+    }
+  }
+
+  /// A container's elements, a vector's components, or a number.
+  template <class Codec, class T>
+  bool find_contents(const T& value, datum& to) const {
+    if constexpr (text<T>) {
       for (const auto unit : value) to.push(datum::of(bits_of(unit)));
       return true;
     } else if constexpr (requires {

@@ -24,16 +24,16 @@ class schema_builder {
  public:
   static constexpr bool takes_notes = true;
 
-  schema_builder(static_text name, std::uint64_t hash);
+  BITFLECT_EXPORT schema_builder(static_text name, std::uint64_t hash);
 
   void facts(auto... pairs) {
     for_each_pair([this](const char* key, auto value) { this->put(key, value); }, pairs...);
   }
   void notes(auto... pairs) { facts(pairs...); }
-  void begin(const char* key);
-  void end();
+  BITFLECT_EXPORT void begin(const char* key);
+  BITFLECT_EXPORT void end();
 
-  description finish();
+  BITFLECT_EXPORT description finish();
 
  protected:
   template <class Number>
@@ -41,15 +41,15 @@ class schema_builder {
   void put(const char* key, Number value) {
     if (!std::is_same_v<Number, bool> || value != 0) put(key, datum::of(value));
   }
-  void put(const char* key, std::string_view text);
-  void put(const char* key, static_text name);
-  void put(const char* key, datum value);
+  BITFLECT_EXPORT void put(const char* key, std::string_view text);
+  BITFLECT_EXPORT void put(const char* key, static_text name);
+  BITFLECT_EXPORT void put(const char* key, datum value);
 
-  void begin_part(const char* key);
+  BITFLECT_EXPORT void begin_part(const char* key);
   /// Names the struct that `identity` stands for. If it is new, returns true, and its description follows, to `end`.
-  bool begin_struct(const void* identity, const char* signature);
-  void put_reader(opaque_reader reader);
-  void put_default(datum value);
+  BITFLECT_EXPORT bool begin_struct(const void* identity, const char* signature);
+  BITFLECT_EXPORT void put_reader(opaque_reader reader);
+  BITFLECT_EXPORT void put_default(datum value);
   /// Whether any codec so far clamps.
   [[nodiscard]] bool has_clamp() const noexcept { return has_clamp_; }
 

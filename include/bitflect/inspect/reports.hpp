@@ -24,7 +24,7 @@ struct type_layout {
     std::uint64_t most_bits;   ///< Or `unbounded`.
   };
 
-  [[nodiscard]] std::string text(style look = style::plain) const;
+  [[nodiscard]] BITFLECT_EXPORT std::string text(style look = style::plain) const;
 
   std::string title;
   std::vector<row> rows;
@@ -41,7 +41,7 @@ struct explanation {
   };
 
   explicit operator bool() const noexcept { return code == errc::none; }
-  [[nodiscard]] std::string text(style look = style::plain) const;
+  [[nodiscard]] BITFLECT_EXPORT std::string text(style look = style::plain) const;
 
   std::string title;
   std::vector<range> ranges;  ///< In order. For a good packet they cover every bit.
@@ -67,7 +67,7 @@ struct bandwidth_profile {
     double saved_bytes;  ///< For each packet, had the option been there.
   };
 
-  [[nodiscard]] std::string text(style look = style::plain) const;
+  [[nodiscard]] BITFLECT_EXPORT std::string text(style look = style::plain) const;
 
   std::string title;
   std::uint64_t packets = 0;  ///< The good ones, which are all that the rows count.

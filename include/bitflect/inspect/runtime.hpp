@@ -35,29 +35,29 @@ struct description {
 struct schema;
 class profile_builder;
 
-std::shared_ptr<const schema> compile_schema(description source);
-std::string json_of(const schema& source);
+BITFLECT_EXPORT std::shared_ptr<const schema> compile_schema(description source);
+BITFLECT_EXPORT std::string json_of(const schema& source);
 
-type_layout layout_of(const schema& source);
-explanation explain_packet(const schema& source, std::span<const std::byte> packet,
-                           const reading_options& options = {});
+BITFLECT_EXPORT type_layout layout_of(const schema& source);
+BITFLECT_EXPORT explanation explain_packet(const schema& source, std::span<const std::byte> packet,
+                                           const reading_options& options = {});
 
 /// Gathers a profile.
 class profile_totals {
  public:
-  explicit profile_totals(std::shared_ptr<const schema> source);
-  profile_totals(profile_totals&& other) noexcept;
-  profile_totals& operator=(profile_totals&& other) noexcept;
-  ~profile_totals();
+  BITFLECT_EXPORT explicit profile_totals(std::shared_ptr<const schema> source);
+  BITFLECT_EXPORT profile_totals(profile_totals&& other) noexcept;
+  BITFLECT_EXPORT profile_totals& operator=(profile_totals&& other) noexcept;
+  BITFLECT_EXPORT ~profile_totals();
 
-  bool add(std::span<const std::byte> packet, const reading_options& options = {});
-  [[nodiscard]] bandwidth_profile report() const;
+  BITFLECT_EXPORT bool add(std::span<const std::byte> packet, const reading_options& options = {});
+  [[nodiscard]] BITFLECT_EXPORT bandwidth_profile report() const;
 
  private:
   std::unique_ptr<profile_builder> builder_;
 };
 
-void write_recording_head(std::ostream& out, const std::string& schema_json);
-bool write_recorded_packet(std::ostream& out, std::span<const std::byte> packet);
+BITFLECT_EXPORT void write_recording_head(std::ostream& out, const std::string& schema_json);
+BITFLECT_EXPORT bool write_recorded_packet(std::ostream& out, std::span<const std::byte> packet);
 
 }  // namespace bitflect::detail

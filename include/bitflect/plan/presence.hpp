@@ -10,6 +10,7 @@ namespace bitflect::detail {
 constexpr rule rule_for(const slot& member) {
   const member_rules& rules = member.rules;
   if (rules.skip) return rule::skipped;
+  if (rules.always_sent) return rule::always;
   if (is_given(rules.gate)) return rule::gated;
   if (is_given(rules.source)) return rule::predicate;
   if (rules.omit_default) return rule::differs;
@@ -28,7 +29,7 @@ constexpr problem problem_with(const slot& member, bool has_default_object) {
   if (rules.has_misplaced) return problem::misplaced_option;
   if (rules.skip) return rules.option_count > 1 ? problem::skip_with_options : problem::none;
   if (type.is_const) return problem::const_member;
-  if (rule_count > 1) return problem::two_rules;
+  if (rule_count > 1 || (rules.always_sent && (rule_count != 0 || member.has_predicate()))) return problem::two_rules;
   if (rules.flag && !type.is_integer) return problem::flag_on_non_integer;
   if (type.is_bit_field && !type.is_bool && !rules.flag && !rules.has_width) return problem::bare_bit_field;
   if (rules.omit_empty && !type.is_clearable) return problem::omit_empty_on_non_container;

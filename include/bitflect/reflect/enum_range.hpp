@@ -7,27 +7,24 @@
 #include <type_traits>
 #include <utility>
 
+#include <boost/describe/enumerators.hpp>
+
 #include <bitflect/core/bits.hpp>
 #include <bitflect/reflect/integer_sign.hpp>
 
 namespace bitflect::detail {
-
-/// Only an enum with a fixed type can be list-initialised from a number. Under MSVC's rules the others are an `int`.
-template <class E>
-concept unfixed_enum =
-#if defined(_MSC_VER)
-    false &&
-#endif
-    std::is_enum_v<E> && !requires { E{underlying<E>{}}; };
 
 // A magnitude is the number of bits that a value needs beside its sign.
 
 inline constexpr int unknown_magnitude = -1;
 
 template <class E>
+inline constexpr int type_magnitude = 8 * static_cast<int>(sizeof(E)) - int{std::is_signed_v<underlying<E>>};
+
+template <class E>
 inline constexpr int full_magnitude = 8 * static_cast<int>(sizeof(E)) - int{has_sign<E>};
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 
 /// g++ calls a conversion narrowing only if it could change one of the enum's values. clang goes by the underlying
 /// type.
@@ -79,7 +76,7 @@ constexpr int last_named(std::integer_sequence<std::uint64_t, Numbers...> /*asce
     for (number += Negative ? 1 : 0; number >= 10; number /= 10) ++digits;
     return digits;
   };
-  constexpr std::uint64_t unnamed = low_bits(full_magnitude<E>) - 4;
+  constexpr std::uint64_t unnamed = low_bits(type_magnitude<E>) - 4;
   constexpr std::size_t entry = printed<E, Negative, unnamed, unnamed>.end - printed<E, Negative, unnamed>.end;
   const std::size_t cast = entry - digits_of(unnamed);
   constexpr std::uint64_t numbers[]{Numbers...};  // NOLINT(modernize-avoid-c-arrays): quicker to evaluate
@@ -127,7 +124,7 @@ constexpr int largest_named() {
 template <class E>
 constexpr int find_magnitude() {
 #if defined(__clang__)
-  constexpr std::pair<int, int> bounds{sizeof(E) == 8 ? 32 : 0, full_magnitude<E>};
+  constexpr std::pair<int, int> bounds{sizeof(E) == 8 ? 32 : 0, type_magnitude<E>};
 #else
   constexpr std::pair<int, int> bounds =
       magnitude_bounds<E, bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t, std::uint32_t,
@@ -149,6 +146,24 @@ constexpr int find_magnitude() {
   return unknown_magnitude;
 }
 
+#endif
+
+#if defined(_MSC_VER)
+/// MSVC cannot search for the enumerators, so there an enum needs a description or a `range`.
+template <class E>
+constexpr bool has_negative_enumerator() {
+  if constexpr (boost::describe::has_describe_enumerators<E>::value) {
+    return []<template <class...> class List, class... D>(List<D...>) {
+      return ((static_cast<long long>(D::value) < 0) || ...);
+    }(boost::describe::describe_enumerators<E>{});
+  } else {
+#if defined(__clang__)
+    return std::is_signed_v<underlying<E>> && largest_named<E, true, type_magnitude<E>>() != unknown_magnitude;
+#else
+    return false;
+#endif
+  }
+}
 #endif
 
 }  // namespace bitflect::detail

@@ -10,6 +10,7 @@
 #include <boost/describe/enum.hpp>
 #include <boost/describe/enumerators.hpp>
 
+#include <bitflect/reflect/enum_range.hpp>
 #include <bitflect/reflect/integer_sign.hpp>
 #include <bitflect/reflect/misuse.hpp>
 

@@ -92,11 +92,13 @@ constexpr std::size_t end_of_bases(mp::mp_list<Bases...> /*direct*/) {
   const bool adds_table = std::is_polymorphic_v<T> && !(std::is_polymorphic_v<Bases> || ...);
   std::size_t alignment = adds_table ? alignof(void*) : 1;
   ((alignment = greater(alignment, alignof(Bases))), ...);
-  const std::size_t table = adds_table ? round_up(sizeof(void*), alignment) : 0;
+  // Microsoft's ABI pads the pointer to the alignment of the whole class, and may put a byte between two bases.
+  const std::size_t table = adds_table ? round_up(sizeof(void*), has_microsoft_abi ? alignof(T) : alignment) : 0;
+  [[maybe_unused]] constexpr std::size_t between = has_microsoft_abi ? 1 : 0;
   if constexpr (sizeof...(Bases) == 1)
     return (table + ... + data_end<Bases>());
   else
-    return (table + ... + round_up(sizeof(Bases), alignment));
+    return (table + ... + round_up(sizeof(Bases) + between, alignment));
 }
 
 template <class T, class Listed>

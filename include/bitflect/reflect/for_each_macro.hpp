@@ -22,8 +22,9 @@
 // The loop pads the list with empty arguments and cuts it into fixed pieces. The usual recursive loop scans its whole
 // output hundreds of times, which takes seconds on a wide struct.
 #define BITFLECT_DETAIL_FOR_EACH(m, ...) BITFLECT_DETAIL_EACH_256(m, __VA_ARGS__, BITFLECT_DETAIL_PAD_256)
+// The two further commas keep what is left from being a single one, which clang-cl does not take for a separator.
 #define BITFLECT_DETAIL_FITS_FOR_EACH(...) \
-  BITFLECT_DETAIL_CALL(BITFLECT_DETAIL_IS_EMPTY, BITFLECT_DETAIL_FIRST(BITFLECT_DETAIL_DROP_256(__VA_ARGS__, BITFLECT_DETAIL_PAD_256)))
+  BITFLECT_DETAIL_CALL(BITFLECT_DETAIL_IS_EMPTY, BITFLECT_DETAIL_FIRST(BITFLECT_DETAIL_DROP_256(__VA_ARGS__, BITFLECT_DETAIL_PAD_256,,)))
 #define BITFLECT_DETAIL_FIRST(...) BITFLECT_DETAIL_HEAD(__VA_ARGS__)
 #define BITFLECT_DETAIL_IS_EMPTY(...) (true __VA_OPT__(&& false))
 

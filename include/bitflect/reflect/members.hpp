@@ -12,6 +12,7 @@
 #include <bitflect/reflect/extents.hpp>
 #include <bitflect/reflect/field.hpp>
 #include <bitflect/reflect/macro_route.hpp>
+#include <bitflect/reflect/net_serialize_name.hpp>
 #include <bitflect/reflect/pfr_route.hpp>
 #include <bitflect/reflect/standard_route.hpp>
 
@@ -118,14 +119,25 @@ struct inherited_from {
   using parts = mp::mp_transform<part, typename members_of<Base>::parts>;
 };
 
+/// A base with a `NetSerialize` and no usable member list travels ahead of the flag word, as `Super::NetSerialize`
+/// does.
+template <class Base>
+concept travels_first = !annotated<Base> && !described<Base> && !requires(Base& range) { range.begin(); } &&
+                        route_of<Base>::value.what != problem::none && names_net_serialize<Base>;
+
 /// A base that has no member list, such as a container or a variant, travels as one member.
 template <class Base>
-concept travels_as_one_member = !declared<Base> && (requires(Base& range) { range.begin(); } ||
-                                                    route_of<Base>::value.what == problem::unsupported_type);
+concept travels_as_one_member = travels_first<Base> || (!declared<Base> && (requires(Base& range) {
+                                  range.begin();
+                                } || route_of<Base>::value.what == problem::unsupported_type));
+
+struct first_field : plain_field {
+  static constexpr auto options = make_pack(before_flags);
+};
 
 template <travels_as_one_member Base>
 struct inherited_from<Base> {
-  struct field : plain_field {
+  struct field : std::conditional_t<travels_first<Base>, first_field, plain_field> {
     static constexpr const char* name = "base";
     struct access {
       BITFLECT_DETAIL_INLINE constexpr auto& operator()(auto& object) const noexcept { return as_base<Base>(object); }

@@ -76,6 +76,8 @@ enum class problem : std::uint8_t {
   from_wire_verdict,
   cannot_view,
   no_such_engine_call,
+  needs_engine,
+  needs_buffer,
   needs_equality,
   needs_bit_stream,
   not_in_set,
@@ -157,6 +159,8 @@ auto misuse() {
   static_assert(P != from_wire_verdict, "bitflect: from_wire must return void, or a bool that is true for a good value; compare an error code with its value for success");
   static_assert(P != cannot_view, "bitflect: only a view of const bytes in a byte-aligned message can be decoded; receive into a string or a vector");
   static_assert(P != no_such_engine_call, "bitflect: the member's type does not have the NetSerialize or operator<< that its option asks for; choose the other route");
+  static_assert(P != needs_engine, "bitflect: only the engine's operator<< can send a soft pointer's path; use it in net_serialize, or send the path as a string");
+  static_assert(P != needs_buffer, "bitflect: net_serialize cannot send a size, padding or a list that runs to the end, as an archive does not tell its position; send a count instead");
   static_assert(P != needs_equality, "bitflect: omit_default on a type that the engine encodes needs its operator==; add one, or use omit_if");
   static_assert(P != needs_bit_stream, "bitflect: only a bit-packed message can be read from a bit_span; pass its bytes, or add bit_packed");
   static_assert(P != not_in_set, "bitflect: this type is not in the message set; add it to the list");

@@ -28,6 +28,7 @@ struct placement_options {
 /// Everything that a member's options say, but for predicates and encodings.
 struct member_rules : placement_options {
   bool flag = false;
+  bool always_sent = false;
   bool omit_default = false;
   bool omit_empty = false;
   bool omit_if = false;
@@ -180,6 +181,8 @@ namespace option {
 
 /// An integer that is only true or false: a flag and no payload.
 inline constexpr detail::member_switch<&detail::member_rules::flag> flag;
+/// A bool or an optional has no flag, and travels as it would in an array.
+inline constexpr detail::member_switch<&detail::member_rules::always_sent> always_sent;
 /// Left out when its encoding equals the default's.
 inline constexpr detail::member_switch<&detail::member_rules::omit_default> omit_default;
 /// Left out when it is empty.

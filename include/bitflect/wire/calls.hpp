@@ -28,15 +28,16 @@ template <class Out, class T>
   }
 }
 
-/// Reads what `encode_payload` wrote. `word` is the struct's first word, as a number.
+/// Reads what `encode_payload` wrote. `first_word` is the struct's first word, as a number.
 template <class In, class T>
 [[nodiscard]] bool decode_payload([[maybe_unused]] In& in, [[maybe_unused]] T& value,
-                                  [[maybe_unused]] std::uint64_t word) {
+                                  [[maybe_unused]] std::uint64_t first_word) {
   if constexpr (detail::has_first_word<T, typename In::dialect>()) {
     using codec = detail::codec_for<T, typename In::dialect>;
     using walk = typename codec::template steps<>;
     const std::uint64_t start = in.position();
-    return walk::decoder::template decode<walk::first_word>(in, value, word) && codec::run_hooks(in, value, start);
+    return walk::decoder::template decode<walk::first_word>(in, value, first_word) &&
+           codec::run_hooks(in, value, start);
   } else {
     return false;
   }

@@ -11,6 +11,7 @@ namespace bitflect::detail {
 
 /// The elements of `bits` bits each that are left, where a part of one counts. Less than a byte is only padding.
 BITFLECT_DETAIL_INLINE std::uint64_t elements_left(const auto& in, std::uint64_t bits) {
+  if (bits == 8) return in.remaining_bits() / 8;
   return in.remaining_bits() < 8 ? 0 : (in.remaining_bits() - 8) / bits + 1;
 }
 

@@ -1,6 +1,7 @@
 // A number's form on the wire: as another integer type, as fixed point, or as a varint without zigzag.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <type_traits>
 
@@ -54,11 +55,15 @@ struct option_traits<as_option> {
 /// The whole number nearest to `value` times `factor`, with halves away from zero. The compiled codec and the schema's
 /// both use this and `scaled_value`.
 BITFLECT_DETAIL_INLINE bool scaled_code(auto& out, double value, double factor, std::int64_t& code) {
-  if (!out.expect(!is_nan(value), errc::invalid_value, "NaN cannot be scaled")) return false;
-  const double product = lesser(greater(rounded(value * factor), -0x1p62), 0x1p62);
+  double scaled = product(value, factor);
+  if (magnitude_bits(scaled) > bits_of(0x1p62)) [[unlikely]] {
+    if (!out.expect(!is_nan(value), errc::invalid_value, "NaN cannot be scaled")) return false;
+    scaled = scaled < 0 ? -0x1p62 : 0x1p62;
+  }
   // The largest double below a half, so that no sum rounds up to the next whole number.
   constexpr double nearly_half = 0x1.fffffffffffffp-2;
-  code = static_cast<std::int64_t>(rounded(product + (product < 0 ? -nearly_half : nearly_half)));
+  const std::uint64_t sign = bits_of(scaled) & ~float_format<double>::magnitude_mask;
+  code = static_cast<std::int64_t>(sum(scaled, std::bit_cast<double>(bits_of(nearly_half) | sign)));
   return true;
 }
 
@@ -120,32 +125,6 @@ struct option_traits<scale_option> {
       codec_or_error<(Scale.factor.value() >= 0x1p-60 && Scale.factor.value() <= 0x1p60 &&
                       !mp::mp_empty<Others>::value),
                      problem::bad_scale, scaled_codec<T, Scale.factor, codec_for<std::int64_t, Dialect, Others>>>;
-};
-
-/// The varint of the unsigned number that has the same bits.
-template <class T>
-struct plain_varint_codec : bitwise {
-  using inner_bits = varint_codec<unsigned_of<sizeof(T)>>;
-
-  template <bool Packed, class Seen>
-  static constexpr shape shape_in() {
-    return holdable<T>::limit(shape_of<inner_bits, Packed, Seen>);
-  }
-
-  static constexpr void describe(auto& sink) {
-    sink.facts("kind", "varint", "bits", 8 * sizeof(T), "signed", has_sign<T>, "twos_complement", has_sign<T>);
-    holdable<T>::describe(sink);
-  }
-
-  BITFLECT_DETAIL_INLINE static bool encode(auto& out, const T& value) {
-    return holdable<T>::expect(out, widen(value)) &&
-           inner_bits::encode(out, narrow<unsigned_of<sizeof(T)>>(bits_of(value)));
-  }
-
-  BITFLECT_DETAIL_INLINE static bool decode(auto& in, T& value) {
-    unsigned_of<sizeof(T)> code = 0;
-    return inner_bits::decode(in, code) && holdable<T>::store(in, value, code);
-  }
 };
 
 template <>

@@ -124,35 +124,46 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
     }
   }
 
-  template <class In>
-  static bool decode_elements(In& in, T& list, std::size_t& size) {
+  /// Counts one more element, and points `at` to it. The list had `kept` elements before the decode.
+  static bool add_element(auto& in, T& list, auto& at, std::size_t& size, std::size_t kept) {
+    ++size;
+    if (!counted::count::expect_within(in, size) ||
+        !in.charge(1, counted::element_cost(in) + (size == 1 ? least_allocation : 0)))
+      return false;
+    if (size <= kept) return true;
+    if (!expect_size_taken(in, can_have_size(list, size) && (list.push_back(value_type()), size_of(list) == size),
+                           size))
+      return false;
+    at = std::prev(list.end());
+    return true;
+  }
+
+  static bool decode_elements(auto& in, T& list, std::size_t& size)
+    requires(End.how == list_end::terminator)
+  {
+    const std::size_t kept = size_of(list);
+    for (auto at = list.begin();; ++at) {
+      const std::uint64_t start = in.position();
+      value_type number{};
+      if (!Element::decode(in, number)) return in.blame_element(size);
+      if (bits_of(number) == bits_of(terminator())) return true;
+      in.point_at(start);
+      if (!add_element(in, list, at, size, kept)) return false;
+      *at = number;
+    }
+  }
+
+  static bool decode_elements(auto& in, T& list, std::size_t& size) {
     const std::size_t kept = size_of(list);
     auto at = list.begin();
     for (bool has_more = true; has_more && (End.how != list_end::input || in.remaining_bits() >= 8); ++at) {
       const std::uint64_t start = in.position();
-      [[maybe_unused]] std::conditional_t<End.how == list_end::terminator, value_type, bool> number{};
-      if constexpr (End.how == list_end::terminator) {
-        if (!Element::decode(in, number)) return in.blame_element(size);
-        if (bits_of(number) == bits_of(terminator())) return true;
-      }
       in.point_at(start);
-      if (!counted::count::expect_within(in, ++size) ||
-          !in.charge(1, counted::element_cost(in) + (size == 1 ? least_allocation : 0)))
-        return false;
-      if (size > kept) {
-        if (!expect_size_taken(in, can_have_size(list, size) && (list.push_back(value_type()), size_of(list) == size),
-                               size))
-          return false;
-        at = std::prev(list.end());
-      }
-      if constexpr (End.how == list_end::terminator) {
-        *at = number;
-      } else {
-        if (!Element::decode(in, *at)) return in.blame_element(size - 1);
-        in.point_at(start);
-        if (End.how == list_end::input && !expect_a_byte(in, in.position() - start)) return in.blame_element(size - 1);
-        has_more = End.how == list_end::input || in.state().rows.has_more;
-      }
+      if (!add_element(in, list, at, size, kept)) return false;
+      if (!Element::decode(in, *at)) return in.blame_element(size - 1);
+      in.point_at(start);
+      if (End.how == list_end::input && !expect_a_byte(in, in.position() - start)) return in.blame_element(size - 1);
+      has_more = End.how == list_end::input || in.state().rows.has_more;
     }
     return true;
   }

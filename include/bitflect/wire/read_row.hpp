@@ -72,7 +72,8 @@ BITFLECT_DETAIL_INLINE bool read_word(auto& in, const row_scope& scope, std::siz
   const row& word = scope.rows[i];
   const word_parts parts(word);
   std::uint64_t value = 0;
-  for (unsigned k = 0;; ++k) {
+  BITFLECT_DETAIL_UNROLL
+  for (unsigned k = 0; k < parts.count; ++k) {
     std::uint64_t part = 0;
     if (!read_number(in, part, parts.width)) return false;
     part <<= parts.shift(k);

@@ -243,10 +243,11 @@ class row_linker {
     row_test& to = rows_[i].tests[rows_[i].test_count++];
     to.use = from.use;
     to.name = name;
-    for (; to.value_count < from.value_count; ++to.value_count) to.values[to.value_count] = from.values[to.value_count];
-    for (; to.operand_count < from.name_count; ++to.operand_count)
-      if (!find_operand(i, from.names[to.operand_count], from.value_count != 0, to.operands[to.operand_count]))
-        return false;
+    to.value_count = narrow<std::uint8_t>(from.value_count);
+    to.operand_count = narrow<std::uint8_t>(from.name_count);
+    for (std::size_t k = 0; k < from.value_count; ++k) to.values[k] = from.values[k];
+    for (std::size_t k = 0; k < from.name_count; ++k)
+      if (!find_operand(i, from.names[k], from.value_count != 0, to.operands[k])) return false;
     return true;
   }
 

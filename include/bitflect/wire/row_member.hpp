@@ -115,6 +115,8 @@ BITFLECT_DETAIL_INLINE std::uint64_t number_in([[maybe_unused]] const T& value) 
     return optional_traits<T>::has_value(value) ? number_in(optional_traits<T>::value(value)) : 0;
   else if constexpr (std::is_same_v<T, bool>)
     return value ? 1 : 0;
+  else if constexpr (enum_in_byte<T>)
+    return as_byte<T>::to_wire(value);
   else
     return static_cast<std::uint64_t>(widen(value));
 }

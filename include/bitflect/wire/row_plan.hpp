@@ -19,8 +19,8 @@ struct value_in<T> : tag<held_type<T>> {};
 
 /// Whether another row can depend on the value of a `T`.
 template <class T, class Value = typename value_in<T>::type>
-concept plain_number = (integer_or_enum<Value> || std::is_same_v<Value, bool>) && !has_custom_codec<Value> &&
-                       !is_conversion<sent_as<Value>>;
+concept plain_number = (integer_or_enum<Value> || std::is_same_v<Value, bool> || enum_in_byte<Value>) &&
+                       !has_custom_codec<Value> && !is_conversion<sent_as<Value>>;
 
 template <class Field>
 inline constexpr row_rules row_rules_of = Field::options.apply(collect_row_rules{});
@@ -88,6 +88,17 @@ struct row_table {
   fault mistake{};
 };
 
+/// Whether a row's flag goes in the word that a list without one is given. A flag that names its bit does not.
+template <std::size_t Count>
+constexpr bool needs_a_free_bit(const row_source& source, const row_source (&listed)[Count]) {
+  for (const row_source& number : listed)
+    if (source.presence == rule::engaged && number.rules.type == row::kind::number &&
+        number.rules.role == head_role::selector && same_text(number.rules.first.text, source.name))
+      return false;
+  return source.has_flag() && source.presence > rule::missing && !source.common.inline_flag && !shares_flag(source) &&
+         source.rules.flag.width == 0;
+}
+
 /// Puts the entries that travel in wire order. A list without a word is given one, as any other struct has.
 template <std::size_t N, std::size_t Count>
 constexpr auto order_sources(const layout<N>& table, const row_source (&listed)[Count], const wire_format& format) {
@@ -96,22 +107,15 @@ constexpr auto order_sources(const layout<N>& table, const row_source (&listed)[
   std::size_t flags = 0;
   for (const row_source& next : listed) {
     has_word = has_word || next.rules.type == row::kind::word;
-    bool has_selector = false;
-    for (const row_source& number : listed)
-      has_selector =
-          has_selector || (number.rules.type == row::kind::number && number.rules.role == head_role::selector &&
-                           same_text(number.rules.first.text, next.name));
-    // A flag that names its bit asks for a word of the user's.
-    flags += std::size_t{next.has_flag() && next.presence > rule::missing && !next.common.inline_flag &&
-                         !shares_flag(next) && next.rules.flag.width == 0 &&
-                         !(has_selector && next.presence == rule::engaged)};
+    flags += std::size_t{needs_a_free_bit(next, listed)};
   }
   const auto add_all = [&](bool before_flags) {
     for (std::size_t i = 0; i + 1 < Count; ++i) {
       const row_source& next = listed[i];
       if (next.presence == rule::skipped || next.presence == rule::missing || next.common.before_flags != before_flags)
         continue;
-      if (has_word && before_flags) result.mistake = {problem::rows_conflict, next.name};
+      const bool is_leading = result.count == 0 && next.member == 0;  // As a base with a `NetSerialize` is.
+      if (has_word && before_flags && !is_leading) result.mistake = {problem::rows_conflict, next.name};
       result.items[result.count++] = next;
     }
   };

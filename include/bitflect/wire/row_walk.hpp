@@ -37,6 +37,7 @@ constexpr checked_shape shape_of_rows(const row* rows, const row_step* steps, st
     if (steps[s].type == row_step::kind::end_size && !rows[i].has_conditions()) whole.takes_rest = false;
     if (steps[s].type != row_step::kind::row) continue;
     whole = whole.then(shapes[i]);
+    whole.has_size = whole.has_size || rows[i].type == row::kind::size;
     if (whole.misuse != problem::none) return {whole, {whole.misuse, rows[i].name}};
     if (rows[i].type == row::kind::size && shapes[i].min_bits != shapes[i].max_bits && !can_vary(rows[i], i, shapes))
       return {whole, {problem::bad_size, rows[i].name}};

@@ -87,13 +87,15 @@ BITFLECT_DETAIL_INLINE bool write_word(auto& out, const row_scope& scope, std::s
   const row& word = scope.rows[i];
   const word_parts parts(word);
   std::uint64_t rest = scope.states[i].value;
-  for (unsigned k = 0;; ++k) {
+  BITFLECT_DETAIL_UNROLL
+  for (unsigned k = 0; k < parts.count; ++k) {
     const std::uint64_t part = rest & parts.mask(k);
     rest = word.continued != 0 ? rest ^ part : 0;
     if (!write_number(out, (part | (rest != 0 ? word.continued & parts.mask(k) : 0)) >> parts.shift(k), parts.width))
       return false;
-    if (rest == 0) return true;
+    if (rest == 0) break;
   }
+  return true;
 }
 
 BITFLECT_DETAIL_INLINE bool write_constant(auto& out, const row& info, bool big_endian) {

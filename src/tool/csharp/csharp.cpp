@@ -192,7 +192,7 @@ class struct_writer {
     out_->close();
     if (const std::string cleared = cleared_value(next); !cleared.empty())
       out_->line("else if (" + stores + ") " + field(index) + " = " + cleared + ';');
-    if (!next.checks_copy || !next.has_flag()) return;
+    if (!next.checks_copy || !next.has_flag() || next.value == nullptr) return;
     std::string is_copy = (next.predicates.empty() ? "!" : "serializer.IsReader && !") + flag_name(next.flag);
     add_term(is_copy, allowed(index));
     out_->open("if (" + is_copy + ')');

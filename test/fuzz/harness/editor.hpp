@@ -72,7 +72,8 @@ class editor {
     } else if constexpr (std::is_enum_v<T>) {
       return static_cast<T>(choice % 4);
     } else if constexpr (std::is_floating_point_v<T>) {
-      const auto number = static_cast<T>(choice / 4);
+      const auto quarter = choice / 4;
+      const auto number = static_cast<T>(quarter);
       if (choice % 4 == 0) return value + (number - 32) / 256;
       return choice % 4 == 1 ? -value : number / (choice % 4 == 2 ? 8 : 1);
     } else {

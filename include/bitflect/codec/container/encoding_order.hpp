@@ -37,10 +37,12 @@ class encoding_memo {
     }
   }
 
-  /// Encodes `value`, from the bytes that a comparison has made if that is possible.
+  /// Encodes `value`, from the bytes that a comparison has made if that is possible. An archive must be written in the
+  /// pieces that it is read in.
   template <class Out>
   bool encode(Out& out, const auto& value) const {
-    if constexpr (keeps_bytes && Out::packed && Out::has_usual_order && !traits_of<Codec>.has_rows) {
+    if constexpr (keeps_bytes && Out::packed && Out::has_usual_order && !traits_of<Codec>.has_rows &&
+                  !requires { out.archive(); }) {
       if (!bytes_.empty())
         return out.write_bytes(bytes_.data(), narrow<std::size_t>(bits_ / 8)) &&
                out.append(bits_ % 8 != 0 ? load<1>(&bytes_.back()) : 0, bits_ % 8);
@@ -68,7 +70,7 @@ class encoding_memo {
   }
 
   mutable std::uint64_t bits_ = not_measured;
-  [[no_unique_address]] mutable std::conditional_t<keeps_bytes, std::vector<std::byte>, no_bytes> bytes_;
+  BITFLECT_DETAIL_MAY_BE_EMPTY mutable std::conditional_t<keeps_bytes, std::vector<std::byte>, no_bytes> bytes_;
 };
 
 /// The same for a value that is not compared by its encoding, or whose encoding is one word.

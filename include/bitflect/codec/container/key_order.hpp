@@ -126,8 +126,8 @@ class in_wire_order<T, Key, Mapped, true> {
 
   struct sorted_entry {
     const entry* item;
-    [[no_unique_address]] memo_for<Key, kind::sorts_by_encoding> key;
-    [[no_unique_address]] memo_for<Mapped, kind::sorts_values> value;
+    BITFLECT_DETAIL_MAY_BE_EMPTY memo_for<Key, kind::sorts_by_encoding> key;
+    BITFLECT_DETAIL_MAY_BE_EMPTY memo_for<Mapped, kind::sorts_values> value;
   };
 
  public:

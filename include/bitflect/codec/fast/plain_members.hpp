@@ -32,8 +32,10 @@ list_code::contents resize_list(void* erased, std::size_t size) {
 }
 
 // The library has these, optimised.
+#if !defined(BITFLECT_SHARED)
 extern template list_code::contents look_at_list<std::string>(const void*);
 extern template list_code::contents resize_list<std::string>(void*, std::size_t);
+#endif
 
 /// `Code` is the code of a step, or void for one that the loop always calls.
 template <class Code>

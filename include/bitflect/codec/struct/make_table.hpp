@@ -112,7 +112,7 @@ BITFLECT_DETAIL_NOINLINE bool read_by_table(In& in, void* object, const struct_t
 /// Each member is at the same offset in every object: the class has no virtual base, and no member is a reference.
 template <class T>
 concept has_fixed_offsets =
-    sizeof(T) < 0x7fffffff &&
+    std::in_range<std::int32_t>(sizeof(T)) &&
     (std::is_standard_layout_v<T> ||
      ((std::is_aggregate_v<T> || std::is_trivially_copyable_v<T>) && std::is_move_assignable_v<T>));
 

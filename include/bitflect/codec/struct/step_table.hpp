@@ -101,13 +101,15 @@ struct any_cursor {
 };
 
 /// Each moves a whole struct, one level deeper. After a failure the error names the member.
-bool write_struct(const struct_table<member_writer>& table, const any_cursor<write_window>& out, const void* object);
-bool read_struct(const struct_table<member_reader>& table, const any_cursor<read_window>& in, void* object);
+BITFLECT_EXPORT bool write_struct(const struct_table<member_writer>& table, const any_cursor<write_window>& out,
+                                  const void* object);
+BITFLECT_EXPORT bool read_struct(const struct_table<member_reader>& table, const any_cursor<read_window>& in,
+                                 void* object);
 
 /// Each takes over from the inline path at step `first`. `flags` holds the flags that are known by then.
-bool write_steps(const struct_table<member_writer>& table, const any_cursor<write_window>& out, const void* object,
-                 std::size_t first, std::uint64_t* flags);
-bool read_steps(const struct_table<member_reader>& table, const any_cursor<read_window>& in, void* object,
-                std::size_t first, std::uint64_t* flags);
+BITFLECT_EXPORT bool write_steps(const struct_table<member_writer>& table, const any_cursor<write_window>& out,
+                                 const void* object, std::size_t first, std::uint64_t* flags);
+BITFLECT_EXPORT bool read_steps(const struct_table<member_reader>& table, const any_cursor<read_window>& in,
+                                void* object, std::size_t first, std::uint64_t* flags);
 
 }  // namespace bitflect::detail

@@ -136,6 +136,22 @@ struct as_ticks_since_epoch : as_ticks<typename T::duration> {
   BITFLECT_DETAIL_INLINE static void from_wire(type ticks, T& value) { value = T(typename T::duration(ticks)); }
 };
 
+/// Unreal's `TEnumAsByte`.
+template <class T>
+concept enum_in_byte = !std::is_aggregate_v<T> && requires(const T& value) {
+  requires std::is_enum_v<decltype(value.GetValue())>;
+  requires sizeof(T) == 1;
+};
+
+/// It never becomes an enum here, as the enum may be unable to hold the byte.
+template <class T>
+struct as_byte {
+  using type = std::uint8_t;
+  static constexpr bool is_built_in = true;
+  BITFLECT_DETAIL_INLINE static type to_wire(const T& value) { return reinterpret_cast<const type&>(value); }
+  BITFLECT_DETAIL_INLINE static void from_wire(type byte, T& value) { reinterpret_cast<type&>(value) = byte; }
+};
+
 template <class T>
 struct as_float {
   using type = float;

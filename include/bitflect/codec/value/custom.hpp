@@ -84,6 +84,9 @@ struct custom_codec : by_encoding<custom_codec<T, Codec>> {
   static bool settle(auto& cursor, bool ok) {
     cursor.leave();
     if (cursor.state().failure.failed()) return false;
+    if constexpr (requires { cursor.archive(); }) {
+      if (!cursor.expect_no_error()) return false;
+    }
     return ok || cursor.fail(errc::invalid_value, "the codec refused the value");
   }
 };

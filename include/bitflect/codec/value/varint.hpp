@@ -71,6 +71,40 @@ struct varint_codec : bitwise {
   }
 };
 
+/// The varint of the unsigned number that a cast to `Bits` gives.
+template <class T, class Bits = unsigned_of<sizeof(T)>, bool MarksLow = false>
+struct plain_varint_codec : bitwise {
+  using unsigned_codec = varint_codec<Bits, MarksLow>;
+  static constexpr bool is_widened = sizeof(Bits) > sizeof(T);
+  static constexpr auto most = static_cast<std::int64_t>(low_bits(value_bits<T> - 1));
+  static_assert(has_sign<T> || !is_widened);
+
+  template <bool Packed, class Seen>
+  static constexpr shape shape_in() {
+    return holdable<T>::limit(shape_of<unsigned_codec, Packed, Seen>);
+  }
+
+  static constexpr void describe(auto& sink) {
+    sink.facts("kind", "varint", "bits", value_bits<Bits>, "signed", has_sign<T>, "twos_complement", has_sign<T>,
+               "marks_low", MarksLow);
+    if constexpr (is_widened) sink.notes("least", ~most, "most", most);
+    holdable<T>::describe(sink);
+  }
+
+  BITFLECT_DETAIL_INLINE static bool encode(auto& out, const T& value) {
+    return holdable<T>::expect(out, widen(value)) && unsigned_codec::encode(out, static_cast<Bits>(widen(value)));
+  }
+
+  BITFLECT_DETAIL_INLINE static bool decode(auto& in, T& value) {
+    Bits code = 0;
+    if (!unsigned_codec::decode(in, code)) return false;
+    const std::int64_t number = sign_extend(code, value_bits<Bits>);
+    return in.expect(!is_widened || (~most <= number && number <= most), errc::out_of_range,
+                     "{} is outside the range {} to {}", number, ~most, most) &&
+           holdable<T>::store(in, value, code);
+  }
+};
+
 /// An integer through `Code`, an object with `encode(out, number)` and `decode(in, number)` that takes from `Least` to
 /// `Most` bits. The sign is folded as in a varint.
 template <class T, auto Code, std::uint64_t Least, std::uint64_t Most>

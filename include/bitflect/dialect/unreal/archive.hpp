@@ -1,4 +1,7 @@
 // Cursors over an engine's archive.
+//
+// A memory archive rounds each call of `SerializeBits` up to whole bytes. So every codec must write in the same pieces
+// as it reads.
 #pragma once
 
 #include <array>
@@ -25,6 +28,10 @@ template <class Cursor, class Link>
 class archive_cursor : public Cursor {
  public:
   archive_cursor(call& shared, Link& engine) noexcept : Cursor(shared), link_(&engine) {}
+
+  /// For a codec that hands a value to the game's own code.
+  [[nodiscard]] auto& archive() const noexcept { return *link_->archive; }
+  [[nodiscard]] auto* package_map() const noexcept { return link_->map; }
 
   [[nodiscard]] Link& link() const noexcept { return *link_; }
   [[nodiscard]] std::uint64_t position() const noexcept { return link_->bits; }

@@ -65,7 +65,8 @@ struct handed_codec {
       *link.archive << value;
     } else {
       bool success = true;
-      if (!value.NetSerialize(*link.archive, link.map, success)) link.is_mapped = false;
+      // A virtual call on a base would come back to the derived class.
+      if (!value.T::NetSerialize(*link.archive, link.map, success)) link.is_mapped = false;
       if (!success && link.first_failure.text == nullptr) link.first_failure = name_of_type<T>();
     }
     return cursor.expect_no_error();

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <bitflect/codec/container/capacity.hpp>
 #include <bitflect/codec/container/count.hpp>
 #include <bitflect/plan/emptiness.hpp>
 #include <bitflect/plan/optional.hpp>
@@ -34,6 +35,17 @@ concept counts_owners = requires(const T& pointer) { pointer.IsUnique(); };
 
 template <class T>
 concept is_sole_owner = requires(T& pointer) { pointer.Release(); };
+
+/// It holds a path. `IsValid` says whether the object is loaded, and `IsNull` whether there is no path.
+template <class T>
+concept soft_pointer =
+    engine_pointer<T> && !counts_owners<T> && !is_sole_owner<T> && requires(const T& pointer) { pointer.IsNull(); };
+
+/// What a soft pointer holds, as far as bitflect can tell.
+struct soft_path {};
+
+template <class Dialect, class Options>
+struct selection<soft_path, Dialect, Options> : tag<refused_codec<problem::needs_engine>> {};
 
 template <class T>
 concept engine_array = requires(T& array) {
@@ -81,6 +93,7 @@ struct engine_array_codec {
   static bool decode(auto& in, T& array) {
     std::size_t count = 0;
     if (!Count::decode(in, count, shape_of<Element, true>.min_bits, element_size)) return false;
+    if (!expect_size_taken(in, std::in_range<index>(count), count)) return false;
     const auto size = static_cast<index>(count);
     if (size < array.Num()) array.SetNum(size);
     for (index i = 0; i < size; ++i) {
@@ -136,6 +149,15 @@ struct optional_traits<T>
     pointer = T(fresh);
     return *fresh;
   }
+};
+
+template <detail::soft_pointer T>
+struct optional_traits<T> {
+  using value_type = detail::soft_path;
+  static bool has_value(const T& pointer) { return !pointer.IsNull(); }
+  static void reset(T& pointer) { pointer.Reset(); }
+  static const value_type& value(const T& pointer);  // These two only keep further errors from following the refusal.
+  static value_type& emplace(T& pointer);
 };
 
 }  // namespace bitflect

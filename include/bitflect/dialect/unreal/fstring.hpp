@@ -3,8 +3,12 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
 
 #include <bitflect/dialect/text.hpp>
+#include <bitflect/reflect/members.hpp>
 
 namespace bitflect::detail {
 
@@ -33,6 +37,48 @@ struct fstring_text {
     std::uint64_t terminator = 0;
     return read_units(in, string, (bits == 8 ? length : (0 - length) & low_bits(32)) - 1, bits, limit) &&
            in.read(terminator, bits) && in.expect(terminator == 0, errc::invalid_value, "the text has no terminator");
+  }
+};
+
+template <class T>
+using engine_character = std::remove_cvref_t<decltype(**std::declval<const T&>())>;
+
+/// An `FString`, whose `*` gives its characters.
+template <class T>
+concept engine_string = !declared<T> && requires(T& string, const engine_character<T>* characters) {
+  string.Len();
+  string = T(characters);
+};
+
+/// It takes the bits that `<<` gives it, and its length is checked before anything is allocated.
+template <class T, std::uint64_t Limit>
+struct engine_string_codec : text_codec<std::basic_string<engine_character<T>>, fstring_text, Limit> {
+  using character = engine_character<T>;
+
+  static bool encode(auto& out, const T& string) {
+    const std::basic_string_view<character> text = view(string);
+    return expect_no_terminator(out, text) &&
+           text_codec<std::basic_string_view<character>, fstring_text, Limit>::encode(out, text);
+  }
+
+  static bool decode(auto& in, T& string) {
+    std::basic_string<character> text;
+    if (!fstring_text::decode(in, text, Limit) || !expect_no_terminator(in, text)) return false;
+    string = T(text.c_str());
+    return true;
+  }
+
+  static bool same(auto& /*cursor*/, const T& a, const T& b) { return view(a) == view(b); }  // Its `==` ignores case.
+  static bool assign(auto& /*in*/, T& to, const T& from) { return assign_opaque(to, from); }
+
+ private:
+  static std::basic_string_view<character> view(const T& string) {
+    return {*string, static_cast<std::size_t>(string.Len())};
+  }
+
+  static bool expect_no_terminator(auto& cursor, std::basic_string_view<character> text) {
+    return cursor.expect(text.find(character{}) == text.npos, errc::invalid_value,
+                         "character {} is zero, which would end an FString", text.find(character{}));
   }
 };
 

@@ -40,15 +40,21 @@ concept natural = integer_or_enum<T> && !has_sign<T>;
 template <class T>
 using int_packed_codec = varint_codec<T, true>;
 
+template <bool Zigzag>
 struct int_packed_option : value_option {};
 
-template <>
-struct option_traits<int_packed_option> {
+template <bool Zigzag>
+struct option_traits<int_packed_option<Zigzag>> {
   template <class T>
-  static constexpr bool fits = natural<T>;
+  static constexpr bool fits = integer_or_enum<T> && (has_sign<T> || !Zigzag);
+
+  template <class T>
+  using number = std::conditional_t<has_sign<T> && !Zigzag,
+                                    plain_varint_codec<T, unsigned_of<greater<std::size_t>(sizeof(T), 4)>, true>,
+                                    int_packed_codec<T>>;
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec = reject_unused_options<Others, only_enumerators<T, int_packed_codec<T>>>;
+  using codec = reject_unused_options<Others, only_enumerators<T, number<T>>>;
 };
 
 /// `SerializeInt`: the top bit is left out where setting it would reach `end`.
@@ -64,7 +70,8 @@ struct int_below : value_option {
 
   bool encode(auto& out, std::uint64_t number) const {
     return out.expect(number < end, errc::out_of_range, "{} is outside the range 0 to {}", number, end - 1) &&
-           out.append(number, sure_bits() + unsigned{has_top_bit(number)});
+           out.append(number & low_bits(sure_bits()), sure_bits()) &&
+           out.append(number >> sure_bits(), unsigned{has_top_bit(number)});
   }
 
   bool decode(auto& in, std::uint64_t& number) const {
@@ -190,8 +197,11 @@ struct net_token_codec {
 
 namespace unreal {
 
-/// An unsigned integer or enum as `SerializeIntPacked` sends it.
-inline constexpr detail::int_packed_option packed;
+/// An integer or enum as `SerializeIntPacked` sends it. A signed one is first cast to `uint32`, or to `uint64`.
+inline constexpr detail::int_packed_option<false> packed;
+
+/// The same for a signed number whose sign is first moved to the lowest bit, so that small negative ones are short.
+inline constexpr detail::int_packed_option<true> packed_zigzag;
 
 /// An unsigned integer or enum as `SerializeInt(value, max)` sends it. It must be below `max`.
 inline constexpr auto serialize_int = [](std::uint64_t max) { return detail::int_below{{}, max}; };

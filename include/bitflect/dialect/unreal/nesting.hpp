@@ -49,10 +49,8 @@ class nested_call {
     std::size_t* left;
   };
 
-  static nested_call*& innermost() noexcept {
-    thread_local nested_call* running = nullptr;
-    return running;
-  }
+  /// It is in the library, so that all modules of a program share it.
+  BITFLECT_EXPORT static nested_call*& innermost() noexcept;
 
   nested_call* outer_;
   const void* archive_;

@@ -26,31 +26,43 @@ class net_result {
   result outcome_;
 };
 
+}  // namespace bitflect::unreal
+
+namespace bitflect::detail {
+
+template <class Dialect, class T, class Link, class Context>
+unreal::net_result serialize_through(Link engine, T& value, bool& success, const call_options<Context>& settings) {
+  using codec = struct_codec<T, Dialect>;
+  using archive_mode = mode<Dialect, true, Context, path::compiled>;
+  call state(settings);
+  const nested_call nesting(state, engine.archive);
+  archive_reader<archive_mode, Link> in(state, engine);
+  archive_writer<archive_mode, Link> out(state, engine);
+  const bool is_whole = engine.archive->IsLoading() ? codec::decode(in, value) : codec::encode(out, value);
+  if (!is_whole) {
+    engine.archive->SetError();
+    nesting.pass_failure_on();
+  }
+  success = is_whole && out.expect(engine.first_failure.text == nullptr, errc::rejected,
+                                   "the NetSerialize of {} reported a failure", engine.first_failure);
+  return {is_whole && engine.is_mapped, success ? result(engine.bits) : state.failure.finish(signature_of<T>())};
+}
+
+}  // namespace bitflect::detail
+
+namespace bitflect::unreal {
+
 /// Saves or loads `value`'s listed members, as the archive says. An error of bitflect's also sets the archive's error,
 /// as the stream is then out of step. `options` is a `limits`, or what `with_context` returns.
 template <class Version = ue5, class T, class Archive, class Map, detail::call_argument Options = limits>
 net_result net_serialize(T& value, Archive& archive, Map* map, bool& success, const Options& options = {}) {
   using dialect = detail::in_engine<detail::policy<Version>::version, Archive, Map>;
-  using codec = detail::struct_codec<T, dialect>;
-  using link = detail::engine_link<Archive, Map>;
-  static_cast<void>(detail::traits_of<codec>);  // Raises the compile error for a misuse.
-
-  const auto settings = detail::options_from(options);
-  detail::call state(settings);
-  using mode = detail::mode<dialect, true, typename decltype(settings)::context_type, detail::path::compiled>;
-  const detail::nested_call nesting(state, std::addressof(archive));
-  link engine{&archive, map};
-  detail::archive_reader<mode, link> in(state, engine);
-  detail::archive_writer<mode, link> out(state, engine);
-  const bool is_whole = archive.IsLoading() ? codec::decode(in, value) : codec::encode(out, value);
-  if (!is_whole) {
-    archive.SetError();
-    nesting.pass_failure_on();
-  }
-  success = is_whole && out.expect(engine.first_failure.text == nullptr, errc::rejected,
-                                   "the NetSerialize of {} reported a failure", engine.first_failure);
-  return {is_whole && engine.is_mapped,
-          success ? result(engine.bits) : state.failure.finish(detail::signature_of<T>())};
+  constexpr detail::shape form = detail::traits_of<detail::struct_codec<T, dialect>>;
+  if constexpr (form.has_size || form.has_padding || form.takes_rest)
+    return {detail::refuse<detail::problem::needs_buffer, T>(), result(0)};
+  else
+    return detail::serialize_through<dialect>(detail::engine_link<Archive, Map>{std::addressof(archive), map}, value,
+                                              success, detail::options_from(options));
 }
 
 }  // namespace bitflect::unreal

@@ -125,7 +125,7 @@ struct rotator_code : value_option {
   bool encode(auto& out, double degrees, bool /*clamps*/) const {
     if (!finite_check::expect(out, degrees)) return false;
     const std::uint64_t code = angle_code(degrees, 360, bits == 8 ? 0x1p8 / 360 : 0x1p16 / 360, bits);
-    return code == 0 ? out.append(0, 1) : out.append(code << 1U | 1U, 1 + bits);
+    return out.append(code != 0, 1) && out.append(code, code != 0 ? bits : 0);
   }
 
   bool decode(auto& in, double& degrees) const {

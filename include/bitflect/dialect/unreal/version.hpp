@@ -7,6 +7,7 @@
 
 #include <bitflect/codec/select.hpp>
 #include <bitflect/codec/value/reserve.hpp>
+#include <bitflect/dialect/unreal/engine_vectors.hpp>
 #include <bitflect/dialect/unreal/fstring.hpp>
 #include <bitflect/dialect/unreal/integers.hpp>
 #include <bitflect/dialect/unreal/packed_vector.hpp>
@@ -68,6 +69,11 @@ struct unreal_policy {
     using guid = std::conditional_t<(version < wide_packed_vectors), std::uint32_t, std::uint64_t>;
     if constexpr (engine_text<T>)
       return tag<text_for<T, fstring_text, Options>>{};
+    else if constexpr (engine_string<T>)
+      return tag<reject_unused_options<without_option<Options, max_size_option>,
+                                       engine_string_codec<T, size_limit<Options>>>>{};
+    else if constexpr (!mp::mp_empty<Options>::value && has_engine_numbers<T>)
+      return tag<converted_for<T, as_engine_numbers<T>, Dialect, Options>>{};
     else if constexpr (std::is_same_v<T, unreal::net_guid>)
       return tag<reject_unused_options<Options, net_guid_codec<guid>>>{};
     else if constexpr (std::is_same_v<T, unreal::net_token>)
