@@ -74,6 +74,12 @@ struct library_packer {
   }
 };
 
+struct trusting_packer : library_packer {
+  [[gnu::noinline]] static bool decode(input in, const cubes& baseline, cubes& now) {
+    return static_cast<bool>(bitflect::decode_delta(in, bitflect::trusted(baseline), now));
+  }
+};
+
 /// A packet is a byte that names its baseline, and then the delta.
 template <class Packer, std::size_t Scene>
 struct against_history {
@@ -99,6 +105,11 @@ void add_scene() {
   });
   add<against_history<library_packer, Scene>>(deltas, scenes[Scene].name, ours, snapshots);
   add<against_history<cube_packer, Scene>>(deltas, scenes[Scene].name, "hand-written", snapshots);
+  if constexpr (Scene == 0) {
+    const std::string row = scenes[Scene].name + std::string(", trusted baseline");
+    add<against_history<trusting_packer, Scene>>(deltas, row, ours, snapshots);
+    add<against_history<cube_packer, Scene>>(deltas, row, "hand-written", snapshots);
+  }
 }
 
 std::string bandwidth() {

@@ -1,9 +1,13 @@
 // Seeded values, and sets of messages made from them.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <vector>
 
 #include "harness/trial.hpp"
 #include "workloads/members.hpp"
@@ -61,21 +65,34 @@ class dice {
   std::uint64_t state_ = 1;
 };
 
-enum class presence { random, steady };
+/// How a batch's messages differ. Zipf has eight patterns, of which the kth has weight 1/k^1.5, and skewed has one
+/// pattern nine times in ten.
+enum class presence { random, zipf, skewed, steady };
 
-inline const char* suffix_of(presence kind) { return kind == presence::random ? ", random" : ", steady"; }
+inline const char* suffix_of(presence kind) {
+  return std::array{", random", ", zipf", ", skewed", ", steady"}.at(static_cast<std::size_t>(kind));
+}
 
-/// Too many messages for a branch predictor to learn. With steady presence, a batch repeats one message.
+inline std::size_t zipf_rank(dice& roll) {
+  std::size_t rank = 0;
+  for (double left = roll.between(0, 1.9266) - 1; rank < 7 && left > 0; left -= std::pow(rank + 1, -1.5)) ++rank;
+  return rank;
+}
+
+/// Too many messages for a branch predictor to learn. Each batch has other patterns.
 template <class Make>
-auto traffic(presence kind, Make make) {
+auto traffic(presence kind, Make make, std::size_t count = 65536, std::size_t batch = 512) {
   using message = std::invoke_result_t<Make, dice&>;
   return lazy_corpus<message>([=] {
-    constexpr std::size_t count = 65536;
-    corpus<message> made{.messages = {}, .batch = 512};
+    corpus<message> made{.messages = {}, .batch = batch};
     made.messages.reserve(count);
     dice roll;
-    for (std::size_t i = 0; i < count; ++i)
-      made.messages.push_back(kind == presence::steady && i % made.batch != 0 ? made.messages.back() : make(roll));
+    std::vector<message> patterns(kind == presence::random ? 0 : 8);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (i % batch == 0) std::ranges::generate(patterns, [&] { return make(roll); });
+      const bool is_rare = kind == presence::random || (kind == presence::skewed && roll.chance(0.1));
+      made.messages.push_back(is_rare ? make(roll) : patterns[kind == presence::zipf ? zipf_rank(roll) : 0]);
+    }
     return made;
   });
 }

@@ -4,6 +4,8 @@
 
 #include "../../docs/examples/unreal_stand_in.hpp"
 
+using namespace bitflect::option;
+
 struct Subject {
   stand_in::FGameplayTag tag;  // It has a NetSerialize, but no << and no ==.
   int number = 0;

@@ -36,6 +36,7 @@ struct call_settings {
   const void* context;
   bitflect::limits limits;
   std::size_t* shared_bytes = nullptr;  ///< What is left of `max_decoded_bytes`, where several messages share it.
+  bool trusts_baseline = false;
 };
 
 template <class Context>

@@ -1,11 +1,25 @@
 // encode_delta, decode_delta and measure_delta.
 #pragma once
 
+#include <memory>
+
 #include <bitflect/call/decode.hpp>
 #include <bitflect/call/encode.hpp>
 #include <bitflect/delta/message.hpp>
 
 namespace bitflect {
+
+template <class T>
+struct trusted_baseline {
+  const T* value;
+};
+
+/// For `decode_delta`: the baseline is a decoded value that nothing has changed since. What has not changed is then
+/// copied from it, and not checked and rounded again.
+template <class T>
+[[nodiscard]] trusted_baseline<T> trusted(const T& baseline) noexcept {
+  return {std::addressof(baseline)};
+}
 
 /// As `encode`, but writes only how `value` differs from `baseline`.
 template <class T, class Buffer, detail::call_argument Options = detail::default_limits>
@@ -31,6 +45,13 @@ result decode_delta(const Input& input, const T& baseline, T& value, const Optio
   } else {
     return result(0);
   }
+}
+
+template <class Input, class T, detail::call_argument Options = detail::default_limits>
+result decode_delta(const Input& input, trusted_baseline<T> baseline, T& value, const Options& options = {}) {
+  auto settings = detail::options_from(options);
+  settings.trusts_baseline = true;
+  return bitflect::decode_delta(input, *baseline.value, value, settings);
 }
 
 }  // namespace bitflect

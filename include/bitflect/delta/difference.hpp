@@ -29,13 +29,15 @@ class difference_code {
     const std::uint64_t distance = zigzag(sign_extend(to - from, Bits)) - skip;
     if (distance >= std::uint64_t{7} << k_) [[unlikely]] {
       widths_ += k_ + 4;
+      if constexpr (Bits <= 50) return out.template put<3 + Bits>(to << 3U);
       return out.template put<3>(0) && out.template put<Bits>(to);
     }
     const std::uint64_t raised = distance + (std::uint64_t{1} << k_);
     const unsigned width = top_bit(raised);
-    assume(width <= largest_order + 2 && k_ <= width);
+    const unsigned size = 2 * width - k_ + 1;
+    assume(size <= largest_order + 5);
     widths_ += top_bit(2 * distance + 1);
-    return out.append((2 * (raised ^ std::uint64_t{1} << width) + 1) << (width - k_), 2 * width - k_ + 1);
+    return out.append((2 * (raised ^ std::uint64_t{1} << width) + 1) << (width - k_), size);
   }
 
   BITFLECT_DETAIL_INLINE bool decode(auto& in, std::uint64_t from, std::uint64_t& to, unsigned skip) {
@@ -139,6 +141,7 @@ struct delta<Codec> : whole_delta<Codec> {
   template <class T>
   BITFLECT_DETAIL_INLINE static bool encode_codes(auto& out, const code_pair& codes, const T& value, hint* hints) {
     if (!codes.is_valid) [[unlikely]] {
+      if constexpr (!std::remove_reference_t<decltype(out)>::reports) return false;
       auto copy = out;  // Only the copy has its address taken, so `out` can stay in registers.
       return report(copy, value);
     }
@@ -183,7 +186,8 @@ struct delta<Codec> : whole_delta<Codec> {
   template <class T>
   BITFLECT_DETAIL_INLINE static bool keep(auto& in, const T& base, T& to) {
     if constexpr (requires { Codec::is_decoded(base); }) {
-      if (Codec::is_decoded(base)) return assign_value<Codec>(in, to, base);
+      if (Codec::is_decoded(base)) [[likely]]
+        return assign_value<Codec>(in, to, base);
     }
     return whole_delta<Codec>::keep(in, base, to);
   }

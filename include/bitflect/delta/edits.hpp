@@ -33,6 +33,13 @@ class edit_list {
     ++kept_;
   }
 
+  /// The same for up to `block_room()` elements, with a bit for each.
+  BITFLECT_DETAIL_INLINE void keep_block(std::size_t count, std::uint64_t changed) noexcept {
+    changed_.add_all(kept_, changed);
+    kept_ += count;
+  }
+  [[nodiscard]] std::size_t block_room() const noexcept { return 64 - kept_ % 64; }
+
   [[nodiscard]] std::size_t old_left() const noexcept { return old_size_ - removed_.count() - kept_; }
   [[nodiscard]] std::size_t new_left() const noexcept { return new_size_ - added_.count() - kept_; }
 
@@ -44,6 +51,12 @@ class edit_list {
 
   /// Calls `change(old, next, index)` or `add(next, index)` with iterators, for each element that travels.
   BITFLECT_DETAIL_INLINE bool encode_elements(auto old, auto next, auto change, auto add) const {
+    if constexpr (requires { old + std::ptrdiff_t{}; }) {
+      if (!is_resized())
+        return changed_.for_each([&](std::size_t index) BITFLECT_DETAIL_INLINE_LAMBDA {
+          return change(old + narrow<std::ptrdiff_t>(index), next + narrow<std::ptrdiff_t>(index), index);
+        });
+    }
     std::size_t old_index = 0;
     std::size_t kept = 0;
     std::size_t next_removed = removed_.next(0);
@@ -140,6 +153,14 @@ class edit_reader {
     if (kept_++ != next_changed_) return edit::kept;
     next_changed_ = changed_.next();
     return edit::changed;
+  }
+
+  /// In place of `next`, for a container that is not resized: calls `take(index)` for each element that has changed.
+  BITFLECT_DETAIL_INLINE bool for_each_changed(auto take) const {
+    index_reader<In> rest = changed_;  // It stays in registers.
+    for (std::size_t index = next_changed_; index != none; index = rest.next())
+      if (!take(index)) return false;
+    return true;
   }
 
  private:

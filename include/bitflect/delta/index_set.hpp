@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include <bitflect/core/bits.hpp>
 #include <bitflect/core/error.hpp>
@@ -65,6 +66,21 @@ class index_set {
     ++count_;
   }
 
+  /// Adds `first + i` for each bit `i` that is set. They must all be in one word of the set.
+  BITFLECT_DETAIL_INLINE void add_all(std::size_t first, std::uint64_t bits) noexcept {
+    words_.items()[first / 64] |= bits << first % 64;
+    end_ = bits != 0 ? first + bits_for(bits) : end_;
+    count_ += static_cast<std::size_t>(std::popcount(bits));
+  }
+
+  /// Calls `take(index)` for each, until it returns false.
+  BITFLECT_DETAIL_INLINE bool for_each(auto take) const {
+    for (std::size_t first = 0; first < end_; first += 64)
+      for (std::uint64_t rest = words_.items()[first / 64]; rest != 0; rest &= rest - 1)
+        if (!take(first + static_cast<std::size_t>(std::countr_zero(rest)))) return false;
+    return true;
+  }
+
   [[nodiscard]] std::size_t count() const noexcept { return count_; }
   /// The first from `index` on, or `none`.
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::size_t next(std::size_t index) const noexcept {
@@ -83,15 +99,24 @@ class index_set {
     const std::uint64_t as_run = end_ - first == count_ ? 2 + bits_for(total - count_) : unbounded;
     const std::uint64_t as_mask = 2 + std::uint64_t{end_};
     std::uint64_t as_gaps = 1;
-    for (std::size_t from = 0, at = first; at != none; from = at + 1, at = next(from))
-      as_gaps += ((at - from) >> low) + 1 + low;
+    std::size_t from = 0;
+    for_each([&](std::size_t at) {
+      as_gaps += ((at - std::exchange(from, at + 1)) >> low) + 1 + low;
+      return true;
+    });
 
     if (as_run <= lesser(as_mask, as_gaps)) return out.append(3, 2) && out.append(first, bits_for(total - count_));
     if (as_mask <= as_gaps) return out.append(1, 2) && encode_mask(out, end_);
-    if (!out.append(0, 1)) return false;
-    for (std::size_t from = 0, at = first; at != none; from = at + 1, at = next(from))
-      if (!encode_unary(out, (at - from) >> low) || !out.append((at - from) & low_bits(low), low)) return false;
-    return true;
+    auto local = out;  // It stays in registers.
+    from = 0;
+    const bool ok = local.append(0, 1) && for_each([&](std::size_t at) {
+                      const std::size_t gap = at - std::exchange(from, at + 1);
+                      const std::size_t high = gap >> low;
+                      if (high + low >= 32) return encode_unary(local, high) && local.append(gap & low_bits(low), low);
+                      return local.append((2 * (gap & low_bits(low)) + 1) << high, narrow<unsigned>(high) + 1 + low);
+                    });
+    out = local;
+    return ok;
   }
 
   /// A bit for each of the first `size` positions.
@@ -156,7 +181,14 @@ class index_reader {
     if (is_run_) return from_++;
     std::uint64_t high = 0;
     std::uint64_t gap = 0;
-    if (!decode_unary(in_, high) || !in_.read(gap, low_)) return none;
+    if (const std::uint64_t ahead = in_.peek(); (ahead & low_bits(24)) != 0 && low_ <= 32) [[likely]] {
+      const auto run = static_cast<unsigned>(std::countr_zero(ahead));
+      high = run;
+      gap = ahead >> (run + 1) & low_bits(low_);
+      if (!in_.skip_bits(run + 1) || !in_.skip_bits(low_)) return none;
+    } else if (!decode_unary(in_, high) || !in_.read(gap, low_)) {
+      return none;
+    }
     gap += lesser<std::uint64_t>(high, (total_ >> low_) + 1) << low_;
     if (!in_.expect(gap < total_ - from_, errc::out_of_range, "the delta names an element after the last")) return none;
     from_ += narrow<std::size_t>(gap) + 1;

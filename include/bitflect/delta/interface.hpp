@@ -13,6 +13,7 @@
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/value/number.hpp>
 #include <bitflect/core/reader.hpp>
+#include <bitflect/delta/bulk.hpp>
 #include <bitflect/delta/kept_memory.hpp>
 
 namespace bitflect::detail {
@@ -41,9 +42,15 @@ struct hints_for {
 
 template <class Codec, class In, class T>
 BITFLECT_DETAIL_INLINE bool copy_from_baseline(In& in, const T& base, T& to) {
-  if constexpr (traits_of<Codec>.exact && traits_of<Codec>.is_simple() && !requires { Codec::checks_type; })
+  const auto copy = [&]() BITFLECT_DETAIL_INLINE_LAMBDA {
     return std::addressof(to) == std::addressof(base) ? charge_kept<Codec>(in, base, true)
                                                       : assign_value<Codec>(in, to, base);
+  };
+  if constexpr (traits_of<Codec>.exact && traits_of<Codec>.is_simple() && !requires { Codec::checks_type; })
+    return copy();
+  else if constexpr (may_be_trusted<Codec> && has_members<Codec> && traits_of<Codec>.memory == 0 &&
+                     traits_of<Codec>.hints.leaves > 4)
+    return in.state().options.trusts_baseline ? copy() : delta<Codec>::keep(in, base, to);
   else
     return delta<Codec>::keep(in, base, to);
 }

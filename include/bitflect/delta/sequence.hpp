@@ -12,6 +12,7 @@
 #include <bitflect/codec/container/view.hpp>
 #include <bitflect/delta/edits.hpp>
 #include <bitflect/delta/match.hpp>
+#include <bitflect/dialect/native.hpp>
 
 namespace bitflect::detail {
 
@@ -58,7 +59,16 @@ struct elements_delta {
     const bool ok = edits.encode_elements(
         std::begin(base), std::begin(value),
         [&](const auto& old, const auto& next, std::size_t index) BITFLECT_DETAIL_INLINE_LAMBDA {
-          return delta<Element>::encode(local, *old, *next, hints.items.data()) || local.blame_element(index);
+          if constexpr (has_bounded_change && requires { local.head(); }) {
+            if (encode_unchecked(local, *old, *next, hints.items.data())) [[likely]]
+              return true;
+            out = local;
+            const bool is_written = encode_checked(out, *old, *next, hints.items.data());
+            local = out;
+            return is_written || out.blame_element(index);
+          } else {
+            return delta<Element>::encode(local, *old, *next, hints.items.data()) || local.blame_element(index);
+          }
         },
         [&](const auto& next, std::size_t index) BITFLECT_DETAIL_INLINE_LAMBDA {
           out = local;
@@ -71,11 +81,69 @@ struct elements_delta {
   }
 
  protected:
+  using item = std::remove_cvref_t<decltype(*std::begin(std::declval<const T&>()))>;
+  static constexpr bool may_copy_in_bulk = contiguous<T> && is_plain_data<Element, item> &&
+                                           traits_of<Element>.memory == 0 && std::is_copy_assignable_v<item> &&
+                                           (is_kept_as_it_is<Element, item>() || may_be_trusted<Element>);
+
   static std::size_t length_of([[maybe_unused]] const T& list) {
     if constexpr (is_resizable)
       return size_of(list);
     else
       return array_traits<T>::size;
+  }
+
+  static constexpr bool has_bounded_change =
+      dense_bytes<Element, item>() != 0 && traits_of<Element>.no_user_code && BITFLECT_INLINE_PATH;
+
+  /// Checks the room once. It fails, with the cursor where it was, near the end of the buffer and for a bad value.
+  template <class Out>
+  BITFLECT_DETAIL_INLINE static bool encode_unchecked(Out& out, const item& base, const item& value, hint* hints) {
+    // No number's change is 16 bits longer than the number, and each struct around it adds at most 2 bits.
+    constexpr std::uint64_t most_bits =
+        shape_of<Element, true>.max_bits + sizeof(item) * (16 + 2 * traits_of<Element>.depth);
+    if (!out.has_room(most_bits + 128) || !out.has_depth(traits_of<Element>.depth)) return false;
+    bit_writer<mode<native, true, typename Out::context_type, path::inlined, tracking::nothing>> run(out.state(), {},
+                                                                                                     0);
+    run.head() = out.head();
+    if (!delta<Element>::encode(run, base, value, hints)) return false;
+    out.head() = run.head();
+    return true;
+  }
+
+  BITFLECT_DETAIL_NOINLINE static bool encode_checked(auto& out, const item& base, const item& value, hint* hints) {
+    return delta<Element>::encode(out, base, value, hints);
+  }
+
+  /// Whether `copy_and_change` applies.
+  static bool copies_in_bulk(const auto& in, const auto& edits) {
+    return !edits.is_resized() && in.has_depth(traits_of<Element>.depth);
+  }
+
+  /// Copies the whole baseline to `to`, which has its size, and then visits only the elements that have changed.
+  template <class In>
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool copy_and_change(In& in, const edit_reader<In>& edits,
+                                                                               const item* base, item* to) {
+    if (to != base && edits.size() != 0) std::memcpy(static_cast<void*>(to), base, edits.size() * sizeof(item));
+    hints_for<Element> hints;
+    In local = in;  // It stays in registers.
+    const bool rounds = !is_kept_as_it_is<Element, item>() && !in.state().options.trusts_baseline;
+    std::size_t done = 0;
+    const bool ok = edits.for_each_changed([&](std::size_t index) BITFLECT_DETAIL_INLINE_LAMBDA {
+      if (rounds && index != done && !round_again(in, to, done, index)) return false;
+      done = index + 1;
+      item& element = to[index];
+      return delta<Element>::decode(local, element, element, hints.items.data()) || local.blame_element(index);
+    }) && (!rounds || round_again(in, to, done, edits.size()));
+    in = local;
+    return ok;
+  }
+
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool round_again(auto& in, item* items, std::size_t first,
+                                                                           std::size_t end) {
+    for (item* at = items + first; at != items + end; ++at)
+      if (!delta<Element>::keep(in, *at, *at)) return in.blame_element(narrow<std::size_t>(at - items));
+    return true;
   }
 
   /// Gives `element`, the one at `index`, its value. A std::vector<bool> hands out no references.
@@ -116,6 +184,9 @@ struct delta<array_codec<T, Element>> : elements_delta<T, Element, void> {
  private:
   template <class In>
   BITFLECT_DETAIL_NOINLINE static bool rebuild(In& in, edit_reader<In>& edits, const T& base, T& to) {
+    if constexpr (delta::may_copy_in_bulk) {
+      if (delta::copies_in_bulk(in, edits)) return delta::copy_and_change(in, edits, std::data(base), std::data(to));
+    }
     hints_for<Element> hints;
     auto old = std::begin(base);
     for (std::size_t index = 0; index < edits.size(); ++index)
@@ -159,6 +230,9 @@ struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Cou
     if (!charge_elements(in, size, codec::element_cost(in))) return false;
     const bool shrinks_after = std::addressof(to) == std::addressof(base) && size < size_of(to);
     if (!shrinks_after && !codec::make_room(in, to, size)) return false;
+    if constexpr (delta::may_copy_in_bulk) {
+      if (delta::copies_in_bulk(in, edits)) return delta::copy_and_change(in, edits, std::data(base), std::data(to));
+    }
     const std::size_t ready = lesser(size, size_of(to));
     hints_for<Element> hints;
     auto old = base.begin();

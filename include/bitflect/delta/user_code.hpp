@@ -2,6 +2,9 @@
 // another value than the baseline has, they travel in every delta.
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -26,12 +29,43 @@ struct user_code_delta : whole_delta<Codec> {
   }
 };
 
-/// Nothing shows whether a codec asks for the context, unless it says so.
+template <class Codec>
+concept declares_no_context = requires { requires !Codec::uses_context; };
+
 template <class T, class Codec>
-    struct delta<custom_codec<T, Codec>> : user_code_delta < custom_codec<T, Codec>,
-    !requires {
-  requires !Codec::uses_context;
-}>{};
+struct delta<custom_codec<T, Codec>> : user_code_delta<custom_codec<T, Codec>, !declares_no_context<Codec>> {
+  BITFLECT_DETAIL_INLINE static bool unchanged(auto& cursor, const T& base, const T& value) {
+    // Any other value may refer to an object, which the codec may look up without a context.
+    if constexpr (is_only_numbers<T>() && (declares_no_context<Codec> || !requires { Codec::uses_context; })) {
+      if ((declares_no_context<Codec> || context_use<T, Codec>::is_ruled_out) && cursor.state().open_hooks == 0)
+        return same_bytes<sizeof(T)>(address_of(base), address_of(value)) ? is_accepted(cursor, value)
+                                                                          : same_code(cursor, base, value);
+    }
+    return user_code_delta<custom_codec<T, Codec>, !declares_no_context<Codec>>::unchanged(cursor, base, value);
+  }
+
+ private:
+  /// The codec is inlined here, so only its checks are left.
+  template <class Cursor>
+  BITFLECT_DETAIL_INLINE static bool is_accepted(Cursor& cursor, const T& value) {
+    call trial = cursor.state().fork();
+    counter<packed_mode_of<Cursor>> size(trial);
+    return is_success(Codec::encode(size, value)) && !trial.failure.failed();
+  }
+
+  template <class Cursor>
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool same_code(Cursor& cursor, const T& base,
+                                                                         const T& value) {
+    call trial = cursor.state().fork();
+    std::array<std::array<std::byte, 2 * sizeof(T) + 24>, 2> bytes;
+    bit_writer<packed_mode_of<Cursor>> first(trial, bytes[0], 0);
+    bit_writer<packed_mode_of<Cursor>> second(trial, bytes[1], 0);
+    if (!is_success(Codec::encode(first, base)) || !is_success(Codec::encode(second, value)) || trial.failure.failed())
+      return custom_codec<T, Codec>::same(cursor, base, value);
+    return first.position() == second.position() && first.head().pending == second.head().pending &&
+           std::memcmp(bytes[0].data(), bytes[1].data(), narrow<std::size_t>(first.position() / 8)) == 0;
+  }
+};
 
 /// A value of this type refers to an object that is kept elsewhere, so its conversion must look that up.
 template <class T>

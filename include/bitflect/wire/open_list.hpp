@@ -20,11 +20,11 @@ struct no_count {
   }
 
   static constexpr void describe(auto& sink) {
-    sink.facts("kind", "ending", "at", list_end_names[static_cast<std::size_t>(End.how)]);
-    if constexpr (End.how == list_end::terminator && End.terminator.negative)
-      sink.facts("terminator", static_cast<std::int64_t>(End.terminator.bits));
-    else if constexpr (End.how == list_end::terminator)
-      sink.facts("terminator", End.terminator.bits);
+    constexpr const char* end = list_end_names[static_cast<std::size_t>(End.how)];
+    using number = std::conditional_t<End.terminator.negative, std::int64_t, std::uint64_t>;
+    constexpr auto terminator = static_cast<number>(End.terminator.bits);
+    sink.facts("kind", "ending", "at", end);
+    if constexpr (End.how == list_end::terminator) sink.facts("terminator", terminator);
   }
 
   static constexpr bool encode(auto& /*out*/, std::uint64_t /*count*/) { return true; }

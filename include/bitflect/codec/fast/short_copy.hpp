@@ -10,21 +10,35 @@
 
 namespace bitflect::detail {
 
+inline constexpr std::size_t few_elements = 4;
+
+/// Copies the elements up to index `last`, which is below `few_elements`. These four places are all of them, so nothing
+/// branches on their number.
+template <std::size_t Size>
+BITFLECT_DETAIL_INLINE void copy_few(std::byte* to, const std::byte* from, std::size_t last) noexcept {
+  const auto copy = [&](std::size_t index)
+                        BITFLECT_DETAIL_INLINE_LAMBDA { std::memcpy(to + index * Size, from + index * Size, Size); };
+  copy(0);
+  copy(last / 2);
+  copy((last + 1) / 2);
+  copy(last);
+}
+
+/// Copies at least `Piece` bytes. The last piece may overlap the one before.
+template <std::size_t Piece>
+BITFLECT_DETAIL_INLINE void copy_in_pieces(std::byte* to, const std::byte* from, std::size_t size) noexcept {
+  for (std::size_t at = 0; at < size - Piece; at = opaque(at + Piece)) std::memcpy(to + at, from + at, Piece);
+  std::memcpy(to + size - Piece, from + size - Piece, Piece);
+}
+
 /// Copies `count` elements of `Size` bytes, and touches no byte beyond them. `count` is not 0.
 template <std::size_t Size>
-BITFLECT_DETAIL_INLINE void copy_elements(void* target, const std::byte* from, std::size_t count) noexcept {
-  auto* const to = static_cast<std::byte*>(target);
-  if (Size < 4 || Size > 16 || count > 4) {
-    std::memcpy(to, from, count * Size);
-  } else {
-    // These four places are all the elements of a list of one to four, so nothing branches on its size.
-    const auto copy = [&](std::size_t index)
-                          BITFLECT_DETAIL_INLINE_LAMBDA { std::memcpy(to + index * Size, from + index * Size, Size); };
-    copy(0);
-    copy((count - 1) / 2);
-    copy(count / 2);
-    copy(count - 1);
-  }
+BITFLECT_DETAIL_INLINE void copy_elements(void* to, const std::byte* from, std::size_t count) noexcept {
+  if (Size < 4 || Size > 16 || count > few_elements)
+    std::memcpy(to, from,
+                opaque(count * Size));  // g++ would use a slow string instruction for a size that it can bound.
+  else
+    copy_few<Size>(static_cast<std::byte*>(to), from, count - 1);
 }
 
 }  // namespace bitflect::detail

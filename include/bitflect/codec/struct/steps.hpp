@@ -4,7 +4,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
+#include <bitflect/codec/fast/short_list.hpp>
 #include <bitflect/codec/struct/presence_codec.hpp>
 #include <bitflect/core/flag_array.hpp>
 #include <bitflect/plan/step_list.hpp>
@@ -106,7 +108,10 @@ struct plain_step {
 
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, const type& value, const auto& /*set*/, std::size_t /*flag*/,
                                             const char* name) {
-    return !is_present(out, value) || payload::encode(out, value) || out.blame_member(name);
+    if constexpr (Presence::presence == rule::non_empty && is_short_list<payload, std::remove_cvref_t<decltype(out)>>)
+      return encode_short_list<payload>(out, value);
+    else
+      return !is_present(out, value) || payload::encode(out, value) || out.blame_member(name);
   }
 
   BITFLECT_DETAIL_INLINE static bool decode(auto& in, type& value, const auto& set, std::size_t flag,

@@ -40,6 +40,14 @@ struct declared_shape {
   }();
 };
 
+/// A codec that asks for the context does not compile without one. So if the program has code that decodes with it
+/// and has no context, the codec does not ask. That is noted once, before `main`, for the sake of deltas.
+template <class T, class Codec>
+struct context_use {
+  static inline bool is_ruled_out = false;
+  static inline const bool note = (is_ruled_out = true);
+};
+
 /// Holds a user's codec to what it declares, and gives it the operations that it need not write.
 template <class T, class Codec>
 struct custom_codec : by_encoding<custom_codec<T, Codec>> {
@@ -73,6 +81,7 @@ struct custom_codec : by_encoding<custom_codec<T, Codec>> {
 
   template <class In>
   BITFLECT_DETAIL_NOINLINE static bool decode(In& in, T& value) {
+    if constexpr (std::is_same_v<typename In::context_type, no_context>) static_cast<void>(context_use<T, Codec>::note);
     in.point_at(in.position());
     return in.enter() && settle(in, is_success(Codec::decode(in, value)));
   }

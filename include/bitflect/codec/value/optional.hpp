@@ -71,8 +71,14 @@ struct engaged_codec {
       if (traits::has_value(optional) && !is_exactly<value_type>(traits::value(optional), false))
         traits::reset(optional);
     }
+    if constexpr (!pointer_like<T> && !std::is_trivially_copyable_v<value_type>) {
+      if (!traits::has_value(optional)) return construct(optional);
+    }
     return traits::emplace(optional);
   }
+
+  /// Deep inside a message's code, g++ would take it for rare and clear the value with a slow string instruction.
+  BITFLECT_DETAIL_NOINLINE static value_type& construct(T& optional) { return traits::emplace(optional); }
 };
 
 template <class T, class Engaged>

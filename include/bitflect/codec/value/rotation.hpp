@@ -119,7 +119,17 @@ struct direction_codec : whole_vector<T> {
     return same_bits(a, b, std::make_index_sequence<parts::size>{});
   }
 
-  BITFLECT_DETAIL_INLINE static bool has_code(const T& value) { return is_near_one(squared_length(load(value))); }
+  BITFLECT_DETAIL_INLINE static bool has_code(const T& value) {
+    if constexpr (sizeof(scalar) == 4) {
+      // Most are so near to 1 that floats can tell.
+      const float length = [&]<std::size_t... I>(std::index_sequence<I...>) BITFLECT_DETAIL_INLINE_LAMBDA {
+        return ((parts::template at<I>(value) * parts::template at<I>(value)) + ...);
+      }(std::make_index_sequence<parts::size>{});
+      if (opaque(bits_of(length)) - (bits_of(1.0F) - 256) < 512) [[likely]]
+        return true;
+    }
+    return is_near_one(squared_length(load(value)));
+  }
 
   /// Whether encoding and decoding would change nothing. It is cheaper than doing so, and may say no in doubt.
   BITFLECT_DETAIL_INLINE static bool is_decoded(const T& value)

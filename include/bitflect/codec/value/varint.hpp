@@ -46,7 +46,7 @@ struct varint_codec : bitwise {
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     if (!holdable<T>::expect(out, widen(value))) return false;
     std::uint64_t rest = folded(value);
-    for (; rest > 0x7f; rest >>= 7U)
+    for (; rest > 0x7f; rest >>= 7U) [[unlikely]]
       if (!out.template put<8>((rest & 0x7fU) << group_shift | marker)) return false;
     return out.template put<8>(rest << group_shift);
   }
@@ -54,9 +54,12 @@ struct varint_codec : bitwise {
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
     const std::uint64_t start = in.position();
-    std::uint64_t code = 0;
-    for (unsigned shift = 0;; shift += 7) {
-      std::uint64_t byte = 0;
+    std::uint64_t byte = 0;
+    if (!in.template take<8>(byte)) return false;
+    std::uint64_t code = byte >> group_shift & 0x7fU;
+    if ((byte & marker) == 0) [[likely]]
+      return store_folded(in, value, code);
+    for (unsigned shift = 7;; shift += 7) {
       if (!in.template take<8>(byte)) return false;
       in.point_at(start);
       const std::uint64_t group = byte >> group_shift & 0x7fU;
@@ -65,7 +68,7 @@ struct varint_codec : bitwise {
         return in.fail(errc::out_of_range, "the varint does not fit in {} bits", value_bits);
       code |= group << shift;
       if (more) continue;
-      return in.expect(group != 0 || shift == 0, errc::not_canonical, "the varint is longer than it needs to be") &&
+      return in.expect(group != 0, errc::not_canonical, "the varint is longer than it needs to be") &&
              store_folded(in, value, code);
     }
   }
