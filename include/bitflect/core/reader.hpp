@@ -69,7 +69,7 @@ class byte_reader : public input_cursor<byte_reader<Mode>, Mode> {
 
   BITFLECT_DETAIL_INLINE bool read_bytes(void* data, std::size_t size) {
     if (!need_bytes(size)) return false;
-    if (size != 0) std::memcpy(data, window_.at, size);
+    if (size != 0) std::memcpy(data, window_.at, size_for_memcpy(size));
     window_.at += size;
     return true;
   }

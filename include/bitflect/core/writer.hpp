@@ -92,7 +92,7 @@ class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
   BITFLECT_DETAIL_INLINE bool write_bytes(const void* data, std::size_t size) {
     if (!has_room(std::uint64_t{8} * size)) [[unlikely]]
       return this->overflow(buffer().size());
-    if (size != 0) std::memcpy(window_.at, data, size);
+    if (size != 0) std::memcpy(window_.at, data, size_for_memcpy(size));
     window_.at += size;
     return true;
   }
