@@ -23,7 +23,7 @@ if(bitflect_boost_error)
   message(FATAL_ERROR "${bitflect_boost_error}")
 endif()
 
-file(GLOB bitflect_sources CONFIGURE_DEPENDS src/*.cpp src/schema/*.cpp src/inspect/*.cpp)
+file(GLOB bitflect_sources CONFIGURE_DEPENDS src/*.cpp src/schema/*.cpp src/inspect/*.cpp src/model/*.cpp src/snapshot/*.cpp)
 add_library(bitflect STATIC ${bitflect_sources})
 add_library(bitflect::bitflect ALIAS bitflect)
 target_compile_features(bitflect PUBLIC cxx_std_20)

@@ -177,6 +177,7 @@ class loader {
     to.name = from.text("name");
     to.presence = load_presence(from);
     to.echo = from.flag("echo");
+    to.is_time = from.flag("snapshot_time");
     to.refuses_default = from.flag("refuses_default");
     if (from.find("same_as") != nullptr && from.require(index != 0, "same_as", "there is no earlier member"))
       to.same_as = from.number("same_as", 0, index - 1);

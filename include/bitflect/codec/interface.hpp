@@ -4,6 +4,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include <bitflect/codec/user_code.hpp>
 #include <bitflect/core/bits.hpp>
 #include <bitflect/core/word_cursor.hpp>
 #include <bitflect/plan/description.hpp>

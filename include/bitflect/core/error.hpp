@@ -27,6 +27,8 @@ enum class errc : std::uint8_t {
   too_large,         ///< The decoded data is larger than `limits::max_decoded_bytes`.
   rejected,          ///< An `after_decode` hook returned false.
   unknown_type,      ///< A type, or a type's id, that is not in the declared list.
+  other_schema,      ///< A snapshot or a model file was made for another schema, or with another model.
+  out_of_date,       ///< A snapshot is no newer than the last one, or its baseline is no longer held.
 };
 
 namespace detail {

@@ -32,11 +32,17 @@ constexpr std::size_t memory_limit(const limits& given, std::size_t input_bytes,
 
 struct no_context {};
 
+/// Is told how many bits each outermost codec of the user's writes.
+struct codec_log {
+  void (*add)(codec_log& self, std::uint64_t bits);
+};
+
 struct call_settings {
   const void* context;
   bitflect::limits limits;
   std::size_t* shared_bytes = nullptr;  ///< What is left of `max_decoded_bytes`, where several messages share it.
   bool trusts_baseline = false;
+  codec_log* codec_bits = nullptr;
 };
 
 template <class Context>

@@ -35,6 +35,7 @@ struct member_rules : placement_options {
   bool present_if = false;
   bool skip = false;
   bool echo = false;
+  bool is_time = false;
   bool has_width = false;
   bool has_misplaced = false;
   bool needs_rows = false;  ///< It has an option of <bitflect/wire.hpp> that the step list cannot express.
@@ -195,6 +196,9 @@ inline constexpr detail::member_switch<&detail::member_rules::inline_flag> inlin
 inline constexpr detail::member_switch<&detail::member_rules::before_flags> before_flags;
 /// A true bool is sent again as payload.
 inline constexpr detail::member_switch<&detail::member_rules::echo> echo;
+
+/// The member is the snapshot's time, from which a trained model predicts how far things have moved.
+inline constexpr detail::member_switch<&detail::member_rules::is_time> snapshot_time;
 
 /// The flag is set when the member is left out, and clear when it travels.
 inline constexpr detail::member_switch<&detail::member_rules::inverted> inverted_flag;

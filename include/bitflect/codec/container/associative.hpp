@@ -56,6 +56,10 @@ struct associative_codec {
 
   template <class Out>
   BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& container) {
+    if constexpr (blanks_user_code<Out> && traits_of<Key>.writer_decides) {
+      if (container.size() > 1)
+        return out.fail(errc::invalid_value, "the order of the entries depends on what is blank");
+    }
     if (!Count::encode(out, container.size()) || !expect_readable_table(out, container)) return false;
     const bool needs_order = !out.state().only_sizes;
     const ordered items(out, container, needs_order);
@@ -63,7 +67,7 @@ struct associative_codec {
     for (auto at = items.begin(), previous = at; at != items.end(); previous = at, ++at, ++index) {
       if ((index != 0 && needs_order && !expect_distinct(out, previous, at)) || !ordered::encode_key(out, at))
         return blame_position(out, index);
-      if (!ordered::encode_value(out, at)) return blame_entry(out, kind::key_of(*at), index);
+      if (!encode_mapped(out, at)) return blame_entry(out, kind::key_of(*at), index);
     }
     return true;
   }
@@ -151,6 +155,15 @@ struct associative_codec {
   }
 
  private:
+  // Only the values are flattened, and not the container's own code.
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool encode_mapped(auto& out, const auto& at) {
+    return ordered::encode_value(out, at);
+  }
+
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool decode_mapped(auto& in, auto& value) {
+    return Mapped::decode(in, value);
+  }
+
   /// Whether the reader holds the values of one key to their order.
   static constexpr bool checks_values() {
     if constexpr (kind::sorts_values)
@@ -170,7 +183,7 @@ struct associative_codec {
     [[maybe_unused]] const bool repeats_key =
         checks_values() && previous != nullptr && !key_precedes<T, Key>(in, container, kind::key_of(*previous), next);
     if (!target.place(in, next, placed)) return blame_position(in, index);
-    if (!Mapped::decode(in, value_at(placed))) return blame_entry(in, kind::key_of(*placed), index);
+    if (!decode_mapped(in, value_at(placed))) return blame_entry(in, kind::key_of(*placed), index);
     if constexpr (checks_values()) {
       in.point_at(start);
       if (repeats_key && memo_for<Mapped>{}.compare(in, placed->second, {}, previous->second) < 0)

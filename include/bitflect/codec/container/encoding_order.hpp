@@ -43,7 +43,7 @@ class encoding_memo {
   bool encode(Out& out, const auto& value) const {
     if constexpr (keeps_bytes && Out::packed && Out::has_usual_order && !traits_of<Codec>.has_rows &&
                   !requires { out.archive(); }) {
-      if (!bytes_.empty())
+      if (!bytes_.empty() && out.state().options.codec_bits == nullptr)
         return out.write_bytes(bytes_.data(), narrow<std::size_t>(bits_ / 8)) &&
                out.append(bits_ % 8 != 0 ? load<1>(&bytes_.back()) : 0, bits_ % 8);
     }

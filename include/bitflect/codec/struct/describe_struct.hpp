@@ -71,6 +71,7 @@ constexpr void describe_member([[maybe_unused]] auto& sink) {
     sink.begin("members");
     describe_name<typename Member::field>(sink);
     describe_presence(sink, info);
+    sink.notes("snapshot_time", info.rules.is_time);
     describe_payload<Member, info.has_conditions()>(sink);
     sink.end();
   }

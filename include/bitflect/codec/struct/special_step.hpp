@@ -50,6 +50,8 @@ struct special_step {
     bool present = rule_holds(cursor, from);
     if constexpr (only_checks<Cursor>) {
       return present && !info.rules.omit_if && !info.rules.present_if;
+    } else if constexpr (blanks_user_code<Cursor>) {
+      return present && !info.has_predicate();
     } else if constexpr (info.has_predicate()) {
       using part = mp::mp_at_c<typename plan_type::parts, info.part>;
       present = both(present, predicates_hold(field::options, cursor, part::of(from), access{}(from)));

@@ -81,8 +81,10 @@ struct converted_codec {
   static bool assign(auto& /*in*/, T& to, const T& from) { return assign_opaque(to, from); }
 
   template <class Cursor>
-  BITFLECT_DETAIL_INLINE static wire_type to_wire([[maybe_unused]] Cursor& cursor, const T& value) {
-    if constexpr (requires { Conversion::to_wire(value); })
+  BITFLECT_DETAIL_INLINE static wire_type to_wire([[maybe_unused]] Cursor& cursor, [[maybe_unused]] const T& value) {
+    if constexpr (blanks_user_code<Cursor> && !is_built_in)
+      return wire_type{};
+    else if constexpr (requires { Conversion::to_wire(value); })
       return Conversion::to_wire(value);
     else if constexpr (has_context<Cursor>)
       return Conversion::to_wire(value, cursor.context());

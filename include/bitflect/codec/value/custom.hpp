@@ -70,13 +70,11 @@ struct custom_codec : by_encoding<custom_codec<T, Codec>> {
   }
 
   template <class Out>
-  BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& value) {
-    const std::uint64_t start = out.position();
-    if (!out.enter() || !settle(out, is_success(Codec::encode(out, value)))) return false;
-    constexpr shape bounds = shape_of<custom_codec, Out::packed>;
-    const std::uint64_t bits = out.position() - start;
-    return out.expect(bits >= bounds.min_bits && bits <= bounds.max_bits, errc::invalid_value,
-                      "the codec wrote {} bits, which is outside its min_bits and max_bits", bits);
+  BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, [[maybe_unused]] const T& value) {
+    if constexpr (blanks_user_code<Out>)
+      return write_logged(out, [] { return true; });
+    else
+      return write_logged(out, [&] { return write(out, value); });
   }
 
   template <class In>
@@ -89,6 +87,16 @@ struct custom_codec : by_encoding<custom_codec<T, Codec>> {
   static bool assign(auto& /*in*/, T& to, const T& from) { return assign_opaque(to, from); }
 
  private:
+  template <class Out>
+  static bool write(Out& out, const T& value) {
+    const std::uint64_t start = out.position();
+    if (!out.enter() || !settle(out, is_success(Codec::encode(out, value)))) return false;
+    constexpr shape bounds = shape_of<custom_codec, Out::packed>;
+    const std::uint64_t bits = out.position() - start;
+    return out.expect(bits >= bounds.min_bits && bits <= bounds.max_bits, errc::invalid_value,
+                      "the codec wrote {} bits, which is outside its min_bits and max_bits", bits);
+  }
+
   /// A codec may return false without a cause, or overlook a failure.
   static bool settle(auto& cursor, bool ok) {
     cursor.leave();

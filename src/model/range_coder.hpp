@@ -1,0 +1,170 @@
+// A range coder with 64 bits of state. Its streams have the highest bit first, and may start and end at any bit.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <bitflect/core/bits.hpp>
+
+namespace bitflect::detail {
+
+/// The frequencies of an alphabet add up to this power of two.
+inline constexpr unsigned frequency_bits = 15;
+inline constexpr std::uint32_t frequency_total = 1U << frequency_bits;
+
+/// The most plain bits that are coded in one step.
+inline constexpr unsigned raw_step_bits = 20;
+
+/// The 32 bits from `bit` on. Beyond the end there are zeros.
+inline std::uint32_t bits_at(std::span<const std::byte> bytes, std::uint64_t bit) noexcept {
+  const auto first = narrow<std::size_t>(lesser<std::uint64_t>(bit / 8, bytes.size()));
+  const std::uint64_t word =
+      bytes.size() - first >= 8 ? load<8>(bytes.data() + first) : load(bytes.data() + first, bytes.size() - first);
+  return narrow<std::uint32_t>(byte_swapped(word) << bit % 8 >> 32U);
+}
+
+/// Bits in words of 32.
+struct bit_string {
+  void clear() noexcept {
+    words.clear();
+    bits = 0;
+  }
+
+  /// `value` has no more than `count` bits, which are at most 32.
+  void put(std::uint32_t value, unsigned count) {
+    if (count == 0) return;
+    const auto used = narrow<unsigned>(bits % 32);
+    const std::uint64_t placed = std::uint64_t{value} << (64 - used - count);
+    if (used == 0) words.push_back(0);
+    words.back() |= narrow<std::uint32_t>(placed >> 32U);
+    if (used + count > 32) words.push_back(narrow<std::uint32_t>(placed));
+    bits += count;
+  }
+
+  void append(const std::uint32_t* from, std::uint64_t count) {
+    for (; count >= 32; count -= 32) put(*from++, 32);
+    if (count != 0) put(*from >> (32 - count), narrow<unsigned>(count));
+  }
+
+  /// `to` has room for all the bytes.
+  void copy_to(std::byte* to) const noexcept {
+    const auto size = narrow<std::size_t>(bytes_for(bits));
+    for (std::size_t i = 0; i < size / 4; ++i) store<4>(to + 4 * i, byte_swapped(words[i]));
+    if (size % 4 != 0) store(to + size / 4 * 4, byte_swapped(words[size / 4]), size % 4);
+  }
+
+  std::vector<std::uint32_t> words;
+  std::uint64_t bits = 0;
+};
+
+/// So many bits of its state end a stream: whatever follows them, it decodes alike.
+inline unsigned closing_bits(std::uint64_t range) noexcept {
+  return static_cast<unsigned>(std::countl_zero(range)) + 2;
+}
+
+class range_encoder {
+ public:
+  explicit range_encoder(bit_string& out) : out_(&out) { out.clear(); }
+
+  /// A symbol that has the frequencies from `start` up to `end`.
+  void put(std::uint32_t start, std::uint32_t end) {
+    const std::uint64_t unit = range_ >> frequency_bits;
+    narrow_to(unit * start, unit * (end - start));
+  }
+
+  /// Up to 32 bits that are all equally likely.
+  void put_raw(std::uint32_t value, unsigned bits) {
+    if (bits > raw_step_bits) {
+      narrow_to((range_ >> 16U) * (value & 0xffffU), range_ >> 16U);
+      value >>= 16U;
+      bits -= 16;
+    }
+    narrow_to((range_ >> bits) * value, range_ >> bits);
+  }
+
+  /// For a profile.
+  static void charge_to(std::size_t /*record*/, std::size_t /*field*/) {}
+
+  void finish() {
+    const unsigned kept = closing_bits(range_);
+    add(low_bits(64 - kept));
+    out_->bits = std::uint64_t{32} * out_->words.size();
+    out_->put(narrow<std::uint32_t>(low_ >> 63U), 1);
+    out_->put(narrow<std::uint32_t>(low_ << 1U >> (65 - kept)), kept - 1);
+  }
+
+ private:
+  void add(std::uint64_t step) {
+    low_ += step;
+    if (low_ >= step) return;
+    for (std::size_t i = out_->words.size(); i != 0 && ++out_->words[i - 1] == 0;) --i;
+  }
+
+  void narrow_to(std::uint64_t offset, std::uint64_t range) {
+    add(offset);
+    range_ = range;
+    if (range >> 32U != 0) return;
+    out_->words.push_back(narrow<std::uint32_t>(low_ >> 32U));
+    low_ <<= 32U;
+    range_ <<= 32U;
+  }
+
+  bit_string* out_;
+  std::uint64_t low_ = 0;
+  std::uint64_t range_ = unbounded;
+};
+
+/// Any input decodes to something. The caller compares `end()` with the input's size.
+class range_decoder {
+ public:
+  range_decoder(std::span<const std::byte> input, std::uint64_t first_bit) noexcept
+      : input_(input),
+        bit_(first_bit),
+        value_(std::uint64_t{bits_at(input, first_bit)} << 32U | bits_at(input, first_bit + 32)) {}
+
+  /// The next symbol is the one whose frequencies include this. `take` must follow.
+  [[nodiscard]] std::uint32_t peek() const noexcept {
+    return narrow<std::uint32_t>(lesser<std::uint64_t>(value_ / (range_ >> frequency_bits), frequency_total - 1));
+  }
+
+  void take(std::uint32_t start, std::uint32_t end) noexcept {
+    const std::uint64_t unit = range_ >> frequency_bits;
+    narrow_to(unit * start, unit * (end - start));
+  }
+
+  std::uint32_t take_raw(unsigned bits) noexcept {
+    if (bits <= raw_step_bits) return take_step(bits);
+    const std::uint32_t low = take_step(16);
+    return low | take_step(bits - 16) << 16U;
+  }
+
+  /// The bit after the stream, if it ends here.
+  [[nodiscard]] std::uint64_t end() const noexcept { return bit_ + closing_bits(range_); }
+
+ private:
+  std::uint32_t take_step(unsigned bits) noexcept {
+    const std::uint64_t unit = range_ >> bits;
+    const std::uint64_t value = lesser(value_ / unit, low_bits(bits));
+    narrow_to(unit * value, unit);
+    return narrow<std::uint32_t>(value);
+  }
+
+  void narrow_to(std::uint64_t offset, std::uint64_t range) noexcept {
+    value_ -= offset;
+    range_ = range;
+    if (range >> 32U != 0) return;
+    value_ = value_ << 32U | bits_at(input_, bit_ + 64);
+    range_ <<= 32U;
+    bit_ += 32;
+  }
+
+  std::span<const std::byte> input_;
+  std::uint64_t bit_;  // Of the state's highest.
+  std::uint64_t value_;
+  std::uint64_t range_ = unbounded;
+};
+
+}  // namespace bitflect::detail

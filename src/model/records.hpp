@@ -1,0 +1,137 @@
+// A message as records of 32-bit numbers, which is the form in which a model sees it.
+//
+// A record is the message itself or one element of a container, with the structs, optionals and small arrays inside it.
+// It has numbers, which are zero where they are absent, and parts. A part is a list of records or a run of bits, such
+// as a string or what a user's codec wrote.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <bitflect/model/runtime.hpp>
+
+#include "../schema/schema.hpp"
+
+namespace bitflect::detail {
+
+/// One of more than 32 bits is two of these.
+struct number_field {
+  /// The low bits of `code`, with the sign extended.
+  [[nodiscard]] std::uint32_t extended(std::uint32_t code) const noexcept {
+    const unsigned unused = 32 - width;
+    return is_signed ? static_cast<std::uint32_t>(static_cast<std::int32_t>(code << unused) >> unused)
+                     : code << unused >> unused;
+  }
+
+  std::string path;
+  unsigned width = 32;
+  bool is_signed = false;
+  bool is_float = false;
+};
+
+struct part_field {
+  std::string path;
+  std::size_t record = none;  ///< Of a list's elements.
+};
+
+/// One step between a record and its bits.
+struct record_op {
+  enum class kind : std::uint8_t {
+    number,       ///< `count` bits into word `index`.
+    words,        ///< `count` numbers of 32 bits that start on a byte.
+    flags,        ///< `count` bits, each into a word of its own. `value` has those that are inverted.
+    varint,       ///< Into `count` words.
+    skip_unless,  ///< Goes to step `count` unless word `index` is `value`.
+    list,         ///< Into part `index`. Its count is `type`, or else `value`.
+    text,         ///< A count that is `type`, and `count` bits for each, as a run of bits.
+    codec,        ///< A run of the next of the `codec_bits`.
+    other,        ///< A run of bits that only the schema's reader can measure.
+    body,         ///< The length of the steps before step `count`, which are an extensible struct.
+  };
+
+  kind what;
+  bool is_packed = true;  ///< Otherwise zeros follow, up to a whole byte.
+  std::uint32_t index = 0;
+  std::uint32_t count = 0;
+  std::uint64_t value = 0;
+  const node* type = nullptr;
+};
+
+struct record_type {
+  /// In words. Each part has two after the numbers: where it is, and its elements or its bits.
+  [[nodiscard]] std::size_t size() const noexcept { return numbers.size() + 2 * parts.size(); }
+
+  std::vector<number_field> numbers;
+  std::vector<part_field> parts;
+  std::vector<record_op> ops;
+  std::size_t key_numbers = 0;  ///< The first numbers and parts of an entry of a map or a set are its key.
+  std::size_t key_parts = 0;
+  bool keys_ascend = false;  ///< The key is one number, in rising order.
+  bool has_gaps = false;     ///< Some of its words may be absent.
+};
+
+struct record_layout {
+  std::shared_ptr<const schema> source;
+  std::uint64_t schema_hash = 0;
+  std::vector<record_type> records;        ///< The first is the message's.
+  std::vector<std::size_t> entry_records;  ///< For each member of the message that is a map, the record of its entries.
+  std::size_t time_number = none;          ///< In the first record.
+  std::size_t time_record = none;          ///< It has only that number, which travels before all others.
+  std::size_t largest_record = 0;
+};
+
+/// Holds records, which refer to each other by their offsets. The record at offset 0 is all zeros, of any type.
+class record_store {
+ public:
+  void reset(const record_layout& layout) {
+    size = 0;
+    add_zeros(layout.largest_record + 1);
+  }
+
+  /// Returns the offset of so many new words, which the caller fills.
+  std::uint32_t add(std::size_t count) {
+    size += count;
+    if (size > words.size()) words.resize(size + size / 2);
+    return narrow<std::uint32_t>(size - count);
+  }
+
+  std::uint32_t add_zeros(std::size_t count) {
+    const std::uint32_t offset = add(count);
+    std::fill_n(words.data() + offset, count, 0);
+    return offset;
+  }
+
+  /// Makes a list of the offsets in `pending` from `first` on, and puts it in the part at `place`.
+  void close_list(std::size_t first, std::size_t place) {
+    const std::uint32_t offset = add(pending.size() - first);
+    words[place] = offset;
+    words[place + 1] = narrow<std::uint32_t>(pending.size() - first);
+    std::copy(pending.data() + first, pending.data() + pending.size(), words.data() + offset);
+    pending.resize(first);
+  }
+
+  /// Offsets have 32 bits.
+  static constexpr std::size_t most_words = std::size_t{1} << 29U;
+
+  std::vector<std::uint32_t> words;
+  std::size_t size = 0;                ///< The words in use.
+  std::vector<std::uint32_t> pending;  ///< The elements of the lists that are being built.
+};
+
+/// How deep records may be under a limit on the depth of structs, between which there may be lists of lists.
+inline std::size_t record_depth(const limits& bounds) { return 16 + 4 * lesser(bounds.max_depth, none / 8); }
+
+/// Returns the offset of the record, or 0 if the value is not one of that type.
+std::uint32_t split_value(const record_layout& layout, std::size_t record, const encoded_value& value,
+                          std::size_t depth, record_store& store);
+
+/// The opposite. It fails for an array with the wrong number of elements, and for a count that does not fit.
+bool join_value(const record_layout& layout, std::size_t record, const record_store& store, std::uint32_t offset,
+                encoded_value& value);
+
+}  // namespace bitflect::detail

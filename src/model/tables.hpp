@@ -1,0 +1,128 @@
+// A model in the form in which it codes.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "numbers.hpp"
+#include "range_coder.hpp"
+
+namespace bitflect::detail {
+
+/// What becomes of the next element of the baseline's list, or what comes before it.
+enum class list_step : std::uint8_t { same, changed, removed, added, end };
+inline constexpr unsigned list_step_count = 5;
+
+struct symbol_context {
+  static constexpr std::uint32_t slices = 128;
+
+  std::uint8_t predictor = 0;
+  /// The first symbol of each slice of the frequencies, from which a decoder searches.
+  std::array<std::uint8_t, slices> first_in{};
+  std::array<std::uint16_t, most_common_masks + 2> starts{};  ///< For each symbol and for the end.
+};
+
+/// A question in the form in which it is quickest to ask. The default's answer is always no.
+struct prepared_question {
+  std::uint32_t from = question::fact;
+  std::uint32_t index = 0;
+  std::uint32_t mask = 0;
+  std::int32_t threshold = 0;
+};
+
+struct symbol_table {
+  /// Asking all the questions, used or not, is quicker than a loop whose length cannot be predicted.
+  [[nodiscard]] BITFLECT_DETAIL_INLINE const symbol_context& context_for(const number_view& view) const noexcept {
+    const auto answer = [&](std::size_t i) {
+      const prepared_question& asked = questions[i];
+      return unsigned{static_cast<std::int32_t>(view.sources[asked.from][asked.index] & asked.mask) > asked.threshold}
+             << i;
+    };
+    static_assert(most_questions == 6);
+    return contexts[context_of[answer(0) | answer(1) | answer(2) | answer(3) | answer(4) | answer(5)]];
+  }
+
+  std::array<prepared_question, most_questions> questions{};
+  std::array<std::uint8_t, 64> context_of{};
+  std::vector<symbol_context> contexts;
+};
+
+struct number_table {
+  std::vector<predictor> predictors;
+  symbol_table symbol;
+};
+
+struct mask_table {
+  std::vector<std::uint16_t> common;
+  std::vector<std::uint8_t> chances;
+  symbol_table symbol;  ///< The last symbol is for a mask that is not common.
+};
+
+struct part_table {
+  symbol_table is_changed;
+  symbol_table step;
+};
+
+struct record_table {
+  std::vector<float_grid> grids;
+  std::vector<std::uint32_t> rank_of;
+  std::vector<std::uint32_t> with_rank;
+  std::vector<number_table> numbers;
+  std::vector<mask_table> masks;
+  std::vector<part_table> parts;
+};
+
+/// The memory that coding needs.
+struct coder_room {
+  record_store store;
+  std::vector<std::uint32_t> surprises;
+  std::vector<std::uint64_t> changed;                         ///< A bit for each number, by its rank.
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> keys;  ///< For pairing entries whose keys do not ascend.
+  bit_string coded;
+
+  // For `model_call`.
+  encoded_value baseline;
+  encoded_value value;
+  std::vector<std::byte> packet;
+};
+
+struct coding_model {
+  coding_model() = default;
+  coding_model(const coding_model&) = delete;
+  coding_model& operator=(const coding_model&) = delete;
+  ~coding_model() { delete spare.load(); }
+
+  std::shared_ptr<const record_layout> layout;
+  std::vector<record_table> records;
+  std::vector<std::byte> file;
+  std::uint64_t hash = 0;
+  mutable std::atomic<coder_room*> spare = nullptr;
+};
+
+/// A record with one number and nothing else sends it without a mask.
+inline bool has_mask(const record_type& type) noexcept { return type.numbers.size() > 1 || !type.parts.empty(); }
+
+inline std::size_t mask_count(const record_type& type) noexcept {
+  return has_mask(type) ? (type.numbers.size() + mask_group - 1) / mask_group : 0;
+}
+
+/// The weights of a number that has no trained ones: each length of the residual is equally likely.
+std::vector<std::uint8_t> untrained_weights(unsigned width, float_grid grid);
+
+/// The frequency that a weight stands for, before all of them are scaled.
+constexpr std::uint32_t size_of_weight(std::uint8_t weight) { return (8U + weight % 8U) << (weight % 128U / 8U); }
+
+stored_model untrained_tables(const record_layout& layout);
+
+/// Gives null and a `failure` if `stored` does not fit the layout.
+std::shared_ptr<const coding_model> make_model(std::shared_ptr<const record_layout> layout, const stored_model& stored,
+                                               report& failure);
+
+/// A hash that is the same on every platform. It is for finding accidents, and is no signature.
+std::uint64_t hash_of_bytes(std::span<const std::byte> bytes, std::uint64_t seed) noexcept;
+
+}  // namespace bitflect::detail
