@@ -21,6 +21,8 @@ endforeach()
 
 add_test(NAME examples/quoted_in_docs
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -P "${scripts}/check_quotes.cmake")
+add_test(NAME examples/links_in_docs
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -P "${scripts}/check_links.cmake")
 
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS examples)

@@ -1,4 +1,4 @@
-// Each way to add a type: as another type, with a codec, for one member, and behind a pointer to its base.
+// Each way to declare a type, for docs/types.md and docs/own-types.md.
 #include <cstddef>
 #include <cstdint>
 #include <iostream>
@@ -9,6 +9,32 @@
 #include <bitflect/bitflect.hpp>
 
 #include "hex.hpp"
+
+namespace physics {
+struct Spin {
+  float axis[3];
+  float rate;
+};
+}  // namespace physics
+
+namespace bitflect::adapt {
+BITFLECT_STRUCT(physics::Spin, axis, (rate, omit_default));
+}
+
+class Entity {
+  std::uint16_t id_ = 0;
+  int frames_drawn_ = 0;
+  BITFLECT_CLASS(Entity, id_, (frames_drawn_, skip));
+};
+
+class Player : public Entity {
+  bool is_dead_ = false;
+  int health_ = 100;
+  BITFLECT_CLASS((Player, base<Entity>), is_dead_, (health_, range(1, 100), unless("is_dead_")));
+};
+
+static_assert(bitflect::max_bytes<physics::Spin> == 17);
+static_assert(bitflect::max_bytes<Player> == 3);
 
 class Gold {
  public:

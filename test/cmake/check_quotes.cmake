@@ -2,7 +2,11 @@
 #
 #   <!-- from docs/examples/name.cpp -->
 #
-# must be consecutive whole lines of that file, but for the indentation that they all share.
+# must be consecutive whole lines of that file, but for the indentation that they all share. After the line
+#
+#   <!-- rows from docs/examples/name.out -->
+#
+# each line of that file must start a line of the page, so that a program can produce the first columns of a table.
 cmake_minimum_required(VERSION 3.25)
 
 # Both texts start and end with a newline, so that only whole lines match.
@@ -40,10 +44,24 @@ function(check_quote page path rest)
   endif()
 endfunction()
 
+function(check_rows page path rest)
+  file(READ "${ROOT}/${path}" rows)
+  while(rows MATCHES "^([^\n]+)\n(.*)")
+    set(rows "${CMAKE_MATCH_2}")
+    string(FIND "${rest}" "\n${CMAKE_MATCH_1}" position)
+    if(position EQUAL -1)
+      message(SEND_ERROR "${page} lacks this row of ${path}: ${CMAKE_MATCH_1}")
+    endif()
+  endwhile()
+endfunction()
+
 file(GLOB pages RELATIVE "${ROOT}" "${ROOT}/README.md" "${ROOT}/docs/*.md")
 foreach(page IN LISTS pages)
   file(READ "${ROOT}/${page}" rest)
   string(PREPEND rest "\n")
+  if(rest MATCHES "\n<!-- rows from ([^ \n]+) -->(.*)")
+    check_rows("${page}" "${CMAKE_MATCH_1}" "${CMAKE_MATCH_2}")
+  endif()
   while(rest MATCHES "\n *<!-- from ([^ \n]+) -->(.*)")
     set(rest "${CMAKE_MATCH_2}")
     check_quote("${page}" "${CMAKE_MATCH_1}" "${rest}")

@@ -1,0 +1,107 @@
+// Prints the start of each row of docs/options.md: a member list, its members, and the bytes that they give.
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <iostream>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <boost/describe/enum.hpp>
+
+#include <bitflect/delta.hpp>
+
+#include "hex.hpp"
+
+using std::array, std::map, std::optional, std::string, std::variant, std::vector;
+using u8 = std::uint8_t;
+
+enum class Key : u8 { jump = 1, fire = 16 };
+BOOST_DESCRIBE_ENUM(Key, jump, fire)
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+constexpr bool is_negative(int number) { return number < 0; }
+
+template <class Message>
+bool print_row(std::string_view list, std::string_view members) {
+  std::vector<std::byte> bytes;
+  const bitflect::result sent = bitflect::encode(Message{}, bytes);
+  const std::string outcome = sent ? '`' + hex(bytes) + '`' : "Error";
+  std::cout << "| `" << list << "` | `" << members << "` | " << outcome << " |\n";
+  return true;
+}
+
+#define EXPAND(...) __VA_ARGS__
+#define TEXT_OF(...) #__VA_ARGS__
+#define JOIN(a, b) a##b
+#define ROW_NAME(line) JOIN(row_, line)
+#define ANNOTATE(...) BITFLECT_STRUCT(__VA_ARGS__)
+#define DECLARE(label, members, ...)                                             \
+  namespace ROW_NAME(__LINE__) {                                                 \
+  struct M {                                                                     \
+    EXPAND members;                                                              \
+  };                                                                             \
+  ANNOTATE(__VA_ARGS__);                                                         \
+  [[maybe_unused]] const bool is_printed = print_row<M>(label, TEXT_OF members); \
+  }
+
+// A row for options of the member `x`; for a whole list; and for an option of the type.
+#define ON_X(members, ...) DECLARE(#__VA_ARGS__, members, M, (x, __VA_ARGS__))
+#define LIST(members, ...) DECLARE(#__VA_ARGS__, members, M, __VA_ARGS__)
+#define ON_TYPE(members, option, ...) DECLARE(#option, members, (M, option), __VA_ARGS__)
+
+// clang-format off
+LIST((bool x = true), x)
+LIST((optional<u8> x = 7), x)
+LIST((int x = 9), (x, flag))
+LIST((int x = 9), (x, omit_default))
+LIST((string x), (x, omit_empty))
+LIST((int x = -1), (x, omit_if(is_negative)))
+LIST((bool a = false; u8 x = 7), a, (x, present_if(&M::a)))
+LIST((bool a = true; u8 x = 7), a, (x, gated_by("a")))
+LIST((u8 a = 7, x = 7), a, (x, bitflect::same_as("a")))
+LIST((bool a = true; u8 x = 7), a, (x, when("a")))
+LIST((bool a = true; u8 x = 7), a, (x, unless("a")))
+LIST((u8 a = 7, x = 9), a, (x, skip))
+
+ON_X((int x = 103), range(100, 107))
+ON_X((int x = -1), bits(4))
+ON_X((unsigned x = 300), varint)
+ON_X((float x = 1.5), half)
+ON_X((float x = 2.5), quantize(0, 10, 0.1))
+ON_X((float x = 1), quantize_bits(0, 1, 6))
+ON_X((float x = 3.14F), angle(8))
+ON_X((float x = -90), angle_degrees(8))
+ON_X((array<float, 3> x{0, 0, 1}), unit_vector(8))
+ON_X((array<float, 4> x{0, 0, 0, 1}), quaternion(9))
+ON_X((int x = 99), range(0, 7), clamp)
+ON_X((float x = infinity), finite)
+ON_X((string x = "\xff"), utf8)
+ON_X((Key x = Key::fire), as_flags)
+ON_X((variant<int, u8> x = u8{7}), bitflect::reserve_bits(12))
+
+ON_X((string x = "hi"), max_size(300))
+ON_X((string x = "hi"), bitflect::count_bits(32))
+ON_X((vector<string> x{"hi"}), each(max_size(300)))
+ON_X((map<int, u8> x{{1, 7}}), keys(varint))
+ON_X((array<float, 2> x{}), axis(1, half))
+
+LIST((u8 a = 7; bool x = true), (a, before_flags), x)
+LIST((u8 a = 7; bool x = true), a, (x, inline_flag))
+LIST((bool x = true), (x, bitflect::inverted_flag))
+LIST((bool a = true, x = true), a, (x, bitflect::always_sent))
+LIST((bool x = true), (x, echo))
+
+ON_TYPE((bool a = true), flag_bits(16), a)
+ON_TYPE((bool a = true, b = false), bitflect::flag_order("b"), a, b)
+ON_TYPE((bool a = true, b = true), inline_flags, a, b)
+ON_TYPE((optional<u8> a = 7), bit_packed, a)
+ON_TYPE((u8 a = 7), extensible, a)
+// clang-format on
+
+int main() {}
