@@ -1,5 +1,6 @@
-// Prints the start of each row of docs/options.md: a member list, its members, and the bytes that they give.
+// Prints the start of each row of the tables of options: a member list, its members, and the bytes that they give.
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <iostream>
@@ -14,6 +15,7 @@
 #include <boost/describe/enum.hpp>
 
 #include <bitflect/delta.hpp>
+#include <bitflect/wire.hpp>
 
 #include "hex.hpp"
 
@@ -27,10 +29,12 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 
 constexpr bool is_negative(int number) { return number < 0; }
 
-template <class Message>
+bool print_page(std::string_view page) { return static_cast<bool>(std::cout << "# " << page << '\n'); }
+
+template <class Message, class Dialect>
 bool print_row(std::string_view list, std::string_view members) {
   std::vector<std::byte> bytes;
-  const bitflect::result sent = bitflect::encode(Message{}, bytes);
+  const bitflect::result sent = bitflect::encode<Dialect>(Message{}, bytes);
   const std::string outcome = sent ? '`' + hex(bytes) + '`' : "Error";
   std::cout << "| `" << list << "` | `" << members << "` | " << outcome << " |\n";
   return true;
@@ -41,13 +45,13 @@ bool print_row(std::string_view list, std::string_view members) {
 #define JOIN(a, b) a##b
 #define ROW_NAME(line) JOIN(row_, line)
 #define ANNOTATE(...) BITFLECT_STRUCT(__VA_ARGS__)
-#define DECLARE(label, members, ...)                                             \
-  namespace ROW_NAME(__LINE__) {                                                 \
-  struct M {                                                                     \
-    EXPAND members;                                                              \
-  };                                                                             \
-  ANNOTATE(__VA_ARGS__);                                                         \
-  [[maybe_unused]] const bool is_printed = print_row<M>(label, TEXT_OF members); \
+#define DECLARE(label, members, ...)                                                      \
+  namespace ROW_NAME(__LINE__) {                                                          \
+  struct M {                                                                              \
+    EXPAND members;                                                                       \
+  };                                                                                      \
+  ANNOTATE(__VA_ARGS__);                                                                  \
+  [[maybe_unused]] const bool is_printed = print_row<M, dialect>(label, TEXT_OF members); \
   }
 
 // A row for options of the member `x`; for a whole list; and for an option of the type.
@@ -56,6 +60,11 @@ bool print_row(std::string_view list, std::string_view members) {
 #define ON_TYPE(members, option, ...) DECLARE(#option, members, (M, option), __VA_ARGS__)
 
 // clang-format off
+namespace usual {
+
+using dialect = bitflect::native;
+[[maybe_unused]] const bool is_started = print_page("docs/options.md");
+
 LIST((bool x = true), x)
 LIST((optional<u8> x = 7), x)
 LIST((int x = 9), (x, flag))
@@ -102,6 +111,42 @@ ON_TYPE((bool a = true, b = false), bitflect::flag_order("b"), a, b)
 ON_TYPE((bool a = true, b = true), inline_flags, a, b)
 ON_TYPE((optional<u8> a = 7), bit_packed, a)
 ON_TYPE((u8 a = 7), extensible, a)
+
+}  // namespace usual
+
+namespace declared {
+
+using namespace bitflect::option;
+
+struct dialect {
+  static constexpr bitflect::wire_format format{.name = "big-endian", .byte_order = std::endian::big};
+};
+[[maybe_unused]] const bool is_started = print_page("docs/existing-protocols.md");
+
+LIST((bool x = true), (w, word(16)), x)
+LIST((bool x = true), (w, word(8)), (x, bit(2)))
+LIST((u8 x = 3), (w, word(8)), (x, bits_at(3, 2)))
+LIST((optional<u8> a = 7, x = 9), a, (x, present_with("a")))
+LIST((u8 x = 7), (c, constant("BM")), x)
+LIST((int x = 7), (n, size_of_rest, bits(8)), x)
+LIST((string x = "hi"), (n, count_of("x"), bits(16)), x)
+LIST((variant<int, u8> x = u8{7}), (k, selector_of("x"), bits(16)), x)
+LIST((u8 x = 7), x, (gap, align(4)))
+
+ON_X((string x = "hi"), count(bits(16)))
+ON_X((string x = "hi"), count(to_end))
+ON_X((string x = "hi"), count(ended_by(0)))
+ON_X((array<optional<u8>, 2> x{{{}, 7}}), flag_mask)
+ON_X((int x = 7), bits(24))
+ON_X((int x = 7), as<std::int16_t>)
+ON_X((float x = 1.5), scale(8), bits(16))
+ON_X((int x = 7), plain_varint)
+ON_X((int x = 300), choose(bits(8), bits(16)))
+ON_X((unsigned x = 300), escape(126, bits(16), bits(32)))
+ON_X((variant<int, u8> x = u8{7}), tags(4, 9), selector(bits(8)))
+ON_X((u8 x = 7), pad_to(2))
+
+}  // namespace declared
 // clang-format on
 
 int main() {}

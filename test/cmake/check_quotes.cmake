@@ -6,7 +6,7 @@
 #
 #   <!-- rows from docs/examples/name.out -->
 #
-# each line of that file must start a line of the page, so that a program can produce the first columns of a table.
+# each line under `# PAGE` in that file must start a line of the page. So a program gives the first columns of a table.
 cmake_minimum_required(VERSION 3.25)
 
 # Both texts start and end with a newline, so that only whole lines match.
@@ -45,7 +45,11 @@ function(check_quote page path rest)
 endfunction()
 
 function(check_rows page path rest)
-  file(READ "${ROOT}/${path}" rows)
+  file(READ "${ROOT}/${path}" text)
+  if(NOT text MATCHES "# ${page}\n([^#]+)")
+    message(SEND_ERROR "${path} has no rows for ${page}")
+  endif()
+  set(rows "${CMAKE_MATCH_1}")
   while(rows MATCHES "^([^\n]+)\n(.*)")
     set(rows "${CMAKE_MATCH_2}")
     string(FIND "${rest}" "\n${CMAKE_MATCH_1}" position)
