@@ -6,6 +6,7 @@
 // IWYU pragma: begin_exports
 #include <bitflect/bitflect.hpp>
 #include <bitflect/delta/calls.hpp>
+#include <bitflect/delta/each_as_delta.hpp>
 // IWYU pragma: end_exports
 
 #include <bitflect/core/restore_macros.inc>

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include <bitflect/delta.hpp>
+#include <bitflect/model.hpp>
 
 #include "support/wire.hpp"
 
@@ -69,8 +69,10 @@ class delta_check {
  public:
   explicit delta_check(Options options = {}) : options_(options) {}
 
-  /// Against the writer's own baseline and a decoded one: into a new object, into a used one, and in place.
+  /// Against the writer's own baseline and a decoded one: into a new object, into a used one, and in place. A model's
+  /// deltas are held to the same.
   void pairs(std::uint64_t count) {
+    model_pairs(count / 2);
     T used;
     for (std::uint64_t seed = 0; seed < count; ++seed) {
       CAPTURE(seed);
@@ -131,6 +133,28 @@ class delta_check {
   }
 
  private:
+  void model_pairs(std::uint64_t count) {
+    bitflect::trainer<T> trainer;
+    for (std::uint64_t seed = 0; seed < 40; ++seed)
+      REQUIRE(trainer.add(aged(seed, 3), aged(seed, 4), options_).code == bitflect::errc::none);
+    const bitflect::model<T> trained = trainer.train();
+    for (std::uint64_t seed = 0; seed < count; ++seed) {
+      CAPTURE(seed);
+      const bitflect::model<T> model = seed % 4 == 0 ? bitflect::model<T>() : trained;
+      T raw = aged(seed, seed % 7);
+      const T value = aged(seed, seed % 7 + seed % 3);
+      T copy = decoded(raw);
+      bytes wire;
+      REQUIRE(model.encode_delta(raw, value, wire, options_));
+      CHECK(wire.size() <= bitflect::measure(value, options_).bytes() + 1);
+      for (T* baseline : {&raw, &copy}) {
+        const bitflect::result got = model.decode_delta(wire, *baseline, *baseline, options_);
+        REQUIRE_MESSAGE(static_cast<bool>(got), summary(got));
+        REQUIRE((*baseline == decoded(value)));
+      }
+    }
+  }
+
   static void stir(T& value, std::uint64_t seed) {
     stirrer random{{seed}, 2 + seed % 5 * 3};
     value.stir(random);

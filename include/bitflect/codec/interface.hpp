@@ -137,10 +137,12 @@ template <class Codec, class T>
 inline constexpr bool is_plain_data = std::is_trivially_copyable_v<T> && traits_of<Codec>.no_skipped_members;
 
 /// For a type that only the user's code sees into. One that cannot be copied is value-initialised.
-template <class T>
-bool assign_opaque(T& to, [[maybe_unused]] const T& from) {
+template <class In, class T>
+bool assign_opaque(In& /*in*/, T& to, [[maybe_unused]] const T& from) {
   if constexpr (std::is_copy_assignable_v<T>)
     to = from;
+  else if constexpr (copies_everything<In>)
+    return refuse<problem::cannot_copy, T>();
   else
     to = T();
   return true;

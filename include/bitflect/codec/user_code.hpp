@@ -1,4 +1,4 @@
-// What a model needs of the values that the user's code encodes.
+// What models and snapshots need of the codecs, beyond encoding and decoding.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,10 @@ namespace bitflect::detail {
 /// user's decides, since the reader could not work that out again.
 template <class Cursor>
 concept blanks_user_code = Cursor::dialect::blanks_user_code;
+
+/// With such a cursor, `assign` makes a copy that shares nothing that travels, and has the local members too.
+template <class Cursor>
+concept copies_everything = Cursor::dialect::copies_everything;
 
 /// Calls `write`, and logs how many bits that took, unless it is inside another such call or only counts them.
 template <class Out>

@@ -25,8 +25,9 @@ template <class T>
 bool encode_baseline(const T& baseline, encoded_value& to, const limits& bounds) {
   using whole = message<T, native>;
   using blanked = message_of<T, typename whole::codec, blanking_dialect, whole::packed>;
-  return static_cast<bool>(encode_as_value<std::conditional_t<whole::form.writer_decides, blanked, whole>>(
-      baseline, to, options_from(bounds)));
+  return static_cast<bool>(
+      encode_as_value<std::conditional_t<whole::form.no_user_code && !whole::form.writer_decides, whole, blanked>>(
+          baseline, to, options_from(bounds)));
 }
 
 /// Copies a finished packet into a caller's buffer.

@@ -104,6 +104,10 @@ enum class problem : std::uint8_t {
   bad_ending,
   rows_conflict,
   rows_in_delta,
+  cannot_copy,
+  bad_world,
+  bad_entity_map,
+  delta_elements,
 };
 
 /// A problem, and the member that has it.
@@ -187,6 +191,10 @@ auto misuse() {
   static_assert(P != bad_ending, "bitflect: to_end needs elements of a byte or more, ended_by integers, and while_more a struct with a more_follows row, which no other place can hold");
   static_assert(P != rows_conflict, "bitflect: a struct with words or constants, or in a dialect of another byte or bit order, cannot have extensible or flag_order, and an extensible one cannot hold padding or to_end; with a word, it cannot have flag_bits or before_flags either");
   static_assert(P != rows_in_delta, "bitflect: a delta cannot follow the options of wire.hpp that lay out this member, such as word, bit, constant, count and size_of; send full messages");
+  static_assert(P != cannot_copy, "bitflect: a snapshot_history copies the world, and cannot copy a type with a codec or a conversion of your own; give it a copy assignment");
+  static_assert(P != bad_world, "bitflect: the world of a snapshot must be a struct that is not packed and holds no view; make its entities a map in that struct");
+  static_assert(P != bad_entity_map, "bitflect: a map of entities needs unique keys, no order of insertion, and a flag that no other member uses; to send this map in every packet, put it in a struct");
+  static_assert(P != delta_elements, "bitflect: each_as_delta needs the native dialect, and elements without a view, the options of wire.hpp, or a hook that can change them; remove the option");
   // clang-format on
   return P;
 }

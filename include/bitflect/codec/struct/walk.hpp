@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -11,6 +12,17 @@
 #include <bitflect/codec/struct/member.hpp>
 
 namespace bitflect::detail {
+
+/// A container claims that it can be copied even if its elements cannot.
+template <class T>
+constexpr bool is_safe_to_copy() {
+  if constexpr (requires { typename T::mapped_type; })
+    return std::is_copy_assignable_v<T> && is_safe_to_copy<typename T::mapped_type>();
+  else if constexpr (requires { requires !std::is_same_v<typename T::value_type, T>; })
+    return std::is_copy_assignable_v<T> && is_safe_to_copy<std::remove_const_t<typename T::value_type>>();
+  else
+    return std::is_copy_assignable_v<T>;
+}
 
 /// `Extra::at<I>` holds the value options that reach member `I` from outside the struct.
 template <class Plan, class Extra>
@@ -70,11 +82,36 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
       return set == walk::flags_of(cursor, b) && (same_step<S>(cursor, a, b, set) && ...);
   }
 
-  static bool assign([[maybe_unused]] auto& in, [[maybe_unused]] object& to, [[maybe_unused]] const object& from) {
+  template <class In>
+  static bool assign([[maybe_unused]] In& in, [[maybe_unused]] object& to, [[maybe_unused]] const object& from) {
+    if constexpr (copies_everything<In>) copy_local_members(to, from, std::make_index_sequence<Plan::member_count>{});
     return (assign_step<S>(in, to, from) && ...);
   }
 
  private:
+  template <std::size_t... I>
+  static void copy_local_members(object& to, const object& from, std::index_sequence<I...> /*members*/) {
+    if constexpr (!members_of<object>::is_complete() && shape_of<walk, false>.copyable &&
+                  std::is_copy_assignable_v<object>)
+      to = from;
+    else
+      (copy_if_local<I>(to, from), ...);
+  }
+
+  template <std::size_t I, class Field = typename Plan::template field<I>>
+  static void copy_if_local([[maybe_unused]] object& to, [[maybe_unused]] const object& from) {
+    using type = field_type<Field, object>;
+    [[maybe_unused]] const typename Field::access member_of{};
+    if constexpr (table.members[I].is_sent() || std::is_const_v<type>)
+      return;
+    else if constexpr (table.members[I].type.is_bit_field)
+      member_of(to, member_of(from));
+    else if constexpr (std::is_array_v<type> && std::is_trivially_copyable_v<type>)
+      std::memcpy(member_of(to), member_of(from), sizeof(type));
+    else if constexpr (is_safe_to_copy<type>())
+      member_of(to) = member_of(from);
+  }
+
   template <std::size_t Step, class Member = step_at<Step>>
   BITFLECT_DETAIL_LAYER static bool same_step([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& a,
                                               [[maybe_unused]] const object& b, [[maybe_unused]] const flags& set) {

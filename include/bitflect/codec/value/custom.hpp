@@ -84,7 +84,7 @@ struct custom_codec : by_encoding<custom_codec<T, Codec>> {
     return in.enter() && settle(in, is_success(Codec::decode(in, value)));
   }
 
-  static bool assign(auto& /*in*/, T& to, const T& from) { return assign_opaque(to, from); }
+  static bool assign(auto& in, T& to, const T& from) { return assign_opaque(in, to, from); }
 
  private:
   template <class Out>

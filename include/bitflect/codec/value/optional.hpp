@@ -52,7 +52,18 @@ struct engaged_codec {
     return Inner::same(cursor, traits::value(a), traits::value(b));
   }
 
-  static bool assign(auto& in, T& to, const T& from) {
+  template <class In>
+  static bool assign(In& in, T& to, const T& from) {
+    if constexpr (copies_everything<In> && may_be_derived) {
+      if (!expect_unsliced(in, traits::value(from))) return false;
+    }
+    // Such a copy is the library's own, so no one else can be watching its object.
+    if constexpr (copies_everything<In> && requires {
+                    to.use_count();
+                    requires !traits::is_const;
+                  }) {
+      if (to.use_count() == 1) return assign_value<Inner>(in, *to, traits::value(from));
+    }
     return charge(in) && assign_value<Inner>(in, emplace(to), traits::value(from));
   }
 

@@ -110,7 +110,7 @@ struct engine_array_codec {
     return true;
   }
 
-  static bool assign(auto& /*in*/, T& to, const T& from) { return assign_opaque(to, from); }
+  static bool assign(auto& in, T& to, const T& from) { return assign_opaque(in, to, from); }
 
  private:
   static constexpr std::size_t element_size = sizeof(std::declval<T&>()[0]);

@@ -69,7 +69,7 @@ struct engine_string_codec : text_codec<std::basic_string<engine_character<T>>, 
   }
 
   static bool same(auto& /*cursor*/, const T& a, const T& b) { return view(a) == view(b); }  // Its `==` ignores case.
-  static bool assign(auto& /*in*/, T& to, const T& from) { return assign_opaque(to, from); }
+  static bool assign(auto& in, T& to, const T& from) { return assign_opaque(in, to, from); }
 
  private:
   static std::basic_string_view<character> view(const T& string) {
