@@ -17,6 +17,17 @@ struct Transform {
 BITFLECT_STRUCT(Transform, (position, quantize(-1000, 1000, 0.01)), (rotation, quaternion(9)));
 static_assert(bitflect::max_bytes<Transform> == 11);
 
+struct Input {
+  float turn = 0;
+  bool jump = false;
+};
+
+struct Commands {
+  std::uint32_t newest_tick = 0;
+  std::vector<Input> inputs;
+};
+BITFLECT_STRUCT(Commands, newest_tick, (inputs, bitflect::each_as_delta, max_size(31)));
+
 struct Viewer {
   int id = 0;
 };
@@ -55,6 +66,7 @@ bool call_remotely() {
 }
 
 int main() {
+  std::cout << "ten equal inputs: " << bitflect::measure(Commands{60, std::vector<Input>(10)}).bytes() << " bytes\n";
   std::cout << "the owner sees " << ammo_seen_by({1}) << ", and another player " << ammo_seen_by({2}) << '\n';
   return call_remotely() ? 0 : 1;
 }

@@ -98,6 +98,7 @@ ON_X((string x = "hi"), max_size(300))
 ON_X((string x = "hi"), bitflect::count_bits(32))
 ON_X((vector<string> x{"hi"}), each(max_size(300)))
 ON_X((map<int, u8> x{{1, 7}}), keys(varint))
+ON_X((vector<u8> x{7, 7, 7}), bitflect::each_as_delta)
 ON_X((array<float, 2> x{}), axis(1, half))
 
 LIST((u8 a = 7; bool x = true), (a, before_flags), x)

@@ -5,12 +5,14 @@
 #include <iostream>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include <bitflect/bitflect.hpp>
 #include <bitflect/inspect.hpp>
 #include <bitflect/protocol.hpp>
+#include <bitflect/snapshot.hpp>
 
 struct Join {
   std::string name;
@@ -75,6 +77,35 @@ void several_messages() {
   if (!ToServer::dispatch(packet.bytes(), handlers)) std::cout << "bad packet\n";
 }
 
+struct World {
+  std::uint32_t tick = 0;
+  std::map<std::uint16_t, Player> players;
+};
+BITFLECT_STRUCT(World, tick, players);
+
+void replicate() {
+  World world;
+  for (std::uint16_t id = 0; id < 100; ++id) world.players[id].position = {static_cast<float>(id), 0};
+
+  bitflect::snapshot_history<World> history;         // One for the server.
+  bitflect::snapshot_sender<World> sender(history);  // One on the server for each client.
+  bitflect::snapshot_receiver<World> receiver;       // One on each client.
+
+  for (world.tick = 1; world.tick <= 4; ++world.tick) {
+    world.players[7].position.y += 0.5F;
+    history.push(world);
+
+    std::array<std::byte, 1200> buffer{};
+    const auto sent = sender.write(buffer);
+    if (!sent) return;
+    if (world.tick == 3) continue;  // The network loses this packet.
+
+    if (!receiver.read(std::span(buffer).first(sent.bytes()))) return;
+    sender.acknowledge(receiver.ack());
+    std::cout << sent.bytes() << " bytes: y is " << receiver.value().players.at(7).position.y << '\n';
+  }
+}
+
 void find_the_cost() {
   bitflect::profiler<Input> profiler;
   std::vector<std::byte> bytes;
@@ -90,5 +121,6 @@ int main() {
   optional_members();
   small_numbers();
   several_messages();
+  replicate();
   find_the_cost();
 }
