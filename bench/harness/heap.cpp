@@ -6,9 +6,12 @@
 
 namespace {
 bench::heap_use total{};
+std::size_t freed = 0;
 }  // namespace
 
 bench::heap_use bench::heap_use_so_far() { return total; }
+
+std::size_t bench::bytes_freed_so_far() { return freed; }
 
 void* operator new(std::size_t size) {
   ++total.allocations;
@@ -18,4 +21,7 @@ void* operator new(std::size_t size) {
 }
 
 void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t size) noexcept {
+  freed += size;
+  std::free(memory);
+}

@@ -89,6 +89,7 @@ class joiner {
 
   bool put_part(const record_type& type, const record_op& next, const std::uint32_t* part) {
     const std::uint32_t* const contents = words_ + part[0];
+    if (next.what == op::text && part[1] == 0) return put_count(next, 0);
     if (next.what != op::list) {
       for (std::uint32_t done = 0; done < part[1]; done += 32) put(contents[done / 32], lesser(part[1] - done, 32U));
       if (next.what == op::codec) value_->codec_bits.push_back(part[1]);

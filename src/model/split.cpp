@@ -104,6 +104,8 @@ class splitter {
     if (next.what == op::text) {
       const std::uint64_t units = saturating_multiply(take_count(next), next.count);
       bits = saturating_add(bit_ - start, units);
+      // An empty one is no bits, as in the record of zeros.
+      if (units == 0 && next.count != 0) return store_->words[place] = store_->words[place + 1] = 0, true;
     } else if (next.what == op::other) {
       bits = measure(next);
     } else if (codecs_ < value_->codec_bits.size()) {

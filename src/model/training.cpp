@@ -85,7 +85,7 @@ class record_trainer {
   }
 
   /// Each step sees the surprises that the coder will have at that point.
-  void train() {
+  void train(auto& after_each_number) {
     for (std::size_t group = 0; group < to_->masks.size(); ++group) {
       train_mask(group);
       for (std::size_t index = group * mask_group; index < lesser((group + 1) * mask_group, count_); ++index)
@@ -98,7 +98,7 @@ class record_trainer {
       order[to_->numbers[index].rank] = index;
       grids_.push_back(to_->numbers[index].grid);
     }
-    for (const std::size_t index : order) train_number(index);
+    for (const std::size_t index : order) train_number(index), after_each_number();
   }
 
  private:
@@ -253,12 +253,18 @@ void add_example(training_set& set, const encoded_value* baseline, const encoded
   if (offsets.current != 0) record_pairing(*set.layout, set.room, taker).walk_message(offsets.base, offsets.current);
 }
 
-std::shared_ptr<const coding_model> train_model(const training_set& set) {
+std::shared_ptr<const coding_model> train_model(const training_set& set, training_watcher* watcher) {
   const record_layout& layout = *set.layout;
   stored_model stored = untrained_tables(layout);
+  std::size_t all = 0;
+  for (std::size_t r = 0; r < layout.records.size(); ++r)
+    all += set.records[r].numbers.size() != 0 ? layout.records[r].numbers.size() : 0;
+  auto count_number = [&, done = std::size_t{0}]() mutable {
+    if (watcher != nullptr) watcher->show(++done, all);
+  };
   for (std::size_t r = 0; r < layout.records.size(); ++r) {
     const record_type& type = layout.records[r];
-    if (set.records[r].numbers.size() != 0) record_trainer(type, set.records[r].numbers, stored[r]).train();
+    if (set.records[r].numbers.size() != 0) record_trainer(type, set.records[r].numbers, stored[r]).train(count_number);
     for (std::size_t i = 0; i < type.parts.size(); ++i) {
       stored[r].parts[i].is_changed = learn_from_rows(set.records[r].parts[i].changes, {}, {0, 0});
       if (type.parts[i].record != none)

@@ -18,7 +18,9 @@ schema_builder::schema_builder(static_text name, std::uint64_t hash) : open_(1),
 }
 
 void schema_builder::put(const char* key, std::string_view text) { put(key, datum::of(std::string(text))); }
-void schema_builder::put(const char* key, static_text name) { put(key, datum::of(type_name(name.text))); }
+void schema_builder::put(const char* key, static_text name) {
+  put(key, datum::of(name.is_signature ? type_name(name.text) : name.text));
+}
 void schema_builder::put(const char* key, datum value) {
   has_clamp_ = has_clamp_ || std::string_view(key) == "clamp";
   open_.back().first.add(key, std::move(value));

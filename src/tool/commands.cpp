@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <iostream>
 #include <vector>
 
 #include "bad_input.hpp"
@@ -14,13 +13,10 @@
 #include "hex_reader.hpp"
 #include "inspect/report_text.hpp"
 #include "json_reader.hpp"
-#include "profiling.hpp"
 #include "schema/codec.hpp"
 #include "tool/csharp/csharp.hpp"
-#include "tool/html/html.hpp"
 
 namespace bitflect::tool {
-namespace {
 
 style style_for(const request& asked) {
   const auto variable = [](const char* name) {
@@ -36,6 +32,8 @@ void refuse_opaque(const detail::schema& source) {
   if (const detail::node* const opaque = detail::find_opaque(source))
     throw bad_input(opaque->name, "its codec is opaque: only the program that has the codec can read or write it");
 }
+
+namespace {
 
 /// Reads a whole file with `reader`.
 auto read_file(const std::string& path, auto reader) {
@@ -107,36 +105,12 @@ struct given_packet {
   std::string hint;
 };
 
-/// Silent for the first MiB. A terminal gets one line that changes, and a log about ten lines.
-class progress_line {
- public:
-  explicit progress_line(const input_file& file) : file_(&file) {}
-  progress_line(const progress_line&) = delete;
-  progress_line& operator=(const progress_line&) = delete;
-  ~progress_line() {
-    if (redraws_ && next_ != mebibyte) std::cerr << '\n';
-  }
-
-  void show(std::uint64_t done) {
-    if (done < next_ && (done != file_->size || next_ == mebibyte)) return;
-    next_ = done + (redraws_ ? mebibyte / 4 : std::max(std::max(file_->size, done) / 10, mebibyte));
-    std::cerr << (redraws_ ? "\r" : "") << detail::printable(file_->name) << ": read "
-              << (done <= file_->size ? std::to_string(100 * done / file_->size) + '%'
-                                      : std::to_string(done / mebibyte) + " MiB")
-              << (redraws_ ? "" : "\n");
-  }
-
- private:
-  static constexpr std::uint64_t mebibyte = 1 << 20;
-
-  const input_file* file_;
-  bool redraws_ = is_terminal(stderr);
-  std::uint64_t next_ = mebibyte;
-};
-
 }  // namespace
 
-void check_files(const request& asked) { expect_distinct({asked.schema, input_of(asked)}, {asked.html, asked.output}); }
+void check_files(const request& asked) {
+  expect_distinct({asked.schema, input_of(asked), asked.model}, {asked.html, asked.output});
+  for (const std::string& recording : asked.recordings) expect_distinct({recording}, {asked.output});
+}
 
 int run_decode(const request& asked) {
   const auto source = read_file(asked.schema, read_full_schema);
@@ -173,24 +147,6 @@ int run_explain(const request& asked) {
   const explanation result = detail::explain_packet(*source, packet.bytes);
   write_output(asked.output, result.text(style_for(asked)));
   if (!result) packet.refuse(result.message);
-  return 0;
-}
-
-int run_profile(const request& asked) {
-  input_file file(asked.input);
-  type_layout layout;
-  const auto [profile, sample] = in_file(file.name, [&] {
-    recording_reader recording(file.stream(), asked.is_partial);
-    refuse_opaque(*recording.schema());
-    layout = detail::layout_of(*recording.schema());
-    progress_line progress(file);
-    return profile_recording(recording, [&](std::uint64_t done) { progress.show(done); });
-  });
-  if (profile.packets == 0)
-    throw bad_input(file.name,
-                    profile.bad_packets == 0 ? "it has no packets" : "it has no good packet; " + profile.first_error);
-  if (!asked.html.empty()) write_output(asked.html, html_report(profile, layout, sample));
-  if (asked.html != asked.output) write_output(asked.output, profile.text(style_for(asked)));
   return 0;
 }
 

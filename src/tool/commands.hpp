@@ -4,6 +4,11 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
+
+#include <bitflect/inspect/reports.hpp>
+
+#include "schema/schema.hpp"
 
 namespace bitflect::tool {
 
@@ -20,6 +25,10 @@ struct request {
   std::string hex_dump;
   std::size_t skip = 0;
   std::string html;
+  std::vector<std::string> recordings;  ///< To train on.
+  std::string model;
+  std::optional<std::size_t> back;  ///< How old a baseline is.
+  bool wants_deltas = false;
   std::string name_space;
   bool writes_hex = false;
   bool is_partial = false;
@@ -30,11 +39,17 @@ struct request {
 /// Throws if the command would write over a file that it reads.
 void check_files(const request& asked);
 
+style style_for(const request& asked);
+
+/// Throws if only compiled code can read a part of it.
+void refuse_opaque(const detail::schema& source);
+
 int run_decode(const request& asked);
 int run_encode(const request& asked);
 int run_layout(const request& asked);
 int run_explain(const request& asked);
 int run_profile(const request& asked);
+int run_train(const request& asked);
 int run_diff(const request& asked);
 int run_generate_csharp(const request& asked);
 

@@ -38,7 +38,13 @@ class command_line {
     add_file(profile, "recording", asked_.input, "What bitflect::recorder wrote")->required();
     add_file(profile, "--html", asked_.html, "Also write a page with a bit map and charts");
     profile.add_flag_callback(
-        "--partial", [this] { asked_.is_partial = true; }, "Allow a packet that a crash has cut off");
+        "--deltas", [this] { asked_.wants_deltas = true; }, "Also show each member's bits in a delta between packets");
+    add_file(profile, "--model", asked_.model, "Show them under this model too");
+    add_recording_options(profile, "For --deltas: the baseline is so many packets back; by default 1");
+
+    CLI::App& train = add(app_, "train", "Train a model on recordings of whole snapshots", run_train);
+    train.add_option("recordings", asked_.recordings, "One for each match")->type_name("FILE")->required();
+    add_recording_options(train, "Baselines are up to so many snapshots back; by default 6");
 
     CLI::App& diff = add_colour(add(app_, "diff", "Say if a schema is identical, compatible or breaking", run_diff));
     add_file(diff, "old", asked_.schema, "The schema that is in use")->required();
@@ -66,7 +72,7 @@ class command_line {
       std::cerr << app_.help();
       return bad_input_status;
     }
-    if (chosen_ == run_layout || chosen_ == run_generate_csharp) asked_.input.clear();
+    if (chosen_ == run_layout || chosen_ == run_generate_csharp || chosen_ == run_train) asked_.input.clear();
     check_files(asked_);
     return chosen_(asked_);
   }
@@ -101,6 +107,14 @@ class command_line {
         ->type_name("HEX")
         ->excludes(raw, file->excludes(raw), dump->excludes(raw, file));
     return to;
+  }
+
+  void add_recording_options(CLI::App& to, const char* help_for_back) {
+    to.add_flag_callback("--partial", [this] { asked_.is_partial = true; }, "Allow a packet that a crash has cut off");
+    to.add_option_function<std::size_t>(
+          "--back", [this](std::size_t back) { asked_.back = back; }, help_for_back)
+        ->type_name("N")
+        ->check(CLI::Range(1, 64));
   }
 
   CLI::App& add_colour(CLI::App& to) {

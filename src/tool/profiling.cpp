@@ -19,17 +19,17 @@ std::size_t class_of(std::size_t size) { return size - size % std::max<std::size
 
 }  // namespace
 
-profiled_recording profile_recording(recording_reader& recording,
-                                     const std::function<void(std::uint64_t)>& on_progress) {
+profiled_recording profile_recording(recording_reader& recording, const std::function<void(bool)>& on_packet) {
   detail::profile_totals tally(recording.schema());
   std::map<std::size_t, size_class> classes;
   while (recording.next()) {
     const std::span packet = recording.packet();
-    if (tally.add(packet)) {
+    const bool is_good = tally.add(packet);
+    if (is_good) {
       size_class& alike = classes[class_of(packet.size())];
       if (alike.count++ == 0) alike.first.assign(packet.begin(), packet.end());
     }
-    on_progress(recording.bytes_read());
+    on_packet(is_good);
   }
   profiled_recording result{tally.report(), {}};
   std::uint64_t passed = 0;

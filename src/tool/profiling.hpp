@@ -15,8 +15,7 @@ struct profiled_recording {
   explanation sample;  ///< A good packet of the median size, if there is any.
 };
 
-/// Calls `on_progress` with the bytes read, after each packet.
-profiled_recording profile_recording(recording_reader& recording,
-                                     const std::function<void(std::uint64_t)>& on_progress);
+/// After each packet, tells `on_packet` whether it was good.
+profiled_recording profile_recording(recording_reader& recording, const std::function<void(bool)>& on_packet);
 
 }  // namespace bitflect::tool

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include <bitflect/delta.hpp>
+#include <bitflect/model.hpp>
 #include <bitflect/protocol.hpp>
 #include <bitflect/unity.hpp>
 #include <bitflect/unreal.hpp>
@@ -40,12 +40,21 @@ bool round_trips(const T& value) {
          bitflect::encode<Dialect>(received, again) && wire == again;
 }
 
+bool shares_a_model(const world& base, const world& value) {
+  const bitflect::model<world> model;
+  bytes change;
+  world received;
+  return model.encode_delta(base, value, change) && model.decode_delta(change, base, received) &&
+         received.leader->health == 2;
+}
+
 bool work(const world& base, const world& value, const bytes& bad_packet) {
   bytes change;
   world received = base;  // It shares the leader, which the decode must leave alone.
-  return round_trips<bitflect::native>(value) && round_trips<bitflect::unity::ngo>(value.units) &&
-         round_trips<bitflect::unreal::ue4>(value.units) && bitflect::encode_delta(base, value, change) &&
-         bitflect::decode_delta(change, base, received) && received.leader->health == 2 && base.leader->health == 1 &&
+  return shares_a_model(base, value) && round_trips<bitflect::native>(value) &&
+         round_trips<bitflect::unity::ngo>(value.units) && round_trips<bitflect::unreal::ue4>(value.units) &&
+         bitflect::encode_delta(base, value, change) && bitflect::decode_delta(change, base, received) &&
+         received.leader->health == 2 && base.leader->health == 1 &&
          bitflect::message_set<world>::dispatch(bad_packet, [](const world& /*message*/) {})
              .error()
              .message()

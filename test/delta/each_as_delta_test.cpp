@@ -85,7 +85,7 @@ TEST_CASE("repeated elements count against the limit on memory") {
 TEST_CASE("it works in deltas, and the schema names it") {
   delta_check<commands>().pairs(60);
   delta_check<commands>().damage(10);
-  CHECK(bitflect::schema_json<commands>().find("each_as_delta") != std::string::npos);
+  CHECK(bitflect::schema_json<commands>().find(R"("name": "each_as_delta")") != std::string::npos);
 }
 
 }  // namespace

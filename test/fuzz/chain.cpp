@@ -2,7 +2,7 @@
 #include <cmath>
 #include <random>
 
-#include <bitflect/delta.hpp>
+#include <bitflect/model.hpp>
 
 #include "harness/editor.hpp"
 #include "harness/target.hpp"
@@ -269,6 +269,7 @@ class session {
       check_delta(baseline_, used_, expected, false);
     else
       check_delta(client_, used_, expected, may_have_other_baseline);
+    check_model(shares_baseline ? baseline_ : client_, expected, may_have_other_baseline && !shares_baseline);
     check_delta(client_, client_, expected, may_have_other_baseline);
 
     world_.has_hook_written = is_changed_by_hook;
@@ -309,6 +310,15 @@ class session {
     require_success(encode(value, other_));
     show(&baseline == &value ? "the result in place" : "the result", other_);
     require(false, "a delta gives what the full message gives");
+  }
+
+  void check_model(const T& baseline, const T& expected, bool may_have_other_baseline) {
+    const bitflect::model<T> model;
+    require_success(model.encode_delta(baseline_, value_, other_, options()));
+    T value = T();
+    const bitflect::result got = model.decode_delta(other_, baseline, value, options());
+    if (!may_have_other_baseline) require_success(got);
+    require(!got || value == expected, "a model's delta gives what the full message gives");
   }
 
   /// What the reader has decoded lacks all that did not travel. Where its full messages are those of the writer's

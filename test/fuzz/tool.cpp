@@ -15,6 +15,7 @@
 #include "schema/codec.hpp"
 #include "schema/sizes.hpp"
 #include "tool/csharp/csharp.hpp"
+#include "tool/deltas/snapshots.hpp"
 #include "tool/diff.hpp"
 #include "tool/dump_reader.hpp"
 #include "tool/hex_reader.hpp"
@@ -178,10 +179,21 @@ bitflect::error check_recording(const trial& input) {
     std::istringstream file(text_of(input.data));
     tool::recording_reader recording(file, input.data.size() % 2 == 0);
     if (has_free_elements(*recording.schema())) return;
-    const auto note = [&](std::uint64_t done) { require(done <= input.data.size(), "progress is inside the file"); };
+    const bool has_deltas = !recording.schema()->is_set && recording.schema()->format->name == "native" &&
+                            bitflect::detail::find_opaque(*recording.schema()) == nullptr && input.data.size() % 4 < 2;
+    std::optional<tool::delta_profiler> deltas;
+    if (has_deltas) {
+      const auto layout = tool::snapshot_layout(recording.schema());
+      deltas.emplace(layout, bitflect::detail::untrained_model(layout), 1);
+    }
+    const auto note = [&](bool is_good) {
+      require(recording.bytes_read() <= input.data.size(), "progress is inside the file");
+      if (is_good && deltas) deltas->add(recording.packet());
+    };
     const auto [profile, sample] = tool::profile_recording(recording, note);
     require(static_cast<bool>(sample), "the sample is a good packet");
     require_printable(profile.text());
+    if (deltas) require_printable(deltas->report().text(bitflect::style::plain));
   });
 }
 

@@ -53,6 +53,23 @@ test_decode_and_encode_agree_with_the_wire_format() {
   refuses '--hex: shot.amount: the input ends.*at bit 26' decode --schema shot.json --hex 39002003
 }
 
+test_a_trained_model_shows_in_the_profile() {
+  run 0 train shots.rec shots.rec -o shots.model
+  has err '^training 100%'
+  has err '^trained on 198 deltas'
+  run 0 profile shots.rec --model shots.model --back 2 --html page.html
+  has out '^As 98 deltas, against the snapshot 2 back'
+  has out '^shot.aim.y +[0-9.]+ +[0-9.]+$'
+  has page.html 'bits under the model'
+  awk '$1 == "shot" && NF == 3 { found = $3 < $2 } END { exit !found }' out || fail "the model saves nothing"
+  run 0 profile shots.rec --deltas
+  has out 'bits in a plain delta$'
+  refuses 'shot.json: .*not a model file' profile shots.rec --model shot.json
+  head -c 100 shots.model >cut.model
+  refuses 'cut.model: .*damaged or cut short' profile shots.rec --model cut.model
+  refuses 'shots.rec: ' train shots.rec -o shots.rec
+}
+
 test_files_stand_in_for_arguments_and_streams() {
   echo "$shot" >message
   printf '\x39\x00\x20\x03\x00\x80\x00\x01' >expected

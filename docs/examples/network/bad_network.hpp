@@ -1,4 +1,4 @@
-// A seeded filter that drops, corrupts and reorders packets.
+// A seeded filter that drops and reorders packets.
 #pragma once
 
 #include <cstddef>
@@ -11,39 +11,21 @@ using Packet = std::vector<std::byte>;
 
 class BadNetwork {
  public:
-  struct Counts {
-    int packets = 0, dropped = 0, reordered = 0, corrupted = 0;
-  };
-
   explicit BadNetwork(std::uint32_t seed) : random_(seed) {}
 
-  /// What arrives now that `packet`, which is not empty, was sent: nothing, or it and then those that it overtook.
+  /// What arrives now that `packet` was sent: nothing, or it and then those that it overtook.
   std::vector<Packet> carry(Packet packet) {
-    ++counts_.packets;
     const auto percent = random_() % 100;
-    if (percent < 20) {
-      ++counts_.dropped;
-      return {};
-    }
-    if (percent < 30) {
-      delayed_.push_back(std::move(packet));
-      return {};
-    }
-    if (percent < 35) {
-      const std::size_t bit = random_() % (8 * packet.size());
-      packet[bit / 8] ^= std::byte{1} << bit % 8;
-      ++counts_.corrupted;
-    }
-    counts_.reordered += static_cast<int>(delayed_.size());
-    delayed_.insert(delayed_.begin(), std::move(packet));
-    return std::exchange(delayed_, {});
+    if (percent >= 20) delayed_.insert(delayed_.begin(), std::move(packet));
+    dropped += percent < 20 ? 1 : 0;
+    reordered += percent >= 20 && percent < 30 ? 1 : 0;
+    return percent < 30 ? std::vector<Packet>() : std::exchange(delayed_, {});
   }
 
-  [[nodiscard]] const Counts& counts() const { return counts_; }
+  int dropped = 0, reordered = 0;
 
  private:
   // Its numbers are the same in every standard library, which those of the distributions are not.
   std::mt19937 random_;
   std::vector<Packet> delayed_;
-  Counts counts_;
 };

@@ -1,4 +1,4 @@
-// One ENet connection on 127.0.0.1, with a handshake, a checksum and a bad network. It knows no message types.
+// One ENet connection on 127.0.0.1, with a bad network. It knows no message types.
 #pragma once
 
 #include <cstddef>
@@ -12,8 +12,6 @@
 
 #include "bad_network.hpp"
 
-std::uint32_t crc32(std::span<const std::byte> bytes);
-
 /// Failures are thrown as `std::runtime_error`.
 class Link {
  public:
@@ -22,30 +20,25 @@ class Link {
 
   [[nodiscard]] std::uint16_t port() const { return host_->address.port; }
 
-  /// Both ends fail unless they have the same `schema`.
-  void accept(std::uint64_t schema);
-  void connect(std::uint16_t server_port, std::uint64_t schema);
+  /// The server refuses a client with another `schema`.
+  void accept(std::uint32_t schema);
+  void connect(std::uint16_t server_port, std::uint32_t schema);
 
-  /// Returns the size with the checksum.
-  std::size_t send(std::span<const std::byte> payload);
+  /// Unreliably.
+  void send(std::span<const std::byte> bytes);
 
-  /// Waits for the other end's next `send`, and gives the intact packets that the bad network lets through at that
-  /// moment, often none. Gives `nullopt` when the other end has hung up.
+  /// Waits for the other end's next `send`, and gives the packets that the bad network lets through at that moment,
+  /// often none. Gives `nullopt` when the other end has hung up.
   std::optional<std::vector<Packet>> receive();
 
-  void hang_up();
-  void print_losses() const;
+  void hang_up(std::uint32_t reason = 0);
 
  private:
   ENetEvent next_event();
-  void await_connection();
-  void send_intact(std::span<const std::byte> bytes);
-  std::optional<Packet> receive_intact();
-  void send_schema(std::uint64_t schema);
-  std::uint64_t receive_schema();
+  /// Returns the number that the client gave.
+  std::uint32_t await_connection();
 
   std::unique_ptr<ENetHost, void (*)(ENetHost*)> host_;
   ENetPeer* peer_ = nullptr;
   BadNetwork network_;
-  int bad_checksums_ = 0;
 };

@@ -1,4 +1,4 @@
-// What each program's `main` does: read the command line, and print any failure.
+// What both programs do besides playing: read the command line, and print their state or a failure.
 #pragma once
 
 #include <charconv>
@@ -9,12 +9,30 @@
 #include <string>
 #include <string_view>
 
+#include "protocol.hpp"
+
 inline std::uint16_t number_from(std::string_view text) {
   std::uint16_t number = 0;
   const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (problem != std::errc() || end != text.data() + text.size())
     throw std::runtime_error("'" + std::string(text) + "' is not a number from 0 to 65535");
   return number;
+}
+
+/// The size of what was written or read. Any failure ends the session.
+inline std::size_t require(const bitflect::result& outcome) {
+  if (!outcome) throw std::runtime_error(outcome.error().message());
+  return outcome.bytes();
+}
+
+/// It does not use bitflect, so comparing the two programs' lines tests it.
+inline void print_state(const World& world) {
+  std::uint32_t digest = 0;
+  for (const auto& [id, creature] : world.creatures)
+    for (const int number : {int{id}, creature.ammo, static_cast<int>(64 * creature.position.x),
+                             static_cast<int>(64 * creature.position.z)})
+      digest = 31 * digest + static_cast<std::uint32_t>(number);
+  std::cout << "state: " << world.creatures.size() << " creatures, digest " << digest << '\n';
 }
 
 int run_program(bool has_arguments, const char* usage, auto play) {

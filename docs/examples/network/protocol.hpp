@@ -4,64 +4,48 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <stdexcept>
+#include <deque>
+#include <map>
 
-#include <bitflect/delta.hpp>
 #include <bitflect/protocol.hpp>
+#include <bitflect/snapshot.hpp>
 
-#include "../action_request.hpp"
-#include "../effect_context.hpp"
-#include "world.hpp"
+#include "../vec3.hpp"
 
-/// What the client has: its newest snapshot, and how many effects.
-struct Ack {
+struct Viewer {
+  std::uint8_t player = 0;
+};
+
+struct Creature {
+  Vec3 position;
+  std::uint8_t owner = 0;
+  std::int32_t ammo = 0;
+};
+
+inline bool is_owned(const Creature& creature, const Viewer& viewer) { return creature.owner == viewer.player; }
+BITFLECT_STRUCT(Creature, (position, quantize(-128, 128, 1.0 / 64)), owner, (ammo, range(0, 99), present_if(is_owned)));
+
+struct World {
+  std::map<std::uint16_t, Creature> creatures;
+};
+
+struct Input {
+  std::int8_t step = 0;
+  bool fires = false;
+};
+
+/// The last input is that of `tick`.
+struct Commands {
+  bitflect::snapshot_ack ack;
   std::uint32_t tick = 0;
-  std::uint32_t effects = 0;
+  std::deque<Input> inputs;
 };
-BITFLECT_STRUCT(Ack, (tick, varint), (effects, varint));
+BITFLECT_STRUCT(Commands, ack, (tick, varint), (inputs, bitflect::each_as_delta, max_size(15)));
 
-/// Repeated in every packet until its effect arrives.
-struct Request {
-  std::uint32_t number = 0;
-  ActionRequest action;
-};
-BITFLECT_STRUCT(Request, (number, varint), action);
+inline const auto protocol_hash =
+    static_cast<std::uint32_t>(bitflect::schema_hash<World> ^ bitflect::schema_hash<Commands>);
 
-/// The world at `tick` follows it, as a delta against the world at `baseline`. At tick 0 the world is empty.
-struct Snapshot {
-  std::uint32_t tick = 0;
-  std::uint32_t baseline = 0;
-};
-BITFLECT_STRUCT(Snapshot, (tick, varint), (baseline, varint));
-
-/// The answer to the request of the same number. Repeated in every packet until it is acknowledged.
-struct Effect {
-  std::uint32_t number = 0;
-  GameEffectContext context;
-};
-BITFLECT_STRUCT(Effect, (number, varint), context);
-
-// With a set for each direction, each program compiles a message's encoder or its decoder, never both.
-using ToServer = bitflect::message_set<Ack, Request>;
-using ToClient = bitflect::message_set<Snapshot, Effect>;
-
-// The world is in neither set, so its hash has to be added.
-inline constexpr std::uint64_t messages_hash = bitflect::schema_hash<ToServer> ^ bitflect::schema_hash<ToClient>;
-inline constexpr std::uint64_t protocol_hash = messages_hash ^ bitflect::schema_hash<World>;
-
+/// ENet would split a packet above its MTU of about 1,400 bytes, and send the parts reliably.
 using PacketBuffer = std::array<std::byte, 1200>;
 
-inline constexpr std::uint32_t creature_count = 64;
-
-/// The objects that effects refer to, which have the same ids on both machines.
-struct Level {
-  engine::ObjectMap objects;
-  engine::ObjectRef hero = objects.spawn("Hero");
-  engine::ObjectRef staff = objects.spawn("staff");
-};
-
-/// The size of what was written or read. Any failure ends the session.
-inline std::size_t require(const bitflect::result& outcome) {
-  if (!outcome) throw std::runtime_error(outcome.error().message());
-  return outcome.bytes();
-}
+inline constexpr std::uint32_t ticks_of_play = 600;

@@ -1,101 +1,78 @@
-// Runs the game for one client: answers its requests, and sends each tick as a delta against the last acknowledged.
-#include <cstddef>
+// Runs the game for one client: takes its inputs, and sends it what it can see.
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <iostream>
-#include <map>
+#include <random>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
-#include "game.hpp"
 #include "link.hpp"
 #include "program.hpp"
 #include "protocol.hpp"
-#include "summary.hpp"
 
 namespace {
 
-constexpr std::uint32_t ticks_per_second = 60;
-constexpr std::uint32_t last_tick_of_play = 10 * ticks_per_second;
-constexpr std::uint32_t last_tick = last_tick_of_play + 2 * ticks_per_second;
+void serve(std::uint32_t seed) {
+  Link link(seed);
+  std::cout << "listening on 127.0.0.1:" << link.port() << '\n' << std::flush;
+  link.accept(protocol_hash);
 
-class Server {
- public:
-  explicit Server(std::uint32_t seed) : link_(seed), game_(seed) {}
+  std::mt19937 random(seed);
+  // A whole number of the wire's steps, so that the client's copy can be compared exactly.
+  const auto offset = [&](int most) {
+    return static_cast<float>(static_cast<int>(random() >> 1U) % (2 * most + 1) - most) / 64;
+  };
+  World world;
+  for (std::uint16_t id = 1; id <= 200; ++id) world.creatures[id] = {{offset(4096), 0, offset(4096)}, 0, 50};
+  const Viewer viewer{1};
+  Creature& hero = world.creatures[0] = {{}, viewer.player, 99};
+  const auto interest = [&](std::uint16_t /*id*/, const Creature& creature) {
+    const float distance = std::abs(creature.position.x - hero.position.x);
+    return distance < 32 ? 1 / (1 + distance) : 0;
+  };
 
-  void run() {
-    std::cout << "listening on 127.0.0.1:" << link_.port() << '\n' << std::flush;
-    link_.accept(protocol_hash);
+  bitflect::snapshot_history<World> history;
+  bitflect::snapshot_sender<World> sender(history);
+  std::uint32_t inputs = 0;
+  std::size_t bytes = 0;
+  // When play ends the world stands still for a second.
+  for (std::uint32_t tick = 0; tick < ticks_of_play + 60; ++tick) {
+    for (auto& [id, creature] : world.creatures)
+      if (tick < ticks_of_play && id % 4 == 1) creature.position.z += offset(4);
 
-    // When play ends the world stands still, and the ticks go on until the client has it all.
-    while (acked_.tick < last_tick_of_play || acked_.effects < effects_.size()) {
-      if (++tick_ > last_tick) throw std::runtime_error("the client did not catch up");
-      if (tick_ <= last_tick_of_play) game_.step();
-      send_tick();
-      const auto packets = link_.receive();
-      if (!packets) throw std::runtime_error("the client left");
-      for (const Packet& packet : *packets) read(packet);
-    }
-    link_.hang_up();
-
-    link_.print_losses();
-    print_bandwidth("with deltas", bytes_sent_);
-    print_bandwidth("without deltas", bytes_without_deltas_);
-    print_summary(game_.world(), effects_);
-  }
-
- private:
-  void send_tick() {
-    const World& world = history_[tick_] = game_.world();
-
+    history.push(world);
     PacketBuffer buffer;
-    bitflect::packet_writer packet(buffer);
-    require(ToClient::write(packet, Snapshot{tick_, acked_.tick}));
-    const std::size_t delta = require(packet.write_delta(history_.at(acked_.tick), world));
-    require(
-        ToClient::pack(packet, std::span(effects_).subspan(acked_.effects), bitflect::with_context(game_.objects())));
-    const std::size_t size = link_.send(packet.bytes());
+    const std::size_t size = require(sender.write(buffer, interest, bitflect::with_context(viewer)));
+    link.send(std::span(buffer).first(size));
+    bytes += size;
 
-    bytes_sent_ += size;
-    bytes_without_deltas_ += size - delta + require(bitflect::measure(world));
+    for (const Packet& packet : link.receive().value_or(std::vector<Packet>())) {
+      const auto commands = bitflect::decode<Commands>(packet);
+      if (!commands) continue;
+      sender.acknowledge(commands->ack);
+      // Each input counts once, however often it arrives.
+      auto number = static_cast<std::uint32_t>(commands->tick + 1 - commands->inputs.size());
+      for (const Input& input : commands->inputs) {
+        if (number++ != inputs) continue;
+        ++inputs;
+        hero.position.x += static_cast<float>(std::clamp<int>(input.step, -1, 1)) / 8;
+        hero.ammo -= input.fires && hero.ammo > 0 ? 1 : 0;
+      }
+    }
   }
+  link.hang_up();
 
-  void read(const Packet& packet) {
-    require(ToServer::dispatch(packet, bitflect::overloaded{[&](const Ack& ack) { return acknowledge(ack); },
-                                                            [&](const Request& request) { answer(request); }}));
-  }
-
-  /// Refuses an acknowledgement of what was never sent.
-  bool acknowledge(const Ack& ack) {
-    if (ack.tick > tick_ || ack.effects > effects_.size()) return false;
-    if (ack.tick > acked_.tick) acked_ = ack;
-    history_.erase(history_.begin(), history_.find(acked_.tick));
-    return true;
-  }
-
-  /// Each request is performed once and in order, however often it arrives.
-  void answer(const Request& request) {
-    if (request.number == effects_.size() && tick_ < last_tick_of_play)
-      effects_.push_back({request.number, game_.perform(request.action)});
-  }
-
-  void print_bandwidth(const char* label, std::size_t bytes) const {
-    std::cout << label << ": " << bytes << " bytes, " << bytes * 8 * ticks_per_second / tick_ / 1000 << " kbit/s at "
-              << ticks_per_second << " Hz\n";
-  }
-
-  Link link_;
-  Game game_;
-  std::uint32_t tick_ = 0;
-  Ack acked_;
-  std::map<std::uint32_t, World> history_{{0, World()}};  // From the acknowledged tick on.
-  std::vector<Effect> effects_;
-  std::size_t bytes_sent_ = 0;
-  std::size_t bytes_without_deltas_ = 0;
-};
+  std::cout << "took " << inputs << " inputs; sent " << bytes / (ticks_of_play + 60) << " bytes a tick\n";
+  World seen;
+  for (const auto& [id, creature] : world.creatures)
+    if (interest(id, creature) > 0)
+      seen.creatures[id] = {creature.position, creature.owner, is_owned(creature, viewer) ? creature.ammo : 0};
+  print_state(seen);
+}
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  return run_program(argc == 2, "network_server SEED", [&] { Server(number_from(argv[1])).run(); });
+  return run_program(argc == 2, "network_server SEED", [&] { serve(number_from(argv[1])); });
 }

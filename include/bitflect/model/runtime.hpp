@@ -51,7 +51,14 @@ BITFLECT_EXPORT std::shared_ptr<const coding_model> load_model(std::shared_ptr<c
 BITFLECT_EXPORT std::shared_ptr<training_set> start_training(std::shared_ptr<const record_layout> layout);
 /// `baseline` may be null, here and below.
 BITFLECT_EXPORT void add_example(training_set& set, const encoded_value* baseline, const encoded_value& value);
-BITFLECT_EXPORT std::shared_ptr<const coding_model> train_model(const training_set& set);
+/// Is told how much of the training is done.
+struct training_watcher {
+  virtual ~training_watcher() = default;
+  virtual void show(std::size_t done, std::size_t all) = 0;
+};
+
+BITFLECT_EXPORT std::shared_ptr<const coding_model> train_model(const training_set& set,
+                                                                training_watcher* watcher = nullptr);
 
 /// The first byte of a packet that is not coded by the model. Any other is below these.
 enum class packet_form : std::uint8_t { plain_delta = 0xfe, whole = 0xff };

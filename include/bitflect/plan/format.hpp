@@ -81,6 +81,7 @@ inline constexpr std::array count_form_names{"shortest", "int32",  "int32_or_bit
                                              "uint8",    "uint16", "uint32"};
 
 constexpr void describe_format(auto& sink, const wire_format& format) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a built-in name is a literal
   if (is_built_in(format)) return sink.facts("dialect", format.name.data());
   sink.notes("dialect_name", format.name);
   sink.facts("dialect", "declared", "big_endian", format.is_big_endian(), "highest_first", format.is_highest_first(),

@@ -25,6 +25,18 @@ struct equal_interest {
   float operator()(const auto& /*key*/, const auto& /*entity*/) const { return 1; }
 };
 
+template <class Interest, class Key, class Entity>
+float weight_of([[maybe_unused]] Interest& interest, [[maybe_unused]] const Key& key,
+                [[maybe_unused]] const Entity& entity) {
+  constexpr bool can_be_asked = std::is_invocable_r_v<float, Interest&, const Key&, const Entity&>;
+  static_assert(can_be_asked,
+                "bitflect: the interest must be a function float(key, entity) that takes the entities of each map");
+  if constexpr (can_be_asked)
+    return static_cast<float>(interest(key, entity));
+  else
+    return 0;
+}
+
 }  // namespace detail
 
 template <class World>
@@ -142,10 +154,6 @@ class snapshot_sender {
   template <class Map>
   bool find_visible(std::span<detail::listed_entity> entities, auto& interest, const auto& settings, auto& cursor,
                     result& outcome) {
-    static_assert(std::is_invocable_r_v<float, decltype(interest), const typename Map::key_type&,
-                                        const typename Map::mapped_type&>,
-                  "bitflect: the interest must be a function float(key, entity) that takes the entities of each map of "
-                  "the world");
     if constexpr (Map::info.has_predicate()) {
       if (!detail::special_step<typename Map::member>::is_present(cursor, history_->world)) return true;
     }
@@ -153,7 +161,7 @@ class snapshot_sender {
     std::size_t count = 0;
     for (detail::listed_entity& entity : entities) {
       const typename Map::entry& item = entry_of<Map>(entity);
-      const auto weight = static_cast<float>(interest(item.first, item.second));
+      const float weight = detail::weight_of(interest, item.first, item.second);
       if (!(weight > 0)) continue;
       detail::entity_state* const state =
           state_of<message, message::form.writer_decides>(entity, item, settings, outcome);

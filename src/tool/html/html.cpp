@@ -77,11 +77,13 @@ double ratio(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
+std::string bar_of(double share, const std::string& colour) {
+  return R"(<svg class="bar" aria-hidden="true"><rect class="track" width="100%" height="10" rx="3"/><rect class=")" +
+         colour + "\" width=\"" + fixed_text(100 * share, 1) + R"(%" height="10" rx="3"/></svg>)";
+}
+
 std::string bar_cell(std::uint64_t part, std::uint64_t whole, const std::string& colour) {
-  return number_cell(escaped(detail::percent_text(part, whole)) +
-                     R"(<svg class="bar" aria-hidden="true"><rect class="track" width="100%" height="10" rx="3"/>)" +
-                     "<rect class=\"" + colour + "\" width=\"" + fixed_text(100 * ratio(part, whole), 1) +
-                     R"(%" height="10" rx="3"/></svg>)");
+  return number_cell(escaped(detail::percent_text(part, whole)) + bar_of(ratio(part, whole), colour));
 }
 
 /// Gives each of a message's members a colour, which the bit map and the chart share.
@@ -198,6 +200,24 @@ std::string members(const bandwidth_profile& profile, const palette& colours) {
                  table({"member", "#share of the bits", "#bytes a packet", "#present", "#least", "#greatest"}, rows));
 }
 
+/// Both columns of bars have one scale.
+std::string delta_table(const delta_profile& deltas, const palette& colours) {
+  if (deltas.rows.empty()) return "";
+  const double most = std::max({deltas.rows[0].plain, deltas.rows[0].modelled, 1.0});
+  std::string rows;
+  for (const delta_profile::row& next : deltas.rows) {
+    const auto bar = [&](double bits) {
+      return number_cell(fixed_text(bits, 1) + bar_of(bits / most, colours.find(next.path).first));
+    };
+    rows += tag("tr", cell(tag(next.depth > 1 ? "small" : "b", code(next.path))) + bar(next.plain) +
+                          (deltas.has_model ? bar(next.modelled) : "")) +
+            '\n';
+  }
+  return section(escaped(deltas.title()),
+                 deltas.has_model ? table({"member", "#bits in a plain delta", "#bits under the model"}, rows)
+                                  : table({"member", "#bits in a plain delta"}, rows));
+}
+
 std::string advice(const bandwidth_profile& profile) {
   std::string rows;
   for (const bandwidth_profile::suggestion& next : profile.advice)
@@ -218,7 +238,8 @@ std::string layout_table(const type_layout& layout) {
 
 }  // namespace
 
-std::string html_report(const bandwidth_profile& profile, const type_layout& layout, const explanation& sample) {
+std::string html_report(const bandwidth_profile& profile, const type_layout& layout, const explanation& sample,
+                        const delta_profile& deltas) {
   const palette colours(profile);
   return R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
@@ -226,8 +247,8 @@ std::string html_report(const bandwidth_profile& profile, const type_layout& lay
 )" + tag("title", escaped(profile.title)) +
          tag("style", '\n' + std::string(style_sheet)) + "</head><body>\n" +
          tag("h1", tag("small", "bitflect bandwidth profile") + escaped(profile.title)) + figures(profile) +
-         bit_map(sample, colours) + members(profile, colours) + advice(profile) + layout_table(layout) +
-         "</body></html>\n";
+         bit_map(sample, colours) + members(profile, colours) + delta_table(deltas, colours) + advice(profile) +
+         layout_table(layout) + "</body></html>\n";
 }
 
 }  // namespace bitflect::tool

@@ -5,9 +5,12 @@
 
 #include <bitflect/inspect/reports.hpp>
 
+#include "tool/deltas/snapshots.hpp"
+
 namespace bitflect::tool {
 
 /// The page has no script and loads nothing. A `sample` without ranges leaves the bit map out.
-std::string html_report(const bandwidth_profile& profile, const type_layout& layout, const explanation& sample);
+std::string html_report(const bandwidth_profile& profile, const type_layout& layout, const explanation& sample,
+                        const delta_profile& deltas = {});
 
 }  // namespace bitflect::tool
