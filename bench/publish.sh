@@ -4,17 +4,26 @@ set -euo pipefail
 
 readonly page=docs/performance.md
 
-if [[ ! -f build/bench/GCC.md ]]; then
-  echo "there are no results to publish; run CXX=g++ ./dev bench" >&2
+if [[ ! -f build/bench/GCC.md || ! -f build/bench/GCC-build-cost.md ]]; then
+  echo "there are no results to publish; run CXX=g++ ./dev bench, and then the same with build-cost" >&2
   exit 1
 fi
+
+# Keeps each row's bytes and speeds, and leaves out the tables and the peers that only a maintainer needs.
+shorten() {
+  awk -F ' [|] ' '
+    /^### / { is_left_out = /Other shapes|Growth|Where bitflect loses/ }
+    is_left_out || /^[|].* [|] (protobuf|FlatBuffers|cereal) [|]/ && !/^[|] effect, random/ { next }
+    /^[|]---[|]---[|]/ { print "|---|---|--:|--:|--:|"; next }
+    /^[|] / && NF == 8 { gsub(/ \(missed\)/, ""); print $1 " | " $2 " | " $3 " | " $6 " | " $7 " |"; next }
+    { print }'
+}
+
 {
   sed '/^<!-- .\/dev bench publish/q' "$page"
-  for part in build/bench/{GCC,Clang}{,-build-cost}.md; do
-    [[ -f $part ]] || continue
-    [[ $part == *-build-cost.md ]] || echo
-    cat "$part"
-  done
-} >build/bench/page.md
+  echo
+  shorten <build/bench/GCC.md
+  cat build/bench/GCC-build-cost.md
+} | cat -s >build/bench/page.md
 mv build/bench/page.md "$page"
 cp build/bench/GCC.svg docs/performance.svg

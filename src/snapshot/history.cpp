@@ -54,10 +54,10 @@ entity_state& unused_state(state_pool& pool, const encoded_value& like) {
   return state;
 }
 
-void put_form(bit_string& out, state_form form, const history_core& history, std::size_t map) {
-  const auto ones = static_cast<unsigned>(form);
+void put_form(bit_string& out, state_form how, const history_core& history, std::size_t map) {
+  const auto ones = static_cast<unsigned>(how);
   out.put(narrow<std::uint32_t>(low_bits(ones) << 1U), ones + 1);
-  if (form != state_form::against_baseline && history.records[map] != 0)
+  if (how != state_form::against_baseline && history.records[map] != 0)
     out.put(narrow<std::uint32_t>(map), map_bits(history.records));
 }
 

@@ -111,14 +111,14 @@ class snapshot_reader {
     return expect_input();
   }
 
-  bool read_value(state_form form, const slot_version* base, slot_version& to) {
-    if (form == state_form::whole) return read_whole(to.value) && charge(memory_of(to));
-    if (form == state_form::against_baseline && base == nullptr)
+  bool read_value(state_form how, const slot_version* base, slot_version& to) {
+    if (how == state_form::whole) return read_whole(to.value) && charge(memory_of(to));
+    if (how == state_form::against_baseline && base == nullptr)
       return fail(errc::invalid_value, "the snapshot changes an entity that its baseline does not have");
     range_decoder in(packet_, bit_);
     std::size_t for_records = memory_left_;
     const coding_task task{receiver_->model.get(), receiver_->records[to.map],
-                           form == state_form::against_baseline ? &base->value : nullptr, bounds_, clock_};
+                           how == state_form::against_baseline ? &base->value : nullptr, bounds_, clock_};
     if (!decode_value_by(task, in, end_, for_records, receiver_->room, to.value, *failure_)) return false;
     bit_ = in.end();
     return charge(memory_of(to));
@@ -129,9 +129,9 @@ class snapshot_reader {
     const auto version = receiver_->add_version(receiver_->records.size() - 1);
     std::uint32_t time = base_.time;
     if (take(1) != 0) {
-      const state_form form = take_form();
-      if (form == state_form::removed) return fail(errc::invalid_value, "the snapshot removes the world");
-      if (!read_value(form, base, *version)) return false;
+      const state_form how = take_form();
+      if (how == state_form::removed) return fail(errc::invalid_value, "the snapshot removes the world");
+      if (!read_value(how, base, *version)) return false;
       time = time_in(*receiver_->model->layout, version->value, receiver_->room);
     } else if (base != nullptr) {
       version->value.assign(base->value.message(), base->value.bits);
@@ -169,17 +169,17 @@ class snapshot_reader {
     const receiver_slot* const slot = handle < receiver_->slots.size() ? &receiver_->slots[handle] : nullptr;
     const slot_version* const base = slot != nullptr ? slot->as_of(base_.sequence) : nullptr;
     const slot_version* const newest = slot != nullptr ? slot->newest() : nullptr;
-    const state_form form = take_form();
-    if (form == state_form::removed) {
+    const state_form how = take_form();
+    if (how == state_form::removed) {
       if (newest != nullptr) receiver_->add_update(handle, receiver_->add_version(none));
       return true;
     }
     const std::size_t map =
-        form != state_form::against_baseline ? take(map_bits(receiver_->records)) : (base != nullptr ? base->map : 0);
+        how != state_form::against_baseline ? take(map_bits(receiver_->records)) : (base != nullptr ? base->map : 0);
     if (map + 1 >= receiver_->records.size())
       return fail(errc::invalid_value, "the snapshot has an entity of a map that the world lacks");
     const auto version = receiver_->add_version(map);
-    if (!read_value(form, base, *version)) return false;
+    if (!read_value(how, base, *version)) return false;
     if (newest != nullptr && newest->map == map && newest->value == version->value)
       receiver_->release(receiver_->pending_versions, version);
     else

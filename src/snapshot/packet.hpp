@@ -48,7 +48,7 @@ inline std::uint64_t hash_of_packet(const coding_model& model, std::span<const s
 template <class Packet>
 class packet_ring {
  public:
-  Packet& operator[](std::uint64_t sequence) { return packets_[sequence % packets_.size()]; }
+  Packet& operator[](std::uint64_t sequence) { return packets_[narrow<std::size_t>(sequence % packets_.size())]; }
 
   /// The `check` of an acknowledgement. The packets are numbered from 1.
   [[nodiscard]] std::uint32_t check_of(std::uint64_t newest, std::uint64_t missed) {

@@ -107,9 +107,20 @@ compile_everything() {
     [[ $file == */glm.hpp && ! -e $boost/glm ]] || echo "#include <${file#"$root/include/"}>"
   done >headers.cpp
   echo "#include \"$root/docs/examples/protocols/all.hpp\"" >>headers.cpp
-  for file in headers.cpp "$tests/pinned.cpp" "$root"/src/*.cpp "$root"/docs/examples/*.cpp; do
+  write_rest_of_library
+  for file in headers.cpp rest.cpp "$tests"/{pinned,snapshots}.cpp "$root"/src/*.cpp "$root"/docs/examples/*.cpp; do
     [[ $file == */demo.cpp ]] || "${compile[@]}" -fsyntax-only "$file" || return 1
   done
+}
+
+# These need most of the library, which is quickest to compile as one file.
+write_rest_of_library() {
+  printf '#include "%s"\n' "$root"/src/{schema,model,snapshot}/*.cpp >rest.cpp
+}
+
+run_snapshots() {
+  compile+=(-O0)
+  write_rest_of_library && "${compile[@]}" -c rest.cpp && run_program snapshots
 }
 
 refuses_old_preprocessor() {
@@ -143,6 +154,7 @@ run_tests() (
     return
   fi
   "${compile[@]}" -c "$root"/src/*.cpp && run_program pinned || return 1
+  [[ -z $runner && $1 != libc++ && $1 != gcc ]] || run_snapshots || return 1
   [[ $1 != cpp26 ]] || { run_program cpp26 && run_misuses; }
 )
 

@@ -161,10 +161,15 @@ class trainer {
   error add(const T& baseline, const T& value, const Options& options = {}) {
     const auto settings = detail::options_from(options);
     const result whole = detail::encode_as_value<detail::message<T, native>>(value, value_, settings);
-    if (whole)
-      detail::add_example(*examples_,
-                          detail::encode_baseline(baseline, baseline_, settings.limits) ? &baseline_ : nullptr, value_);
-    return whole.error();
+    if (!whole) return whole.error();
+    detail::add_example(*examples_,
+                        detail::encode_baseline(baseline, baseline_, settings.limits) ? &baseline_ : nullptr, value_);
+    // Unlike `encode_delta`, a snapshot's receiver knows all that the user's code has written of its baseline.
+    if constexpr (detail::message<T, native>::form.writer_decides) {
+      if (detail::encode_as_value<detail::message<T, native>>(baseline, baseline_, settings))
+        detail::add_example(*examples_, &baseline_, value_);
+    }
+    return {};
   }
 
   [[nodiscard]] model<T> train() const {

@@ -1,0 +1,120 @@
+// The bytes of models, their packets and snapshots, which every platform must write and read. They are recorded from
+// g++ on x86-64, and must never change: a later release reads what this one has stored.
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <bitflect/snapshot.hpp>
+
+#include "pin.hpp"
+
+namespace matrix {
+namespace {
+
+struct ship {
+  float position = 0;
+  std::int32_t speed = 0;
+  std::optional<std::uint64_t> cargo;
+  std::string name;
+  bool operator==(const ship&) const = default;
+};
+BITFLECT_STRUCT(ship, position, speed, cargo, name);
+
+struct sea {
+  std::uint32_t time = 0;
+  std::map<std::uint16_t, ship> ships;
+  bool operator==(const sea&) const = default;
+};
+BITFLECT_STRUCT(sea, (time, bitflect::snapshot_time), ships);
+
+sea sea_at(int tick) {
+  sea made{static_cast<std::uint32_t>(50 * tick), {}};
+  for (int id = tick / 4; id < tick / 4 + 3; ++id)
+    made.ships[static_cast<std::uint16_t>(id)] = {
+        static_cast<float>(tick * (id % 7 - 3)) / 4, id % 7 - 3,
+        tick % 3 == 0 ? std::optional(std::uint64_t{0x0102030405060708}) : std::nullopt, id % 2 == 0 ? "ark" : ""};
+  return made;
+}
+
+/// Trained on ticks 0 to 40, with baselines 1 and 2 back.
+constexpr const char* model_file =
+    "62662d6d6f64656c01000000021487bb41fe3fd4de64b2eee80ce31e0301000000010000000000000000010100000240800001000100027f"
+    "6b01000100010002687f03000301000003020401000200080001020304010203050005707f4c2d3400053d59497c7f00055e7f7b41490005"
+    "3e5a49687f00054a7f3d1e260600000003000000000002000000000400000000000100010246580058587f50484848484040404040404040"
+    "5858585858585858585858580000000000000000000000000000000000000000000000000000000000000000000000000000000000000101"
+    "000000000000000001fe030300000000000200000000090300b8bd140001000301000200010202721d1d7f1d15150d0d0d0d050505050505"
+    "05053a424a331d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d0000000000000000000000000000000000000000000000001d1d"
+    "15150d0d0d0d05050505050505051d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d1d0172343434342c4a244924511c49"
+    "1c551c491c5171757f7034343434343434343434343434343434343434343434343400000000000000000000000000000000000000000000"
+    "000034342c2c242424241c1c1c1c1c1c1c1c3434343434343434343434343434343434343434343434343434343400000203000000000002"
+    "000000000400000000000100010246550055557f4d454545453d3d3d693d3d3d3d5555555555555555555555555555555555555555555555"
+    "5555555555000000000000000000000000000000000000000000000000000004040000000001909cb0500200000001909cb0500400000001"
+    "909cb0500800009e8aaeaf87b70601888e982801000001000200010200466500313129292121212119191919191919193131313131313131"
+    "31313131313131313131313131313131313131317f0000000000000000000000000000000000000000000000024632007f322a2a22222222"
+    "1a1a1a1a1a1a1a1a323232323232323232323232323232323232323232323232323232325b00000000000000000000000000000000000000"
+    "00000000000005040000000001888c90100200000001888c90100400000001888c9010080000b2e6cca990a5010184868808010000010002"
+    "0001020046650031312929212121211919191919191919313131313131313131313131313131313131313131313131313131317f00000000"
+    "00000000000000000000000000000000000000024632007f322a2a222222221a1a1a1a1a1a1a1a3232323232323232323232323232323232"
+    "32323232323232323232325b00000000000000000000000000000000000000000000000106010004000d00320036003f000c20a0a020a0a0"
+    "e6808080808003010002000003010000000100080001020100030203040007605d6d7f6565590007337d3f407f383b0007715e7f70667766"
+    "000733653f407f383b0101000301000200010200027f4e00027f770000000100000003000000000264c8010200000000040000000264c801"
+    "01000000640200010200464e004e4e46463e3e3e3e36363636363636364e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e4e"
+    "4e7f7e0000000000000000000000000000000000000000000000463d003d3d35352d2d2d2d25252525252525253d3d3d3d3d3d3d3d3d3d3d"
+    "3d3d3d3d3d3d3d3d3d3d3d3d3d3d3d3d3d7f7e000000000000000000000000000000000000000000000000";
+
+bytes from_hex(const std::string& digits) {
+  bytes data;
+  for (std::size_t i = 0; i < digits.size(); i += 2) data.push_back(aligned(digits.substr(i, 2))[0]);
+  return data;
+}
+
+void pin_delta(const bitflect::model<sea>& model, const char* pinned) {
+  bytes packet;
+  sea received;
+  expect_success("a model's delta", model.encode_delta(sea_at(50), sea_at(52), packet));
+  expect_bytes("a model's delta", packet, from_hex(pinned));
+  expect_success("a model's delta", model.decode_delta(from_hex(pinned), sea_at(50), received));
+  expect(received == sea_at(52), "a model's delta decodes to its value");
+}
+
+/// The second packet is lost, so the third is a change from the first.
+void pin_snapshots(const bitflect::model<sea>& model, const std::array<const char*, 3>& pinned, const char* last_ack) {
+  bitflect::snapshot_history<sea> history;
+  bitflect::snapshot_sender<sea> sender(history, model);
+  bitflect::snapshot_receiver<sea> receiver(model);
+  bytes packet;
+  for (std::size_t i = 0; i < pinned.size(); ++i) {
+    history.push(sea_at(50 + static_cast<int>(i)));
+    packet.resize(200);
+    packet.resize(sender.write(packet).bytes());
+    expect_bytes("a snapshot", packet, from_hex(pinned[i]));
+    if (i != 1) expect_success("a snapshot", receiver.read(from_hex(pinned[i])));
+    sender.acknowledge(receiver.ack());
+  }
+  expect(receiver.value() == sea_at(52), "snapshots decode to their world");
+  pin("an acknowledgement", receiver.ack(), from_hex(last_ack));
+}
+
+}  // namespace
+}  // namespace matrix
+
+int main() {
+  using namespace matrix;
+  const auto trained = bitflect::model<sea>::load(from_hex(model_file));
+  expect_success("the model file", trained);
+  pin_delta({}, "475429e00a3627b9a8dab160d1f83c1bb76810");
+  pin_delta(*trained, "c91e88");
+  pin_snapshots({},
+                {"2b6df40400000001cd65152031abac856c85ea53280a31b3c9f8d5f2a2b643771c71ac1e056c720920d1214f2b53c0",
+                 "2b6d2a7a804090291016d3c38019ad0f57b29f98dd1b69a5a019ad0a591603f2ffeb69a5a019ad0a591603f2ffe0",
+                 "2b6deb4d80419209ca0f84a1de0010943bc0031ac56c56c73db840"},
+                "03000158e465d3");
+  pin_snapshots(*trained,
+                {"de64398500000001c2be5ea40679275c1b247dc2dfc473cb8539eb7679b994506765328a682ee0",
+                 "de64667d804084202b5a80", "de6486268041a3283e31cf404bcd80"},
+                "030001446f8e7e");
+  return exit_code();
+}
