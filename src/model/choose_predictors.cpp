@@ -74,7 +74,7 @@ class predictor_search {
 
   void run() {
     for (const std::size_t index : active_)
-      if (type_->numbers[index].is_float) grids_[index] = choose_grid(sample(index, 400), index);
+      if (type_->numbers[index].is_float) grids_[index] = choose_grid(sample(index, 1600), index);
     for (const std::size_t index : active_)
       if (clocks_.size() < 3 && is_timestamp(index)) clocks_.push_back(narrow<std::uint32_t>(index + 1));
     put_in_order();
@@ -122,7 +122,7 @@ class predictor_search {
 
   /// It moves with the snapshot's time, and by about as much.
   [[nodiscard]] bool is_timestamp(std::size_t index) const {
-    const views some = sample(index, 200);
+    const views some = sample(index, 800);
     const predictor rule = fitted({predictor::rate}, index, some);
     constexpr std::int64_t one = std::int64_t{1} << predictor::factor_bits;
     return grids_[index].odd == 0 && rule.factor > one * 9 / 10 && rule.factor < one * 11 / 10 &&
@@ -154,7 +154,7 @@ class predictor_search {
     std::vector<std::pair<int, std::size_t>> order;
     for (std::size_t index = 0; index < grids_.size(); ++index) order.emplace_back(1, index);
     for (const std::size_t index : active_) {
-      const views some = sample(index, 150);
+      const views some = sample(index, 600);
       const std::uint64_t plain = cost({}, index, some);
       for (const predictor& rule : velocities(index, some))
         if (cost(rule, index, some) + some.size() < plain) order[index].first = 2;
@@ -166,7 +166,7 @@ class predictor_search {
   }
 
   [[nodiscard]] std::vector<predictor> candidates(std::size_t index, const views& some) const {
-    std::vector<predictor> all = velocities(index, spread_sample(some, 300));
+    std::vector<predictor> all = velocities(index, spread_sample(some, 1200));
     for (const predictor::kind how : {predictor::baseline_bits, predictor::time, predictor::previous_element})
       all.push_back({how});
     for (const std::uint32_t clock : clocks_)
@@ -182,7 +182,7 @@ class predictor_search {
 
   /// The baseline and zero; the best of the others; and then those that most help where these fail.
   [[nodiscard]] std::vector<predictor> choose(std::size_t index) const {
-    const views some = sample(index, 600);
+    const views some = sample(index, 2400);
     const std::vector<predictor> all = candidates(index, some);
     std::vector<std::vector<unsigned>> bits;
     for (const predictor& rule : all) bits.push_back(bits_under(rule, index, some));

@@ -17,11 +17,9 @@ namespace bitflect::detail {
 namespace {
 
 /// How many examples a context's parent counts for.
-constexpr float parent_weight = 12;
+constexpr float parent_weight = 24;
 /// The bits that a further context must save.
 constexpr float least_gain = 10;
-/// Larger numbers are times, places and ids, which differ from match to match.
-constexpr std::int32_t largest_threshold = 1024;
 
 class symbol_learner {
  public:
@@ -42,11 +40,11 @@ class symbol_learner {
 
   stored_symbol learn() {
     stored_symbol learnt{{}, {0}, {}};
-    const std::vector<std::uint32_t> few = spread_sample(all_, 2000);
+    const std::vector<std::uint32_t> few = spread_sample(all_, 5000);
     const std::vector<question> all_questions = possible_questions(few);
     std::vector<question> likely;
     while (learnt.questions.size() < most_questions) {
-      if (learnt.questions.size() % 2 == 0) likely = best_of(all_questions, few, 14);
+      if (learnt.questions.size() % 2 == 0) likely = best_of(all_questions, few, 24);
       const std::vector<question> best = best_of(likely, all_, 1);
       if (best.empty()) break;
       split(best[0], learnt);
@@ -205,8 +203,7 @@ class symbol_learner {
       std::size_t last = 0;
       for (const std::int32_t threshold : thresholds) {
         const auto place = static_cast<std::size_t>(std::ranges::upper_bound(values, threshold) - values.begin());
-        if (place == last || place == values.size() || threshold > largest_threshold || threshold < -largest_threshold)
-          continue;
+        if (place == last || place == values.size()) continue;
         asked.threshold = threshold;
         found.push_back(asked);
         last = place;

@@ -151,7 +151,7 @@ class record_maker {
   }
 
   void add_array(const node& type, const std::string& path) {
-    if (is_bit_run(type)) return add_numbers({path}, type.limit);
+    if (is_bit_run(type)) return add_numbers({path, 0}, type.limit);
     if (saturating_multiply(type.limit, greater<std::uint64_t>(sizes_.of(*type.value, true).most, 32)) >
             32 * most_array_numbers ||
         record_.numbers.size() > most_record_numbers)
@@ -195,7 +195,7 @@ class record_maker {
   void add_alternatives(unsigned bits, std::span<const node* const> alternatives, const std::string& path) {
     const std::size_t outer_member = std::exchange(member_, none);
     const auto selector = narrow<std::uint32_t>(record_.numbers.size());
-    add_numbers({path}, bits);
+    add_numbers({path, 0}, bits);
     for (std::size_t i = 0; i < alternatives.size(); ++i) {
       if (alternatives[i] == nullptr) continue;
       std::vector<std::pair<std::uint32_t, std::uint64_t>> conditions;
@@ -242,7 +242,7 @@ class record_maker {
     const std::size_t first = record_.numbers.size();
     member_ = is_top ? next.member : none;
     add_if(conditions, [&] {
-      member.value != nullptr ? add(*member.value, prefix + member.name) : add_numbers({prefix + member.name}, 1);
+      member.value != nullptr ? add(*member.value, prefix + member.name) : add_numbers({prefix + member.name, 0}, 1);
     });
     member_ = none;
     if (is_top && member.is_time && record_.numbers.size() > first) layout_->time_number = first;

@@ -11,6 +11,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <bitflect/model/runtime.hpp>
@@ -20,7 +21,7 @@
 namespace bitflect::detail {
 
 /// One of more than 32 bits is two of these.
-struct number_field {
+struct number_form {
   /// The low bits of `code`, with the sign extended.
   [[nodiscard]] std::uint32_t extended(std::uint32_t code) const noexcept {
     const unsigned unused = 32 - width;
@@ -28,10 +29,16 @@ struct number_field {
                      : code << unused >> unused;
   }
 
-  std::string path;
   unsigned width = 32;
   bool is_signed = false;
   bool is_float = false;
+};
+
+struct number_field : number_form {
+  number_field(std::string place, unsigned bits, bool has_sign = false, bool is_single = false)
+      : number_form{bits, has_sign, is_single}, path(std::move(place)) {}
+
+  std::string path;
 };
 
 struct part_field {

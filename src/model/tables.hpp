@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <vector>
 
@@ -17,8 +18,8 @@ namespace bitflect::detail {
 enum class list_step : std::uint8_t { same, changed, removed, added, end };
 inline constexpr unsigned list_step_count = 5;
 
-struct symbol_context {
-  static constexpr std::uint32_t slices = 128;
+struct alignas(64) symbol_context {
+  static constexpr std::uint32_t slices = 32;
 
   std::uint8_t predictor = 0;
   /// The first symbol of each slice of the frequencies, from which a decoder searches.
@@ -28,18 +29,20 @@ struct symbol_context {
 
 /// A question in the form in which it is quickest to ask. The default's answer is always no.
 struct prepared_question {
-  std::uint32_t from = question::fact;
-  std::uint32_t index = 0;
-  std::uint32_t mask = 0;
-  std::int32_t threshold = 0;
+  std::int32_t threshold = std::numeric_limits<std::int32_t>::max();
+  std::uint16_t index = 0;
+  std::uint8_t from = question::fact;
+  std::uint8_t sign_bits = 0;  ///< 1 if the sign is to be ignored.
 };
 
-struct symbol_table {
+/// A coder waits mostly for memory, so what it needs for one symbol is kept in few cache lines.
+struct alignas(64) symbol_table {
   /// Asking all the questions, used or not, is quicker than a loop whose length cannot be predicted.
   [[nodiscard]] BITFLECT_DETAIL_INLINE const symbol_context& context_for(const number_view& view) const noexcept {
     const auto answer = [&](std::size_t i) {
       const prepared_question& asked = questions[i];
-      return unsigned{static_cast<std::int32_t>(view.sources[asked.from][asked.index] & asked.mask) > asked.threshold}
+      return unsigned{static_cast<std::int32_t>(view.sources[asked.from][asked.index] & ~0U >> asked.sign_bits) >
+                      asked.threshold}
              << i;
     };
     static_assert(most_questions == 6);
@@ -47,19 +50,28 @@ struct symbol_table {
   }
 
   std::array<prepared_question, most_questions> questions{};
-  std::array<std::uint8_t, 64> context_of{};
   std::vector<symbol_context> contexts;
+  std::array<std::uint8_t, 64> context_of{};
 };
 
 struct number_table {
-  std::vector<predictor> predictors;
   symbol_table symbol;
+  std::vector<predictor> predictors;
+  number_form form;
 };
 
 struct mask_table {
+  /// The place in `symbols` that has a mask's symbol, or that is free if it is not common.
+  [[nodiscard]] std::size_t place_of(std::uint32_t mask) const noexcept {
+    std::size_t place = mask * 0x9e3779b1U >> 23U;
+    while (symbols[place] != common.size() && common[symbols[place]] != mask) place = (place + 1) % symbols.size();
+    return place;
+  }
+
+  symbol_table symbol;  ///< The last symbol is for a mask that is not common.
   std::vector<std::uint16_t> common;
   std::vector<std::uint8_t> chances;
-  symbol_table symbol;  ///< The last symbol is for a mask that is not common.
+  std::array<std::uint8_t, 512> symbols{};  ///< A hash table.
 };
 
 struct part_table {

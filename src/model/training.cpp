@@ -14,7 +14,7 @@ namespace bitflect::detail {
 namespace {
 
 /// The most examples from which one table is learnt.
-constexpr std::size_t most_examples = 20000;
+constexpr std::size_t most_examples = 60000;
 /// A question is about a number that is no further away than this, which keeps the time in step with the record.
 constexpr std::size_t question_reach = 64;
 
