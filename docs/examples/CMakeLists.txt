@@ -28,3 +28,6 @@ get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS examples)
 
 add_subdirectory(network)
+if(UNIX AND TARGET bitflect::tool)
+  add_subdirectory(csharp EXCLUDE_FROM_ALL)
+endif()

@@ -34,5 +34,5 @@ write_basic_package_version_file(package/bitflect-config-version.cmake COMPATIBI
 install(FILES
   "${PROJECT_BINARY_DIR}/package/bitflect-config.cmake"
   "${PROJECT_BINARY_DIR}/package/bitflect-config-version.cmake"
-  src/cmake/boost.cmake
+  src/cmake/boost.cmake src/cmake/generate.cmake src/cmake/export_schema.cpp.in
   DESTINATION "${package_dir}")

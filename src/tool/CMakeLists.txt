@@ -51,4 +51,9 @@ set_target_properties(bitflect_tool PROPERTIES
 target_compile_definitions(bitflect_tool PRIVATE BITFLECT_TOOL_VERSION="${PROJECT_VERSION}")
 target_include_directories(bitflect_tool SYSTEM PRIVATE "${cli11_dir}")
 target_link_libraries(bitflect_tool PRIVATE bitflect_tool_parts)
-install(TARGETS bitflect_tool)
+add_executable(bitflect::tool ALIAS bitflect_tool)
+set_target_properties(bitflect_tool PROPERTIES EXPORT_NAME tool)
+
+include(GNUInstallDirs)
+install(TARGETS bitflect_tool EXPORT bitflect-tool-targets)
+install(EXPORT bitflect-tool-targets NAMESPACE bitflect:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/bitflect")

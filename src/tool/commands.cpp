@@ -109,7 +109,8 @@ struct given_packet {
 
 void check_files(const request& asked) {
   expect_distinct({asked.schema, input_of(asked), asked.model}, {asked.html, asked.output});
-  for (const std::string& recording : asked.recordings) expect_distinct({recording}, {asked.output});
+  for (const auto& inputs : {asked.recordings, asked.schemas})
+    for (const std::string& input : inputs) expect_distinct({input}, {asked.output});
 }
 
 int run_decode(const request& asked) {
@@ -165,9 +166,14 @@ int run_diff(const request& asked) {
 }
 
 int run_generate_csharp(const request& asked) {
-  write_output(asked.output, read_file(asked.schema, [&](std::string_view file) {
-                 return generate_csharp(*read_full_schema(file), asked.name_space);
-               }));
+  std::vector<std::shared_ptr<const detail::schema>> loaded;
+  std::vector<const detail::schema*> sources;
+  std::string names;
+  for (const std::string& path : asked.schemas) {
+    sources.push_back(loaded.emplace_back(read_file(path, read_full_schema)).get());
+    names += (names.empty() ? "" : ", ") + (path == "-" ? "standard input" : path);
+  }
+  write_output(asked.output, in_file(names, [&] { return generate_csharp(sources, asked.name_space); }));
   return 0;
 }
 

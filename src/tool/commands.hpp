@@ -26,6 +26,7 @@ struct request {
   std::size_t skip = 0;
   std::string html;
   std::vector<std::string> recordings;  ///< To train on.
+  std::vector<std::string> schemas;     ///< To generate code from.
   std::string model;
   std::optional<std::size_t> back;  ///< How old a baseline is.
   bool wants_deltas = false;

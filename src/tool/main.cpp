@@ -52,8 +52,12 @@ class command_line {
     diff.add_flag_callback("--strict", [this] { asked_.is_strict = true; }, "Exit with 2 for a compatible change too");
 
     CLI::App& generate = *app_.add_subcommand("generate", "Write the other side's code: `generate csharp`");
-    add_schema(add(generate, "csharp", "Write C# structs for a schema in the Unity dialect", run_generate_csharp))
-        .add_option("--namespace", asked_.name_space, "The namespace of the structs; by default none")
+    CLI::App& csharp =
+        add(generate, "csharp", "Write C# structs for the native or the Unity dialect", run_generate_csharp);
+    csharp.add_option("-s,--schema", asked_.schemas, "The schema; several share their nested types")
+        ->type_name("FILE")
+        ->required();
+    csharp.add_option("--namespace", asked_.name_space, "The namespace of the structs; by default none")
         ->type_name("NAME");
   }
 

@@ -1,7 +1,6 @@
-# The generated C#, compiled with Mono and run against a stand-in for Unity's serializer.
-bitflect_test_objects(bitflect_csharp_object plain tool/csharp/cases.cpp)
+# The generated C#, compiled with the .NET SDK. That for Unity runs against a stand-in for its serializer.
+# These programs are built only by `./dev csharp`, which also runs them.
+bitflect_test_objects(bitflect_csharp_object plain tool/csharp/unity_cases.cpp tool/csharp/native_cases.cpp)
 add_executable(bitflect_csharp_cases)
 target_link_libraries(bitflect_csharp_cases PRIVATE bitflect_csharp_object bitflect_test_main)
-add_test(NAME tool/csharp_in_mono
-  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/tool/csharp/run.sh" $<TARGET_FILE:bitflect_csharp_cases>)
-set_tests_properties(tool/csharp_in_mono PROPERTIES LABELS tool SKIP_RETURN_CODE 77)
+set_target_properties(bitflect_csharp_object bitflect_csharp_cases PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -350,13 +350,15 @@ test_diff_has_exit_codes_for_ci() {
   refuses 'none: ' diff save_1.json none
 }
 
-test_generate_csharp_takes_a_unity_schema() {
+test_generate_csharp_takes_a_unity_or_a_native_schema() {
   prints '' generate csharp --schema hit.json -o Hit.cs --namespace Game.Net
   has Hit.cs 'namespace Game.Net'
   has Hit.cs 'INetworkSerializable'
   run 0 generate csharp --schema hit.json
   has out 'INetworkSerializable'
-  refuses 'shot.json: ' generate csharp --schema shot.json
+  refuses 'hit.json, shot.json: .*the same dialect' generate csharp --schema hit.json --schema shot.json
+  run 0 generate csharp --schema shot.json
+  has out 'TryDecode'
 }
 
 test_misuse_exits_with_1_and_help_with_0() {

@@ -9,6 +9,7 @@
 
 #include <bitflect/codec/value/components.hpp>
 #include <bitflect/delta/parts.hpp>
+#include <bitflect/plan/rule.hpp>
 
 namespace bitflect::detail {
 

@@ -1,241 +1,19 @@
-// Writes the C# file: its enums, and its structs with their flags and presence rules.
+// Writes the C# file: its enums, its structs, the methods of messages and the helpers.
 #include "csharp.hpp"
 
 #include <algorithm>
-#include <cstdint>
-#include <vector>
+#include <string_view>
 
-#include "csharp_payload.hpp"
-#include "csharp_types.hpp"
+#include "csharp_struct.hpp"
 #include "schema/formatting.hpp"
-#include "schema/placement.hpp"
 
 namespace bitflect::tool {
 namespace csharp {
 namespace {
 
-void add_term(std::string& all, const std::string& term) { detail::append_item(all, term, " && "); }
+constexpr const char* limit_parameters = "long maxDecodedBytes = Wire.Automatic, int maxDepth = Wire.MaxDepth";
 
-class struct_writer {
- public:
-  struct_writer(const named_type& type, type_table& types, payload_writer& payloads, source_text& out)
-      : type_(&type),
-        node_(type.source),
-        types_(&types),
-        payloads_(&payloads),
-        out_(&out),
-        gated_(node_->flags.size()) {
-    for (std::size_t i = 0; i < node_->members.size(); ++i)
-      if (member(i).presence == rule::gated) gated_[member(i).flag].push_back(i);
-  }
-
-  void write() {
-    out_->open("public partial struct " + type_->name + " : INetworkSerializable");
-    for (std::size_t i = 0; i < node_->members.size(); ++i) {
-      const std::string presence = escaped(datum::of(detail::presence_text(*node_, member(i))));
-      const bool is_plain = presence == "always" || presence == "bool";
-      out_->line("public " + types_->name_of(member(i)) + ' ' + field(i) + (is_plain ? ";" : "; // " + presence));
-    }
-    out_->line();
-    out_->line("/// <summary>The values that the C++ type starts with.</summary>");
-    out_->line("public static " + type_->name + " Default => " + types_->object_literal(*type_, {}) + ';');
-    out_->line();
-    for (const std::string& method : type_->predicates)
-      if (!method.empty())
-        out_->line("// Write `private bool " + method +
-                   "()` in another part of this struct, to match the C++ predicate.");
-    out_->line();
-    write_method();
-    if (type_->is_compared) write_comparison();
-    out_->close();
-  }
-
- private:
-  [[nodiscard]] const member_node& member(std::size_t index) const { return node_->members[index]; }
-  [[nodiscard]] const std::string& field(std::size_t index) const { return type_->fields[index]; }
-  [[nodiscard]] std::string path(std::size_t index) const { return node_->name + '.' + member(index).name; }
-  [[nodiscard]] std::string label(std::size_t index) const { return '"' + type_->name + '.' + field(index) + '"'; }
-
-  /// A bool that nothing can overrule needs no local for its flag.
-  [[nodiscard]] bool is_own_flag(std::size_t index) const {
-    const member_node& owner = member(index);
-    const auto has_predicate = [&](std::size_t i) { return !member(i).predicates.empty(); };
-    return owner.value == nullptr && owner.conditions.size() == 0 && !has_predicate(index) &&
-           std::none_of(gated_[owner.flag].begin(), gated_[owner.flag].end(), has_predicate);
-  }
-
-  [[nodiscard]] std::string flag_name(std::size_t flag) const {
-    const std::size_t owner = node_->flags[flag].owner;
-    return (is_own_flag(owner) ? "" : "has") + field(owner);
-  }
-
-  [[nodiscard]] std::string allowed(std::size_t index) const {
-    std::string all;
-    const detail::condition_list& conditions = member(index).conditions;
-    for (std::size_t c = 0; c < conditions.size(); ++c)
-      add_term(all, (conditions.wanted(c) ? "" : "!") + flag_name(conditions.flag(c)));
-    return all;
-  }
-
-  [[nodiscard]] std::string near_zero(std::size_t index) const {
-    const node& vector = *member(index).value;
-    const bool is_array = vector.type == kind::array;
-    const std::uint64_t size = is_array ? vector.limit : vector.members.size();
-    if (size == 0 || size > 4) refuse(path(index), "is_near_zero needs a vector");
-    std::string parts;
-    for (std::size_t i = 0; i < size; ++i) {
-      const node* const part = is_array ? vector.value : vector.members[i].value;
-      if (part == nullptr || part->unchecked().type > kind::floating || part->type == kind::boolean ||
-          (!is_array && vector.members[i].presence == rule::engaged))
-        refuse(path(index), "is_near_zero needs a vector");
-      parts += i == 0 ? "" : ", ";
-      parts += (types_->name_of(*part) == "float" ? "" : "(float)") + field(index);
-      parts += is_array ? '[' + std::to_string(i) + ']' : '.' + types_->at(vector).fields[i];
-    }
-    return (is_array ? field(index) + " != null && " : "") + "!Wire.IsNearZero(" + parts + ')';
-  }
-
-  [[nodiscard]] std::string predicates(std::size_t index) const {
-    std::string all;
-    for (const std::string& name : member(index).predicates) {
-      if (name != "is_zero" && name != "is_near_zero") continue;
-      const node* const value = member(index).value;
-      if (value == nullptr || member(index).presence == rule::engaged ||
-          (name == "is_zero" && value->unchecked().type != kind::floating))
-        refuse(path(index), name + " does not fit it");
-      add_term(all, name == "is_zero" ? field(index) + " != 0" : near_zero(index));
-    }
-    if (!type_->predicates[index].empty()) add_term(all, type_->predicates[index] + "()");
-    return all;
-  }
-
-  std::string rule_test(std::size_t index) {
-    const member_node& owner = member(index);
-    if (owner.value == nullptr) return field(index);
-    if (owner.same_as != detail::none) {
-      if (types_->name_of(owner) != types_->name_of(member(owner.same_as)))
-        refuse(path(index), "same_as names a member of another C# type");
-      // A NaN is not == itself, and -0 has other bits than 0.
-      if (owner.value->unchecked().type == kind::floating)
-        return '(' + field(index) + " != " + field(owner.same_as) + " || !" +
-               types_->same(owner, field(index), field(owner.same_as)) + ')';
-      return '!' + types_->same(owner, field(index), field(owner.same_as));
-    }
-    if (owner.presence == rule::engaged) return field(index) + " != null";
-    if (owner.presence == rule::non_empty) {
-      if (types_->holder_of(*owner.value) != holder::reference) refuse(path(index), "omit_empty does not fit it");
-      return field(index) + "?.Length > 0";
-    }
-    if (owner.presence != rule::differs || !owner.default_value) return "";
-    return '!' + types_->same(*owner.value, field(index), types_->default_literal(owner));
-  }
-
-  void declare_flag(std::size_t flag) {
-    const std::size_t owner = node_->flags[flag].owner;
-    if (is_own_flag(owner)) return;
-    std::string wanted = "serializer.IsWriter";
-    for (const std::string& term : {allowed(owner), rule_test(owner), predicates(owner)}) add_term(wanted, term);
-    for (const std::size_t index : gated_[flag]) add_term(wanted, predicates(index));
-    out_->line("bool " + flag_name(flag) + " = " + wanted + ';');
-  }
-
-  void line_if(const std::string& condition, const std::string& statement) {
-    out_->line(condition.empty() ? statement : "if (" + condition + ") " + statement);
-  }
-
-  void write_flags(const detail::step& next) {
-    const auto option = [&](std::size_t k) { return (next.translate(0) >> k & 1U) != 0 ? ", inverted: true" : ""; };
-    if (!next.is_word()) {
-      line_if(allowed(next.member),
-              "Wire.Bool(serializer, ref " + flag_name(next.flag) + ", " + label(next.member) + option(0) + ");");
-      return;
-    }
-    // In C# the word is one object, however many steps it takes.
-    if (next.flag == 0) {
-      out_->line();
-      out_->line("var flags = new Wire.FlagWord();");
-    }
-    for (std::size_t k = 0; k < next.flag_count; ++k)
-      out_->line("flags.Bit(serializer, ref " + flag_name(next.flag + k) + option(k) + ");");
-    if (std::size_t{next.flag} + next.bits != node_->flag_bits) return;
-    out_->line("flags.End(serializer, \"" + type_->name +
-               "\", bytes: " + std::to_string(detail::bytes_for(node_->flag_bits)) + ");");
-    out_->line();
-  }
-
-  void write_padding(unsigned bits) {
-    if (bits != 0) out_->line("Wire.Bytes(serializer, 0, " + std::to_string(bits / 8) + "); // padding");
-  }
-
-  /// What the reader stores when the flag is clear, where that is not the default.
-  std::string cleared_value(const member_node& next) {
-    if (next.same_as != detail::none) return field(next.same_as);
-    if (next.value == nullptr || !next.default_value) return "";
-    if (next.presence == rule::engaged) return "null";
-    const bool holds_some = !next.default_value->items.empty() || !next.default_value->text.empty();
-    return next.presence == rule::non_empty && holds_some ? types_->empty_literal(*next.value) : "";
-  }
-
-  void write_member(std::size_t index) {
-    const member_node& next = member(index);
-    write_padding(next.padding);
-    std::string travels = allowed(index);
-    std::string stores = "serializer.IsReader";
-    add_term(stores, travels);
-    if (next.has_flag()) add_term(travels, flag_name(next.flag));
-    if (next.value == nullptr && !is_own_flag(index))
-      line_if(stores, field(index) + " = " + flag_name(next.flag) + ';');
-    if (next.value == nullptr && !next.echo) return;
-    if (!travels.empty()) out_->open("if (" + travels + ')');
-    payloads_->send_member(next, field(index), label(index));
-    if (travels.empty()) return;
-    out_->close();
-    if (const std::string cleared = cleared_value(next); !cleared.empty())
-      out_->line("else if (" + stores + ") " + field(index) + " = " + cleared + ';');
-    if (!next.checks_copy || !next.has_flag() || next.value == nullptr) return;
-    std::string is_copy = (next.predicates.empty() ? "!" : "serializer.IsReader && !") + flag_name(next.flag);
-    add_term(is_copy, allowed(index));
-    out_->open("if (" + is_copy + ')');
-    payloads_->check_copy(*next.value, field(index));
-    out_->close();
-  }
-
-  void write_method() {
-    const std::string head = "public void NetworkSerialize<T>(BufferSerializer<T> serializer) where T : IReaderWriter";
-    if (type_->is_recursive) {
-      out_->line(head + " => Serialize(serializer, 0);");
-      out_->line();
-      out_->open("internal void Serialize<T>(BufferSerializer<T> serializer, int depth) where T : IReaderWriter");
-      out_->line("Wire.Check(depth < Wire.MaxDepth, \"" + type_->name + R"(", "is nested too deeply");)");
-    } else {
-      out_->open(head);
-    }
-    payloads_->start_method();
-    if (std::ranges::any_of(node_->members, &member_node::may_be_absent))
-      out_->line("if (serializer.IsReader) this = Default;");
-    for (const std::size_t flag : node_->flag_order) declare_flag(flag);
-    out_->line();
-    for (const detail::step& next : node_->steps) next.is_payload() ? write_member(next.member) : write_flags(next);
-    write_padding(node_->extra_bits);
-    out_->close();
-  }
-
-  void write_comparison() {
-    out_->line();
-    out_->open("internal bool SameAs(" + type_->name + " other)");
-    for (std::size_t i = 0; i < node_->members.size(); ++i)
-      line_if('!' + types_->same(member(i), field(i), "other." + field(i)), "return false;");
-    out_->line("return true;");
-    out_->close();
-  }
-
-  const named_type* type_;
-  const node* node_;
-  type_table* types_;
-  payload_writer* payloads_;
-  source_text* out_;
-  std::vector<std::vector<std::size_t>> gated_;  // By flag: the members that share it.
-};
+const char* packed_literal(const detail::message_node& message) { return message.packed ? "true" : "false"; }
 
 void write_enum(const named_type& type, source_text& out) {
   const node& source = *type.source;
@@ -249,46 +27,194 @@ void write_enum(const named_type& type, source_text& out) {
 void write_ids(const detail::schema& source, const type_table& types, source_text& out) {
   if (source.messages.size() > 128) refuse(source.messages[128].name, "its id takes more than one byte");
   out.line("/// <summary>The byte that goes ahead of each message in a packet.</summary>");
-  out.open("public enum " + types.id_name() + " : byte");
-  scope names;
+  out.open("public enum " + types.set_name(source) + " : byte");
+  scope names(false);
   for (const detail::message_node& message : source.messages) out.line(names.claim(identifier(message.name)) + ',');
   out.close();
 }
 
+void write_hash(const detail::schema& source, source_text& out) {
+  const datum* const hash = source.document.find("hash");
+  if (hash == nullptr || hash->text.size() != 16 ||
+      hash->text.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos)
+    return;
+  out.line("/// <summary>The C++ <c>schema_hash</c>.</summary>");
+  out.line("public const ulong SchemaHash = 0x" + hash->text + ';');
+  out.line();
+}
+
+/// `@` stands for the name of the struct, and `#` for whether it is bit-packed.
+void write_message_methods(const named_type& type, source_text& out) {
+  const std::string pattern = std::string(R"cs(
+public bool TryEncode(Span<byte> buffer, out int size) => TryEncode(buffer, out size, out _);
+
+public bool TryEncode(Span<byte> buffer, out int size, out Wire.Error error, int maxDepth = Wire.MaxDepth)
+{
+    var serializer = Wire.Writer(buffer, isPacked: #, maxDepth);
+    var value = this;
+    value.Serialize(ref serializer);
+    size = Wire.Finish(ref serializer, "@", out error) ? (int)(serializer.Bit / 8) : 0;
+    return !serializer.HasFailed;
+}
+
+/// <summary>Reads exactly one message. After a failure the value is as it was.</summary>
+public bool TryDecode(ReadOnlySpan<byte> bytes) => TryDecode(bytes, out _);
+
+public bool TryDecode(ReadOnlySpan<byte> bytes, out Wire.Error error,
+    )cs") + limit_parameters + R"cs()
+{
+    var serializer = Wire.Reader(bytes, isPacked: #, maxDecodedBytes, maxDepth);
+    var value = this;
+    value.Serialize(ref serializer);
+    if (Wire.Finish(ref serializer, "@", out error)) this = value;
+    return !serializer.HasFailed;
+}
+)cs";
+  std::string text;
+  for (const char c : pattern)
+    text += c == '@' ? type.name : c == '#' ? packed_literal(*type.message) : std::string(1, c);
+  out.line();
+  if (type.alone_in != nullptr) write_hash(*type.alone_in, out);
+  out.lines(text);
+}
+
+void write_dispatch(const detail::schema& source, const type_table& types, source_text& out) {
+  const std::string name = '"' + types.set_name(source) + '"';
+  out.line("/// <summary>Gives each message to the handler, up to the first that is bad.</summary>");
+  out.open(std::string(
+               "public static bool TryDispatch(ReadOnlySpan<byte> packet, IHandler handler, out Wire.Error error, ") +
+           limit_parameters + ')');
+  out.line("var serializer = Wire.Reader(packet, isPacked: false, maxDecodedBytes, maxDepth);");
+  out.open("while (!serializer.IsAtEnd && !serializer.HasFailed)");
+  out.line("ulong id = Wire.Varint(ref serializer, 0, 32, " + name + ");");
+  out.line("Wire.Check(ref serializer, id < " + std::to_string(source.messages.size()) + ", " + name +
+           R"(, "has an unknown id");)");
+  for (std::size_t id = 0; id < source.messages.size(); ++id) {
+    const detail::message_node& message = source.messages[id];
+    out.open("if (id == " + std::to_string(id) + ')');
+    out.line("var message = default(" + types.name_of(*message.value) + ");");
+    out.line(std::string("serializer.IsPacked = ") + packed_literal(message) + ';');
+    out.line("message.Serialize(ref serializer);");
+    out.line("Wire.EndBits(ref serializer, false, " + name + ");");
+    out.line("if (!serializer.HasFailed) handler.Handle(message);");
+    out.close();
+  }
+  out.close();
+  out.line("return Wire.Finish(ref serializer, " + name + ", out error);");
+  out.close();
+}
+
+void write_set(const detail::schema& source, const type_table& types, source_text& out) {
+  const std::string name = '"' + types.set_name(source) + '"';
+  out.open("public static class " + types.set_name(source));
+  write_hash(source, out);
+  out.open("public interface IHandler");
+  for (const detail::message_node& message : source.messages)
+    out.line("void Handle(" + types.name_of(*message.value) + " message);");
+  out.close();
+  out.line();
+  write_dispatch(source, types, out);
+  for (std::size_t id = 0; id < source.messages.size(); ++id) {
+    const detail::message_node& message = source.messages[id];
+    out.line();
+    out.line("/// <summary>Appends a message after the first <c>size</c> bytes, and adds to that.</summary>");
+    out.open("public static bool TryWrite(Span<byte> packet, ref int size, " + types.name_of(*message.value) +
+             " message, out Wire.Error error)");
+    out.line(std::string("var serializer = Wire.Writer(packet.Slice(size), isPacked: ") + packed_literal(message) +
+             ", Wire.MaxDepth);");
+    out.line("Wire.Varint(ref serializer, " + std::to_string(id) + ", 32, " + name + ");");
+    out.line("message.Serialize(ref serializer);");
+    out.line("if (Wire.Finish(ref serializer, " + name + ", out error)) size += (int)(serializer.Bit / 8);");
+    out.line("return !serializer.HasFailed;");
+    out.close();
+  }
+  out.close();
+}
+
+void write_choice(std::size_t size, source_text& out) {
+  std::string parameters;
+  for (std::size_t i = 0; i < size; ++i) detail::append_item(parameters, 'T' + std::to_string(i));
+  out.line("    /// <summary>A variant: only the item with this index counts.</summary>");
+  out.line("    public sealed class Choice<" + parameters + '>');
+  out.lines("    {\n        public int Index;\n");
+  for (std::size_t i = 0; i < size; ++i)
+    out.line("        public T" + std::to_string(i) + " Item" + std::to_string(i) + ';');
+  out.lines("    }\n\n");
+}
+
 void write_helpers(const type_table& types, source_text& out) {
-  constexpr std::string_view file =
-#include "wire.cs.inc"
-      ;
+  const auto add = [&](std::string_view file) {
+    file.remove_prefix(file.find("\n{\n") + 3);
+    out.lines(file.substr(0, file.rfind('}')));
+  };
   out.line("public static class " + types.helper_name());
-  for (std::string_view rest = file.substr(file.find('{')); !rest.empty(); rest.remove_prefix(rest.find('\n') + 1))
-    out.line(std::string(rest.substr(0, rest.find('\n'))));
+  out.line("{");
+  for (const std::size_t size : types.choice_sizes()) write_choice(size, out);
+  add(
+#include "wire_common.cs.inc"
+  );
+  if (types.is_native()) {
+    add(
+#include "wire_stream.cs.inc"
+    );
+    add(
+#include "wire_reals.cs.inc"
+    );
+    add(
+#include "wire_containers.cs.inc"
+    );
+  } else {
+    add(
+#include "wire_unity.cs.inc"
+    );
+  }
+  out.line("}");
+}
+
+void check_dialects(std::span<const detail::schema* const> sources) {
+  for (const detail::schema* source : sources) {
+    if (source->format == nullptr) refuse(source->name, "it has no message");
+    const std::string dialect(source->format->name);
+    if (source->format != &detail::unity_format && (source->format == &source->declared_format || dialect != "native"))
+      refuse(source->name, "C# needs a schema in the dialect native or unity::ngo, and this one is in " + dialect);
+    if (source->format != sources[0]->format) refuse(source->name, "the schemas of one file need the same dialect");
+  }
 }
 
 }  // namespace
 }  // namespace csharp
 
-std::string generate_csharp(const detail::schema& source, const std::string& name_space) {
+std::string generate_csharp(std::span<const detail::schema* const> sources, const std::string& name_space) {
   using namespace csharp;
-  if (source.format != &detail::unity_format)
-    refuse(source.name,
-           "C# needs a schema in the dialect unity::ngo, and this one is in " + std::string(source.format->name));
-  type_table types(source);
+  check_dialects(sources);
+  type_table types(sources);
   source_text out;
-  out.line("// <auto-generated> by bitflect from the schema of " + escaped(datum::of(source.name)) + ". Do not edit.");
-  for (const char* used : {"System", "System.IO", "System.Text", "Unity.Netcode", "UnityEngine"})
-    out.line(std::string("using ") + used + ';');
+  std::string names;
+  for (const detail::schema* source : sources) detail::append_item(names, escaped(datum::of(source->name)));
+  out.line("// <auto-generated> by bitflect from the schema of " + names + ". Do not edit.");
+  out.lines(types.is_native()
+                ? "using System;\nusing System.Collections.Generic;\nusing System.Linq;\nusing System.Text;\n"
+                : "using System;\nusing System.IO;\nusing System.Text;\nusing Unity.Netcode;\nusing UnityEngine;\n");
   const std::string prefix = name_space.empty() ? "" : namespace_name(name_space) + '.';
   out.line("using Wire = " + prefix + types.helper_name() + ';');
   out.line();
   if (!name_space.empty()) out.open("namespace " + namespace_name(name_space));
-  if (source.is_set) write_ids(source, types, out);
-  payload_writer payloads(source, types, out);
+  for (const detail::schema* source : sources)
+    if (source->is_set) types.is_native() ? write_set(*source, types, out) : write_ids(*source, types, out);
+  payload_writer payloads(*sources[0], types, out);
   for (const named_type& type : types.all()) {
     out.line();
-    if (type.source->type == kind::enumerator || type.source->type == kind::flags)
-      write_enum(type, out);
-    else if (!type.is_engine_type)
-      struct_writer(type, types, payloads, out).write();
+    if (!type.source->is_record()) write_enum(type, out);
+    if (!type.source->is_record() || type.is_engine_type) continue;
+    open_struct(type, types, payloads, out);
+    if (types.is_native() && type.message != nullptr) write_message_methods(type, out);
+    out.close();
+  }
+  if (!payloads.constants().empty()) {
+    out.line();
+    out.open("internal static class " + types.constants_name());
+    out.lines(payloads.constants());
+    out.close();
   }
   out.line();
   write_helpers(types, out);

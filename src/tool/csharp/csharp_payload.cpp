@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "schema/formatting.hpp"
+
 namespace bitflect::tool::csharp {
 namespace {
 
@@ -24,28 +26,73 @@ bool is_in_engine_order(const named_type& vector) {
 
 }  // namespace
 
-void payload_writer::send_member(const member_node& member, const std::string& field, const std::string& label) {
-  label_ = label;
+void payload_writer::send_member(const member_node& member, const std::string& field) {
+  charge(member.memory);
   if (member.value == nullptr)
-    check("Wire.Bytes(serializer, 1, 1) == 1", "is true, but its echo is not");
+    check(word("1", types_->is_native() ? 1 : 8) + " == 1", "is true, but its echo is not");
   else if (member.presence == rule::engaged)
     send_present(*member.value, field);
   else
     send(*member.value, field);
+  if (!types_->is_native() || member.value == nullptr) return;
+  if (member.field_range)
+    check("serializer.IsWriter || (decimal)" + field + " >= " + detail::to_json(member.field_range->first) +
+              " && (decimal)" + field + " <= " + detail::to_json(member.field_range->second),
+          "does not fit its bit-field");
+  if (member.refuses_default)
+    check("serializer.IsWriter || serializer.HasFailed || !" + is_default(member, field),
+          "holds a value that the writer leaves out");
+}
+
+std::string payload_writer::word(const std::string& value, unsigned bits) const {
+  return std::string("Wire.Word(") + serializer() + ", " + value + ", " + std::to_string(bits) +
+         (types_->is_native() ? ", " + label_ : "") + ')';
+}
+
+std::string payload_writer::constant(const std::string& type, const std::string& value) {
+  const auto [known, is_new] =
+      constant_names_.try_emplace(type + ' ' + value, "Value" + std::to_string(constant_names_.size() + 1));
+  if (is_new) constants_ += "internal static readonly " + type + ' ' + known->second + " = " + value + ";\n";
+  return types_->constants_name() + '.' + known->second;
+}
+
+std::string payload_writer::enumerator_table(const node& type) {
+  std::string values;
+  for (const detail::named_value& next : type.enumerators)
+    detail::append_item(values, std::to_string(static_cast<std::int64_t>(next.value)));
+  return constant("long[]", "{ " + values + " }");
+}
+
+std::string payload_writer::is_default(const member_node& member, const std::string& field) {
+  const node& type = *member.value;
+  if (member.presence == rule::non_empty)
+    return "!(" + field + (types_->is_collection(type) ? "?.Count > 0)" : "?.Length > 0)");
+  // A value that must be built is built once.
+  std::string usual = types_->default_literal(member);
+  if (usual == "null") return '(' + field + " == null)";
+  if (usual.find("new ") != std::string::npos || usual.find("Wire.") != std::string::npos)
+    usual = constant(types_->name_of(type), usual);
+  const auto& code = member.default_code[1];
+  if (!types_->is_native() || is_exact(type) || !code) return types_->same(type, field, usual);
+  std::string bytes;
+  for (const std::byte next : code->bytes) detail::append_item(bytes, std::to_string(std::to_integer<int>(next)));
+  return "Wire.HasCode(" + field + ", " + sender(type) + ", " + constant("byte[]", "{ " + bytes + " }") + ", " +
+         std::to_string(code->bits) + ')';
 }
 
 void payload_writer::check_copy(const node& type, const std::string& place) {
+  if (types_->is_native()) return out_->line("Wire.CheckCopy(ref serializer, " + place + ", " + sender(type) + ");");
   if (type.type == kind::range) check_range(type, type.lo, type.hi, place);
   if (type.type == kind::finite) check("Wire.IsFinite(" + place + ')', "is not finite");
   if (type.type == kind::enumerator || type.type == kind::flags) check_enum(type, place);
   const node& plain = type.unchecked();
-  if (plain.limit < largest_int && (is_string(type) || type.type == kind::list)) {
+  if (plain.limit < largest_int && (types_->is_string(type) || type.type == kind::list)) {
     const std::string text = '(' + place + " ?? \"\")";
     const unsigned unit = plain.type == kind::list ? 8 : plain.extra_bits;
-    const std::string size = !is_string(type) ? '(' + place + "?.Length ?? 0)"
-                             : unit == 16     ? text + ".Length"
-                             : unit == 8      ? "Encoding.UTF8.GetByteCount" + text
-                                              : "Encoding.UTF32.GetByteCount" + text + " / 4";
+    const std::string size = !types_->is_string(type) ? '(' + place + "?.Length ?? 0)"
+                             : unit == 16             ? text + ".Length"
+                             : unit == 8              ? "Encoding.UTF8.GetByteCount" + text
+                                                      : "Encoding.UTF32.GetByteCount" + text + " / 4";
     check(size + " <= " + std::to_string(plain.limit), "is over its limit");
   }
   if (type.type == kind::array || type.type == kind::list) {
@@ -61,25 +108,28 @@ void payload_writer::check_copy(const node& type, const std::string& place) {
 }
 
 void payload_writer::helper(const char* name, const std::string& place, const std::string& more) {
-  out_->line(std::string("Wire.") + name + "(serializer, ref " + place + ", " + label_ + more + ");");
+  out_->line(std::string("Wire.") + name + '(' + serializer() + ", ref " + place + ", " + label_ + more + ");");
 }
 
 void payload_writer::check(const std::string& condition, const std::string& fault) {
-  out_->line("Wire.Check(" + condition + ", " + label_ + ", \"" + fault + "\");");
+  out_->line((types_->is_native() ? "Wire.Check(ref serializer, " : "Wire.Check(") + condition + ", " + label_ +
+             ", \"" + fault + "\");");
 }
 
 void payload_writer::send(const node& type, const std::string& place) {
-  if (is_string(type)) {
-    send_string(type.unchecked(), place);
-  } else if (type.type == kind::boolean) {
+  if (type.type == kind::boolean) {
     helper("Bool", place);
   } else if (type.type == kind::finite) {
     send(*type.value, place);
     check("Wire.IsFinite(" + place + ')', "is not finite");
-  } else if (type.type == kind::enumerator || type.type == kind::flags) {
-    send_enum(type, place);
   } else if (type.type == kind::optional) {
     send_optional(type, place);
+  } else if (types_->is_native()) {
+    send_native(type, place);
+  } else if (types_->is_string(type)) {
+    send_string(type.unchecked(), place);
+  } else if (type.type == kind::enumerator || type.type == kind::flags) {
+    send_enum(type, place);
   } else if (type.type == kind::array || type.type == kind::list) {
     send_array(type, place);
   } else if (type.is_record() && !types_->at(type).is_engine_type) {
@@ -128,6 +178,7 @@ void payload_writer::send_optional(const node& type, const std::string& place) {
   helper("Bool", present);
   out_->line("if (!" + present + ") " + place + " = null;");
   out_->open("else");
+  charge(type.memory);
   send_present(*type.value, place);
   out_->close();
 }
@@ -142,10 +193,15 @@ void payload_writer::send_array(const node& type, const std::string& place) {
     helper("Count", place, each + limit_arguments(type));
   else
     helper("Fixed", place, each + ", size: " + std::to_string(type.limit));
+  send_elements(*type.value, place);
+}
+
+void payload_writer::send_elements(const node& element, const std::string& place) {
   const std::string index = loops_ < 3 ? std::string(1, "ijk"[loops_]) : local("i");
-  out_->open("for (int " + index + " = 0; " + index + " < " + place + ".Length; " + index + "++)");
+  out_->open("for (int " + index + " = 0; " + index + " < " + place +
+             (types_->is_native() ? ".Length && !serializer.HasFailed; " : ".Length; ") + index + "++)");
   ++loops_;
-  send(*type.value, place + '[' + index + ']');
+  send(element, place + '[' + index + ']');
   --loops_;
   out_->close();
 }
@@ -190,12 +246,11 @@ void payload_writer::send_enum(const node& type, const std::string& place) {
 }
 
 void payload_writer::check_enum(const node& type, const std::string& place) {
-  const std::string& name = types_->at(type).name;
   const std::string number = '(' + integer_name(type) + ')' + place;
   if (type.type == kind::flags)
     check('(' + number + " & " + integer_literal(type, ~type.hi) + ") == 0", "has a bit that is not a flag");
   else
-    check("Enum.IsDefined(typeof(" + name + "), " + place + ')', "is not an enumerator");
+    check("Array.IndexOf(" + enumerator_table(type) + ", unchecked((long)" + place + ")) >= 0", "is not an enumerator");
 }
 
 }  // namespace bitflect::tool::csharp

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <string>
 
 #include "csharp_types.hpp"
@@ -11,12 +13,26 @@ namespace bitflect::tool::csharp {
 
 class payload_writer {
  public:
-  payload_writer(const detail::schema& source, const type_table& types, source_text& out)
+  payload_writer(const detail::schema& source, type_table& types, source_text& out)
       : types_(&types), out_(&out), sizes_(source) {}
 
+  /// The first argument of each helper.
+  [[nodiscard]] const char* serializer() const { return types_->is_native() ? "ref serializer" : "serializer"; }
+  /// The declarations of the constants that the statements use.
+  [[nodiscard]] const std::string& constants() const { return constants_; }
+  [[nodiscard]] detail::size_range packed_size(const node& type) { return sizes_.of(type, true); }
+
+  /// `label` is the C# literal that names the member in errors.
+  void start_member(const std::string& label) { label_ = label; }
+  void check(const std::string& condition, const std::string& fault);
+  std::string local(const char* stem) { return stem + std::to_string(++locals_); }
+  /// An expression that sends a field of `bits` bits, and gives what travelled.
+  [[nodiscard]] std::string word(const std::string& value, unsigned bits) const;
+  /// An expression that says whether a member has the encoding of its default.
+  std::string is_default(const member_node& member, const std::string& field);
+
   void start_method() { locals_ = 0; }
-  /// `label` is the C# literal that names the member in exceptions.
-  void send_member(const member_node& member, const std::string& field, const std::string& label);
+  void send_member(const member_node& member, const std::string& field);
   /// Makes the checks of the last member that was sent on a value that was copied into it instead.
   void check_copy(const node& type, const std::string& place);
 
@@ -33,13 +49,29 @@ class payload_writer {
   void send_enum(const node& type, const std::string& place);
   void send_copy(const node& type, const std::string& value, const std::string& place, const std::string& cast);
   void helper(const char* name, const std::string& place, const std::string& more = {});
-  void check(const std::string& condition, const std::string& fault);
-  std::string local(const char* stem) { return stem + std::to_string(++locals_); }
+  void send_elements(const node& element, const std::string& place);
+  /// Returns the name of a static field. Equal ones are shared.
+  std::string constant(const std::string& type, const std::string& value);
+  std::string enumerator_table(const node& type);
 
-  const type_table* types_;
+  // These are in csharp_native.cpp.
+  void send_native(const node& type, const std::string& place);
+  void send_native_whole(const node& type, const std::string& place, const std::string& csharp_type);
+  void send_native_real(const node& type, const std::string& place);
+  void send_native_array(const node& type, const std::string& place);
+  void send_entries(const node& type, const std::string& place);
+  void send_choice(const node& type, const std::string& place);
+  void charge(std::uint64_t bytes);
+  std::string counting(const node& container);
+  /// The name of a delegate that sends a value.
+  std::string sender(const node& type);
+
+  type_table* types_;
   source_text* out_;
   detail::size_finder sizes_;
   std::string label_;
+  std::string constants_;
+  std::map<std::string, std::string> constant_names_;
   std::size_t locals_ = 0;
   std::size_t loops_ = 0;
 };

@@ -18,6 +18,10 @@ constexpr std::string_view reserved =
     " INetworkSerializable InvalidDataException Math Quaternion System Unity UnityEngine UTF8Encoding UTF32Encoding"
     " Vector2 Vector3 Vector4 ";
 
+constexpr std::string_view reserved_in_native =
+    " TryEncode TryDecode SchemaHash OrderAgainst Span ReadOnlySpan KeyValuePair IDictionary ISet IComparer Comparer"
+    " IHandler Comparison Convert HashSet SortedSet SortedDictionary StringComparer ";
+
 constexpr std::string_view keywords =
     " abstract as base bool break byte case catch char checked class const continue decimal default delegate do double"
     " else enum event explicit extern false finally fixed float for foreach goto if implicit in int interface internal"
@@ -90,7 +94,9 @@ std::string real_literal(const detail::datum& value, bool is_single) {
   return digits + (is_single ? 'f' : 'd');
 }
 
-bool scope::has(const std::string& name) const { return uses_.contains(name) || is_in(reserved, name); }
+bool scope::has(const std::string& name) const {
+  return uses_.contains(name) || is_in(reserved, name) || (is_native_ && is_in(reserved_in_native, name));
+}
 
 std::string scope::claim(const std::string& wanted, const scope* outer) {
   std::string name = wanted;
@@ -112,6 +118,10 @@ void source_text::open(const std::string& head) {
   line(head);
   line("{");
   ++depth_;
+}
+
+void source_text::lines(std::string_view all) {
+  for (; !all.empty(); all.remove_prefix(all.find('\n') + 1)) line(std::string(all.substr(0, all.find('\n'))));
 }
 
 void source_text::close() {

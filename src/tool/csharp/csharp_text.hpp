@@ -24,11 +24,15 @@ std::string real_literal(const detail::datum& value, bool is_single);
 /// Hands out each identifier once, and none that the generated code needs for itself.
 class scope {
  public:
+  /// The native dialect's code needs more names.
+  explicit scope(bool is_native) : is_native_(is_native) {}
+
   [[nodiscard]] bool has(const std::string& name) const;
   /// `wanted`, or that with a number. It also avoids the names of `outer`.
   std::string claim(const std::string& wanted, const scope* outer = nullptr);
 
  private:
+  bool is_native_;
   std::map<std::string, std::size_t> uses_;
 };
 
@@ -39,6 +43,8 @@ class source_text {
   void line(const std::string& text = {});
   void open(const std::string& head);
   void close();
+  /// Adds each line at the current depth.
+  void lines(std::string_view all);
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "inspect/report_text.hpp"
+#include "schema/formatting.hpp"
+#include "schema/leaves.hpp"
 
 namespace bitflect::tool::csharp {
 namespace {
@@ -15,13 +17,62 @@ constexpr std::size_t deepest_type = 256;
 
 bool is_word(unsigned bits) { return bits >= 8 && std::has_single_bit(bits); }
 
+bool is_real(const node& type) { return type.type >= kind::floating && type.type <= kind::angle; }
+
+/// The C# type of a whole number or an enum.
+struct whole_type {
+  unsigned bits;
+  bool is_signed;
+};
+
+/// A number that does not travel at a C++ type's width is an `int` if that can hold it.
+whole_type whole_type_of(const node& checked) {
+  const node& type = checked.unchecked();
+  const bool has_own_width =
+      type.full_width || (type.type != kind::range && type.type != kind::enumeration && type.type != kind::flags);
+  if (is_word(type.bits) && has_own_width) return {type.bits, type.is_signed};
+  auto [least, most] = bounds_of(type);
+  if (type.type == kind::flags) return {most > detail::low_bits(32) ? 64U : 32U, false};
+  if (!type.is_signed) return {most > detail::low_bits(31) ? 64U : 32U, most <= detail::low_bits(63)};
+  const auto fits = [](std::uint64_t bits) { return std::in_range<std::int32_t>(static_cast<std::int64_t>(bits)); };
+  return {fits(least) && fits(most) ? 32U : 64U, true};
+}
+
+/// What tells a struct from another of its name, in another schema.
+std::string whole_description(const node& type) {
+  std::string text;
+  std::set<const node*> seen;
+  for (std::vector<const node*> left{&type}; !left.empty();) {
+    const node* const next = left.back();
+    left.pop_back();
+    if (next == nullptr || !seen.insert(next).second) continue;
+    if (next->type == kind::structure && next->json != nullptr) text += detail::to_json_line(*next->json);
+    left.insert(left.end(), {next->key, next->value});
+    left.insert(left.end(), next->alternatives.begin(), next->alternatives.end());
+    for (const member_node& member : next->members) left.push_back(member.value);
+  }
+  return text;
+}
+
 bool is_whole(const node& type) {
   return is_word(type.bits) && (type.type == kind::integer || type.type == kind::unity_packed ||
                                 (type.type == kind::range && type.full_width));
 }
 
-/// Looks at the node, and not at the values that it holds.
-bool has_counterpart(const node& type) {
+/// These two look at the node, and not at the values that it holds.
+bool has_native_counterpart(const node& type) {
+  if (type.marks_low || type.twos_complement) return false;
+  if (type.count != nullptr) return type.count->type == kind::integer || type.count->type == kind::varint;
+  if (type.type == kind::array) return type.limit <= detail::low_bits(30);
+  if (type.type == kind::boolean) return type.bits == 1;
+  if (type.type == kind::finite) return is_real(*type.value);
+  if (type.type == kind::utf8) return type.value->is_text && type.value->value->bits == 8;
+  if (type.type == kind::enumerator) return type.value->type >= kind::integer && type.value->type <= kind::varint;
+  return type.type <= kind::flags || is_real(type) || type.type == kind::unit_vector || type.type == kind::quaternion ||
+         (type.type >= kind::optional && type.type != kind::memcpy);
+}
+
+bool has_unity_counterpart(const node& type) {
   switch (type.type) {
     case kind::boolean:
       return type.bits == 8 || type.bits == 1;
@@ -85,39 +136,83 @@ void refuse(const std::string& path, const std::string& cause) {
   throw std::runtime_error(detail::printable(path + ": " + cause));
 }
 
-bool is_string(const node& type) { return type.type == kind::utf8 || type.type == kind::unity_string; }
+std::pair<std::uint64_t, std::uint64_t> bounds_of(const node& type) {
+  if (type.type == kind::range) return {type.lo, type.hi};
+  if (type.type == kind::flags) return {0, type.hi};
+  if (type.type == kind::enumeration) {
+    if (type.enumerators.empty()) return {0, 0};
+    const std::uint64_t sign = type.is_signed ? ~detail::low_bits(63) : 0;
+    const auto [least, most] =
+        std::ranges::minmax_element(type.enumerators, {}, [&](const auto& next) { return next.value ^ sign; });
+    return {least->value, most->value};
+  }
+  const std::uint64_t most = detail::low_bits(type.is_signed ? type.bits - 1 : type.bits);
+  return {type.is_signed ? ~most : 0, most};
+}
+
+bool is_exact(const node& type) {
+  const node& plain = type.unchecked();
+  if (plain.type == kind::optional || plain.type == kind::array || plain.type == kind::list)
+    return is_exact(*plain.value);
+  return plain.type <= kind::floating && !plain.clamps;
+}
+
+std::string component_letters(const node& type) {
+  const std::string usual = std::string("XYZW").substr(0, static_cast<std::size_t>(type.limit));
+  std::string letters;
+  for (const std::string& name : type.components) letters += identifier(name);
+  return std::ranges::is_permutation(letters, usual) ? letters : usual;
+}
 
 std::string integer_name(const node& type) {
-  if (type.type == kind::enumerator) return integer_name(*type.value);
-  if (type.bits == 8) return type.is_signed ? "sbyte" : "byte";
-  const std::string sign = type.is_signed ? "" : "u";
-  if (type.bits == 16) return sign + "short";
-  return sign + (type.bits == 32 ? "int" : "long");
+  const auto [bits, is_signed] = whole_type_of(type);
+  if (bits == 8) return is_signed ? "sbyte" : "byte";
+  const std::string sign = is_signed ? "" : "u";
+  if (bits == 16) return sign + "short";
+  return sign + (bits == 32 ? "int" : "long");
 }
 
 std::string integer_literal(const node& type, std::uint64_t bits) {
-  const node& plain = type.unchecked();
-  bits &= detail::low_bits(plain.bits);
-  return plain.is_signed ? std::to_string(detail::sign_extend(bits, plain.bits)) : std::to_string(bits);
+  const whole_type whole = whole_type_of(type);
+  bits &= type.type == kind::flags && !type.full_width ? type.hi : detail::low_bits(whole.bits);
+  return whole.is_signed ? std::to_string(detail::sign_extend(bits, whole.bits)) : std::to_string(bits);
 }
 
-type_table::type_table(const detail::schema& source) : schema_(&source) {
-  for (const detail::message_node& message : source.messages) {
-    if (message.packed) refuse(message.name, "Unity has no bit-packed messages");
-    if (!message.value->is_record()) refuse(message.name, "a message must be a struct, to be an INetworkSerializable");
-    add(*message.value, message.name, 0);
+type_table::type_table(std::span<const detail::schema* const> sources)
+    : sources_(sources), is_native_(sources[0]->format != &detail::unity_format), names_(is_native_) {
+  for (const detail::schema* source : sources) {
+    for (const detail::message_node& message : source->messages) {
+      if (message.packed && !is_native_) refuse(message.name, "Unity has no bit-packed messages");
+      if (!message.value->is_record()) refuse(message.name, "a message must be a struct, to have methods in C#");
+      add(*message.value, message.name, 0);
+      by_node_.at(message.value)->message = &message;
+      if (!source->is_set) by_node_.at(message.value)->alone_in = source;
+    }
   }
-  const std::string stem = source.is_set ? "Message" : identifier(source.name);
-  helper_name_ = names_.claim(stem + "Wire");
-  if (source.is_set) id_name_ = names_.claim("MessageId");
+  helper_name_ = names_.claim((sources[0]->is_set ? "Message" : identifier(sources[0]->name)) + "Wire");
+  constants_name_ = names_.claim(helper_name_ + "Constants");
+  for (const detail::schema* source : sources)
+    if (source->is_set) set_names_[source] = names_.claim(is_native_ ? "MessageSet" : "MessageId");
   std::map<const named_type*, bool> is_done;
   for (named_type& type : types_) {
     expect_finite(type, is_done, 0);
     name_fields(type);
-    for (const member_node& member : type.source->members)
-      if (member.value != nullptr && (member.presence == rule::differs || member.same_as != detail::none))
-        mark_compared(*member.value);
   }
+  for (const node* key : keys_) mark_ordered(*key);
+}
+
+bool type_table::has_counterpart(const node& type) const {
+  return type.selector == nullptr && (is_native_ ? has_native_counterpart(type) : has_unity_counterpart(type));
+}
+
+bool type_table::is_string(const node& type) const {
+  return type.type == kind::utf8 || type.type == kind::unity_string ||
+         (is_native_ && type.is_text && type.value->bits != 32);
+}
+
+bool type_table::is_collection(const node& type) const {
+  if (type.key == nullptr || type.repeats || type.order == detail::key_order::own || !is_exact(*type.key)) return false;
+  return is_string(*type.key) || type.key->unchecked().type <= kind::flags;
 }
 
 bool type_table::add(const node& type, const std::string& path, std::size_t depth) {
@@ -126,15 +221,23 @@ bool type_table::add(const node& type, const std::string& path, std::size_t dept
     refuse(
         path,
         type.name + " is laid out with the options of wire.hpp, such as word, bit and constant, so no C# is generated");
-  if (!has_counterpart(type) || type.selector != nullptr)
-    refuse(path, detail::encoding_text(type) + " has no counterpart in Unity's serializer, so no C# is generated");
+  if (!has_counterpart(type))
+    refuse(path, detail::encoding_text(type) + " has no counterpart in " + (is_native_ ? "C#" : "Unity's serializer") +
+                     ", so no C# is generated");
   if (type.is_record()) return add_struct(type, path, depth);
-  if (type.type == kind::enumerator || type.type == kind::flags) add_enum(type);
-  return type.value != nullptr && add(*type.value, path, depth + 1);
+  if (type.type == kind::enumerator || type.type == kind::enumeration || type.type == kind::flags) add_enum(type);
+  if (type.type == kind::choice) choice_sizes_.insert(type.alternatives.size());
+  if (type.key != nullptr && type.order <= detail::key_order::descending) keys_.push_back(type.key);
+  std::vector<const node*> parts = type.alternatives;
+  parts.insert(parts.end(), {type.key, type.value});
+  return std::ranges::count_if(parts,
+                               [&](const node* part) { return part != nullptr && add(*part, path, depth + 1); }) != 0;
 }
 
 bool type_table::add_struct(const node& type, const std::string& path, std::size_t depth) {
-  std::string content = type.name;
+  if (const auto seen = by_node_.find(&type); seen != by_node_.end())
+    return seen->second->is_open || seen->second->is_recursive;
+  std::string content = type.name + (sources_.size() > 1 ? whole_description(type) : "");
   if (type.type == kind::memcpy)
     for (const member_node& member : type.members)
       content += '\n' + member.name + ' ' + std::to_string(member.padding) + detail::encoding_text(*member.value);
@@ -143,13 +246,15 @@ bool type_table::add_struct(const node& type, const std::string& path, std::size
     by_node_[&type] = known;
     return known->is_open || known->is_recursive;
   }
-  const bool is_message = std::any_of(schema_->messages.begin(), schema_->messages.end(),
-                                      [&](const detail::message_node& message) { return message.value == &type; });
-  const std::string engines = is_message ? "" : engine_name(type);
+  const bool is_message = std::ranges::any_of(sources_, [&](const detail::schema* source) {
+    return std::ranges::count(source->messages, &type, &detail::message_node::value) != 0;
+  });
+  const std::string engines = is_message || is_native_ ? "" : engine_name(type);
   known = &types_.emplace_back(named_type{&type, engines.empty() ? names_.claim(identifier(type.name)) : engines});
   by_node_[&type] = known;
   known->is_engine_type = !engines.empty();
   known->is_open = true;
+  struct_names_.insert(known->name);
   for (const member_node& member : type.members)
     if (member.value != nullptr && add(*member.value, path + '.' + member.name, depth + 1)) known->is_recursive = true;
   known->is_open = false;
@@ -157,7 +262,7 @@ bool type_table::add_struct(const node& type, const std::string& path, std::size
 }
 
 void type_table::add_enum(const node& type) {
-  std::string content = "enum " + std::to_string(static_cast<int>(type.type)) + integer_name(type) + ' ' + type.name;
+  std::string content = (type.type == kind::flags ? "flags " : "enum ") + integer_name(type) + ' ' + type.name;
   for (const detail::named_value& next : type.enumerators)
     content += '\n' + next.name + '=' + std::to_string(next.value);
   named_type*& known = by_content_[content];
@@ -166,13 +271,15 @@ void type_table::add_enum(const node& type) {
 }
 
 void type_table::name_fields(named_type& type) const {
-  scope fields;
+  scope fields(is_native_);
   for (const detail::named_value& next : type.source->enumerators)
     type.fields.push_back(fields.claim(identifier(next.name)));
   for (const member_node& member : type.source->members) {
     const std::string wanted = identifier(member.name);
     // A field would hide a type of its name, unless that is its own type.
-    const bool may_share = wanted == name_of(member) && wanted != type.name && !fields.has(wanted);
+    // The native dialect's code names a struct only where a type is expected.
+    const bool is_harmless = wanted == name_of(member) || (is_native_ && struct_names_.contains(wanted));
+    const bool may_share = is_harmless && wanted != type.name && !fields.has(wanted);
     type.fields.push_back(type.is_engine_type
                               ? (member.name >= "w" ? member.name : std::string(1, "xyzw"[type.fields.size()]))
                               : fields.claim(wanted, may_share ? nullptr : &names_));
@@ -182,13 +289,15 @@ void type_table::name_fields(named_type& type) const {
         has_users_predicate(member) ? fields.claim("ShouldSend" + type.fields[type.predicates.size()], &names_) : "");
 }
 
-void type_table::mark_compared(const node& type) {
+void type_table::mark_ordered(const node& type) {
   std::vector<const node*> left{&type};
   while (!left.empty()) {
     const node& next = *left.back();
     left.pop_back();
-    if (next.value != nullptr) left.push_back(next.value);
-    if (!next.is_record() || std::exchange(by_node_.at(&next)->is_compared, true)) continue;
+    for (const node* part : {next.key, next.value})
+      if (part != nullptr) left.push_back(part);
+    left.insert(left.end(), next.alternatives.begin(), next.alternatives.end());
+    if (!next.is_record() || std::exchange(by_node_.at(&next)->is_ordered, true)) continue;
     for (const member_node& member : at(next).source->members)
       if (member.value != nullptr) left.push_back(member.value);
   }
@@ -208,7 +317,7 @@ void type_table::expect_finite(const named_type& type, std::map<const named_type
 }
 
 holder type_table::holder_of(const node& held) const {
-  if (is_string(held) || held.type == kind::list || held.type == kind::array) return holder::reference;
+  if (is_string(held) || held.is_container() || held.type == kind::choice) return holder::reference;
   return held.type == kind::optional || (held.is_record() && at(held).is_recursive) ? holder::box : holder::nullable;
 }
 
@@ -224,17 +333,34 @@ std::string type_table::name_of(const node& type) const {
   switch (type.type) {
     case kind::boolean:
       return "bool";
-    case kind::floating:
     case kind::finite:
-      return type.unchecked().bits == 32 ? "float" : "double";
+      return name_of(*type.value);
     case kind::optional:
       return optional_name(*type.value);
-    case kind::array:
-    case kind::list:
-      return name_of(*type.value) + "[]";
+    case kind::unit_vector:
+    case kind::quaternion:
+      return std::string(type.limit == 3 ? "Wire.Vector3" : "Wire.Quaternion") +
+             (type.is_single ? "<float>" : "<double>");
+    case kind::choice: {
+      std::string names;
+      for (const node* alternative : type.alternatives) detail::append_item(names, name_of(*alternative));
+      return "Wire.Choice<" + names + '>';
+    }
     default:
-      return integer_name(type);
+      break;
   }
+  if (is_collection(type))
+    return type.value != nullptr ? "IDictionary<" + name_of(*type.key) + ", " + name_of(*type.value) + '>'
+                                 : "ISet<" + name_of(*type.key) + '>';
+  if (type.is_container()) return element_name(type) + "[]";
+  if (is_real(type)) return detail::is_single(type) ? "float" : "double";
+  return integer_name(type);
+}
+
+std::string type_table::element_name(const node& container) const {
+  if (container.type == kind::map)
+    return "KeyValuePair<" + name_of(*container.key) + ", " + name_of(*container.value) + '>';
+  return name_of(container.key != nullptr ? *container.key : *container.value);
 }
 
 std::string type_table::name_of(const member_node& member) const {

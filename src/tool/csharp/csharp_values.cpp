@@ -1,4 +1,4 @@
-// C# expressions that make a value, or compare two.
+// C# expressions that make a value.
 #include <algorithm>
 #include <string>
 
@@ -26,7 +26,19 @@ std::string type_table::literal(const node& type, const datum& value) {
       return value.bits != 0 ? "true" : "false";
     case kind::floating:
     case kind::finite:
-      return real_literal(value, type.unchecked().bits == 32);
+    case kind::half:
+    case kind::quantize:
+    case kind::angle:
+      return real_literal(value, detail::is_single(type.unchecked()));
+    case kind::unit_vector:
+    case kind::quaternion:
+      return vector_literal(type, value);
+    case kind::choice:
+      return choice_literal(type, value);
+    case kind::set:
+    case kind::map:
+      return entries_literal(type, value);
+    case kind::enumeration:
     case kind::enumerator:
     case kind::flags:
       return enum_literal(type, value);
@@ -46,7 +58,10 @@ std::string type_table::literal(const node& type, const datum& value) {
 
 std::string type_table::empty_literal(const node& type) const {
   if (is_string(type)) return "\"\"";
-  return type.type == kind::list ? "Array.Empty<" + name_of(*type.value) + ">()" : "default(" + name_of(type) + ')';
+  if (type.count == nullptr) return "default(" + name_of(type) + ')';
+  const std::string empty = "Array.Empty<" + element_name(type) + ">()";
+  if (!is_collection(type)) return empty;
+  return (type.value != nullptr ? "Wire.MapOf(" : "Wire.SetOf(") + empty + ')';
 }
 
 std::string type_table::present_literal(const node& held, const datum& value) {
@@ -61,6 +76,35 @@ std::string type_table::array_literal(const node& type, const datum& value) {
   for (const datum& item : (type.is_text ? detail::units_of(value, type.value->bits) : value).items)
     append_item(items, literal(*type.value, item));
   return items.empty() ? empty_literal(type) : "new " + name_of(type) + " { " + items + " }";
+}
+
+std::string type_table::entries_literal(const node& type, const datum& value) {
+  std::string items;
+  for (const datum& item : value.items)
+    append_item(items, type.value == nullptr
+                           ? literal(*type.key, item)
+                           : "new " + element_name(type) + '(' + literal(*type.key, item.items.at(0)) + ", " +
+                                 literal(*type.value, item.items.at(1)) + ')');
+  const std::string entries = "new " + element_name(type) + "[] { " + items + " }";
+  if (!is_collection(type)) return entries;
+  return (type.value != nullptr ? "Wire.MapOf(" : "Wire.SetOf(") + entries + ')';
+}
+
+std::string type_table::choice_literal(const node& type, const datum& value) {
+  const auto index = static_cast<std::size_t>(value.items.at(0).bits);
+  return "new " + name_of(type) + " { Index = " + std::to_string(index) + ", Item" + std::to_string(index) + " = " +
+         literal(*type.alternatives.at(index), value.items.at(1)) + " }";
+}
+
+std::string type_table::vector_literal(const node& type, const datum& value) const {
+  const std::string letters = component_letters(type);
+  std::string parts;
+  for (std::size_t i = 0; i < letters.size(); ++i) {
+    const datum* const named = type.components.empty() ? nullptr : value.find(type.components[i]);
+    append_item(parts,
+                letters[i] + (" = " + real_literal(named != nullptr ? *named : value.items.at(i), type.is_single)));
+  }
+  return "new " + name_of(type) + " { " + parts + " }";
 }
 
 std::string type_table::enum_literal(const node& type, const datum& value) const {
@@ -111,35 +155,6 @@ std::string type_table::object_literal(const named_type& type, const datum& obje
   --literal_depth_;
   literals_left_ -= std::min(literals_left_, size + fields.size() / 16);
   return fields.empty() ? "default(" + type.name + ')' : "new " + type.name + " { " + fields + " }";
-}
-
-std::string type_table::same_optional(const node& held, const std::string& a, const std::string& b, int depth) const {
-  const std::string inside = holder_of(held) == holder::reference ? "" : ".Value";
-  return '(' + a + " == null ? " + b + " == null : " + b + " != null && " + same(held, a + inside, b + inside, depth) +
-         ')';
-}
-
-std::string type_table::same(const node& type, const std::string& a, const std::string& b, int depth) const {
-  if (type.type == kind::optional) return b == "null" ? '(' + a + " == null)" : same_optional(*type.value, a, b, depth);
-  if (is_string(type) || type.unchecked().type == kind::floating) return "Wire.Same(" + a + ", " + b + ')';
-  if (type.type == kind::array || type.type == kind::list) {
-    const std::string x = 'a' + std::to_string(depth);
-    const std::string y = 'b' + std::to_string(depth);
-    return "Wire.Same(" + a + ", " + b + ", (" + x + ", " + y + ") => " + same(*type.value, x, y, depth + 1) + ')';
-  }
-  if (!type.is_record()) return '(' + a + " == " + b + ')';
-  if (!at(type).is_engine_type) return a + ".SameAs(" + b + ')';
-  std::string all;
-  for (const std::string& field : at(type).fields) {
-    const std::string part = '.' + field;
-    append_item(all, same(*type.members[0].value, a + part, b + part), " && ");
-  }
-  return '(' + all + ')';
-}
-
-std::string type_table::same(const member_node& member, const std::string& a, const std::string& b) const {
-  if (member.value == nullptr) return '(' + a + " == " + b + ')';
-  return member.presence == rule::engaged ? same_optional(*member.value, a, b, 0) : same(*member.value, a, b);
 }
 
 }  // namespace bitflect::tool::csharp

@@ -1,7 +1,8 @@
 // Stands in for the part of Unity's Netcode for GameObjects that generated code may call. It has Unity's names and
-// bytes, and none of its code. Unity's overloads for numbers and enums are generic over `unmanaged`, which mcs lacks.
+// bytes, and none of its code.
 using System;
 using System.IO;
+using System.Runtime.InteropServices;
 
 namespace UnityEngine
 {
@@ -49,21 +50,11 @@ namespace Unity.Netcode
             SerializeValue(ref value.z);
         }
 
-        public void SerializeValue<TValue>(ref TValue value) where TValue : struct, IConvertible
+        public void SerializeValue<TValue>(ref TValue value) where TValue : unmanaged, IConvertible
         {
-            Type type = typeof(TValue).IsEnum ? Enum.GetUnderlyingType(typeof(TValue)) : typeof(TValue);
-            Array one = Array.CreateInstance(type, 1);
-            var bytes = new byte[Buffer.ByteLength(one)];
-            if (IsWriter)
-            {
-                one.SetValue(Convert.ChangeType(value, type), 0);
-                Buffer.BlockCopy(one, 0, bytes, 0, bytes.Length);
-                stream.Write(bytes, 0, bytes.Length);
-                return;
-            }
-            if (stream.Read(bytes, 0, bytes.Length) != bytes.Length) throw new OverflowException();
-            Buffer.BlockCopy(bytes, 0, one, 0, bytes.Length);
-            value = (TValue)one.GetValue(0);
+            Span<byte> bytes = MemoryMarshal.AsBytes(MemoryMarshal.CreateSpan(ref value, 1));
+            if (IsWriter) stream.Write(bytes);
+            else if (stream.Read(bytes) != bytes.Length) throw new OverflowException();
         }
     }
 }

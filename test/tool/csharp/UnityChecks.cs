@@ -1,4 +1,4 @@
-// Holds the generated C# to the cases that cases.cpp has written.
+// Holds the generated C# to the cases that unity_cases.cpp has written.
 using System;
 using System.IO;
 using System.Linq;
@@ -11,6 +11,12 @@ namespace Game.@internal
     public partial struct Rich
     {
         private bool ShouldSendOdd() => Odd % 2 != 0;
+    }
+
+    // A program may have written this itself.
+    public partial struct Cell : IEquatable<Cell>
+    {
+        public bool Equals(Cell other) => A == other.A;
     }
 }
 
@@ -96,12 +102,52 @@ static class Checks
         return rich;
     }
 
+    static long BytesOf(Action work)
+    {
+        work();
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        work();
+        return GC.GetAllocatedBytesForCurrentThread() - before;
+    }
+
+    static bool AreEqual<T>(T a, T b) where T : IEquatable<T> => a.Equals(b);
+    static bool FitsNetworkList<T>(T value) where T : unmanaged, IEquatable<T> => value.Equals(value);
+
+    static void CheckAllocations()
+    {
+        var stream = new MemoryStream(new byte[999]);
+        void Send<T>(ref T value, bool reads) where T : INetworkSerializable
+        {
+            stream.Position = 0;
+            value.NetworkSerialize(new BufferSerializer<Any>(stream, reads));
+        }
+        Rich rich = Sample(), got = default;
+        Expect(BytesOf(() => Send(ref rich, false)).ToString(), "0", "bytes allocated by writing");
+        object[] held = new object[8];
+        long contents = BytesOf(() =>
+        {
+            (held[0], held[1], held[2]) = (new string('x', rich.Name.Length), new string('x', 1), new string('x', 1));
+            (held[3], held[4], held[5], held[6]) = (new long[3], new Cell[2], new bool?[2], new RichWire.Box<Link>());
+        });
+        Expect(BytesOf(() => Send(ref got, true)).ToString(), contents.ToString(), "bytes allocated by reading");
+    }
+
+    static void CheckEquality()
+    {
+        Rich other = Sample();
+        Expect($"{AreEqual(Sample(), other)} {Sample().Equals(other)}", "True True", "equal values");
+        other.Scores[2]++;
+        Expect($"{AreEqual(Sample(), other)} {Sample().Equals(other)}", "False False", "an array that differs");
+        Expect($"{AreEqual(new Cell { B = 1 }, new Cell { B = 2 })}", "True", "a program's own Equals");
+        Expect($"{FitsNetworkList(new Shelf { Held = new Cell() })}", "True", "a struct with an optional is unmanaged");
+    }
+
     static int Main()
     {
         // One object takes every packet, so a member that an earlier one left behind shows.
         var request = new Request();
         var rich = new Rich();
-        var lines = File.ReadAllLines("cases.txt").Select(line => line.Split(' ')).ToArray();
+        var lines = File.ReadAllLines("unity.txt").Select(line => line.Split(' ')).ToArray();
         foreach (string[] line in lines)
         {
             if (line[0] == "request")
@@ -125,6 +171,9 @@ static class Checks
         var link = new Link();
         Expect(Read(string.Concat(Enumerable.Repeat("0100", 9999)), ref link), "Link is nested too deeply", "a long chain");
         Expect(Write(Odd.Wire_2.Default), "01000000", "odd names");
+
+        CheckAllocations();
+        CheckEquality();
 
         foreach (var group in lines.GroupBy(line => line[0])) Console.WriteLine($"{group.Count()} cases: {group.Key}");
         return failures == 0 && lines.Any(line => line[0] == "request") ? 0 : 1;

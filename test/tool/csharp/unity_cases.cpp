@@ -1,4 +1,4 @@
-// Writes generated C#, and the packets that Checks.cs holds it to, into the current folder.
+// Writes generated C#, and the packets that UnityChecks.cs holds it to, into the current folder.
 #include <array>
 #include <bit>
 #include <fstream>
@@ -35,6 +35,12 @@ struct Cell {
   std::int32_t b = -2;
 };
 BITFLECT_STRUCT((Cell, unity::by_memcpy), a, b);
+
+/// It shares a type with `Rich`.
+struct Shelf {
+  std::optional<Cell> held;
+};
+BITFLECT_STRUCT(Shelf, held);
 
 bool is_even(std::uint8_t value) { return value % 2 == 0; }
 
@@ -157,14 +163,15 @@ std::shared_ptr<const bitflect::detail::schema> odd_schema() {
 
 }  // namespace
 
-TEST_CASE("the C# and its cases are written") {
+TEST_CASE("the C# for Unity and its cases are written") {
   using bitflect::detail::schema_of;
   using bitflect::tool::generate_csharp;
   std::ofstream("Request.cs") << generate_csharp(*schema_of<request, ngo>(), "");
-  std::ofstream("Rich.cs") << generate_csharp(*schema_of<Rich, ngo>(), "Game.internal");
+  const std::array loaded{schema_of<Rich, ngo>(), schema_of<Shelf, ngo>()};
+  std::ofstream("Rich.cs") << generate_csharp(std::array{loaded[0].get(), loaded[1].get()}, "Game.internal");
   std::ofstream("Odd.cs") << generate_csharp(*odd_schema(), "Odd");
 
-  std::ofstream out("cases.txt");
+  std::ofstream out("unity.txt");
   for (const json& file : {load(BITFLECT_TEST_DATA "/unity/action_request.json"), load_shared("action_request.json")})
     for (const json& entry : file.is_null() ? file : file["vectors"])
       out << "request " << text_of(entry["hex"]) << ' ' << fields_of(request_from(entry["value"])) << ' '

@@ -1,0 +1,337 @@
+// Writes one C# struct: its fields, and the method that follows its steps.
+#include "csharp_struct.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "schema/formatting.hpp"
+#include "schema/placement.hpp"
+
+namespace bitflect::tool::csharp {
+namespace {
+
+void add_term(std::string& all, const std::string& term) { detail::append_item(all, term, " && "); }
+
+class struct_writer {
+ public:
+  struct_writer(const named_type& type, type_table& types, payload_writer& payloads, source_text& out)
+      : type_(&type),
+        node_(type.source),
+        types_(&types),
+        payloads_(&payloads),
+        out_(&out),
+        gated_(node_->flags.size()) {
+    for (std::size_t i = 0; i < node_->members.size(); ++i)
+      if (member(i).presence == rule::gated) gated_[member(i).flag].push_back(i);
+  }
+
+  void write() {
+    out_->open("public partial struct " + type_->name + (types_->is_native() ? " : " : " : INetworkSerializable, ") +
+               "System.IEquatable<" + type_->name + '>');
+    for (std::size_t i = 0; i < node_->members.size(); ++i) {
+      const std::string presence = escaped(datum::of(detail::presence_text(*node_, member(i))));
+      const bool is_plain = presence == "always" || presence == "bool";
+      out_->line("public " + types_->name_of(member(i)) + ' ' + field(i) + (is_plain ? ";" : "; // " + presence));
+    }
+    out_->line();
+    out_->line("/// <summary>The values that the C++ type starts with.</summary>");
+    out_->line("public static " + type_->name + " Default => " + types_->object_literal(*type_, {}) + ';');
+    out_->line();
+    for (const std::string& method : type_->predicates)
+      if (!method.empty())
+        out_->line("// Write `private bool " + method +
+                   "()` in another part of this struct, to match the C++ predicate.");
+    out_->line();
+    write_method();
+    write_equality();
+    if (type_->is_ordered) write_order();
+  }
+
+ private:
+  [[nodiscard]] const member_node& member(std::size_t index) const { return node_->members[index]; }
+  [[nodiscard]] const std::string& field(std::size_t index) const { return type_->fields[index]; }
+  [[nodiscard]] std::string path(std::size_t index) const { return node_->name + '.' + member(index).name; }
+  [[nodiscard]] std::string label(std::size_t index) const { return '"' + type_->name + '.' + field(index) + '"'; }
+
+  /// A bool that nothing can overrule needs no local for its flag.
+  [[nodiscard]] bool is_own_flag(std::size_t index) const {
+    const member_node& owner = member(index);
+    const auto has_predicate = [&](std::size_t i) { return !member(i).predicates.empty(); };
+    return owner.value == nullptr && owner.conditions.size() == 0 && !node_->extensible && !has_predicate(index) &&
+           std::none_of(gated_[owner.flag].begin(), gated_[owner.flag].end(), has_predicate);
+  }
+
+  [[nodiscard]] std::string flag_name(std::size_t flag) const {
+    const std::size_t owner = node_->flags[flag].owner;
+    return (is_own_flag(owner) ? "" : "has") + field(owner);
+  }
+
+  [[nodiscard]] std::string allowed(std::size_t index) const {
+    std::string all;
+    const detail::condition_list& conditions = member(index).conditions;
+    for (std::size_t c = 0; c < conditions.size(); ++c)
+      add_term(all, (conditions.wanted(c) ? "" : "!") + flag_name(conditions.flag(c)));
+    return all;
+  }
+
+  [[nodiscard]] std::string near_zero(std::size_t index) const {
+    const node& vector = *member(index).value;
+    const bool is_array = vector.type == kind::array;
+    const std::uint64_t size = is_array ? vector.limit : vector.members.size();
+    if (size == 0 || size > 4) refuse(path(index), "is_near_zero needs a vector");
+    std::string parts;
+    for (std::size_t i = 0; i < size; ++i) {
+      const node* const part = is_array ? vector.value : vector.members[i].value;
+      if (part == nullptr || part->unchecked().type > kind::floating || part->type == kind::boolean ||
+          (!is_array && vector.members[i].presence == rule::engaged))
+        refuse(path(index), "is_near_zero needs a vector");
+      parts += i == 0 ? "" : ", ";
+      parts += (types_->name_of(*part) == "float" ? "" : "(float)") + field(index);
+      parts += is_array ? '[' + std::to_string(i) + ']' : '.' + types_->at(vector).fields[i];
+    }
+    return (is_array ? field(index) + " != null && " : "") + "!Wire.IsNearZero(" + parts + ')';
+  }
+
+  [[nodiscard]] std::string predicates(std::size_t index) const {
+    std::string all;
+    for (const std::string& name : member(index).predicates) {
+      if (name != "is_zero" && name != "is_near_zero") continue;
+      const node* const value = member(index).value;
+      if (value == nullptr || member(index).presence == rule::engaged ||
+          (name == "is_zero" && value->unchecked().type != kind::floating))
+        refuse(path(index), name + " does not fit it");
+      add_term(all, name == "is_zero" ? field(index) + " != 0" : near_zero(index));
+    }
+    if (!type_->predicates[index].empty()) add_term(all, type_->predicates[index] + "()");
+    return all;
+  }
+
+  /// Whether it has `same_as`, and its options have given it another type of integer than its source.
+  [[nodiscard]] bool copies_other_integer(const member_node& next) const {
+    const auto is_integer = [](const member_node& one) {
+      return one.value != nullptr && one.presence != rule::engaged && one.value->type >= kind::integer &&
+             one.value->type <= kind::varint;
+    };
+    return next.same_as != detail::none && is_integer(next) && is_integer(member(next.same_as)) &&
+           types_->name_of(next) != types_->name_of(member(next.same_as));
+  }
+
+  std::string rule_test(std::size_t index) {
+    const member_node& owner = member(index);
+    if (owner.value == nullptr) return field(index);
+    if (owner.same_as != detail::none) {
+      if (copies_other_integer(owner)) return "(decimal)" + field(index) + " != " + field(owner.same_as);
+      if (types_->name_of(owner) != types_->name_of(member(owner.same_as)))
+        refuse(path(index), "same_as names a member of another C# type");
+      // A source that is rounded in another way does not arrive as this member would.
+      const node* const source = member(owner.same_as).value;
+      if (types_->is_native() && !is_exact(*source) && !(*source->json == *owner.value->json)) return "";
+      std::string is_copy = types_->compare(false, owner, field(index), field(owner.same_as));
+      // A NaN is not == itself.
+      if (owner.value->unchecked().type == kind::floating)
+        is_copy = '(' + field(index) + " == " + field(owner.same_as) + " && " + is_copy + ')';
+      return '!' + is_copy;
+    }
+    if (owner.presence == rule::engaged) return field(index) + " != null";
+    if (owner.presence == rule::non_empty && !types_->is_string(*owner.value) && !owner.value->is_container())
+      refuse(path(index), "omit_empty does not fit it");
+    if (owner.presence != rule::non_empty && (owner.presence != rule::differs || !owner.default_value)) return "";
+    payloads_->start_member(label(index));
+    return '!' + payloads_->is_default(owner, field(index));
+  }
+
+  void declare_flag(std::size_t flag) {
+    const std::size_t owner = node_->flags[flag].owner;
+    if (is_own_flag(owner)) return;
+    std::string wanted = "serializer.IsWriter";
+    for (const std::string& term : {allowed(owner), rule_test(owner), predicates(owner)}) add_term(wanted, term);
+    for (const std::size_t index : gated_[flag]) add_term(wanted, predicates(index));
+    out_->line("bool " + flag_name(flag) + " = " + wanted +
+               (node_->extensible ? ", lacks" + field(owner) + " = false;" : ";"));
+  }
+
+  void line_if(const std::string& condition, const std::string& statement) {
+    out_->line(condition.empty() ? statement : "if (" + condition + ") " + statement);
+  }
+
+  void write_flag(const detail::step& next) {
+    std::string travels = allowed(next.member);
+    if (node_->extensible) {
+      const std::string lacks = "lacks" + field(node_->flags[next.flag].owner);
+      travels = "!(" + lacks + " = serializer.IsAtEnd)";
+    }
+    line_if(travels, std::string("Wire.Bool(") + payloads_->serializer() + ", ref " + flag_name(next.flag) + ", " +
+                         label(next.member) + (next.translate(0) != 0 ? ", inverted: true);" : ");"));
+  }
+
+  /// Up to 64 bits of the flag word.
+  void write_word(const detail::step& next) {
+    const auto bit = [](std::size_t k) {
+      return "0x" + detail::hex_digits(std::uint64_t{1} << k, 1 + static_cast<unsigned>(k / 4)) + "UL";
+    };
+    const auto is_inverted = [&](std::size_t k) { return (next.translate(0) >> k & 1U) != 0; };
+    const std::string word = payloads_->local("flags");
+    out_->line();
+    out_->line("ulong " + word + " = 0;");
+    for (std::size_t k = 0; k < next.flag_count; ++k)
+      line_if((is_inverted(k) ? "!" : "") + flag_name(next.flag + k), word + " |= " + bit(k) + ';');
+    payloads_->start_member('"' + type_->name + '"');
+    out_->line(word + " = " + payloads_->word(word, next.bits) + ';');
+    if (next.flag_count < 64) payloads_->check(word + " < " + bit(next.flag_count), "has an unknown flag set");
+    out_->open("if (serializer.IsReader)");
+    for (std::size_t k = 0; k < next.flag_count; ++k)
+      out_->line(flag_name(next.flag + k) + " = (" + word + " & " + bit(k) + (is_inverted(k) ? ") == 0;" : ") != 0;"));
+    out_->close();
+    out_->line();
+  }
+
+  void write_padding(unsigned bits) {
+    if (bits != 0) out_->line("Wire.Bytes(serializer, 0, " + std::to_string(bits / 8) + "); // padding");
+  }
+
+  /// What the reader stores when the flag is clear.
+  std::string cleared_value(const member_node& next) {
+    if (copies_other_integer(next)) return "unchecked((" + types_->name_of(next) + ')' + field(next.same_as) + ')';
+    if (next.same_as != detail::none) return field(next.same_as);
+    if (next.presence == rule::engaged) return "null";
+    return next.presence == rule::non_empty ? types_->empty_literal(*next.value) : types_->default_literal(next);
+  }
+
+  void write_present(std::size_t index) {
+    const member_node& next = member(index);
+    if (next.value == nullptr && !is_own_flag(index))
+      line_if("serializer.IsReader", field(index) + " = " + flag_name(next.flag) + ';');
+    if (next.value == nullptr && !next.echo) return;
+    if (next.has_flag()) out_->open("if (" + flag_name(next.flag) + ')');
+    payloads_->send_member(next, field(index));
+    if (!next.has_flag()) return;
+    out_->close();
+    if (next.value == nullptr) return;
+    out_->line("else if (serializer.IsReader) " + field(index) + " = " + cleared_value(next) + ';');
+    if (!next.checks_copy) return;
+    out_->open("if (" + ((next.predicates.empty() ? "!" : "serializer.IsReader && !") + flag_name(next.flag)) +
+               (next.presence == rule::engaged ? " && " + field(index) + " != null)" : ")"));
+    if (copies_other_integer(next))
+      payloads_->check("(decimal)" + field(index) + " == " + field(next.same_as), "is outside its range");
+    const bool is_held = next.presence == rule::engaged && types_->holder_of(*next.value) != holder::reference;
+    payloads_->check_copy(*next.value, field(index) + (is_held ? ".Value" : ""));
+    out_->close();
+  }
+
+  /// `was_at_end` says that the body of an extensible struct ended before this member.
+  void write_member(std::size_t index, const std::string& was_at_end) {
+    const member_node& next = member(index);
+    write_padding(next.padding);
+    payloads_->start_member(label(index));
+    std::string is_sent = allowed(index);
+    if (types_->is_native() && next.owns_flag() && !is_sent.empty())
+      payloads_->check(is_sent + " || !" + flag_name(next.flag),
+                       "has its flag set, although when or unless leaves it out");
+    if (node_->extensible && next.has_flag()) add_term(is_sent, "!lacks" + field(node_->flags[next.flag].owner));
+    if (!was_at_end.empty())
+      add_term(is_sent, "!(" + was_at_end + (next.has_flag() ? " && " + flag_name(next.flag) : "") + ')');
+    if (!is_sent.empty()) out_->open("if (" + is_sent + ')');
+    write_present(index);
+    if (is_sent.empty()) return;
+    out_->close();
+    out_->line("else if (serializer.IsReader) " + field(index) + " = " + types_->default_literal(next) + ';');
+  }
+
+  /// The name of a local for `write_member`, or nothing if the member's payload needs no bits.
+  std::string note_end(const member_node& next) {
+    if (!node_->extensible || (next.value != nullptr ? payloads_->packed_size(*next.value).least == 0 : !next.echo))
+      return "";
+    std::string name = payloads_->local("wasAtEnd");
+    out_->line("bool " + name + " = serializer.IsAtEnd;");
+    return name;
+  }
+
+  void write_steps() {
+    for (const std::size_t flag : node_->flag_order) declare_flag(flag);
+    out_->line();
+    const auto& steps = node_->steps;
+    for (auto next = steps.begin(); next != steps.end();) {
+      const auto payload = std::find_if(next, steps.end(), std::mem_fn(&detail::step::is_payload));
+      const std::string was_at_end = payload != steps.end() ? note_end(member(payload->member)) : "";
+      for (; next != payload; ++next) next->is_word() ? write_word(*next) : write_flag(*next);
+      if (next != steps.end()) write_member(next++->member, was_at_end);
+    }
+    write_padding(node_->extra_bits);
+  }
+
+  void write_method() {
+    const std::string head = "public void NetworkSerialize<T>(BufferSerializer<T> serializer) where T : IReaderWriter";
+    const std::string name = '"' + type_->name + '"';
+    if (types_->is_native()) {
+      out_->open("internal void Serialize(ref Wire.Stream serializer)");
+      out_->line("if (!Wire.Enter(ref serializer, " + name + ")) return;");
+      if (node_->extensible) out_->line("var body = Wire.StartBody(ref serializer, " + name + ");");
+    } else if (type_->is_recursive) {
+      out_->line(head + " => Serialize(serializer, 0);");
+      out_->line();
+      out_->open("internal void Serialize<T>(BufferSerializer<T> serializer, int depth) where T : IReaderWriter");
+      out_->line("Wire.Check(depth < Wire.MaxDepth, " + name + R"(, "is nested too deeply");)");
+    } else {
+      out_->open(head);
+    }
+    payloads_->start_method();
+    write_steps();
+    if (node_->extensible) out_->line("Wire.EndBody(ref serializer, body, " + name + ");");
+    if (types_->is_native()) out_->line("serializer.DepthLeft++;");
+    out_->close();
+  }
+
+  void write_equality() {
+    const std::string& name = type_->name;
+    out_->line();
+    out_->open("internal bool SameAs(" + name + " other)");
+    for (std::size_t i = 0; i < node_->members.size(); ++i)
+      line_if('!' + types_->compare(false, member(i), field(i), "other." + field(i)), "return false;");
+    out_->line("return true;");
+    out_->close();
+    out_->line();
+    if (!types_->is_native()) {
+      out_->line("// In this form, an Equals in another part of the struct takes their place.");
+      out_->line("public bool Equals(in " + name + " other) => SameAs(other);");
+      out_->line("bool System.IEquatable<" + name + ">.Equals(" + name + " other) => Equals(other);");
+      return;
+    }
+    std::string hash = "0";
+    for (std::size_t i = 0, used = 0; i < node_->members.size() && used < 8; ++i) {
+      const member_node& next = member(i);
+      if (next.value != nullptr && (next.presence == rule::engaged || next.value->unchecked().type > kind::flags))
+        continue;
+      hash += " ^ " + field(i) + ".GetHashCode() << " + std::to_string(3 * used++);
+    }
+    out_->line("public bool Equals(" + name + " other) => SameAs(other);");
+    out_->line("public override bool Equals(object other) => other is " + name + " value && SameAs(value);");
+    out_->line("public override int GetHashCode() => " + hash + ';');
+  }
+
+  void write_order() {
+    out_->line();
+    out_->open("internal int OrderAgainst(" + type_->name + " other)");
+    out_->line("int order = 0;");
+    for (std::size_t i = 0; i < node_->members.size(); ++i)
+      line_if("order == 0", "order = " + types_->compare(true, member(i), field(i), "other." + field(i)) + ';');
+    out_->line("return order;");
+    out_->close();
+  }
+
+  const named_type* type_;
+  const node* node_;
+  type_table* types_;
+  payload_writer* payloads_;
+  source_text* out_;
+  std::vector<std::vector<std::size_t>> gated_;  // By flag: the members that share it.
+};
+
+}  // namespace
+
+void open_struct(const named_type& type, type_table& types, payload_writer& payloads, source_text& out) {
+  struct_writer(type, types, payloads, out).write();
+}
+
+}  // namespace bitflect::tool::csharp
