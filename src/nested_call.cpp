@@ -6,7 +6,7 @@
 namespace bitflect::detail {
 
 nested_call*& nested_call::innermost() noexcept {
-  thread_local nested_call* running = nullptr;
+  thread_local nested_call* running = nullptr;  // NOLINT(misc-use-internal-linkage): it is a local
   return running;
 }
 

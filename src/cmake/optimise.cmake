@@ -1,4 +1,5 @@
-# A debug build sends every message through the compiled loop, so the loop and what it calls are optimised even there.
+# A debug build sends every message through the compiled loop, so the loop and what it calls are optimised even there,
+# as are models and snapshots.
 # Setting BITFLECT_DEBUG_LIBRARY leaves them with the build's own flags, for a debugger, a sanitizer or coverage.
 if(BITFLECT_DEBUG_LIBRARY)
   return()
@@ -18,4 +19,5 @@ endif()
 
 list(TRANSFORM optimise REPLACE ".+" "$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:\\0>")
 file(GLOB loop_sources "${PROJECT_SOURCE_DIR}/src/*.cpp")
-set_source_files_properties(${loop_sources} PROPERTIES COMPILE_OPTIONS "${optimise}")
+set_source_files_properties(${loop_sources} ${bitflect_model_source} ${bitflect_snapshot_source}
+  PROPERTIES COMPILE_OPTIONS "${optimise}")

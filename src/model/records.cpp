@@ -66,8 +66,9 @@ class record_maker {
     if (wanted.key != nullptr) add(*wanted.key, path + "(key)");
     record_.key_numbers = record_.numbers.size();
     record_.key_parts = record_.parts.size();
-    record_.keys_ascend = wanted.keys_ascend && record_.key_numbers == 1 && record_.key_parts == 0 &&
-                          !record_.numbers[0].is_float && wanted.key->unchecked().type <= kind::enumeration;
+    record_.keys_ascend = wanted.key != nullptr && wanted.keys_ascend && record_.key_numbers == 1 &&
+                          record_.key_parts == 0 && !record_.numbers[0].is_float &&
+                          wanted.key->unchecked().type <= kind::enumeration;
     if (wanted.value != nullptr) add(*wanted.value, path);
     record_.has_gaps =
         std::ranges::any_of(record_.ops, [](const record_op& next) { return next.what == op::skip_unless; });

@@ -96,7 +96,7 @@ void sender_core::find_waiting() {
 
 void sender_core::note_sent(sent_packet packet) {
   if (next > window) {
-    take_in_flight(*this, next - window, [](std::uint64_t, std::uint32_t, state_ref) {});
+    take_in_flight(*this, next - window, [](std::uint64_t, std::uint32_t, state_ref&& state) { state = {}; });
     packets[next - window].globals = {};
   }
   for (const waiting_slot& chosen : history->chosen) {

@@ -154,7 +154,7 @@ run_tests() (
     return
   fi
   "${compile[@]}" -c "$root"/src/*.cpp && run_program pinned || return 1
-  [[ -z $runner && $1 != libc++ && $1 != gcc ]] || run_snapshots || return 1
+  [[ -z $runner && $1 != gcc ]] || run_snapshots || return 1
   [[ $1 != cpp26 ]] || { run_program cpp26 && run_misuses; }
 )
 

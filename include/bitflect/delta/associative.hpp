@@ -147,7 +147,8 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
   static bool update(In& in, edit_reader<In>& edits, const T& base, T& to) {
     if (!charge_elements(in, edits.size(), codec::entry_cost(in))) return false;
     if (edits.keeps_any() && !(can_sort<Key, kind::sorts_by_encoding>(in, base, kind::template key_of<entry>) &&
-                               can_sort<Mapped, kind::sorts_values>(in, base, kind::template mapped_of<const entry>)))
+                               can_sort<Mapped, kind::sorts_values>(
+                                   in, base, [](const entry& item) -> const auto& { return kind::mapped_of(item); })))
       return false;
     if (std::addressof(to) != std::addressof(base)) return rebuild(in, edits, base, to);
     if (!edits.is_resized() && traits_of<Key>.exact && !traits_of<Key>.has_hook)

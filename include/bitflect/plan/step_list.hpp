@@ -87,7 +87,8 @@ constexpr void clear_blocked_flags(std::span<const step> steps, const auto& want
 }
 
 /// What a member's options say about its place on the wire.
-struct member_placement {
+struct
+    member_placement {  // NOLINT(clang-analyzer-optin.performance.Padding): it exists only while compiling or loading
   rule presence = rule::always;
   std::size_t flag = none;
   placement_options options{};

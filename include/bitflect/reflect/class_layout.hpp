@@ -102,7 +102,7 @@ inline constexpr bool can_name_bases =
     boost::mp11::mp_size<typename known_bases_of<extended<tag<T>>>::type>::value != 0;
 
 #if BITFLECT_DETAIL_GNU && defined(__clang__)
-#if __has_builtin(__builtin_dump_struct)
+#if __has_builtin(__builtin_dump_struct) && __clang_major__ >= 15
 
 /// Clang cannot name a class's bases, but its dump of an object has a line for each, indented by two spaces.
 struct base_counter {

@@ -90,7 +90,7 @@ class delta_counter {
   void change(const node& checked, const datum& before, const datum& after, member_bits& to, history& past) {
     const node& type = checked.unchecked();
     if (type.type == kind::structure) return change_struct(type, before, after, to, past);
-    if (type.is_container() && !(type.is_text && type.value->bits != 8))
+    if (type.is_container() && (!type.is_text || type.value->bits == 8))
       return change_container(type, before, after, to);
     if (type.type == kind::optional && type.value->type != kind::optional) {
       add(to, before.is_null() ? 0 : 1);

@@ -46,8 +46,8 @@ struct Exact : Numbers<false> {};
 struct Rounded : Numbers<true> {};
 BITFLECT_STRUCT(Exact, height, small, heading, fine, tiny, bearing, aim, turn);
 BITFLECT_STRUCT(Rounded, (height, quantize(-3.3, 70, 0.013), clamp), (small, half), (heading, angle_degrees(11)),
-                (fine, quantize_bits(0.1, 99, 40)), (tiny, half, clamp), (bearing, angle(17)),
-                (aim, unit_vector(10)), (turn, quaternion(6)));
+                (fine, quantize_bits(0.1, 99, 40)), (tiny, half, clamp), (bearing, angle(17)), (aim, unit_vector(10)),
+                (turn, quaternion(6)));
 
 Exact exact_of(const Rounded& v) { return {{v.height, v.small, v.heading, v.fine, v.tiny, v.bearing, v.aim, v.turn}}; }
 
