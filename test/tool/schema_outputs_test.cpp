@@ -222,7 +222,7 @@ TEST_CASE("the C# generator names what it cannot express") {
   };
   const std::pair<std::string, std::string> unity{"native", "unity::ngo"};
   const std::pair<std::string, std::string> plain{R"("extensible": true)", R"("flag_bits": 8)"};
-  refuses({{"native", "unreal::ue4"}}, "", "this one is in unreal");
+  refuses({{"native", "unreal"}}, "", "this one is in unreal");
   refuses({unity, plain, {R"("integer", "bits": 8)", R"("half")"}}, "", "Move.x: half has no counterpart");
   refuses({unity, plain, {R"({"kind": "integer", "bits": 8}, "default": 1)", R"({"type": "Move"})"}}, "",
           "Move.x: a C# struct cannot hold itself");
