@@ -26,7 +26,7 @@ endif()
 # The core's files stay apart, so that a small program links little of it.
 include(src/cmake/unify.cmake)
 file(GLOB bitflect_sources CONFIGURE_DEPENDS src/*.cpp)
-foreach(folder schema inspect model snapshot)
+foreach(folder schema inspect values model snapshot)
   file(GLOB parts CONFIGURE_DEPENDS src/${folder}/*.cpp)
   bitflect_unify(bitflect_${folder}_source ${folder} ${parts})
   list(APPEND bitflect_sources "${bitflect_${folder}_source}")

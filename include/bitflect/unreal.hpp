@@ -6,6 +6,7 @@
 // IWYU pragma: begin_exports
 #include <bitflect/bitflect.hpp>
 #include <bitflect/dialect/unreal/abilities.hpp>
+#include <bitflect/dialect/unreal/engine_view.hpp>
 #include <bitflect/dialect/unreal/net_serialize.hpp>
 #include <bitflect/dialect/unreal/option_names.hpp>
 #include <bitflect/dialect/unreal/quat.hpp>

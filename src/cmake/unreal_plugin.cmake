@@ -52,8 +52,8 @@ configure_file("${root}/src/unreal/BitflectModule.cpp.in" "${module}/Private/Bit
 file(COPY "${root}/LICENSE" DESTINATION "${OUTPUT}")
 file(COPY "${root}/include/bitflect" DESTINATION "${module}/Public")
 file(GLOB sources "${root}/src/*.cpp")
-file(COPY ${sources} "${root}/src/schema" "${root}/src/inspect" "${root}/src/model" "${root}/src/snapshot"
-  DESTINATION "${module}/Private/bitflect")
+file(COPY ${sources} "${root}/src/schema" "${root}/src/inspect" "${root}/src/values" "${root}/src/model"
+  "${root}/src/snapshot" DESTINATION "${module}/Private/bitflect")
 
 file(GLOB_RECURSE ours "${module}/*.hpp" "${module}/*.cpp")
 find_included(headers "${boost}" ${ours})

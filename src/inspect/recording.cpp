@@ -1,27 +1,99 @@
-// Writes a file of recorded packets.
+// Writes a file of recorded packets, and takes its records apart.
 #include <bitflect/core/hide_macros.inc>
 
 #include "recording.hpp"
 
 #include <array>
 #include <ostream>
+#include <utility>
+#include <vector>
 
-#include <bitflect/inspect/runtime.hpp>
+#include <bitflect/call/decode.hpp>
+#include <bitflect/call/encode.hpp>
+#include <bitflect/reflect/macros.hpp>
+
+#include "../schema/schema.hpp"
 
 namespace bitflect::detail {
+namespace {
+
+/// Whether it has just what a JSON value of its type has.
+bool is_json(const datum& value) {
+  using enum datum::form;
+  return (value.text.empty() || value.type == text) && (value.items.empty() || value.has_parts()) &&
+         (value.type != boolean || value.bits <= 1) && (value.type != single || value.bits <= low_bits(32)) &&
+         (value.type != integer || value.bits > low_bits(63));
+}
+
+constexpr limits for_schemas{.max_depth = 400};
+constexpr std::size_t time_bytes = 8;
+
+bool write_record(std::ostream& out, std::span<const std::byte> first, std::span<const std::byte> second = {}) {
+  if (second.size() > low_bits(31) - first.size()) return false;
+  std::array<std::byte, 4> size{};
+  store<4>(size.data(), first.size() + second.size());
+  for (const std::span<const std::byte> part : {std::span<const std::byte>(size), first, second})
+    out.write(reinterpret_cast<const char*>(part.data()), static_cast<std::streamsize>(part.size()));
+  return static_cast<bool>(out.flush());
+}
+
+void write_head(std::ostream& out, char version, std::span<const std::byte> schema_record) {
+  out.write(recording_magic.data(), recording_magic.size()).put(version);
+  write_record(out, {}, schema_record);
+}
+
+}  // namespace
+
+// The library has no reader of JSON text, so a timed recording holds its schema as a message.
+BITFLECT_STRUCT((datum, after_decode(is_json)), (type, range(datum::form::null, datum::form::object)),
+                (bits, varint, omit_default), (text, omit_empty), (items, omit_empty), (key, omit_empty));
 
 void write_recording_head(std::ostream& out, const std::string& schema_json) {
-  out.write(recording_magic.data(), recording_magic.size());
-  write_recorded_packet(out, std::as_bytes(std::span(schema_json)));
+  write_head(out, untimed_recording, std::as_bytes(std::span(schema_json)));
 }
 
 bool write_recorded_packet(std::ostream& out, std::span<const std::byte> packet) {
-  if (packet.size() > low_bits(31)) return false;
-  std::array<std::byte, 4> size{};
-  store<4>(size.data(), packet.size());
-  for (const std::span<const std::byte> part : {std::span<const std::byte>(size), packet})
-    out.write(reinterpret_cast<const char*>(part.data()), static_cast<std::streamsize>(part.size()));
-  return static_cast<bool>(out.flush());
+  return write_record(out, {}, packet);
+}
+
+void write_replay_head(std::ostream& out, const schema& source) {
+  std::vector<std::byte> record;
+  if (bitflect::encode(source.document, record, for_schemas))
+    write_head(out, timed_recording, record);
+  else
+    out.setstate(std::ios::failbit);
+}
+
+bool write_timed_packet(std::ostream& out, const timed_packet& packet) {
+  std::array<std::byte, time_bytes + 1> start{};
+  store<time_bytes>(start.data(), static_cast<std::uint64_t>(packet.nanoseconds));
+  start.back() = std::byte{packet.is_delta};
+  return write_record(out, start, packet.bytes);
+}
+
+std::optional<bad_start> check_recording_start(std::string_view start) {
+  constexpr std::size_t name_end = recording_magic.find('\r');
+  if (start.size() <= recording_magic.size() || !start.starts_with(recording_magic.substr(0, name_end)))
+    return bad_start{0, "this is not a recording; bitflect::recorder writes them"};
+  if (!start.starts_with(recording_magic))
+    return bad_start{name_end, "the line ends were changed; write and copy a recording in binary mode"};
+  const char version = start[recording_magic.size()];
+  if (version == untimed_recording || version == timed_recording) return std::nullopt;
+  return bad_start{recording_magic.size(), "version " + std::to_string(static_cast<unsigned char>(version)) +
+                                               " is not known to this version of bitflect"};
+}
+
+std::shared_ptr<const schema> load_recorded_schema(std::span<const std::byte> record, std::string& problem) {
+  datum document;
+  if (bitflect::decode(record, document, for_schemas)) return load_schema({std::move(document), {}}, problem);
+  problem = "it is damaged";
+  return nullptr;
+}
+
+std::optional<timed_packet> split_timed_record(std::span<const std::byte> record) {
+  if (record.size() <= time_bytes || record[time_bytes] > std::byte{1}) return std::nullopt;
+  return timed_packet{record.subspan(time_bytes + 1), static_cast<std::int64_t>(load<time_bytes>(record.data())),
+                      record[time_bytes] != std::byte{0}};
 }
 
 }  // namespace bitflect::detail

@@ -16,8 +16,6 @@
 namespace bitflect::detail {
 namespace {
 
-using form = datum::form;
-
 bool steers_a_terminal(char32_t c) {
   return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x61c || c == 0x200e || c == 0x200f ||
          (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
@@ -39,7 +37,7 @@ void append_text(std::string& out, std::string_view text, bool is_quoted) {
   }
 }
 
-std::string quoted(std::string_view text) {
+std::string json_string(std::string_view text) {
   std::string out = "\"";
   append_text(out, text, true);
   return out + '"';
@@ -69,19 +67,19 @@ std::string real_text(T value) {
 
 std::string scalar_text(const datum& value) {
   switch (value.type) {
-    case form::boolean:
+    case datum::form::boolean:
       return value.bits != 0 ? "true" : "false";
-    case form::natural:
-      return std::to_string(value.bits);
-    case form::integer:
-      return std::to_string(static_cast<std::int64_t>(value.bits));
-    case form::single:
+    case datum::form::natural:
+      return value.text.empty() ? std::to_string(value.bits) : value.text;
+    case datum::form::integer:
+      return value.text.empty() ? std::to_string(static_cast<std::int64_t>(value.bits)) : value.text;
+    case datum::form::single:
       return real_text(std::bit_cast<float>(narrow<std::uint32_t>(value.bits)));
-    case form::real:
+    case datum::form::real:
       return value.text.empty() ? real_text(std::bit_cast<double>(value.bits)) : value.text;
-    case form::text:
-      return quoted(value.text);
-    case form::written:
+    case datum::form::text:
+      return json_string(value.text);
+    case datum::form::written:
       return value.text;
     default:
       return "null";
@@ -89,8 +87,8 @@ std::string scalar_text(const datum& value) {
 }
 
 void append_json(std::string& out, const datum& value, bool may_break) {
-  const bool is_object = value.type == form::object;
-  if (!is_object && value.type != form::list) {
+  const bool is_object = value.type == datum::form::object;
+  if (!is_object && value.type != datum::form::list) {
     out += scalar_text(value);
     return;
   }
@@ -100,7 +98,7 @@ void append_json(std::string& out, const datum& value, bool may_break) {
   for (const datum& item : value.items) {
     if (&item != value.items.data()) out += breaks ? "," : ", ";
     if (breaks) out += '\n';
-    if (is_object) out += quoted(item.key) + ": ";
+    if (is_object) out += json_string(item.key) + ": ";
     append_json(out, item, may_break);
   }
   if (breaks) out += '\n';
@@ -110,24 +108,25 @@ void append_json(std::string& out, const datum& value, bool may_break) {
 }  // namespace
 
 double datum::number() const noexcept {
-  if (type == form::single) return std::bit_cast<float>(narrow<std::uint32_t>(bits));
-  if (type == form::real) return std::bit_cast<double>(bits);
-  return type == form::integer ? static_cast<double>(static_cast<std::int64_t>(bits)) : static_cast<double>(bits);
+  if (type == datum::form::single) return std::bit_cast<float>(narrow<std::uint32_t>(bits));
+  if (type == datum::form::real) return std::bit_cast<double>(bits);
+  return type == datum::form::integer ? static_cast<double>(static_cast<std::int64_t>(bits))
+                                      : static_cast<double>(bits);
 }
 
 const datum* datum::find(std::string_view name) const noexcept {
   const auto found = std::ranges::find_if(items, [name](const datum& item) { return item.key == name; });
-  return type == form::object && found != items.end() ? &*found : nullptr;
+  return type == datum::form::object && found != items.end() ? &*found : nullptr;
 }
 
 datum& datum::add(std::string name, datum value) {
-  type = form::object;
+  type = datum::form::object;
   value.key = std::move(name);
   return items.emplace_back(std::move(value));
 }
 
 datum& datum::push(datum value) {
-  type = form::list;
+  type = datum::form::list;
   value.key.clear();
   return items.emplace_back(std::move(value));
 }
@@ -139,8 +138,8 @@ bool datum::operator==(const datum& other) const noexcept {
 }
 
 bool datum::operator<(const datum& other) const noexcept {
-  if (type == form::list) return std::ranges::lexicographical_compare(items, other.items, std::less<>());
-  if (is_whole() && other.is_whole()) return type != other.type ? type == form::integer : bits < other.bits;
+  if (type == datum::form::list) return std::ranges::lexicographical_compare(items, other.items, std::less<>());
+  if (is_whole() && other.is_whole()) return type != other.type ? type == datum::form::integer : bits < other.bits;
   return number() < other.number();
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "cursors.hpp"
 
@@ -26,6 +27,12 @@ bool write_engine_value(schema_output& out, const node& type, const datum& value
 inline datum number_of(std::uint64_t bits, bool is_signed) {
   return is_signed ? datum::of(static_cast<std::int64_t>(bits)) : datum::of(bits);
 }
+
+/// The least and the greatest value of an integer of any kind.
+std::pair<datum, datum> bounds_of(const node& type);
+
+/// Has a number printed as a string, if its type has values that a double cannot hold.
+void quote_if_wide(const node& type, datum& value);
 
 /// A whole number, or a string of its digits, or the name of one of the type's enumerators.
 bool whole_from(schema_cursor& cursor, const node& type, const datum& value, datum& number);

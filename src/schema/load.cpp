@@ -178,6 +178,7 @@ class loader {
     to.presence = load_presence(from);
     to.echo = from.flag("echo");
     to.is_time = from.flag("snapshot_time");
+    to.is_retired = from.flag("retired");
     to.refuses_default = from.flag("refuses_default");
     if (from.find("same_as") != nullptr && from.require(index != 0, "same_as", "there is no earlier member"))
       to.same_as = from.number("same_as", 0, index - 1);

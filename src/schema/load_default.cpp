@@ -9,8 +9,6 @@
 namespace bitflect::detail {
 namespace {
 
-using form = datum::form;
-
 class default_reader {
  public:
   explicit default_reader(const schema& source) : schema_(&source) {}
@@ -32,10 +30,10 @@ class default_reader {
  private:
   /// The value must have the form of its type, and no more.
   bool read_unchecked(const node& type, datum& value) {
-    if (type.type == kind::opaque && value.type == form::text && !value.items.empty()) return true;
+    if (type.type == kind::opaque && value.type == datum::form::text && !value.items.empty()) return true;
     if (type.type == kind::boolean || type.type == kind::net_token || type.type == kind::opaque)
       return refuse_form(cursor, "a value that the member can send", value);
-    if (type.type == kind::flags && value.type == form::list)
+    if (type.type == kind::flags && value.type == datum::form::list)
       return each(value, [&](datum& flag) { return read_unchecked(type, flag); });
     if (type.type <= kind::net_guid) return whole_from(cursor, type, datum(value), value);
     if (type.type < kind::unit_vector || type.type == kind::scaled)
@@ -52,7 +50,7 @@ class default_reader {
   }
 
   bool each(datum& list, auto work) {
-    return list.type == form::list ? std::ranges::all_of(list.items, work) : refuse_form(cursor, "a list", list);
+    return list.type == datum::form::list ? std::ranges::all_of(list.items, work) : refuse_form(cursor, "a list", list);
   }
 
   bool expect_size(const datum& value, std::uint64_t size) {
@@ -62,7 +60,7 @@ class default_reader {
 
   bool read_vector(const node& type, datum& value) {
     if (!expect_size(value, type.limit)) return false;
-    value.type = type.components.empty() ? form::list : form::object;
+    value.type = type.components.empty() ? datum::form::list : datum::form::object;
     for (std::size_t i = 0; i < value.items.size(); ++i) {
       if (!real_from(cursor, datum(value.items[i]), type.is_single, value.items[i])) return false;
       if (!type.components.empty()) value.items[i].key = type.components[i];
@@ -71,7 +69,7 @@ class default_reader {
   }
 
   bool read_text(const node& type, datum& value) {
-    if (value.type == form::text) return true;
+    if (value.type == datum::form::text) return true;
     if (!each(value, [&](const datum& unit) { return unit.is_whole() || refuse_form(cursor, "a code unit", unit); }))
       return false;
     show_as_text(value, type.is_text ? type.value->bits : type.extra_bits);
@@ -96,7 +94,7 @@ class default_reader {
     for (std::size_t i = 0; i < value.items.size(); ++i) {
       const member_node& member = type.members[i];
       datum& item = value.items[i];
-      if (value.type == form::object && item.key != member.name)
+      if (value.type == datum::form::object && item.key != member.name)
         return cursor.refuse(errc::invalid_value, '"' + member.name + "\" is needed, not \"" + item.key + '"');
       item.key = member.name;
       if (item.is_null() && member.may_be_absent()) continue;
@@ -105,7 +103,7 @@ class default_reader {
                                                       : !read(*member.value, item))
         return false;
     }
-    value.type = form::object;
+    value.type = datum::form::object;
     return true;
   }
 
@@ -115,7 +113,7 @@ class default_reader {
 }  // namespace
 
 std::string load_default(const schema& source, member_node& member, datum& given) {
-  datum value = given.type == form::described ? given.items[0] : given;
+  datum value = given.type == datum::form::described ? given.items[0] : given;
   default_reader reader(source);
   if (!reader.read(*member.value, value)) return reader.cursor.problem.cause;
   for (const bool packed : {false, true})

@@ -13,14 +13,13 @@
 
 namespace bitflect::detail {
 
-using form = datum::form;
-
 schema_reader::schema_reader(const schema& source, std::span<const std::byte> input, std::uint64_t end, keeping kept,
                              observer* watcher, const reading_options& options)
     : in(input, end),
       schema_(&source),
       watcher_(watcher),
       options_(options.for_codecs),
+      quotes_wide_integers_(options.quotes_wide_integers),
       kept_(kept),
       values_left_(saturating_multiply(
           4, greater(memory_limit(options.bounds, input.size()), memory_limit(limits{}, input.size())))),
@@ -68,7 +67,7 @@ bool schema_reader::read(const node& type, datum& value) {
       !in.nested(type, [&] { return type.type >= kind::optional ? read_parts(type, value) : read_leaf(type, value); }))
     return false;
   if (kept_ != keeping::tree && type.type >= kind::choice)
-    value = {form::written, 0, kept_ == keeping::text ? to_json_lines(value) : ""};
+    value = {datum::form::written, 0, kept_ == keeping::text ? to_json_lines(value) : ""};
   return true;
 }
 
@@ -123,6 +122,7 @@ bool schema_reader::read_leaf(const node& type, datum& value) {
     ok = read_opaque(type, value);
   } else if (type.type <= kind::net_guid) {
     ok = read_whole(in, type, value);
+    if (ok && quotes_wide_integers_) quote_if_wide(type, value);
   } else {
     ok = type.type <= kind::net_quat ? read_real(in, type, value) : read_engine_value(in, type, value, kept_);
   }
@@ -138,7 +138,7 @@ bool schema_reader::read_opaque(const node& type, datum& value) {
     in.point_at(got.error().bit_offset);
     return in.refuse(got.error().code, message.substr(0, message.rfind(" (at bit")));
   }
-  datum code{form::encoded, got.bits()};
+  datum code{datum::form::encoded, got.bits()};
   for (std::uint64_t left = got.bits(), byte = 0; left != 0; left -= lesser<std::uint64_t>(left, 8)) {
     in.in_bits([&] { return in.read(byte, narrow<unsigned>(lesser<std::uint64_t>(left, 8))); });
     code.text += static_cast<char>(byte);

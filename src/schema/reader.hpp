@@ -135,6 +135,7 @@ class schema_reader {
   const schema* schema_;
   observer* watcher_;
   const void* options_;
+  bool quotes_wide_integers_;
   keeping kept_;
   std::uint64_t values_left_;
   std::uint64_t text_left_;

@@ -16,7 +16,6 @@
 namespace bitflect::detail {
 namespace {
 
-using form = datum::form;
 using four = std::array<double, 4>;
 
 double turn_of(const node& type) { return type.in_degrees ? 360 : radians_a_turn; }
@@ -124,7 +123,7 @@ bool read_as(schema_input& in, const node& type, datum& value) {
   if (type.type < kind::unit_vector) {
     T number = 0;
     if (!read_scalar(in, type, number)) return false;
-    value = {sizeof(T) == 4 ? form::single : form::real, bits_of(number)};
+    value = {sizeof(T) == 4 ? datum::form::single : datum::form::real, bits_of(number)};
     return true;
   }
   four parts{};
@@ -145,7 +144,8 @@ bool write_as(schema_output& out, const node& type, const datum& value) {
   for (std::size_t i = 0; i < type.limit; ++i) {
     const datum* part = nullptr;
     if (value.items.size() == type.limit)
-      part = value.type == form::list ? &value.items[i] : value.find(type.components.empty() ? "" : type.components[i]);
+      part = value.type == datum::form::list ? &value.items[i]
+                                             : value.find(type.components.empty() ? "" : type.components[i]);
     if (part == nullptr)
       return refuse_form(out, "a vector of " + std::to_string(type.limit) + " components, by name or as a list,",
                          value);
@@ -171,7 +171,7 @@ bool special_from(const std::string& text, datum& number) {
 }  // namespace
 
 bool real_from(schema_cursor& cursor, const datum& value, bool is_single, datum& number) {
-  number = {is_single ? form::single : form::real, value.bits};
+  number = {is_single ? datum::form::single : datum::form::real, value.bits};
   if (value.type == number.type) return true;
   if (!value.is_number())
     return (is_single ? special_from<float>(value.text, number) : special_from<double>(value.text, number)) ||

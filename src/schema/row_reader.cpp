@@ -15,13 +15,11 @@
 
 namespace bitflect::detail {
 
-using form = datum::form;
-
 namespace {
 
 /// The rows whose flag is set in a word.
 datum names_in_word(const node& type, const row_scope& scope, std::size_t word) {
-  datum names{form::list};
+  datum names{datum::form::list};
   for (const row& next : type.rows)
     if (next.flag_at == row::flag_kind::in_word && next.flag.row == word && scope.get(next.flag) != 0)
       names.push(datum::of(std::string(next.name)));

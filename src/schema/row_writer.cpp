@@ -14,8 +14,6 @@
 
 namespace bitflect::detail {
 
-using form = datum::form;
-
 namespace {
 
 std::uint64_t mask_of(const node& array, const datum& value, bool highest_first) {
@@ -145,8 +143,8 @@ bool schema_writer::find_head(const node& type, const datum& value, head_bits gi
     return true;
   }
   if (type.selector == nullptr) {
-    head = (type.is_text && value.type == form::text ? units_of(value, type.value->bits).items.size()
-                                                     : value.items.size());
+    head = (type.is_text && value.type == datum::form::text ? units_of(value, type.value->bits).items.size()
+                                                            : value.items.size());
     return out.expect(head <= type.limit, errc::over_limit, "count {} is over the limit of {}", head, type.limit);
   }
   head = mask_of(type, value, out.highest_first);

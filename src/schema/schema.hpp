@@ -72,6 +72,7 @@ struct member_node : member_placement {
   std::string name;  ///< A name that a base and a derived class share is "id", then "id#2".
   bool echo = false;
   bool is_time = false;
+  bool is_retired = false;
   bool has_row_conditions = false;
   bool refuses_default = false;  ///< A payload that the writer would have left out is an error.
   std::size_t same_as = none;

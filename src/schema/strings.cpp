@@ -16,8 +16,6 @@
 namespace bitflect::detail {
 namespace {
 
-using form = datum::form;
-
 /// The limit counts the elements of the C++ string.
 bool expect_within(schema_cursor& cursor, const node& type, const datum& value) {
   if (type.limit == unbounded) return true;
@@ -79,8 +77,8 @@ void show_as_text(datum& value, unsigned bits) {
 }
 
 datum units_of(const datum& value, unsigned bits) {
-  if (value.type != form::text) return value;
-  datum units{form::list};
+  if (value.type != datum::form::text) return value;
+  datum units{datum::form::list};
   std::span<const std::byte> rest = std::as_bytes(std::span(value.text));
   while (!rest.empty()) {
     char32_t next = bits == 8 ? not_a_character : take_utf8(rest);
@@ -110,11 +108,11 @@ bool read_engine_value(schema_input& in, const node& type, datum& value, keeping
 
 bool write_engine_value(schema_output& out, const node& type, const datum& value) {
   if (type.type == kind::net_token) return write_token(out, value);
-  if (value.type != form::text && (value.type != form::list || type.extra_bits != 16))
+  if (value.type != datum::form::text && (value.type != datum::form::list || type.extra_bits != 16))
     return refuse_form(out, "a string", value);
   std::u16string units;
   for (const datum& unit : units_of(value, 16).items) {
-    if (unit.type != form::natural || unit.bits > 0xffff) return refuse_form(out, "a UTF-16 code unit", unit);
+    if (unit.type != datum::form::natural || unit.bits > 0xffff) return refuse_form(out, "a UTF-16 code unit", unit);
     units += narrow<char16_t>(unit.bits);
   }
   const auto write = [&](auto format) { return format.encode(out, std::span<const char16_t>(units)); };

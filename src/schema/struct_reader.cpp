@@ -10,8 +10,6 @@
 
 namespace bitflect::detail {
 
-using form = datum::form;
-
 namespace {
 
 std::uint64_t count_values(const datum& value) {
@@ -23,7 +21,7 @@ std::uint64_t count_values(const datum& value) {
 }  // namespace
 
 bool schema_reader::read_record(const node& type, datum& value) {
-  value = {form::object};
+  value = {datum::form::object};
   value.items.reserve(type.members.size());
   for (const member_node& member : type.members) {
     if (!spend(1, member.name.size() + 8)) return false;
@@ -71,7 +69,7 @@ bool schema_reader::read_flags(const node& type, const step& next, struct_flags&
   if (!store_flags(in, next, code, type.word_flags, flags.words.data())) return false;
   if (!next.is_word()) return show(role::flag, start, datum::of(code != 0));
   if (watcher_ == nullptr || bits_left != next.bits) return true;
-  datum names{form::list};
+  datum names{datum::form::list};
   for (std::size_t flag = 0; flag < type.word_flags; ++flag)
     if (flags[flag]) names.push(datum::of(type.members[type.flags[flag].owner].name));
   return show(role::flags, start, names);
@@ -111,7 +109,12 @@ bool schema_reader::store_default(const member_node& member, datum& value) {
   const bool is_written = kept_ == keeping::text && member.default_value->has_parts();
   if (!spend(is_written ? 1 : count_values(*member.default_value), member.default_text.size())) return false;
   const bool wraps = member.has_flag() && member.value != nullptr && needs_wrapping(*member.value);
-  (wraps ? value.push({}) : value) = is_written ? datum{form::written, 0, member.default_text} : *member.default_value;
+  datum& stored = wraps ? value.push({}) : value;
+  stored = is_written ? datum{datum::form::written, 0, member.default_text} : *member.default_value;
+  if (const auto& code = member.default_code[1]; code && quotes_wide_integers_) {
+    schema_reader again(*schema_, code->bytes, code->bits, kept_, nullptr, {.quotes_wide_integers = true});
+    if (datum quoted; again.read(*member.value, quoted)) stored = std::move(quoted);
+  }
   return true;
 }
 
@@ -167,7 +170,7 @@ bool schema_reader::read_payload(const member_node& member, datum& value, bool& 
   }
   const auto& usual = member.default_code[in.is_packed ? 1 : 0];
   is_default = usual && usual->head.value_or(head) == head && in.has_read(start, *usual);
-  const bool is_empty = value.type != form::written && value.items.empty() && value.text.empty();
+  const bool is_empty = value.type != datum::form::written && value.items.empty() && value.text.empty();
   return in.expect(!member.refuses_default || !(member.presence == rule::non_empty ? is_empty : is_default),
                    errc::not_canonical, "the payload holds a value that the writer leaves out");
 }

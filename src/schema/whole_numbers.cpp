@@ -14,16 +14,6 @@
 namespace bitflect::detail {
 namespace {
 
-using form = datum::form;
-
-/// The least and the greatest value of an integer of any kind.
-std::pair<datum, datum> bounds_of(const node& type) {
-  if (type.type == kind::range) return {number_of(type.lo, type.is_signed), number_of(type.hi, type.is_signed)};
-  if (type.type == kind::serialize_int) return {datum::of(0), datum::of(type.hi - 1)};
-  const std::uint64_t hi = low_bits(type.is_signed ? type.bits - 1 : type.bits);
-  return {number_of(type.is_signed ? ~hi : 0, type.is_signed), datum::of(hi)};
-}
-
 bool expect_between(schema_cursor& cursor, const datum& number, const std::pair<datum, datum>& bounds) {
   const auto& [lo, hi] = bounds;
   return !(number < lo || hi < number) || cursor.refuse(errc::out_of_range, to_json(number) + " is outside the range " +
@@ -54,7 +44,7 @@ bool expect_flags(schema_cursor& cursor, const node& type, std::uint64_t unknown
 
 /// The names of the flags, and then any bits that have none of their own as a number.
 datum flag_names(const node& type, std::uint64_t mask) {
-  datum names{form::list};
+  datum names{datum::form::list};
   for (const named_value& flag : type.enumerators) {
     if (!std::has_single_bit(flag.value & type.hi) || (mask & flag.value) == 0) continue;
     names.push(datum::of(flag.name));
@@ -66,10 +56,10 @@ datum flag_names(const node& type, std::uint64_t mask) {
 
 bool write_flags(schema_output& out, const node& type, const datum& value) {
   std::uint64_t mask = 0;
-  for (const datum& item : value.type == form::list ? value.items : std::vector{value}) {
+  for (const datum& item : value.type == datum::form::list ? value.items : std::vector{value}) {
     datum number;
     if (!whole_from(out, type, item, number)) return false;
-    mask |= number.type == form::integer ? number.bits & type.hi : number.bits;
+    mask |= number.type == datum::form::integer ? number.bits & type.hi : number.bits;
   }
   return expect_flags(out, type, mask & ~type.hi) &&
          out.append(type.full_width ? mask : move_bits(mask, type.hi, false), type.bits);
@@ -143,14 +133,29 @@ std::uint64_t origin_of(const node& type) { return type.type == kind::range && !
 
 }  // namespace
 
+std::pair<datum, datum> bounds_of(const node& type) {
+  if (type.type == kind::range) return {number_of(type.lo, type.is_signed), number_of(type.hi, type.is_signed)};
+  if (type.type == kind::serialize_int) return {datum::of(0), datum::of(type.hi - 1)};
+  const std::uint64_t hi = low_bits(type.is_signed ? type.bits - 1 : type.bits);
+  return {number_of(type.is_signed ? ~hi : 0, type.is_signed), datum::of(hi)};
+}
+
+void quote_if_wide(const node& type, datum& value) {
+  const auto [least, most] = type.type == kind::flags ? std::pair(datum::of(0), datum::of(type.hi)) : bounds_of(type);
+  if (least.number() > -0x1p53 && most.number() < 0x1p53) return;
+  // A set of flags ends with a number if it has bits without a name.
+  datum& number = value.items.empty() ? value : value.items.back();
+  if (number.is_whole()) number.text = '"' + to_json_line(number) + '"';
+}
+
 bool refuse_form(schema_cursor& cursor, const std::string& needed, const datum& given) {
-  const char* const whole = given.type == form::list ? "a list" : "an object";
+  const char* const whole = given.type == datum::form::list ? "a list" : "an object";
   return cursor.refuse(errc::invalid_value, needed + " is needed, not " + (given.has_parts() ? whole : to_json(given)));
 }
 
 bool bool_from(schema_cursor& cursor, const datum& value, bool& truth) {
   truth = value.bits != 0;
-  return value.type == form::boolean || refuse_form(cursor, "true or false", value);
+  return value.type == datum::form::boolean || refuse_form(cursor, "true or false", value);
 }
 
 bool whole_from(schema_cursor& cursor, const node& type, const datum& value, datum& number) {
@@ -161,7 +166,7 @@ bool whole_from(schema_cursor& cursor, const node& type, const datum& value, dat
     number = datum::of(static_cast<std::int64_t>(value.number()));
     if (number.number() == value.number()) return true;
   }
-  if (value.type == form::text) {
+  if (value.type == datum::form::text) {
     for (const named_value& known : type.enumerators) {
       number = number_of(known.value, type.is_signed);
       if (known.name == value.text) return true;

@@ -11,17 +11,15 @@
 
 namespace bitflect::detail {
 
-using form = datum::form;
-
 namespace {
 
 /// A number counts as the same in any form, and at the precision of `b`.
 bool is_same_json(const datum& a, const datum& b) {
   schema_cursor ignored;
-  if (datum number; b.type == form::single || b.type == form::real)
-    return real_from(ignored, a, b.type == form::single, number) && number == b;
+  if (datum number; b.type == datum::form::single || b.type == datum::form::real)
+    return real_from(ignored, a, b.type == datum::form::single, number) && number == b;
   if (datum number; b.is_whole()) return whole_from(ignored, {}, a, number) && number == b;
-  if (a.type != form::object || b.type != form::object)
+  if (a.type != datum::form::object || b.type != datum::form::object)
     return a.has_parts() ? b.has_parts() && std::ranges::equal(a.items, b.items, is_same_json) : a == b;
   return a.items.size() == b.items.size() && std::ranges::all_of(b.items, [&](const datum& item) {
            return a.find(item.key) != nullptr && is_same_json(*a.find(item.key), item);
@@ -32,22 +30,22 @@ bool is_same_json(const datum& a, const datum& b) {
 
 bool schema_writer::write_packet(const datum& value) {
   if (!schema_->is_set) return write_message(schema_->messages[0], value);
-  if (value.type == form::object) return write_listed(value);
-  if (value.type != form::list) return refuse_form(out, "a list of messages", value);
+  if (value.type == datum::form::object) return write_listed(value);
+  if (value.type != datum::form::list) return refuse_form(out, "a list of messages", value);
   for (std::size_t i = 0; i < value.items.size(); ++i)
     if (!inside({.index = i}, [&] { return write_listed(value.items[i]); })) return false;
   return true;
 }
 
 bool schema_writer::write(const node& type, const datum& value) {
-  if (value.type == form::encoded) return write_code(type, code_of(value));
+  if (value.type == datum::form::encoded) return write_code(type, code_of(value));
   return out.nested(type, [&] {
     if (type.type <= kind::net_guid) return write_whole(out, type, value);
     if (type.type <= kind::net_quat) return write_real(out, type, value);
     if (type.is_check()) return write_checked(type, value);
     if (type.type > kind::opaque && type.type < kind::optional) return write_wrapped(type, value);
     // Where a program has run the codec, the value holds its bits; see `default_finder`.
-    if (type.type == kind::opaque && value.type == form::text && !value.items.empty())
+    if (type.type == kind::opaque && value.type == datum::form::text && !value.items.empty())
       return out.append(code_of(out.is_packed ? value.items.front() : value.items.back()));
     if (type.type == kind::opaque)
       return out.refuse(errc::unknown_type, "only compiled code can write the codec of " + type.name);
@@ -91,14 +89,14 @@ bool schema_writer::write_checked(const node& type, const datum& value) {
   datum checked = value;
   if (type.type == kind::enumerator && !whole_from(out, type, value, checked)) return false;
   if (type.type == kind::finite && !real_from(out, value, false, checked)) return false;
-  if (type.type == kind::utf8 && checked.type == form::list) show_as_text(checked, 8);
+  if (type.type == kind::utf8 && checked.type == datum::form::list) show_as_text(checked, 8);
   const datum plain = type.type == kind::enumerator ? checked : value;
   return passes_check(out, type, checked) && write(*type.value, plain);
 }
 
 bool schema_writer::write_present(const node& type, const datum& value) {
   if (!needs_wrapping(type)) return write(type, value);
-  if (value.type != form::list || value.items.size() != 1)
+  if (value.type != datum::form::list || value.items.size() != 1)
     return refuse_form(out, "null, or a list of one value that may be null,", value);
   return write(type, value.items[0]);
 }
@@ -118,7 +116,7 @@ bool schema_writer::write_parts(const node& type, const datum& value) {
 
 bool schema_writer::write_container(const node& type, const datum& value) {
   const std::vector<datum>& items = value.items;
-  if (value.type != form::list) return refuse_form(out, type.is_text ? "a string" : "a list", value);
+  if (value.type != datum::form::list) return refuse_form(out, type.is_text ? "a string" : "a list", value);
   if (type.count == nullptr ? !out.expect(items.size() == type.limit, errc::invalid_value,
                                           "{} elements are needed, not {}", type.limit, items.size())
                             : !out.expect(items.size() <= type.limit, errc::over_limit,
@@ -153,7 +151,8 @@ bool schema_writer::prepare(const node& type, entry& next) {
 
 bool schema_writer::take_entry(const node& type, const datum& item, entry& next) {
   if (type.value == nullptr) return true;
-  if (item.type != form::list || item.items.size() != 2) return refuse_form(out, "a list of a key and a value", item);
+  if (item.type != datum::form::list || item.items.size() != 2)
+    return refuse_form(out, "a list of a key and a value", item);
   next.key = &item.items.front();
   next.value = &item.items.back();
   return true;
@@ -197,8 +196,8 @@ bool schema_writer::write_entries(const node& type, const std::vector<datum>& it
 
 bool schema_writer::write_record(const node& type, const datum& value) {
   const bool is_in_order = out.source != origin::user && value.items.size() == type.members.size() &&
-                           (out.source == origin::reader || value.type == form::list);
-  if (value.type != form::object && !is_in_order) return refuse_form(out, "an object", value);
+                           (out.source == origin::reader || value.type == datum::form::list);
+  if (value.type != datum::form::object && !is_in_order) return refuse_form(out, "an object", value);
   std::vector<const datum*> given(type.members.size());
   for (const datum& item : value.items) {
     const auto found = is_in_order ? type.members.begin() + (&item - value.items.data())
@@ -242,7 +241,7 @@ bool schema_writer::is_left_out(const member_node& member, const datum& value) c
   if (member.value == nullptr || out.source == origin::reader) return false;
   const bool is_dropped = member.refuses_default || out.source == origin::cpp_type;
   if (member.presence == rule::non_empty)
-    return is_dropped && (value == datum{form::list} || value == datum{form::text});
+    return is_dropped && (value == datum{datum::form::list} || value == datum{datum::form::text});
   if (member.presence != rule::differs || !member.default_value) return false;
   const datum& payload = needs_wrapping(*member.value) && value.items.size() == 1 ? value.items[0] : value;
   const auto& usual = member.default_code[1];

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "bad_input.hpp"
-#include "diff.hpp"
 #include "dump_reader.hpp"
 #include "files.hpp"
 #include "hex_reader.hpp"
+#include "inspect/diff.hpp"
 #include "inspect/report_text.hpp"
 #include "json_reader.hpp"
 #include "schema/codec.hpp"
@@ -117,7 +117,9 @@ int run_decode(const request& asked) {
   const auto source = read_file(asked.schema, read_full_schema);
   const given_packet packet(asked);
   detail::datum value;
-  if (const detail::failure problem = detail::decode_packet(*source, packet.bytes, value, detail::keeping::text))
+  if (const detail::failure problem =
+          detail::decode_packet(*source, packet.bytes, value, detail::keeping::text, nullptr,
+                                {.quotes_wide_integers = asked.quotes_wide_integers}))
     packet.refuse(problem.message());
   write_output(asked.output, detail::to_json(value) + '\n');
   return 0;
@@ -153,9 +155,11 @@ int run_explain(const request& asked) {
 
 int run_diff(const request& asked) {
   using detail::ink;
-  using verdict = schema_diff::verdict;
+  using verdict = detail::schema_diff::verdict;
   const auto old = read_file(asked.schema, read_schema);
-  const schema_diff change = diff_schemas(*old, *read_file(asked.input, read_schema));
+  const detail::schema_diff change =
+      diff_schemas(*old, *read_file(asked.input, read_schema),
+                   asked.is_one_way ? detail::diff_direction::old_to_new : detail::diff_direction::both_ways);
   constexpr std::array<std::pair<const char*, ink>, 3> titles{
       {{"identical", ink::green}, {"compatible", ink::yellow}, {"breaking", ink::red}}};
   const auto& [title, colour] = titles[static_cast<std::size_t>(change.result)];

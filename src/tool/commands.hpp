@@ -34,6 +34,8 @@ struct request {
   bool writes_hex = false;
   bool is_partial = false;
   bool is_strict = false;
+  bool is_one_way = false;
+  bool quotes_wide_integers = false;
   std::optional<bool> colour;  ///< None leaves it to the terminal and NO_COLOR.
 };
 

@@ -25,7 +25,10 @@ class command_line {
         "A schema is the text of bitflect::schema_json<T>(). The file - is standard input or output.\n"
         "Exit status: 0 for success, 1 for bad input or usage, 2 for a change that diff refuses.");
 
-    add_packet(add_schema(add(app_, "decode", "Print a packet as JSON", run_decode)));
+    CLI::App& decode = add_packet(add_schema(add(app_, "decode", "Print a packet as JSON", run_decode)));
+    decode.add_flag_callback(
+        "--int64-as-strings", [this] { asked_.quotes_wide_integers = true; },
+        "Print 64-bit integers as strings, which JavaScript does not round");
 
     CLI::App& encode = add_schema(add(app_, "encode", "Turn JSON into a packet", run_encode));
     add_file(encode, "json", asked_.input, "The message; by default standard input");
@@ -50,6 +53,9 @@ class command_line {
     add_file(diff, "old", asked_.schema, "The schema that is in use")->required();
     add_file(diff, "new", asked_.input, "The schema that is to replace it")->required();
     diff.add_flag_callback("--strict", [this] { asked_.is_strict = true; }, "Exit with 2 for a compatible change too");
+    diff.add_flag_callback(
+        "--one-way", [this] { asked_.is_one_way = true; },
+        "Ask only if the new program reads all that the old one wrote");
 
     CLI::App& generate = *app_.add_subcommand("generate", "Write the other side's code: `generate csharp`");
     CLI::App& csharp =

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "bad_input.hpp"
-#include "diff.hpp"
+#include "inspect/diff.hpp"
 #include "inspect/recording.hpp"
 #include "json_reader.hpp"
 #include "schema/codec.hpp"
@@ -15,6 +15,7 @@ namespace bitflect::tool {
 namespace {
 
 constexpr std::string_view magic = detail::recording_magic;
+constexpr std::size_t head_bytes = magic.size() + 1;  // With the version.
 constexpr std::size_t size_bytes = 4;
 
 std::string byte_place(std::uint64_t offset) { return "byte " + std::to_string(offset); }
@@ -28,18 +29,10 @@ std::uint64_t record_size(std::string_view bytes) {
 }  // namespace
 
 recording_reader::recording_reader(std::istream& in, bool may_be_cut) : in_(&in), may_be_cut_(may_be_cut) {
-  constexpr std::size_t name_end = magic.find('\r');
-  constexpr std::size_t version_at = magic.size() - 1;
-  const std::string_view start = peek(magic.size());
-  if (start.size() != magic.size() || !start.starts_with(magic.substr(0, name_end)))
-    throw bad_input(byte_place(0), "this is not a recording; bitflect::recorder writes them");
-  if (!start.starts_with(magic.substr(0, version_at)))
-    throw bad_input(byte_place(name_end), "the line ends were changed; write and copy a recording in binary mode");
-  if (start != magic)
-    throw bad_input(byte_place(version_at), "version " + std::to_string(static_cast<unsigned char>(start.back())) +
-                                                " is not known to this version of bitflect");
+  if (const auto bad = detail::check_recording_start(peek(head_bytes)))
+    throw bad_input(byte_place(bad->byte), bad->cause);
   schema_ = take_head();
-  if (schema_ == nullptr) throw bad_input(byte_place(magic.size()), "the file ends inside its schema");
+  if (schema_ == nullptr) throw bad_input(byte_place(head_bytes), "the file ends inside its schema");
 }
 
 bool recording_reader::next() {
@@ -50,10 +43,15 @@ bool recording_reader::next() {
       continue;
     }
     if (const std::string_view record = peek_record(); head == std::string::npos && !record.empty()) {
+      const auto packet = packet_in(record);
       ++packets_;
-      packet_ = record.substr(size_bytes);
+      if (!packet)
+        throw bad_input(byte_place(bytes_read_), "the record of packet " + std::to_string(packets_) + " is damaged");
+      packet_ = *packet;
       drop(record.size());
-      return true;
+      if (!packet_.is_delta) return true;
+      ++deltas_;
+      continue;
     }
     if (held_head_ != 0)
       throw bad_input(byte_place(held_head_), "another recording seems to start inside a packet; split the file there");
@@ -68,18 +66,17 @@ bool recording_reader::next() {
 }
 
 std::size_t recording_reader::find_head() {
-  if (peek(magic.size()) == magic) return 0;
+  if (!detail::check_recording_start(peek(head_bytes))) return 0;
   const std::uint64_t size = record_size(peek(size_bytes));
-  const std::string_view bytes = peek(size + magic.size() + size_bytes);
+  const std::string_view bytes = peek(size + head_bytes + size_bytes);
   for (std::size_t at = bytes.find(magic); at < size && at != std::string::npos; at = bytes.find(magic, at + 1)) {
-    const std::string_view schema = bytes.substr(at + magic.size());
-    if (schema.size() > size_bytes && schema[size_bytes] != '{') continue;
+    if (detail::check_recording_start(bytes.substr(at))) continue;
+    const std::string_view schema = bytes.substr(at + head_bytes);
+    if (bytes[at + magic.size()] == detail::untimed_recording && schema.size() > size_bytes &&
+        schema[size_bytes] != '{')
+      continue;
     // A good packet may carry a whole recording as its data.
-    detail::datum value;
-    if (size > bytes.size() || at + magic.size() + record_size(schema) > size ||
-        decode_packet(*schema_, std::as_bytes(std::span(peek_record().substr(size_bytes))), value,
-                      detail::keeping::nothing))
-      return at;
+    if (size > bytes.size() || at + head_bytes + record_size(schema) > size || !is_good(peek_record())) return at;
     held_head_ = bytes_read_ + at;
     break;
   }
@@ -93,18 +90,34 @@ void recording_reader::take_appended_head() {
     if (!may_be_cut_ || std::string_view(buffer_).find(magic, used_) != std::string::npos)
       throw bad_input(place, "the recording that starts here ends inside its schema");
     drop(buffer_.size() - used_);
-  } else if (diff_schemas(*schema_, *other).result != schema_diff::verdict::identical) {
+  } else if (diff_schemas(*schema_, *other).result != detail::schema_diff::verdict::identical) {
     throw bad_input(place,
                     "a second recording starts here, with another schema; split the file, and profile each part");
   }
 }
 
+std::optional<detail::timed_packet> recording_reader::packet_in(std::string_view record) const {
+  const auto body = std::as_bytes(std::span(record.substr(size_bytes)));
+  return is_timed_ ? detail::split_timed_record(body) : detail::timed_packet{body};
+}
+
+bool recording_reader::is_good(std::string_view record) const {
+  const auto packet = packet_in(record);
+  detail::datum value;
+  return packet && (packet->is_delta || !decode_packet(*schema_, packet->bytes, value, detail::keeping::nothing));
+}
+
 std::shared_ptr<const detail::schema> recording_reader::take_head() {
-  drop(magic.size());
+  is_timed_ = peek(head_bytes).back() == detail::timed_recording;
+  drop(head_bytes);
   const std::string_view record = peek_record();
   if (record.empty()) return nullptr;
   drop(record.size());
-  return in_file("its schema", [&] { return read_schema(record.substr(size_bytes)); });
+  if (!is_timed_) return in_file("its schema", [&] { return read_schema(record.substr(size_bytes)); });
+  std::string problem;
+  auto found = detail::load_recorded_schema(std::as_bytes(std::span(record.substr(size_bytes))), problem);
+  if (found == nullptr) throw bad_input("its schema", problem);
+  return found;
 }
 
 std::string_view recording_reader::peek_record() {

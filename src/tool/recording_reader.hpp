@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <iosfwd>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,11 +20,16 @@ class recording_reader {
   /// Recordings of one schema may follow one another. With `may_be_cut`, each may end inside a packet.
   recording_reader(std::istream& in, bool may_be_cut);
 
-  /// False at the end.
+  /// False at the end. It passes over deltas, which only a program can read.
   bool next();
 
   [[nodiscard]] const std::shared_ptr<const detail::schema>& schema() const { return schema_; }
-  [[nodiscard]] std::span<const std::byte> packet() const { return std::as_bytes(std::span(packet_)); }
+  [[nodiscard]] std::span<const std::byte> packet() const { return packet_.bytes; }
+  /// In seconds, if the recording has times.
+  [[nodiscard]] std::optional<double> time() const {
+    return is_timed_ ? std::optional(static_cast<double>(packet_.nanoseconds) / 1e9) : std::nullopt;
+  }
+  [[nodiscard]] std::uint64_t deltas() const { return deltas_; }
   [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
 
  private:
@@ -32,6 +38,8 @@ class recording_reader {
   void drop(std::size_t size);
   /// The next record, with its size. It is empty if the file ends inside it.
   std::string_view peek_record();
+  [[nodiscard]] std::optional<detail::timed_packet> packet_in(std::string_view record) const;
+  [[nodiscard]] bool is_good(std::string_view record) const;
   /// Returns null if the file ends inside it.
   std::shared_ptr<const detail::schema> take_head();
   /// Where another recording starts inside the next record, or `npos`.
@@ -43,10 +51,12 @@ class recording_reader {
   std::shared_ptr<const detail::schema> schema_;
   std::string buffer_;
   std::size_t used_ = 0;  // Of the buffer.
-  std::string_view packet_;
+  bool is_timed_ = false;
+  detail::timed_packet packet_;
   std::uint64_t held_head_ = 0;  // Where a packet has held the start of a recording.
   std::uint64_t bytes_read_ = 0;
   std::uint64_t packets_ = 0;
+  std::uint64_t deltas_ = 0;
 };
 
 }  // namespace bitflect::tool

@@ -179,6 +179,24 @@ TEST_CASE("each message of a packet starts on a byte and has its own mode") {
   CHECK(out.size() == 0);
 }
 
+TEST_CASE("an empty vector grows with the packet, and so does one with a limit") {
+  std::string buffer;
+  bitflect::packet_writer out(buffer);
+  CHECK(out.write(nibble{9}));
+  CHECK(out.write(std::string(5000, 'x')).bytes() == 5002);
+  CHECK_FALSE(out.write(nibble{99}));
+  CHECK(buffer == "\x09\x88\x27" + std::string(5000, 'x'));
+  out.rewind(1);
+  CHECK(buffer == "\x09");
+
+  bitflect::packet_writer limited(buffer, 1000);
+  CHECK(buffer.empty());
+  CHECK(limited.write(std::string(997, 'x')));
+  CHECK(limited.write(action{}).error().code == errc::buffer_too_small);
+  CHECK(limited.write(nibble{3}));
+  CHECK((limited.remaining() == 0 && buffer.size() == 1000 && buffer.back() == 3));
+}
+
 TEST_CASE("scratch bytes hold nothing of an absent member") {
   action stale = full();
   std::fill_n(reinterpret_cast<std::byte*>(&*stale.position), sizeof(vec3), std::byte{0x5a});

@@ -12,6 +12,7 @@
 
 #include <bitflect/unity.hpp>
 #include <bitflect/unreal.hpp>
+#include <bitflect/values.hpp>
 
 #include "support/wire.hpp"
 
@@ -71,27 +72,6 @@ BITFLECT_STRUCT((New, base<Middle>), (by_old, gated_by("alive")), (if_old, when(
                 (name, omit_empty), items, point, choice, (inverted, bitflect::inverted_flag), (in_place, inline_flag),
                 last);
 
-/// Members that do not travel keep their defaults, so that the value survives a round trip.
-New random_value(support::random_bits& random) {
-  const auto byte = [&] { return static_cast<u8>(random()); };
-  New value;
-  value.id = byte();
-  for (bool* flag : {&value.alive, &value.visible, &value.gate, &value.inverted, &value.in_place, &value.last})
-    *flag = random.coin();
-  if (random.coin()) value.ammo = byte();
-  value.level = static_cast<u8>(random.below(10));
-  if (value.alive) value.by_old = byte();
-  (value.ammo ? value.if_old : value.unless_old) = byte();
-  (value.gate ? value.by_new : value.unless_new) = byte();
-  value.shield = random.coin() ? std::optional(byte()) : std::nullopt;
-  if (random.coin()) value.speed = byte();
-  value.name.assign(random.below(3), 'x');
-  value.items = {{byte(), byte()}};
-  value.point = {byte(), random.coin()};
-  if (random.coin()) value.choice = byte();
-  return value;
-}
-
 /// What a reader of `New` should make of a writer that knows only `Known`.
 template <class Known>
 New with_defaults(const Known& known) {
@@ -116,8 +96,8 @@ TEST_CASE("the body follows its length in bits, and each flag is right before it
 TEST_CASE("each version reads each other, into used objects") {
   support::random_bits random{1};
   for (int round = 0; round < 200; ++round) {
-    const New value = random_value(random);
-    const New used = random_value(random);
+    const New value = bitflect::random_value<New>(random);
+    const New used = bitflect::random_value<New>(random);
     const Middle& middle = value;
     const Old& old = value;
     CHECK(received<New, Old>(value, used) == old);
@@ -158,8 +138,8 @@ template <template <class> class Parent>
 void check_inside() {
   support::random_bits random{2};
   for (int round = 0; round < 20; ++round) {
-    const New a = random_value(random);
-    const New b = random_value(random);
+    const New a = bitflect::random_value<New>(random);
+    const New b = bitflect::random_value<New>(random);
     const auto newer = parent_of<Parent, New>(a, b);
     const auto older = parent_of<Parent, Old>(a, b);
     CHECK(received(newer, parent_of<Parent, Old>(b, a)) == older);

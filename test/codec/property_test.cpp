@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <bitflect/values.hpp>
+
 #include "support/wire.hpp"
 
 namespace {
@@ -46,35 +48,13 @@ BITFLECT_STRUCT((packed_state, base<state>), (heat, range(-3, 20)));
 template <class State>
 using history = std::vector<State>;
 
-void fill(random_bits& random, state& value) {
-  const auto small = [&] { return static_cast<std::int16_t>(random.below(3)); };
-  value.id = static_cast<std::uint16_t>(random());
-  if (random.coin()) value.place = point{small(), static_cast<std::int16_t>(random()), small()};
-  if (random.coin()) value.owner = random();
-  if (random.coin()) value.vote = random.coin();
-  if (random.coin()) value.scale = {1, small(), 1};
-  value.moving = random.coin();
-  if (value.moving) value.speed = static_cast<std::uint32_t>(random());
-  value.has_colour = random.coin();
-  if (value.has_colour) value.colour[random.below(3)] = static_cast<std::uint8_t>(random());
-  if (random.coin()) value.targets.resize(random.below(7));
-  for (std::uint16_t& target : value.targets) target = static_cast<std::uint16_t>(random());
-  if (random.coin()) value.late = static_cast<std::uint8_t>(random());
-  value.weight = small();
-}
-
-void fill(random_bits& random, packed_state& value) {
-  fill(random, static_cast<state&>(value));
-  if (random.coin()) value.heat = static_cast<int>(random.below(24)) - 3;
-}
-
 template <class State>
 void check_random_values(std::uint64_t seed) {
   random_bits random{seed};
   for (int round = 0; round < 40; ++round) {
     history<State> values(1 + random.below(3));
     for (State& value : values) {
-      fill(random, value);
+      value = bitflect::random_value<State>(random);
       CHECK(check_wire(value).size() <= 2 * bitflect::max_bytes<State>);
     }
     check_wire(values);

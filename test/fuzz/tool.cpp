@@ -5,18 +5,19 @@
 #include <stdexcept>
 
 #include <bitflect/inspect.hpp>
+#include <bitflect/replay.hpp>
 #include <bitflect/unity.hpp>
 #include <bitflect/unreal.hpp>
 #include <bitflect/wire.hpp>
 
 #include "harness/target.hpp"
 #include "harness/types.hpp"
+#include "inspect/diff.hpp"
 #include "inspect/report_text.hpp"
 #include "schema/codec.hpp"
 #include "schema/sizes.hpp"
 #include "tool/csharp/csharp.hpp"
 #include "tool/deltas/snapshots.hpp"
-#include "tool/diff.hpp"
 #include "tool/dump_reader.hpp"
 #include "tool/hex_reader.hpp"
 #include "tool/html/html.hpp"
@@ -197,6 +198,14 @@ bitflect::error check_recording(const trial& input) {
   });
 }
 
+bitflect::error check_replay(const trial& input) {
+  std::istringstream file(text_of(input.data));
+  bitflect::replay_reader<std::vector<std::optional<std::uint8_t>>> reader(file);
+  while (reader.next()) require(reader.packet().size() < input.data.size(), "a packet is inside the file");
+  require_printable(reader.problem());
+  return {};
+}
+
 void list_parts(datum& whole, std::vector<datum*>& parts) {
   for (datum& item : whole.items) {
     parts.push_back(&item);
@@ -278,8 +287,11 @@ bitflect::error check_schema(const trial& input) {
   if (source == nullptr) return fault;
 
   const bitflect::type_layout layout = layout_of(*source);
-  require(tool::diff_schemas(*source, *source).result == tool::schema_diff::verdict::identical, "it equals itself");
-  static_cast<void>(tool::diff_schemas(original, *source));
+  require(detail::diff_schemas(*source, *source).result == detail::schema_diff::verdict::identical, "it equals itself");
+  require(diff_schemas(original, *source, detail::diff_direction::old_to_new).result !=
+                  detail::schema_diff::verdict::breaking ||
+              diff_schemas(original, *source).result == detail::schema_diff::verdict::breaking,
+          "what is compatible both ways is so one way");
   refusing([&] { require_printable(tool::generate_csharp(*source, "Game")); });
   if (has_free_elements(*source)) return fault;
   const bitflect::explanation parts = explain_packet(*source, data.subspan(recipe_size));
@@ -310,6 +322,10 @@ std::vector<subject> subjects() {
   bitflect::recorder<std::vector<std::optional<std::uint8_t>>> recording(file);
   for (const std::string_view packet : {"\x01\x01\x07", "\x09", "\x02\x01\x03\x01\x04"})
     recording.add(bytes_of(packet));
+  std::ostringstream timed;
+  require(static_cast<bool>(bitflect::replay_writer<std::vector<std::optional<std::uint8_t>>>(timed).add(
+              bytes_of("\x01\x01\x07"), {})),
+          "a replay is written");
   return {{check_schema, recipes},
           {check_hex,
            {bytes_of("{0x7, 0xAb}\r\n0a-0B:\\x0c 123\n4"), {std::byte{0xfe}, std::byte{0xff}, {}, std::byte{' '}}}},
@@ -319,7 +335,8 @@ std::vector<subject> subjects() {
             bytes_of("00000000  00 01 02 03 04 05 06 07  61 62  |........ab|\n0000000a\n"),
             bytes_of("0000000 61 62  >ab<\n*\n0000010\n"), bytes_of("IP\n\t0x0000:  4500 00\n1 packet captured\n")}},
           {check_json, messages},
-          {check_recording, {bytes_of(file.str()), bytes_of(file.str() + "\x09" + file.str())}}};
+          {check_recording, {bytes_of(file.str()), bytes_of(file.str() + "\x09" + file.str()), bytes_of(timed.str())}},
+          {check_replay, {bytes_of(file.str()), bytes_of(timed.str())}}};
 }
 
 }  // namespace fuzz

@@ -115,7 +115,7 @@ compile_everything() {
 
 # These need most of the library, which is quickest to compile as one file.
 write_rest_of_library() {
-  printf '#include "%s"\n' "$root"/src/{schema,model,snapshot}/*.cpp >rest.cpp
+  printf '#include "%s"\n' "$root"/src/{schema,values,model,snapshot}/*.cpp >rest.cpp
 }
 
 run_snapshots() {

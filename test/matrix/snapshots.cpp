@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <random>
 #include <string>
 #include <vector>
 
 #include <bitflect/snapshot.hpp>
+#include <bitflect/values.hpp>
 
 #include "pin.hpp"
 
@@ -98,6 +100,26 @@ void pin_snapshots(const bitflect::model<sea>& model, const std::array<const cha
   pin("an acknowledgement", receiver.ack(), from_hex(last_ack));
 }
 
+struct pose {
+  std::array<float, 4> rotation{0, 0, 0, 1};
+  double height = 0;
+  float speed = 0;
+  sea around;
+};
+BITFLECT_STRUCT(pose, (rotation, quaternion(9)), height, (speed, quantize(-3, 70, 0.01)), around);
+
+/// One seed gives one value everywhere. Unlike the bytes above, a later release may give another.
+void pin_random_values() {
+  std::mt19937 generator(1);
+  std::uint64_t digest = 0;
+  for (int i = 0; i < 50; ++i) {
+    bytes data;
+    expect_success("a random value", write(bitflect::random_value<pose>(generator), data));
+    for (const std::uint8_t byte : data) digest = 31 * digest + byte;
+  }
+  expect_number("random values", digest, 16026113400202373897U);
+}
+
 }  // namespace
 }  // namespace matrix
 
@@ -116,5 +138,6 @@ int main() {
                 {"de64398500000001c2be5ea40679275c1b247dc2dfc473cb8539eb7679b994506765328a682ee0",
                  "de64667d804084202b5a80", "de6486268041a3283e31cf404bcd80"},
                 "030001446f8e7e");
+  pin_random_values();
   return exit_code();
 }

@@ -67,6 +67,10 @@ inline std::string summary(const bitflect::result& outcome) {
   return outcome ? std::to_string(outcome.bits()) + " bits" : outcome.error().message();
 }
 
+inline void require_ok(const bitflect::result& outcome) {
+  REQUIRE_MESSAGE(static_cast<bool>(outcome), summary(outcome));
+}
+
 namespace detail {
 
 using bitflect::errc;

@@ -93,6 +93,20 @@ test_extreme_numbers_are_kept() {
   prints $hex encode -s wide.json --hex <<<"${message/-0.0/-0}"
 }
 
+test_wide_integers_can_be_printed_as_strings() {
+  local list='{"format": "bitflect-schema", "version": 1, "name": "ids", "dialect": "native", "value": {"type": "ids"},
+    "types": {"ids": {"kind": "struct", "extensible": true, "members": [
+      {"name": "small", "presence": "always", "value": {"kind": "integer", "bits": 32}},
+      {"name": "wide", "presence": "always", "value": {"kind": "varint", "bits": 64, "signed": true}},
+      {"name": "later", "presence": "always", "value": {"kind": "integer", "bits": 64}, "default": 5}]}}}'
+  local quoted='{"small": 7, "wide": "-9007199254740993", "later": "18446744073709551615"}'
+  echo "$list" >ids.json
+  prints '' encode -s ids.json -o packet <<<"$quoted"
+  prints "$quoted" decode -s ids.json packet --int64-as-strings
+  prints '{"small": 7, "wide": -9007199254740993, "later": 18446744073709551615}' decode -s ids.json packet
+  prints '{"small": 7, "wide": "1", "later": "5"}' decode -s ids.json --hex 280700000002 --int64-as-strings
+}
+
 test_an_integer_is_never_rounded() {
   local number
   for number in 18446744073709551616 -9223372036854775809 9007199254740993.0 1.5 7.0000000000000001 \
@@ -348,6 +362,13 @@ test_diff_has_exit_codes_for_ci() {
   run 2 diff save_1.json shot.json
   has out '^breaking$'
   refuses 'none: ' diff save_1.json none
+}
+
+test_diff_one_way_asks_only_if_old_data_opens() {
+  run 2 diff save_2.json save_1.json
+  run 0 diff --one-way save_2.json save_1.json
+  has out 'lives: it was removed from the end of an extensible struct'
+  run 2 diff --one-way save_1.json shot.json
 }
 
 test_generate_csharp_takes_a_unity_or_a_native_schema() {

@@ -8,15 +8,15 @@
 
 #include <bitflect/unity.hpp>
 
+#include "inspect/diff.hpp"
 #include "support/rows.hpp"
 #include "tool/csharp/csharp.hpp"
-#include "tool/diff.hpp"
 
 namespace {
 
 using namespace support;
 using namespace bitflect::option;
-using verdict = bitflect::tool::schema_diff::verdict;
+using verdict = bitflect::detail::schema_diff::verdict;
 
 // clang-format off
 struct hello {
@@ -37,7 +37,8 @@ std::string edited(const std::string& from, const std::string& to) {
 }
 
 std::string change_by(const std::string& from, const std::string& to) {
-  const auto [result, reasons] = bitflect::tool::diff_schemas(*loaded(edited("", "")), *loaded(edited(from, to)));
+  const auto [result, reasons, renames] =
+      bitflect::detail::diff_schemas(*loaded(edited("", "")), *loaded(edited(from, to)));
   return (result == verdict::breaking ? "breaking " : "") + (reasons.empty() ? "" : reasons[0]);
 }
 

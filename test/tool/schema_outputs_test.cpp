@@ -7,14 +7,14 @@
 
 #include <bitflect/inspect.hpp>
 
+#include "inspect/diff.hpp"
 #include "support/schema.hpp"
 #include "tool/csharp/csharp.hpp"
-#include "tool/diff.hpp"
 #include "tool/html/html.hpp"
 
 namespace {
 
-using verdict = bitflect::tool::schema_diff::verdict;
+using verdict = bitflect::detail::schema_diff::verdict;
 using edits = std::initializer_list<std::pair<std::string, std::string>>;
 
 constexpr const char* original = R"({"format": "bitflect-schema", "version": 1, "name": "Set", "dialect": "native",
@@ -45,12 +45,12 @@ std::string change_between(const std::string& old, const std::string& now) {
   const auto with = [](const std::string& node) {
     return edited({{R"("presence": "bool", "flag": 0)", R"("presence": "always", "value": {)" + node + '}'}});
   };
-  const auto [result, reasons] = bitflect::tool::diff_schemas(*with(old), *with(now));
+  const auto [result, reasons, renames] = bitflect::detail::diff_schemas(*with(old), *with(now));
   return (result == verdict::breaking ? "breaking " : "") + (reasons.empty() ? "" : reasons[0]);
 }
 
 void check_diff(edits changes, verdict wanted, const std::string& start) {
-  const auto [result, reasons] = bitflect::tool::diff_schemas(*edited({}), *edited(changes));
+  const auto [result, reasons, renames] = bitflect::detail::diff_schemas(*edited({}), *edited(changes));
   INFO(start);
   CHECK(result == wanted);
   CHECK((reasons.empty() ? "" : reasons[0].substr(0, start.size())) == start);
@@ -134,8 +134,8 @@ TEST_CASE("alternatives of one shape that swap places are breaking") {
     return edited({{R"({"kind": "integer", "bits": 8}, "default": 1)",
                     R"({"kind": "choice", "alternatives": [)" + named(first) + ", " + named(second) + "]}"}});
   };
-  CHECK(bitflect::tool::diff_schemas(*with("Buy", "Sell"), *with("Sell", "Buy")).result == verdict::breaking);
-  CHECK(bitflect::tool::diff_schemas(*with("Buy", "Sell"), *with("Get", "Sell")).result == verdict::compatible);
+  CHECK(bitflect::detail::diff_schemas(*with("Buy", "Sell"), *with("Sell", "Buy")).result == verdict::breaking);
+  CHECK(bitflect::detail::diff_schemas(*with("Buy", "Sell"), *with("Get", "Sell")).result == verdict::compatible);
 }
 
 TEST_CASE("defaults outside the range are compared, but not with a schema of the same hash that lacks one") {
@@ -143,8 +143,8 @@ TEST_CASE("defaults outside the range are compared, but not with a schema of the
     return edited({{R"(, "default": 2)", given}, {R"("version": 1)", R"("version": 1, "hash": "01")"}});
   };
   const auto kept = with(R"(, "default": -1)");
-  CHECK(bitflect::tool::diff_schemas(*with(R"(, "default": -2)"), *kept).result == verdict::breaking);
-  CHECK(bitflect::tool::diff_schemas(*with(""), *kept).result == verdict::identical);
+  CHECK(bitflect::detail::diff_schemas(*with(R"(, "default": -2)"), *kept).result == verdict::breaking);
+  CHECK(bitflect::detail::diff_schemas(*with(""), *kept).result == verdict::identical);
 }
 
 TEST_CASE("a quaternion's components go to C# by their names") {

@@ -2,10 +2,13 @@
 #include <cstddef>
 #include <fstream>
 #include <functional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <type_traits>
 #include <variant>
+
+#include <bitflect/values.hpp>
 
 #include "../../docs/examples/protocols/all.hpp"
 #include "support/schema.hpp"
@@ -92,6 +95,14 @@ void check_vectors(const std::string& name, void (*reshape)(json&) = nullptr) {
     agreement by_schema = agreement_of<Message, Dialect>();
     for_each_vector(BITFLECT_TEST_DATA "/protocols/" + name + ".jsonl",
                     [&](const std::string& digits, const json& /*value*/) { by_schema.check_each_change(digits); });
+    random_bits random{1};
+    std::set<std::size_t> sizes;
+    for (int i = 0; i < 40; ++i) {
+      const std::string digits = hex_of<Dialect>(bitflect::random_value<Message, Dialect>(random));
+      CHECK(by_schema.json.encode(by_schema.json.decode(digits)) == digits);
+      sizes.insert(digits.size());
+    }
+    CHECK(sizes.size() > 3);
   }
 }
 

@@ -64,34 +64,35 @@ inline constexpr std::size_t max_bytes = detail::largest_message<T, Dialect>::by
 
 /// The flags in `T`'s own flag word: not inline flags, and not those of nested structs.
 template <class T, detail::dialect Dialect = native>
-inline constexpr std::size_t flag_count = detail::count_flags<T, Dialect>();
+inline constexpr std::size_t flag_count = detail::count_flags<T, detail::described_in<T, Dialect>>();
 
 /// A member's flag number: `flag_index<Action, "position">`. A plain aggregate's members are "0", "1" and so on.
 template <class T, detail::member_name Member, detail::dialect Dialect = native>
-inline constexpr std::size_t flag_index = detail::named_flag<T, Member, Dialect>::index();
+inline constexpr std::size_t flag_index = detail::named_flag<T, Member, detail::described_in<T, Dialect>>::index();
 
 /// The flag word that `encode` would send for `value`.
 template <detail::dialect Dialect = native, class T, detail::call_argument Options = detail::default_limits>
 [[nodiscard]] std::bitset<flag_count<T, Dialect>> flag_word([[maybe_unused]] const T& value,
                                                             [[maybe_unused]] const Options& options = {}) {
-  std::bitset<flag_count<T, Dialect>> word;
+  std::bitset<flag_count<T, Dialect>> sent;
   if constexpr (flag_count<T, Dialect> != 0) {
-    using message = detail::message<T, Dialect>;
+    using dialect = detail::described_in<T, Dialect>;
+    using message = detail::message<T, dialect>;
     const auto settings = detail::options_from(options);
     detail::call state(settings);
     detail::counter<typename message::template on<typename decltype(settings)::context_type, detail::path::compiled>>
         cursor(state);
     using walk = typename message::codec::template steps<>;
-    if constexpr (detail::has_rows<T, Dialect>) {
-      walk::find_word(cursor, value, word);
+    if constexpr (detail::has_rows<T, dialect>) {
+      walk::find_word(cursor, value, sent);
     } else {
       const auto flags = walk::flags_of(cursor, value);
-      for (const detail::step& next : detail::plan<T, Dialect>::steps.items)
-        for (std::size_t k = 0; k < next.flag_count && next.flag + k < word.size(); ++k)
-          word[next.flag + k] = (next.translate(flags.from(next.flag)) >> k & 1U) != 0;
+      for (const detail::step& next : detail::plan<T, dialect>::steps.items)
+        for (std::size_t k = 0; k < next.flag_count && next.flag + k < sent.size(); ++k)
+          sent[next.flag + k] = (next.translate(flags.from(next.flag)) >> k & 1U) != 0;
     }
   }
-  return word;
+  return sent;
 }
 
 }  // namespace bitflect

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
+#include <utility>
 
 #include <bitflect/core/bits.hpp>
 
@@ -64,6 +66,18 @@ constexpr call_options<Context> options_from(const call_options<Context>& given)
   return given;
 }
 
+/// Holds a context that was a temporary.
+template <class Context>
+struct owned_context {
+  mutable Context context;
+  limits bounds;
+};
+
+template <class Context>
+constexpr call_options<Context> options_from(const owned_context<Context>& given) noexcept {
+  return {{&given.context, given.bounds}};
+}
+
 template <class T>
 concept call_argument = requires(const T& given) { detail::options_from(given); };
 
@@ -74,6 +88,14 @@ template <class Context>
 [[nodiscard]] constexpr detail::call_options<Context> with_context(Context& context,
                                                                    const limits& bounds = {}) noexcept {
   return {{&context, bounds}};
+}
+
+/// The same for a temporary, which is moved into the result.
+template <class Context>
+  requires(!std::is_reference_v<Context>)
+[[nodiscard]] constexpr detail::owned_context<std::remove_const_t<Context>> with_context(Context&& context,
+                                                                                         const limits& bounds = {}) {
+  return {std::forward<Context>(context), bounds};
 }
 
 }  // namespace bitflect

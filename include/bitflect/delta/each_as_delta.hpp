@@ -27,7 +27,8 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
     result.asks_for_bits = true;
     // Like a codec of the user's, it has a size that the schema cannot tell.
     result.no_user_code = result.canonical = result.hints.fixed_size = result.hints.copyable_as_bytes = false;
-    if (result.hook_may_write || result.has_view || result.has_rows) result.misuse = problem::delta_elements;
+    if (result.hook_may_write || result.has_view || result.has_rows || result.has_retired)
+      result.misuse = problem::delta_elements;
     return result;
   }
 

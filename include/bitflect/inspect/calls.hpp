@@ -2,8 +2,10 @@
 #pragma once
 
 #include <iosfwd>
+#include <memory>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include <bitflect/core/buffer.hpp>
 #include <bitflect/inspect/json_sink.hpp>
@@ -14,6 +16,15 @@ namespace detail {
 
 template <class Options>
 using context_in = typename std::remove_cvref_t<decltype(options_from(std::declval<const Options&>()))>::context_type;
+
+/// A call's last argument, for an object that outlives the call. It may own the context that `options` points to.
+template <class Options>
+struct kept_options {
+  explicit kept_options(Options argument) : given(std::move(argument)) {}
+
+  Options given;
+  call_options<context_in<Options>> options = options_from(given);
+};
 
 }  // namespace detail
 
@@ -44,8 +55,8 @@ template <class T, detail::dialect Dialect = native>
 class profiler {
  public:
   template <detail::call_argument Options = detail::default_limits>
-  explicit profiler(const Options& options = {})
-      : profiler(std::make_shared<detail::call_options<detail::context_in<Options>>>(detail::options_from(options))) {}
+  explicit profiler(Options options = {})
+      : profiler(std::make_shared<const detail::kept_options<Options>>(std::move(options))) {}
 
   /// False for a bad packet, which is only counted.
   template <detail::input_buffer Input>
@@ -56,9 +67,11 @@ class profiler {
   [[nodiscard]] bandwidth_profile report() const { return totals_.report(); }
 
  private:
-  template <class Context>
-  explicit profiler(const std::shared_ptr<detail::call_options<Context>>& options)
-      : totals_(detail::schema_of<T, Dialect, Context>(options.get())), limits_(options->limits), options_(options) {}
+  template <class Options>
+  explicit profiler(const std::shared_ptr<const detail::kept_options<Options>>& kept)
+      : totals_(detail::schema_of<T, Dialect>(&kept->options)),
+        limits_(kept->options.limits),
+        options_(kept, &kept->options) {}
 
   detail::profile_totals totals_;
   limits limits_;

@@ -58,7 +58,7 @@ struct datum {
 
   form type = form::null;
   std::uint64_t bits = 0;
-  std::string text{};  ///< Also the spelling of a fraction that has been rounded to a whole `real`.
+  std::string text{};  ///< Also the spelling of a number, if that is not the usual one.
   std::vector<datum> items{};
   std::string key{};  ///< As a member of an object.
 };

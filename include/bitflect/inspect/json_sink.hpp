@@ -106,7 +106,8 @@ class json_sink : public schema_builder {
     using object = typename Member::plan_type::type;
     using payload = typename Member::payload;
     if constexpr (value_initialisable<object>) {
-      if constexpr (Member::info.type.is_bit_field && Member::info.presence != rule::truth)
+      if constexpr (Member::info.type.is_bit_field && Member::info.presence != rule::truth &&
+                    !Member::info.rules.is_retired)
         note_width<typename Member::field::access, object, typename Member::type>();
       const auto& value = detail::default_of<typename Member::field, object>();
       if (!Member::presence_type::is_present(value)) return;

@@ -23,7 +23,8 @@ using opaque_reader = result (*)(std::span<const std::byte> input, std::uint64_t
 /// What the caller gave to a call that reads packets.
 struct reading_options {
   limits bounds{};
-  const void* for_codecs = nullptr;  ///< The `options` of the opaque readers.
+  const void* for_codecs = nullptr;   ///< The `options` of the opaque readers.
+  bool quotes_wide_integers = false;  ///< Those of a type that a double cannot hold are printed as strings.
 };
 
 /// A schema as a type has described it.
@@ -59,5 +60,37 @@ class profile_totals {
 
 BITFLECT_EXPORT void write_recording_head(std::ostream& out, const std::string& schema_json);
 BITFLECT_EXPORT bool write_recorded_packet(std::ostream& out, std::span<const std::byte> packet);
+
+struct timed_packet {
+  std::span<const std::byte> bytes{};
+  std::int64_t nanoseconds = 0;
+  bool is_delta = false;
+};
+
+BITFLECT_EXPORT void write_replay_head(std::ostream& out, const schema& source);
+BITFLECT_EXPORT bool write_timed_packet(std::ostream& out, const timed_packet& packet);
+
+/// Reads a recording for a program whose type has the schema `own`.
+class replay_file {
+ public:
+  BITFLECT_EXPORT replay_file(std::istream& in, const schema& own);
+
+  BITFLECT_EXPORT bool next();
+
+  timed_packet packet;
+  std::string problem;
+
+ private:
+  bool read_bytes(std::uint64_t size);
+  bool read_record();
+  void check_untimed_schema(const schema& own);
+  void check_timed_schema(const schema& own);
+
+  std::istream* in_;
+  std::vector<std::byte> record_;
+  std::string schema_change_;  // Why deltas cannot be read, if they cannot.
+  std::uint64_t packets_ = 0;
+  bool is_timed_ = false;
+};
 
 }  // namespace bitflect::detail

@@ -16,7 +16,7 @@ struct type_facts {
   bool is_optional;
   bool is_clearable;
   bool is_const;
-  bool is_bit_field;
+  bool is_bit_field;  ///< Or a retired member. There is no reference to either.
 };
 
 struct slot {

@@ -34,4 +34,13 @@ inline constexpr std::size_t version_of = [] {
     return none;
 }();
 
+/// The dialect in which a `T` is described. Unreal's has another for a type that only the engine can send.
+template <class T, class Dialect>
+struct describing {
+  using type = Dialect;
+};
+
+template <class T, class Dialect>
+using described_in = typename describing<T, Dialect>::type;
+
 }  // namespace bitflect::detail

@@ -26,12 +26,13 @@ constexpr problem problem_with(const slot& member, bool has_default_object) {
   const type_facts& type = member.type;
   const std::size_t rule_count = rules.gate_count + std::size_t{rules.omit_default} + std::size_t{rules.omit_empty} +
                                  std::size_t{rules.flag} + std::size_t{is_given(rules.source)};
-  if (rules.has_misplaced) return problem::misplaced_option;
+  if (rules.has_misplaced || (rules.has_given_default && !rules.is_retired)) return problem::misplaced_option;
   if (rules.skip) return rules.option_count > 1 ? problem::skip_with_options : problem::none;
   if (type.is_const) return problem::const_member;
   if (rule_count > 1 || (rules.always_sent && (rule_count != 0 || member.has_predicate()))) return problem::two_rules;
   if (rules.flag && !type.is_integer) return problem::flag_on_non_integer;
-  if (type.is_bit_field && !type.is_bool && !rules.flag && !rules.has_width) return problem::bare_bit_field;
+  if (type.is_bit_field && !type.is_bool && !rules.flag && !rules.has_width && !rules.is_retired)
+    return problem::bare_bit_field;
   if (rules.omit_empty && !type.is_clearable) return problem::omit_empty_on_non_container;
   if (rules.omit_default && !has_default_object) return problem::no_default_object;
   if (rules.echo && member.presence != rule::truth) return problem::echo_on_non_bool;

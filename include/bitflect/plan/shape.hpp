@@ -54,6 +54,8 @@ struct shape {
   bool has_set_or_map = false;
   bool has_extensible = false;
   bool has_rows = false;
+  bool has_retired = false;
+  bool has_engine_value = false;  ///< Only Unreal's own code can send it.
   bool has_size = false;
   bool has_padding = false;  ///< Its size depends on where it starts.
   bool takes_rest = false;   ///< It runs to the end of the input.
@@ -111,6 +113,8 @@ struct shape {
             .has_set_or_map = has_set_or_map || next.has_set_or_map,
             .has_extensible = has_extensible || next.has_extensible,
             .has_rows = has_rows || next.has_rows,
+            .has_retired = has_retired || next.has_retired,
+            .has_engine_value = has_engine_value || next.has_engine_value,
             .has_size = has_size || next.has_size,
             .has_padding = has_padding || next.has_padding,
             .takes_rest = takes_rest || next.takes_rest,

@@ -200,8 +200,8 @@ constexpr std::uint64_t hash_codec() {
 
 template <class T, class Dialect>
 constexpr void describe_message(auto& sink) {
-  sink.facts("bit_packed", message<T, Dialect>::packed);
-  sink.template part<sound_codec<T, Dialect>>("value");
+  sink.facts("bit_packed", message<T, described_in<T, Dialect>>::packed);
+  sink.template part<sound_codec<T, described_in<T, Dialect>>>("value");
 }
 
 /// What a schema is of: one type, or the types of a message set.

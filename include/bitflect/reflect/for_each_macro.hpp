@@ -11,6 +11,8 @@
 #define BITFLECT_DETAIL_CALL(macro, ...) macro(__VA_ARGS__)
 #define BITFLECT_DETAIL_HEAD(head, ...) head
 #define BITFLECT_DETAIL_TAIL(head, ...) __VA_ARGS__
+#define BITFLECT_DETAIL_SECOND(...) BITFLECT_DETAIL_SECOND_NOW(__VA_ARGS__)
+#define BITFLECT_DETAIL_SECOND_NOW(first, second, ...) second
 
 // `x` and `(x, y)` become `x` and `x, y`. Either way a marker is left in front, which is then pasted away.
 #define BITFLECT_DETAIL_UNWRAP(argument) BITFLECT_DETAIL_UNMARK(BITFLECT_DETAIL_MARK argument)

@@ -8,6 +8,7 @@
 
 #include <bitflect/reflect/annotation.hpp>
 #include <bitflect/reflect/field.hpp>
+#include <bitflect/reflect/retired.hpp>
 
 namespace bitflect::detail {
 
@@ -22,6 +23,25 @@ struct listed_field : field_base<T, location_of<T, I>.pointer, location_of<T, I>
   static constexpr const auto& options = unbox<I>(annotation_of<T>.entries).options;
   static constexpr position at = location_of<T, I>.at;
 };
+
+/// It has no storage. As with a bit-field, its accessor returns a value, and the reader decodes into a temporary.
+template <class T, std::size_t I>
+  requires(location_of<T, I>.at.kind == position::retired)
+struct listed_field<T, I> : plain_field {
+  static constexpr const char* name = unbox<I>(annotation_of<T>.entries).name;
+  static constexpr const auto& options = unbox<I>(annotation_of<T>.entries).options;
+  static constexpr position at = location_of<T, I>.at;
+  using retired_type = typename decltype(unbox<I>(annotation_of<T>.entries).accessor)::type;
+
+  struct access {
+    constexpr retired_type operator()(const auto& /*object*/, const auto&... /*ignored*/) const {
+      return options.apply([](const auto&... all) { return detail::retired_value<retired_type>(all...); });
+    }
+  };
+};
+
+template <class Field>
+concept retired_field = requires { typename Field::retired_type; };
 
 template <class Option>
 struct bases_in {

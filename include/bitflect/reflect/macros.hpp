@@ -5,6 +5,7 @@
 #include <bitflect/reflect/annotation.hpp>
 #include <bitflect/reflect/for_each_macro.hpp>
 #include <bitflect/reflect/member_macros.hpp>
+#include <bitflect/reflect/retired.hpp>
 
 // As in for_each_macro.hpp.
 #if defined(__GNUC__) && !defined(__clang__) && __INCLUDE_LEVEL__ != 0
@@ -61,7 +62,14 @@
   };
 
 #define BITFLECT_DETAIL_ENTRY(member) BITFLECT_DETAIL_CALL(BITFLECT_DETAIL_ENTRY_OF, BITFLECT_DETAIL_UNWRAP(member))
-#define BITFLECT_DETAIL_ENTRY_OF(name, ...)                                                                          \
+
+// An entry that starts with the word `bitflect` is a `retired`. Its type may have commas, so its parts are joined
+// again.
+#define BITFLECT_DETAIL_ENTRY_OF(name, ...) \
+  BITFLECT_DETAIL_SECOND(BITFLECT_DETAIL_STARTS_##name, BITFLECT_DETAIL_MEMBER_ENTRY, )(name __VA_OPT__(, ) __VA_ARGS__)
+#define BITFLECT_DETAIL_STARTS_bitflect , BITFLECT_DETAIL_RETIRED_ENTRY,  // NOLINT(readability-identifier-naming)
+#define BITFLECT_DETAIL_RETIRED_ENTRY(...) , ::bitflect::detail::retired_entry(__VA_ARGS__)
+#define BITFLECT_DETAIL_MEMBER_ENTRY(name, ...)                                                                      \
   , ::bitflect::detail::entry {                                                                                      \
     #name, BITFLECT_DETAIL_ACCESSOR(name), BITFLECT_DETAIL_LOCATOR(name), ::bitflect::detail::make_pack(__VA_ARGS__) \
   }

@@ -305,9 +305,10 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
   /// An aggregate that takes more initialisers than its list accounts for has an unlisted member.
   static constexpr bool takes_more_initialisers() {
     constexpr std::size_t bases = (std::size_t{0} + ... + std::size_t{!std::is_empty_v<Bases>});
-    constexpr std::size_t elements = (std::size_t{0} + ... + element_count<field_type<Fields, T>>);
+    constexpr std::size_t retired = (std::size_t{0} + ... + std::size_t{Fields::at.kind == position::retired});
+    constexpr std::size_t elements = (std::size_t{0} + ... + element_count<field_type<Fields, T>>)-retired;
     if constexpr (elements > most_initialisers) {
-      return has_more_braced_than<T, bases + sizeof...(Fields)>();
+      return has_more_braced_than<T, bases + sizeof...(Fields) - retired>();
     } else if constexpr (count_bases<T>() == 0) {
       // All such types share one probe, so the compiler works out each conversion from it only once.
       return has_more_than<T, any_type, bases + elements>();

@@ -108,6 +108,7 @@ enum class problem : std::uint8_t {
   bad_world,
   bad_entity_map,
   delta_elements,
+  cannot_make,
 };
 
 /// A problem, and the member that has it.
@@ -193,8 +194,9 @@ auto misuse() {
   static_assert(P != rows_in_delta, "bitflect: a delta cannot follow the options of wire.hpp that lay out this member, such as word, bit, constant, count and size_of; send full messages");
   static_assert(P != cannot_copy, "bitflect: a snapshot_history copies the world, and cannot copy a type with a codec or a conversion of your own; give it a copy assignment");
   static_assert(P != bad_world, "bitflect: the world of a snapshot must be a struct that is not packed and holds no view; make its entities a map in that struct");
-  static_assert(P != bad_entity_map, "bitflect: a map of entities needs unique keys, no order of insertion, and a flag that no other member uses; to send this map in every packet, put it in a struct");
-  static_assert(P != delta_elements, "bitflect: each_as_delta needs the native dialect, and elements without a view, the options of wire.hpp, or a hook that can change them; remove the option");
+  static_assert(P != bad_entity_map, "bitflect: a map of entities cannot be retired, and needs unique keys, no order of insertion, and a flag that no other member uses; to send this map in every packet, put it in a struct");
+  static_assert(P != delta_elements, "bitflect: each_as_delta needs the native dialect, and elements without a view, a retired member, the options of wire.hpp, or a hook that can change them; remove the option");
+  static_assert(P != cannot_make, "bitflect: random_value cannot make the type that is named above, as a schema cannot see inside its codec; send it with sent_as, or make that value yourself");
   // clang-format on
   return P;
 }

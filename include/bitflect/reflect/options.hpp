@@ -36,6 +36,8 @@ struct member_rules : placement_options {
   bool skip = false;
   bool echo = false;
   bool is_time = false;
+  bool is_retired = false;
+  bool has_given_default = false;
   bool has_width = false;
   bool has_misplaced = false;
   bool needs_rows = false;  ///< It has an option of <bitflect/wire.hpp> that the step list cannot express.

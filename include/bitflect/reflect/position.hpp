@@ -15,6 +15,7 @@ struct position {
     unknown,    ///< A bit-field or a reference.
     inherited,  ///< A base declares it.
     own,
+    retired,  ///< It has left the class.
   } kind = unknown;
   std::size_t offset = none;
   std::size_t alignment = 0;  ///< With `alignas` and packing; 0 if those cannot be seen.

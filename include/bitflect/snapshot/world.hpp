@@ -46,7 +46,7 @@ struct entity_map {
   static constexpr bool is_packed = message<World, native>::packed || plan<World, native>::is_extensible;
   static constexpr bool is_sound = keyed<container>::is_unique && !keyed<container>::keeps_order &&
                                    !info.has_conditions() && !info.is_named && !info.is_gate &&
-                                   info.presence != rule::gated && info.source == none;
+                                   info.presence != rule::gated && info.source == none && !info.rules.is_retired;
 
   static constexpr std::size_t schema_index = [] {
     std::size_t index = 0;

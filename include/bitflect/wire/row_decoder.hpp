@@ -97,10 +97,24 @@ class row_decoder {
     }
     constexpr bool has_child = members::template has_child<members::sources.items[Row].member>;
     if constexpr (has_child) in.state().rows.outer = scope.states;
-    const bool ok = special_step<member>::read(in, to, present);
+    const bool ok = read_noting<member>(in, to, present, scope.states[Row].value);
     if constexpr (has_child) in.state().rows.outer = scope.outer;
-    if (ok && present != 0) scope.states[Row].value = number_in(typename member::field::access{}(std::as_const(to)));
     return ok;
+  }
+
+  /// Also gives the number that the conditions and selectors of later rows see.
+  template <class Member>
+  BITFLECT_DETAIL_LAYER static bool read_noting(auto& in, [[maybe_unused]] object& to, std::size_t present,
+                                                std::uint64_t& number) {
+    if constexpr (Member::info.rules.is_retired) {
+      typename Member::type dropped{};
+      if (!special_step<Member>::read_retired(in, dropped, present)) return false;
+      if (present != 0) number = number_in(dropped);
+    } else {
+      if (!special_step<Member>::read(in, to, present)) return false;
+      if (present != 0) number = number_in(typename Member::field::access{}(std::as_const(to)));
+    }
+    return true;
   }
 
   /// A member that this version of the dialect lacks is given its default.

@@ -88,7 +88,7 @@ void payload_writer::send_native_whole(const node& type, const std::string& plac
     function = "Flags";
     arguments += ", " + literal(type.hi);
   } else {
-    const auto [least, most] = bounds_of(
+    const auto [least, most] = code_bounds(
         type.type == kind::flags ? node{.type = kind::integer, .bits = type.bits, .is_signed = is_signed} : type);
     arguments = form_of(type) + (", " + arguments) + ", " + literal(least) + ", " + literal(most) +
                 (type.clamps ? ", clamps: true" : "");

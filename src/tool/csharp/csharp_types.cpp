@@ -31,7 +31,7 @@ whole_type whole_type_of(const node& checked) {
   const bool has_own_width =
       type.full_width || (type.type != kind::range && type.type != kind::enumeration && type.type != kind::flags);
   if (is_word(type.bits) && has_own_width) return {type.bits, type.is_signed};
-  auto [least, most] = bounds_of(type);
+  auto [least, most] = code_bounds(type);
   if (type.type == kind::flags) return {most > detail::low_bits(32) ? 64U : 32U, false};
   if (!type.is_signed) return {most > detail::low_bits(31) ? 64U : 32U, most <= detail::low_bits(63)};
   const auto fits = [](std::uint64_t bits) { return std::in_range<std::int32_t>(static_cast<std::int64_t>(bits)); };
@@ -136,7 +136,7 @@ void refuse(const std::string& path, const std::string& cause) {
   throw std::runtime_error(detail::printable(path + ": " + cause));
 }
 
-std::pair<std::uint64_t, std::uint64_t> bounds_of(const node& type) {
+std::pair<std::uint64_t, std::uint64_t> code_bounds(const node& type) {
   if (type.type == kind::range) return {type.lo, type.hi};
   if (type.type == kind::flags) return {0, type.hi};
   if (type.type == kind::enumeration) {

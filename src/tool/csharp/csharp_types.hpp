@@ -42,7 +42,7 @@ enum class holder : std::uint8_t { reference, nullable, box };
 [[noreturn]] void refuse(const std::string& path, const std::string& cause);
 
 /// The least and the greatest value of a whole number, as their bits.
-std::pair<std::uint64_t, std::uint64_t> bounds_of(const node& type);
+std::pair<std::uint64_t, std::uint64_t> code_bounds(const node& type);
 /// Whether two values with one encoding are the same value.
 bool is_exact(const node& type);
 /// The fields of a unit vector or a quaternion, in the C++ order.

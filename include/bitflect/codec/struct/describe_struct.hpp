@@ -43,6 +43,7 @@ constexpr std::size_t described_place(const layout<N>& table, std::size_t index)
 
 template <class Member>
 bool refuses_default() {
+  if (Member::info.rules.is_retired) return false;
   if constexpr (Member::info.presence == rule::differs) {
     if (!is_default_shared<typename Member::field, typename Member::plan_type::type>()) return false;
   }
@@ -54,7 +55,7 @@ template <class Member, bool MayBeBlocked>
 constexpr void describe_payload([[maybe_unused]] auto& sink) {
   constexpr const slot& info = Member::info;
   constexpr bool takes_notes = std::remove_reference_t<decltype(sink)>::takes_notes;
-  if constexpr (takes_notes) sink.notes("refuses_default", refuses_default<Member>());
+  if constexpr (takes_notes) sink.notes("refuses_default", refuses_default<Member>(), "retired", info.rules.is_retired);
   if constexpr (info.source != none) sink.facts("same_as", described_place(Member::plan_type::table, info.source));
   if constexpr (info.presence != rule::truth) sink.template part<typename Member::payload>("value");
   if constexpr ((info.has_flag() && !Member::presence_type::empties) || MayBeBlocked ||

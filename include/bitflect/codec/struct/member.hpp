@@ -91,6 +91,10 @@ constexpr shape member_shape(const slot& info, shape result) {
     result.exact = false;
   if (info.has_conditions() || info.type.is_bit_field) result.hints.fixed_size = false;
   if (info.has_flag() || info.type.is_bit_field) result.hints.copyable_as_bytes = false;
+  if (info.rules.is_retired) {
+    result.has_retired = true;
+    result.canonical = result.has_view = false;
+  }
   if (result.max_bits == unbounded && !is_given(result.unbounded_member)) result.unbounded_member = info.name;
   return result;
 }

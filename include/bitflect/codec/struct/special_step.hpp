@@ -141,6 +141,8 @@ struct special_step {
   BITFLECT_DETAIL_LAYER static bool read(In& in, object& to, std::size_t present) {
     if constexpr (presence == rule::missing)
       return store_default(in, to);
+    else if constexpr (info.rules.is_retired)
+      return fill(in, to, present, [&](type& value) { return read_retired(in, value, present); });
     else if constexpr (info.source != none)
       return fill(in, to, present, [&](type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
         return presence_type::read(in, value, present, source_of(to)) &&
@@ -156,11 +158,20 @@ struct special_step {
       });
   }
 
+  /// It takes a payload that holds the default too, as the writer may have had another default.
+  static bool read_retired(auto& in, type& value, std::size_t present) {
+    if constexpr (presence == rule::truth) value = static_cast<type>(present);
+    return present == 0 || payload::decode(in, value);
+  }
+
   /// Lets `give(value)` set the member, which may be a bit-field.
   template <class In, class Give>
   BITFLECT_DETAIL_INLINE static bool fill([[maybe_unused]] In& in, object& to, [[maybe_unused]] std::size_t present,
                                           Give give) {
-    if constexpr (info.type.is_bit_field) {
+    if constexpr (info.rules.is_retired) {
+      type dropped = access{}(to);
+      return give(dropped);
+    } else if constexpr (info.type.is_bit_field) {
       type value{};
       if (!give(value)) return false;
       const bool is_kept = access{}(to, value) == value;
@@ -207,8 +218,11 @@ struct special_step {
   }
 
   template <class In>
-  BITFLECT_DETAIL_LAYER static bool copy_in([[maybe_unused]] In& in, object& to, const type& value) {
-    if constexpr (info.type.is_bit_field) {
+  BITFLECT_DETAIL_LAYER static bool copy_in([[maybe_unused]] In& in, [[maybe_unused]] object& to,
+                                            [[maybe_unused]] const type& value) {
+    if constexpr (info.rules.is_retired) {
+      return true;
+    } else if constexpr (info.type.is_bit_field) {
       access{}(to, value);
       return true;
     } else {

@@ -100,7 +100,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
     result.no_user_code = result.no_user_code && !has_hook;
     result.has_hook = result.has_hook || has_hook;
     if (!members_of<T>::is_sound()) result.no_skipped_members = false;
-    if (((std::remove_cvref_t<decltype(Fields::options)>::size != 0) || ...))
+    if (((std::remove_cvref_t<decltype(Fields::options)>::size != std::size_t{retired_field<Fields>}) || ...))
       result.misuse = problem::option_fits_nothing;
     return result;
   }
@@ -123,8 +123,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
   static bool decode(auto& in, T& value) {
     const std::uint64_t start = in.position();
     std::uint64_t ignored = 0;
-    return ((in.read(ignored, padding[I]) &&
-             (part<Fields>::codec::decode(in, typename Fields::access{}(value)) || in.blame_member(Fields::name))) &&
+    return ((in.read(ignored, padding[I]) && (decode_part<Fields>(in, value) || in.blame_member(Fields::name))) &&
             ...) &&
            in.read(ignored, padding.back()) && run_hooks(in, value, start);
   }
@@ -134,6 +133,16 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
   }
 
  private:
+  template <class Field>
+  static bool decode_part(auto& in, T& value) {
+    if constexpr (retired_field<Field>) {
+      typename Field::retired_type dropped{};
+      return part<Field>::codec::decode(in, dropped);
+    } else {
+      return part<Field>::codec::decode(in, typename Field::access{}(value));
+    }
+  }
+
   static bool run_hooks(auto& in, T& value, std::uint64_t start) {
     in.point_at(start);
     return in.expect(hooks_accept(classes{}, in, value), errc::rejected, "the after_decode hook rejected the value");

@@ -93,14 +93,12 @@ struct policy<in_engine<Number, Archive, Map>> : unreal_policy<in_engine<Number,
   template <class T, class Options>
   static constexpr auto choose() {
     constexpr bool is_bare = mp::mp_empty<Options>::value;
-    if constexpr (engine_pointer<T> && has_shift<T, Archive> && !counts_owners<T> && !is_sole_owner<T>) {
+    if constexpr (engine_reference<T> && has_shift<T, Archive>) {
       return tag<reject_unused_options<without_option<Options, engine_call_option<engine_call::shift>>,
                                        handed_codec<T, engine_call::shift>>>{};
     } else if constexpr (engine_array<T> &&
                          !(is_bare && (has_shift<T, Archive> || has_net_serialize<T, Archive, Map>))) {
-      using element = std::remove_cvref_t<decltype(std::declval<T&>()[0])>;
-      return tag<engine_array_codec<T, codec_for<element, self, element_options<without_count_options<Options>>>,
-                                    count_for<self, Options>>>{};
+      return tag<engine_array_for<T, self, Options>>{};
     } else if constexpr (!is_bare || std::is_arithmetic_v<T> || (holds_values<T> && !engine_array<T>)) {
       return policy::unreal_policy::template choose<T, Options>();
     } else if constexpr (has_net_serialize<T, Archive, Map>) {

@@ -8,6 +8,7 @@
 
 #include <bitflect/codec/container/capacity.hpp>
 #include <bitflect/codec/container/count.hpp>
+#include <bitflect/codec/container/sequence.hpp>
 #include <bitflect/plan/emptiness.hpp>
 #include <bitflect/plan/optional.hpp>
 
@@ -82,6 +83,8 @@ struct engine_array_codec {
     return Count::template shape_with<Packed>(held_shape<engine_array_codec, Element, Packed, Seen>(), element_size);
   }
 
+  static constexpr void describe(auto& sink) { describe_list<T, Element, Count>(sink); }
+
   static bool encode(auto& out, const T& array) {
     if (!Count::encode(out, static_cast<std::uint64_t>(array.Num()))) return false;
     for (index i = 0; i < array.Num(); ++i)
@@ -115,6 +118,16 @@ struct engine_array_codec {
  private:
   static constexpr std::size_t element_size = sizeof(std::declval<T&>()[0]);
 };
+
+template <class T, class Dialect, class Options>
+using engine_array_for = engine_array_codec<T,
+                                            codec_for<std::remove_cvref_t<decltype(std::declval<T&>()[0])>, Dialect,
+                                                      element_options<without_count_options<Options>>>,
+                                            count_for<Dialect, Options>>;
+
+/// A pointer that owns nothing, so that only the engine can say what it points to.
+template <class T>
+concept engine_reference = engine_pointer<T> && !counts_owners<T> && !is_sole_owner<T>;
 
 }  // namespace detail
 

@@ -1,4 +1,6 @@
 // What changed in one node or one member.
+#include <bitflect/core/hide_macros.inc>
+
 #include "diff_facts.hpp"
 
 #include <algorithm>
@@ -9,21 +11,17 @@
 #include <tuple>
 #include <utility>
 
-#include "inspect/report_text.hpp"
-#include "schema/placement.hpp"
-#include "schema/row_text.hpp"
+#include "../schema/leaves.hpp"
+#include "../schema/placement.hpp"
+#include "../schema/row_text.hpp"
+#include "report_text.hpp"
 
-namespace bitflect::tool {
+namespace bitflect::detail {
 namespace {
-
-using detail::datum;
-using detail::member_node;
-using detail::node;
 
 /// Whether its width follows from how many alternatives, enumerators or flags it has.
 bool has_index(const node& type) {
-  return type.type == detail::kind::choice || type.type == detail::kind::enumeration ||
-         (type.type == detail::kind::flags && !type.full_width);
+  return type.type == kind::choice || type.type == kind::enumeration || (type.type == kind::flags && !type.full_width);
 }
 
 /// Any key counts but those that are known not to, so that a new one errs towards "breaking".
@@ -34,7 +32,7 @@ bool is_wire_fact(const node& type, const datum& fact) {
   if (fact.key == "bits" && has_index(type)) return false;
   if (fact.key == "mask") return type.full_width;
   if (fact.key == "least" || fact.key == "most") return false;
-  if (fact.key == "signed") return type.type != detail::kind::range;
+  if (fact.key == "signed") return type.type != kind::range;
   if (fact.key == "limit_unit") return type.limit != unbounded;
   return std::find(notes.begin(), notes.end(), fact.key) == notes.end();
 }
@@ -48,7 +46,7 @@ bool is_same_fact(const datum& a, const datum& b) {
 
 std::string shown(const datum& value) {
   constexpr std::size_t longest = 80;
-  const std::string text = value.is_null() ? "none" : detail::to_json_line(value);
+  const std::string text = value.is_null() ? "none" : to_json_line(value);
   return text.size() <= longest ? text : text.substr(0, longest) + "...";
 }
 
@@ -57,19 +55,18 @@ std::string from_to(const std::string& what, const std::string& old, const std::
 }
 
 /// What changed in the values that two nodes of one kind have room for.
-std::string width_change(const node& old, const node& now) {
-  if (has_index(old) && has_index(now) && old.bits != now.bits) {
+std::string width_change(const node& old, const node& now, const fact_names& ignored) {
+  if (has_index(old) && has_index(now) && old.bits != now.bits && !ignored.contains("bits")) {
     const bool has_grown =
         now.alternatives.size() + now.enumerators.size() > old.alternatives.size() + old.enumerators.size();
-    return from_to("width", std::to_string(old.bits), detail::counted(now.bits, "bit")) +
+    return from_to("width", std::to_string(old.bits), counted(now.bits, "bit")) +
            (has_grown ? " as it gained an alternative" : "") +
            ", so each side may misread it and what follows without an error; bitflect::reserve_bits in both versions "
            "keeps a width fixed";
   }
-  if (has_index(old) && old.type == detail::kind::flags &&
-      (now.hi & detail::low_bits(detail::bits_for(old.hi))) != old.hi)
+  if (has_index(old) && old.type == kind::flags && (now.hi & low_bits(bits_for(old.hi))) != old.hi)
     return "a flag was removed, or added below another, which moves the flags above it";
-  if (old.has_bounds && now.has_bounds && (old.least != now.least || old.most != now.most))
+  if (old.has_bounds && now.has_bounds && (old.least != now.least || old.most != now.most) && !ignored.contains("most"))
     return "the values that its enum can hold changed, and each side refuses those that it cannot";
   return "";
 }
@@ -92,11 +89,11 @@ auto presence_of(const node& parent, const member_node& member) {
   // Where its own flag travels, and the bit that says that the flag is clear.
   std::tuple<bool, bool, std::uint64_t> own_flag;
   if (member.owns_flag()) {
-    const detail::step& flags = parent.flags[member.flag].sent_by;
+    const step& flags = parent.flags[member.flag].sent_by;
     own_flag = {flags.is_word(), parent.is_part_of_member(flags),
                 flags.translate(0) >> (member.flag - flags.flag) & 1U};
   }
-  return std::tuple(member.presence, member.has_flag() ? parent.flags[member.flag].owner : detail::none, conditions,
+  return std::tuple(member.presence, member.has_flag() ? parent.flags[member.flag].owner : none, conditions,
                     member.same_as, own_flag);
 }
 
@@ -115,43 +112,42 @@ bool has_moved_alternative(const node& old, const node& now) {
 bool is_default_newly_kept(const member_node& old, const member_node& now) {
   if (now.value == nullptr || !now.default_value) return false;
   if (old.default_value) return now.value->clamps && old.default_code[1] && !now.default_code[1];
-  return !now.default_code[1] || (now.presence != detail::rule::engaged && now.presence != detail::rule::non_empty);
+  return !now.default_code[1] || (now.presence != rule::engaged && now.presence != rule::non_empty);
 }
 
 bool has_reserved_width(const node& type) {
-  if (type.type == detail::kind::flags) return !type.full_width && std::cmp_less(std::popcount(type.hi), type.bits);
-  if (type.type == detail::kind::choice && type.selector != nullptr) return true;
+  if (type.type == kind::flags) return !type.full_width && std::cmp_less(std::popcount(type.hi), type.bits);
+  if (type.type == kind::choice && type.selector != nullptr) return true;
   return has_index(type) && type.json->find("bits") != nullptr;
 }
 
-std::string encoding_change(const node& old, const node& now) {
-  const auto whole = [&] { return from_to("encoding", detail::encoding_text(old), detail::encoding_text(now)); };
+std::string encoding_change(const node& old, const node& now, const fact_names& ignored) {
+  const auto whole = [&] { return from_to("encoding", encoding_text(old), encoding_text(now)); };
   if (old.type != now.type || old.extensible != now.extensible) return whole();
   if (old.has_rows != now.has_rows) return "only one version lays it out in rows, with words or constants of its own";
   if ((old.selector == nullptr) != (now.selector == nullptr) || (old.value == nullptr) != (now.value == nullptr))
     return whole();
   if (old.codes.size() > now.codes.size() || !std::equal(old.codes.begin(), old.codes.end(), now.codes.begin()))
     return "the codes of its alternatives changed";
-  if (std::string change = width_change(old, now); !change.empty()) return change;
+  if (std::string change = width_change(old, now, ignored); !change.empty()) return change;
   if (old.alternatives.size() > now.alternatives.size()) return whole();
-  if (old.type == detail::kind::structure) return "";
-  if (old.type == detail::kind::opaque && old.name != now.name)
-    return whole() + ", and a schema cannot see inside either";
+  if (old.type == kind::structure) return "";
+  if (old.type == kind::opaque && old.name != now.name) return whole() + ", and a schema cannot see inside either";
   for (const datum* json : {old.json, now.json}) {
     for (const datum& fact : json->items) {
-      if (!is_wire_fact(old, fact)) continue;
+      if (!is_wire_fact(old, fact) || ignored.contains(fact.key)) continue;
       const datum& before = child(*old.json, fact.key);
       const datum& after = child(*now.json, fact.key);
       if (is_same_fact(before, after)) continue;
-      const bool shows = detail::encoding_text(old) != detail::encoding_text(now) && old.enumerators.empty();
+      const bool shows = encoding_text(old) != encoding_text(now) && old.enumerators.empty();
       return shows ? whole() : from_to('"' + fact.key + '"', shown(before), shown(after));
     }
   }
   return "";
 }
 
-std::string format_change(const detail::schema& old, const detail::schema& now) {
-  if (detail::is_built_in(*old.format) || detail::is_built_in(*now.format))
+std::string format_change(const schema& old, const schema& now) {
+  if (is_built_in(*old.format) || is_built_in(*now.format))
     return *old.format == *now.format
                ? ""
                : "the dialect changed from " + std::string(old.format->name) + " to " + std::string(now.format->name);
@@ -165,17 +161,16 @@ std::string format_change(const detail::schema& old, const detail::schema& now) 
 std::string row_change(const node& old, const node& now, std::size_t index) {
   // Names do not travel, and the bits that a word has in use follow from the other rows.
   const auto wire_of = [index](const node& type) {
-    detail::row info = type.rows[index];
+    row info = type.rows[index];
     info.name = nullptr;
     info.used = 0;
-    for (detail::row_test& test : info.tests) test.name = nullptr;
+    for (row_test& test : info.tests) test.name = nullptr;
     return info;
   };
   if (wire_of(old) == wire_of(now)) {
     const std::size_t before = old.row_nodes[index].member;
     const std::size_t after = now.row_nodes[index].member;
-    return before != detail::none && old.members[before].same_as != now.members[after].same_as ? "its same_as changed"
-                                                                                               : "";
+    return before != none && old.members[before].same_as != now.members[after].same_as ? "its same_as changed" : "";
   }
   if (const std::string before = row_presence_text(old, index), after = row_presence_text(now, index); before != after)
     return from_to("presence rule", before, after);
@@ -187,8 +182,8 @@ std::string row_change(const node& old, const node& now, std::size_t index) {
 std::string presence_change(const node& old_parent, const member_node& old, const node& now_parent,
                             const member_node& now) {
   if (presence_of(old_parent, old) != presence_of(now_parent, now)) {
-    const std::string before = detail::presence_text(old_parent, old);
-    const std::string after = detail::presence_text(now_parent, now);
+    const std::string before = presence_text(old_parent, old);
+    const std::string after = presence_text(now_parent, now);
     return before != after ? from_to("presence rule", before, after) : "a flag that it uses has moved";
   }
   if (old.owns_flag() && old.flag != now.flag && !old_parent.is_part_of_member(old_parent.flags[old.flag].sent_by))
@@ -200,13 +195,23 @@ std::string presence_change(const node& old_parent, const member_node& old, cons
     return added_or_removed("before_flags", now.options.before_flags);
   if (old.echo != now.echo) return added_or_removed("echo", now.echo);
   if (old.padding != now.padding) return "the padding ahead of it changed";
-  return old.refuses_default != now.refuses_default ? "only one version refuses a payload that holds the default" : "";
+  return "";
 }
 
-std::string default_change(const node& old_parent, const member_node& old, const member_node& now) {
-  const bool is_stored = old.presence == detail::rule::differs || old.presence == detail::rule::gated ||
-                         (old.presence == detail::rule::predicate && old.same_as == detail::none);
-  if (!is_stored && old.conditions.size() == 0 && !old.has_row_conditions && !old_parent.extensible) return "";
+bool holds_bit_field(const member_node& writer, const member_node& reader) {
+  if (!reader.field_range || writer.value == nullptr || writer.value->unchecked().type > kind::net_guid) return true;
+  auto [least, most] = bounds_of(writer.value->unchecked());
+  if (writer.field_range) {
+    least = std::max(least, writer.field_range->first);
+    most = std::min(most, writer.field_range->second);
+  }
+  return !(least < reader.field_range->first) && !(reader.field_range->second < most);
+}
+
+std::string default_change(const member_node& old, const member_node& now, bool may_be_unknown) {
+  const bool is_stored = old.presence == rule::differs || old.presence == rule::gated ||
+                         (old.presence == rule::predicate && old.same_as == none);
+  if (!is_stored && old.conditions.size() == 0 && !old.has_row_conditions && !may_be_unknown) return "";
   const datum unset = old.value == nullptr ? datum::of(false) : datum{};
   const datum& before = old.default_value ? *old.default_value : unset;
   const datum& after = now.default_value ? *now.default_value : unset;
@@ -216,4 +221,6 @@ std::string default_change(const node& old_parent, const member_node& old, const
   return from_to("default", shown(before), shown(after)) + ", so the two sides disagree when it is absent";
 }
 
-}  // namespace bitflect::tool
+}  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "schema/schema.hpp"
+#include "../schema/schema.hpp"
 
-namespace bitflect::tool {
+namespace bitflect::detail {
 
 struct schema_diff {
   /// `identical`: the same wire and names. `compatible`: old and new programs still read each other.
@@ -16,8 +16,14 @@ struct schema_diff {
   verdict result = verdict::identical;
   /// Each starts with a path, and is one line that is safe to print. The breaking ones come first.
   std::vector<std::string> reasons;
+  bool renames_members = false;
 };
 
-schema_diff diff_schemas(const detail::schema& old, const detail::schema& now);
+enum class diff_direction : std::uint8_t {
+  both_ways,
+  old_to_new,  ///< `compatible` then says only that the new program reads all that the old one wrote.
+};
 
-}  // namespace bitflect::tool
+schema_diff diff_schemas(const schema& old, const schema& now, diff_direction direction = diff_direction::both_ways);
+
+}  // namespace bitflect::detail

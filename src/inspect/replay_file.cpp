@@ -1,0 +1,111 @@
+// Reads a recording in a program, and decides whether that program's type can read its packets.
+#include <bitflect/core/hide_macros.inc>
+
+#include <algorithm>
+#include <istream>
+#include <string>
+#include <string_view>
+
+#include "../schema/json_fields.hpp"
+#include "diff.hpp"
+#include "recording.hpp"
+
+namespace bitflect::detail {
+namespace {
+
+std::string_view as_text(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+std::size_t count_retired(const schema& source) {
+  std::size_t count = 0;
+  for (const node& type : source.nodes)
+    count += static_cast<std::size_t>(std::ranges::count_if(type.members, &member_node::is_retired));
+  return count;
+}
+
+}  // namespace
+
+replay_file::replay_file(std::istream& in, const schema& own) : in_(&in) {
+  if (!in) {
+    problem = "the file cannot be read";
+    return;
+  }
+  read_bytes(recording_magic.size() + 1);
+  if (const auto bad = check_recording_start(as_text(record_))) {
+    problem = bad->cause;
+    return;
+  }
+  is_timed_ = as_text(record_).back() == timed_recording;
+  if (!read_record())
+    problem = "the file ends inside its schema";
+  else if (is_timed_)
+    check_timed_schema(own);
+  else
+    check_untimed_schema(own);
+}
+
+bool replay_file::next() {
+  packet = {};
+  if (!problem.empty() || (in_->peek() == std::istream::traits_type::eof() && !in_->bad())) return false;
+  ++packets_;
+  const auto fail = [this](const std::string& cause) {
+    problem = "packet " + std::to_string(packets_) + ": " + cause;
+    return false;
+  };
+  if (!read_record()) return fail(in_->bad() ? "the file cannot be read" : "the file ends inside it");
+  const auto found = is_timed_ ? split_timed_record(record_) : timed_packet{record_};
+  if (!found) return fail("its record is damaged");
+  if (found->is_delta && !schema_change_.empty())
+    return fail("it is a delta, which only the schema that wrote it can read; " + schema_change_);
+  packet = *found;
+  return true;
+}
+
+/// Memory grows only with what has arrived, as `size` may be a lie.
+bool replay_file::read_bytes(std::uint64_t size) {
+  constexpr std::size_t most_at_once = 1 << 16;
+  record_.clear();
+  while (record_.size() < size && *in_) {
+    const std::size_t held = record_.size();
+    record_.resize(held + narrow<std::size_t>(lesser<std::uint64_t>(size - held, most_at_once)));
+    in_->read(reinterpret_cast<char*>(&record_[held]), static_cast<std::streamsize>(record_.size() - held));
+    record_.resize(held + static_cast<std::size_t>(in_->gcount()));
+  }
+  return record_.size() == size;
+}
+
+bool replay_file::read_record() { return read_bytes(4) && read_bytes(load<4>(record_.data())); }
+
+/// Its schema is JSON as `json_of` wrote it, of which only the hash is needed.
+void replay_file::check_untimed_schema(const schema& own) {
+  if (as_text(record_).find("\"hash\": " + to_json(child(own.document, "hash"))) == std::string_view::npos)
+    problem = printable("it was recorded with another schema than that of " + own.title() +
+                        ", and a recording without times needs the same one");
+}
+
+void replay_file::check_timed_schema(const schema& own) {
+  const auto stored = load_recorded_schema(record_, problem);
+  if (stored == nullptr) {
+    problem = "its schema: " + problem;
+    return;
+  }
+  if (child(stored->document, "hash") == child(own.document, "hash")) {
+    // A delta needs the baseline's value of each member.
+    if (count_retired(*stored) != count_retired(own))
+      schema_change_ = printable(own.name + " has retired other members");
+    return;
+  }
+  const schema_diff change = diff_schemas(*stored, own, diff_direction::old_to_new);
+  // A new name for the type itself, which comes first, is no reason.
+  const std::size_t first = change.result != schema_diff::verdict::breaking && stored->name != own.name ? 1 : 0;
+  schema_change_ =
+      change.reasons.empty() ? "its hash differs" : change.reasons[lesser(first, change.reasons.size() - 1)];
+  if (change.result == schema_diff::verdict::breaking || (change.renames_members && stored->name != own.name))
+    problem = printable("it was recorded as " + stored->title() + ", which " + own.title() + " cannot read; ") +
+              schema_change_;
+}
+
+}  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>
