@@ -1,11 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
-project(bitflect VERSION 0.1.0 DESCRIPTION "A C++20 serializer for structs with optional members" LANGUAGES CXX)
+include(src/cmake/version.cmake)
+project(bitflect VERSION ${bitflect_version} LANGUAGES CXX
+  DESCRIPTION "A C++20 serializer for structs with optional members")
 
 # Options and flags exist only in a build of bitflect itself, so a project that embeds it sees one target and no more.
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and examples (needs doctest and nlohmann/json)" ON)
   option(BITFLECT_EXAMPLES "Build the examples even without the tests (needs nlohmann/json)" OFF)
-  option(BITFLECT_TOOL "Build the bitflect tool, if CLI11 and nlohmann/json are found" ON)
+  option(BITFLECT_TOOL "Build the bitflect tool, if CLI11, libpcap and nlohmann/json are found" ON)
   option(BITFLECT_BENCH "Build the benchmark (needs Google Benchmark)" OFF)
   option(BITFLECT_FUZZ "Build the fuzz targets (needs clang and libFuzzer)" OFF)
   option(BITFLECT_WERROR "Turn on strict warnings and treat them as errors" OFF)

@@ -8,5 +8,6 @@
 #include <bitflect/call/packet.hpp>
 #include <bitflect/call/query.hpp>
 #include <bitflect/reflect/macros.hpp>
+#include <bitflect/version.hpp>
 // IWYU pragma: end_exports
 #include <bitflect/core/restore_macros.inc>

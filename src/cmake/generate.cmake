@@ -1,4 +1,4 @@
-# Functions that turn C++ types into schemas and C# at build time. docs/tools.md describes them.
+# Functions that turn C++ types into schemas and C# at build time, and check them. docs/tools.md describes them.
 
 # bitflect_export_schema(TARGET TYPE type HEADERS file... OUTPUT file [DIALECT dialect] [LINK library...])
 function(bitflect_export_schema target)
@@ -30,6 +30,25 @@ function(bitflect_require_tool target)
   if(NOT TARGET bitflect::tool)
     message(FATAL_ERROR "bitflect: ${target} needs the bitflect tool; build or install bitflect with BITFLECT_TOOL=ON")
   endif()
+endfunction()
+
+# bitflect_check_schema(TARGET TYPE type HEADERS file... AGAINST file [ALLOW compatible|one_way] [DIALECT dialect]
+#                       [LINK library...])
+function(bitflect_check_schema target)
+  cmake_parse_arguments(PARSE_ARGV 1 asked "" "TYPE;AGAINST;ALLOW;DIALECT" "HEADERS;LINK")
+  if(NOT asked_AGAINST OR asked_UNPARSED_ARGUMENTS OR NOT "${asked_ALLOW}" MATCHES "^(compatible|one_way)?$")
+    message(FATAL_ERROR
+      "bitflect: ${target} needs TYPE, HEADERS and AGAINST, and may have ALLOW compatible or one_way, DIALECT and LINK")
+  endif()
+  bitflect_require_tool(${target})
+  cmake_path(ABSOLUTE_PATH asked_AGAINST)
+  set(option_for_ --strict)
+  set(option_for_one_way --one-way)
+  bitflect_export_schema(${target}_schema TYPE "${asked_TYPE}" OUTPUT ${target}.json
+    DIALECT ${asked_DIALECT} HEADERS ${asked_HEADERS} LINK ${asked_LINK})
+  add_custom_target(${target} ALL VERBATIM COMMAND bitflect::tool diff ${option_for_${asked_ALLOW}}
+    "${asked_AGAINST}" "${CMAKE_CURRENT_BINARY_DIR}/${target}.json")
+  add_dependencies(${target} ${target}_schema)
 endfunction()
 
 # bitflect_generate_csharp(TARGET TYPES type... HEADERS file... OUTPUT file [NAMESPACE name] [DIALECT dialect]

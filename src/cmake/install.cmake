@@ -36,3 +36,17 @@ install(FILES
   "${PROJECT_BINARY_DIR}/package/bitflect-config-version.cmake"
   src/cmake/boost.cmake src/cmake/generate.cmake src/cmake/export_schema.cpp.in
   DESTINATION "${package_dir}")
+
+# The paths of bitflect.pc start from its own place, so that the installed files can be moved.
+file(RELATIVE_PATH pc_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+string(REGEX REPLACE "/$" "" pc_to_prefix "${pc_to_prefix}")
+cmake_path(APPEND pc_includedir "\${prefix}" "${CMAKE_INSTALL_INCLUDEDIR}")
+cmake_path(APPEND pc_libdir "\${prefix}" "${CMAKE_INSTALL_LIBDIR}")
+set(pc_boost "")
+if(boost_in_source OR boost_in_build)
+  set(pc_boost " -isystem \"\${libdir}/cmake/bitflect/include\"")
+elseif(bitflect_boost_dir AND NOT bitflect_boost_dir IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+  set(pc_boost " -isystem \"${bitflect_boost_dir}\"")
+endif()
+configure_file(src/cmake/bitflect.pc.in package/bitflect.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/package/bitflect.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

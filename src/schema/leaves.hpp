@@ -28,6 +28,10 @@ inline datum number_of(std::uint64_t bits, bool is_signed) {
   return is_signed ? datum::of(static_cast<std::int64_t>(bits)) : datum::of(bits);
 }
 
+inline bool has_zigzag(const node& type) {
+  return type.is_signed && !type.twos_complement && type.type != kind::integer && type.type != kind::range;
+}
+
 /// The least and the greatest value of an integer of any kind.
 std::pair<datum, datum> bounds_of(const node& type);
 

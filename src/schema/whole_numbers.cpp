@@ -126,9 +126,6 @@ bool write_code(schema_output& out, const node& type, std::uint64_t code) {
   }
 }
 
-bool is_folded(const node& type) {
-  return type.is_signed && !type.twos_complement && type.type != kind::integer && type.type != kind::range;
-}
 std::uint64_t origin_of(const node& type) { return type.type == kind::range && !type.full_width ? type.lo : 0; }
 
 }  // namespace
@@ -200,7 +197,7 @@ bool read_whole(schema_input& in, const node& type, datum& value) {
     value = flag_names(type, type.full_width ? code : move_bits(code, type.hi, true));
     return expect_flags(in, type, code & ~(type.full_width ? type.hi : move_bits(type.hi, type.hi, false)));
   }
-  if (is_folded(type))
+  if (has_zigzag(type))
     value = datum::of(unzigzag(code));
   else if (type.is_signed &&
            (type.type == kind::integer || type.full_width || (type.type == kind::varint && type.twos_complement)))
@@ -224,7 +221,7 @@ bool write_whole(schema_output& out, const node& type, const datum& value) {
   if (const auto [lo, hi] = bounds_of(type); out.clamps(type)) number = std::clamp(datum(number), lo, hi);
   return expect_inside(out, type, number) &&
          write_code(out, type,
-                    is_folded(type) ? zigzag(static_cast<std::int64_t>(number.bits)) : number.bits - origin_of(type));
+                    has_zigzag(type) ? zigzag(static_cast<std::int64_t>(number.bits)) : number.bits - origin_of(type));
 }
 
 }  // namespace bitflect::detail

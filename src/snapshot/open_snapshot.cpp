@@ -112,16 +112,22 @@ class snapshot_reader {
   }
 
   bool read_value(state_form how, const slot_version* base, slot_version& to) {
-    if (how == state_form::whole) return read_whole(to.value) && charge(memory_of(to));
     if (how == state_form::against_baseline && base == nullptr)
       return fail(errc::invalid_value, "the snapshot changes an entity that its baseline does not have");
-    range_decoder in(packet_, bit_);
-    std::size_t for_records = memory_left_;
+    const std::uint64_t start = bit_;
     const coding_task task{receiver_->model.get(), receiver_->records[to.map],
                            how == state_form::against_baseline ? &base->value : nullptr, bounds_, clock_};
-    if (!decode_value_by(task, in, end_, for_records, receiver_->room, to.value, *failure_)) return false;
-    bit_ = in.end();
+    if (!(how == state_form::whole ? read_whole(to.value) : read_coded(task, to.value))) return false;
+    if (receiver_->watcher != nullptr) receiver_->watcher->note(task, how != state_form::whole, to.value, bit_ - start);
     return charge(memory_of(to));
+  }
+
+  bool read_coded(const coding_task& task, encoded_value& to) {
+    range_decoder in(packet_, bit_);
+    std::size_t for_records = memory_left_;
+    if (!decode_value_by(task, in, end_, for_records, receiver_->room, to, *failure_)) return false;
+    bit_ = in.end();
+    return true;
   }
 
   bool read_globals() {

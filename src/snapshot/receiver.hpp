@@ -52,6 +52,13 @@ struct pending_update {
   std::string name{};              ///< Only if the key is new.
 };
 
+/// Is told of each value that a packet holds, and of its bits. A value that is not coded travels whole.
+class state_watcher {
+ public:
+  virtual ~state_watcher() = default;
+  virtual void note(const coding_task& task, bool is_coded, const encoded_value& value, std::uint64_t bits) = 0;
+};
+
 struct receiver_core {
   /// A version at the end of `pending_versions`.
   version_list::iterator add_version(std::size_t map);
@@ -63,6 +70,7 @@ struct receiver_core {
   std::shared_ptr<const coding_model> model;
   std::vector<std::size_t> records;
   coder_room room;
+  state_watcher* watcher = nullptr;
 
   receiver_slot globals;
   std::vector<receiver_slot> slots;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bad_input.hpp"
+#include "datagrams.hpp"
 #include "dump_reader.hpp"
 #include "files.hpp"
 #include "hex_reader.hpp"
@@ -15,6 +16,7 @@
 #include "json_reader.hpp"
 #include "schema/codec.hpp"
 #include "tool/csharp/csharp.hpp"
+#include "tool/wireshark/wireshark.hpp"
 
 namespace bitflect::tool {
 
@@ -42,12 +44,6 @@ auto read_file(const std::string& path, auto reader) {
   return in_file(file.name, [&] { return reader(content); });
 }
 
-std::shared_ptr<const detail::schema> read_full_schema(std::string_view file) {
-  auto source = read_schema(file);
-  refuse_opaque(*source);
-  return source;
-}
-
 /// The file that a command reads besides its schema, if any.
 std::string input_of(const request& asked) {
   if (asked.hex) return "";
@@ -57,13 +53,11 @@ std::string input_of(const request& asked) {
 
 /// The size of the headers of UDP in IPv4 or IPv6, perhaps in Ethernet, if the bytes seem to start with them; or 0.
 std::size_t udp_headers_size(const std::vector<std::byte>& bytes) {
-  const auto at = [&](std::size_t i) { return i < bytes.size() ? std::to_integer<std::size_t>(bytes[i]) : 0; };
-  for (const std::size_t ip : {0U, 14U}) {
-    const bool is_version_4 = at(ip) / 16 == 4 && at(ip + 9) == 17;
-    const std::size_t udp = ip + (is_version_4 ? at(ip) % 16 * 4 : 40);
-    if ((is_version_4 || (at(ip) / 16 == 6 && at(ip + 6) == 17)) &&
-        udp + at(udp + 4) * 256 + at(udp + 5) == bytes.size())
-      return udp + 8;
+  for (const link_header link : {link_header::none, link_header::ethernet}) {
+    const datagram inside = find_datagram(link, bytes);
+    if (inside.found == datagram::state::whole &&
+        inside.payload.data() + inside.payload.size() == bytes.data() + bytes.size())
+      return bytes.size() - inside.payload.size();
   }
   return 0;
 }
@@ -107,6 +101,14 @@ struct given_packet {
 
 }  // namespace
 
+std::shared_ptr<const detail::schema> read_usable_schema(const std::string& path) {
+  return read_file(path, [](std::string_view content) {
+    auto source = read_schema(content);
+    refuse_opaque(*source);
+    return source;
+  });
+}
+
 void check_files(const request& asked) {
   expect_distinct({asked.schema, input_of(asked), asked.model}, {asked.html, asked.output});
   for (const auto& inputs : {asked.recordings, asked.schemas})
@@ -114,7 +116,7 @@ void check_files(const request& asked) {
 }
 
 int run_decode(const request& asked) {
-  const auto source = read_file(asked.schema, read_full_schema);
+  const auto source = read_usable_schema(asked.schema);
   const given_packet packet(asked);
   detail::datum value;
   if (const detail::failure problem =
@@ -126,7 +128,7 @@ int run_decode(const request& asked) {
 }
 
 int run_encode(const request& asked) {
-  const auto source = read_file(asked.schema, read_full_schema);
+  const auto source = read_usable_schema(asked.schema);
   if (!asked.writes_hex && asked.output == "-" && is_terminal(stdout))
     throw bad_input("standard output", "raw bytes are not written to a terminal; give --hex or -o FILE");
   std::vector<std::byte> packet;
@@ -145,7 +147,7 @@ int run_layout(const request& asked) {
 }
 
 int run_explain(const request& asked) {
-  const auto source = read_file(asked.schema, read_full_schema);
+  const auto source = read_usable_schema(asked.schema);
   const given_packet packet(asked);
   const explanation result = detail::explain_packet(*source, packet.bytes);
   write_output(asked.output, result.text(style_for(asked)));
@@ -169,12 +171,18 @@ int run_diff(const request& asked) {
   return change.result > (asked.is_strict ? verdict::identical : verdict::compatible) ? changed_status : 0;
 }
 
+int run_generate_wireshark(const request& asked) {
+  write_output(asked.output, generate_wireshark(read_file(asked.schema, read_schema),
+                                                {asked.protocol, asked.port, asked.direction, asked.skip}));
+  return 0;
+}
+
 int run_generate_csharp(const request& asked) {
   std::vector<std::shared_ptr<const detail::schema>> loaded;
   std::vector<const detail::schema*> sources;
   std::string names;
   for (const std::string& path : asked.schemas) {
-    sources.push_back(loaded.emplace_back(read_file(path, read_full_schema)).get());
+    sources.push_back(loaded.emplace_back(read_usable_schema(path)).get());
     names += (names.empty() ? "" : ", ") + (path == "-" ? "standard input" : path);
   }
   write_output(asked.output, in_file(names, [&] { return generate_csharp(sources, asked.name_space); }));

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <bitflect/inspect/reports.hpp>
 
+#include "files.hpp"
+#include "packet_source.hpp"
 #include "schema/schema.hpp"
 
 namespace bitflect::tool {
@@ -24,6 +28,10 @@ struct request {
   std::string hex_file;
   std::string hex_dump;
   std::size_t skip = 0;
+  std::optional<std::uint16_t> port;
+  std::string direction;  ///< "to" or "from" the port, or empty for both.
+  std::optional<std::uint64_t> frame;
+  std::string protocol;  ///< Of a dissector.
   std::string html;
   std::vector<std::string> recordings;  ///< To train on.
   std::vector<std::string> schemas;     ///< To generate code from.
@@ -47,6 +55,13 @@ style style_for(const request& asked);
 /// Throws if only compiled code can read a part of it.
 void refuse_opaque(const detail::schema& source);
 
+/// Reads a schema's file, and refuses one with an opaque part.
+std::shared_ptr<const detail::schema> read_usable_schema(const std::string& path);
+
+/// The work of `profile`, once its file is open.
+int report_profile(const request& asked, const input_file& file, packet_source& packets,
+                   const std::shared_ptr<const detail::schema>& source, bool may_be_snapshots);
+
 int run_decode(const request& asked);
 int run_encode(const request& asked);
 int run_layout(const request& asked);
@@ -55,5 +70,6 @@ int run_profile(const request& asked);
 int run_train(const request& asked);
 int run_diff(const request& asked);
 int run_generate_csharp(const request& asked);
+int run_generate_wireshark(const request& asked);
 
 }  // namespace bitflect::tool

@@ -23,6 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+using content_writer = std::function<void(std::ostream&)>;
+
 std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
 void make_binary([[maybe_unused]] std::FILE* stream) {
@@ -31,19 +33,20 @@ void make_binary([[maybe_unused]] std::FILE* stream) {
 #endif
 }
 
-std::error_code write_stream(std::ostream& out, std::string_view content) {
-  out.write(content.data(), static_cast<std::streamsize>(content.size()));
+std::error_code write_stream(std::ostream& out, const content_writer& content) {
+  content(out);
   return out.flush() ? std::error_code() : last_error();
 }
 
-std::error_code write_in_place(const fs::path& path, std::string_view content) {
+std::error_code write_in_place(const fs::path& path, const content_writer& content) {
   std::ofstream file(path, std::ios::binary);
+  if (!file) return last_error();
   if (const std::error_code error = write_stream(file, content)) return error;
   file.close();
   return file ? std::error_code() : last_error();
 }
 
-std::error_code write_file(const fs::path& path, std::string_view content) {
+std::error_code write_file(const fs::path& path, const content_writer& content) {
   std::error_code ignored;
   const fs::file_status before = fs::status(path, ignored);
   // A rename would put a plain file in the place of a pipe or a device, or of a link.
@@ -52,7 +55,12 @@ std::error_code write_file(const fs::path& path, std::string_view content) {
   const fs::path target = fs::exists(before) ? fs::canonical(path, error) : path;
   if (error) return error;
   const fs::path temporary = fs::path(target).concat(".part" + std::to_string(std::random_device()()));
-  error = write_in_place(temporary, content);
+  try {
+    error = write_in_place(temporary, content);
+  } catch (...) {
+    fs::remove(temporary, ignored);
+    throw;
+  }
   if (!error && fs::exists(before)) fs::permissions(temporary, before.permissions(), ignored);
   if (!error) fs::rename(temporary, target, error);
   if (error) fs::remove(temporary, ignored);
@@ -109,9 +117,19 @@ std::string input_file::read_all() {
   return content;
 }
 
+std::FILE* input_file::take_as_c_stream() const {
+  std::FILE* const opened = file_.is_open() ? std::fopen(name.c_str(), "rb") : stdin;
+  if (opened == nullptr) throw std::runtime_error("it cannot be opened: " + last_error().message());
+  return opened;
+}
+
 void write_output(const std::string& path, std::string_view content) {
+  stream_output(path, [content](std::ostream& out) { out << content; });
+}
+
+void stream_output(const std::string& path, const content_writer& write) {
   if (path == "-") make_binary(stdout);
-  if (const std::error_code error = path == "-" ? write_stream(std::cout, content) : write_file(path, content))
+  if (const std::error_code error = path == "-" ? write_stream(std::cout, write) : write_file(path, write))
     throw bad_input(path == "-" ? "standard output" : path, "it cannot be written: " + error.message());
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <fstream>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ class input_file {
 
   std::istream& stream();
   std::string read_all();
+  /// In place of `stream`, for a C library. The caller closes it.
+  [[nodiscard]] std::FILE* take_as_c_stream() const;
 
   std::string name;        ///< For messages.
   std::uint64_t size = 0;  ///< 0 if it is not known.
@@ -31,6 +34,9 @@ void expect_distinct(std::initializer_list<std::string> inputs, std::initializer
 
 /// A file gets all of `content` or stays as it was. Throws `bad_input`.
 void write_output(const std::string& path, std::string_view content);
+
+/// The same for content that `write` gives piece by piece. A file also stays as it was if that throws.
+void stream_output(const std::string& path, const std::function<void(std::ostream&)>& write);
 
 bool is_terminal(std::FILE* stream);
 

@@ -4,11 +4,14 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include <CLI/CLI.hpp>
 
 #include <bitflect/inspect/datum.hpp>
+#include <bitflect/version.hpp>
 
+#include "capture/capture_commands.hpp"
 #include "commands.hpp"
 #include "files.hpp"
 
@@ -18,7 +21,7 @@ namespace {
 class command_line {
  public:
   command_line() {
-    app_.set_version_flag("--version", "bitflect " BITFLECT_TOOL_VERSION);
+    app_.set_version_flag("--version", "bitflect " BITFLECT_VERSION);
     app_.require_subcommand(0, 1);
     app_.footer(
         "`bitflect COMMAND --help` shows a command's options.\n"
@@ -37,12 +40,15 @@ class command_line {
     add_colour(add_schema(add(app_, "layout", "List each member's flag, presence, encoding and size", run_layout)));
     add_colour(add_packet(add_schema(add(app_, "explain", "Show what each bit of a packet is", run_explain))));
 
-    CLI::App& profile = add_colour(add(app_, "profile", "Show where the bytes of a recording go", run_profile));
-    add_file(profile, "recording", asked_.input, "What bitflect::recorder wrote")->required();
+    CLI::App& profile =
+        add_colour(add(app_, "profile", "Show where the bytes of a recording or a capture go", run_profile));
+    add_file(profile, "recording", asked_.input, "A recording, or a pcap or pcapng file")->required();
+    add_file(profile, "-s,--schema", asked_.schema, "For a capture: the schema");
+    add_port_options(profile, "For a capture: the UDP port");
     add_file(profile, "--html", asked_.html, "Also write a page with a bit map and charts");
     profile.add_flag_callback(
         "--deltas", [this] { asked_.wants_deltas = true; }, "Also show each member's bits in a delta between packets");
-    add_file(profile, "--model", asked_.model, "Show them under this model too");
+    add_file(profile, "--model", asked_.model, "Show them under this model too; or the model of a capture's snapshots");
     add_recording_options(profile, "For --deltas: the baseline is so many packets back; by default 1");
 
     CLI::App& train = add(app_, "train", "Train a model on recordings of whole snapshots", run_train);
@@ -57,7 +63,8 @@ class command_line {
         "--one-way", [this] { asked_.is_one_way = true; },
         "Ask only if the new program reads all that the old one wrote");
 
-    CLI::App& generate = *app_.add_subcommand("generate", "Write the other side's code: `generate csharp`");
+    CLI::App& generate =
+        *app_.add_subcommand("generate", "Write the other side's code: `generate csharp` or `generate wireshark`");
     CLI::App& csharp =
         add(generate, "csharp", "Write C# structs for the native or the Unity dialect", run_generate_csharp);
     csharp.add_option("-s,--schema", asked_.schemas, "The schema; several share their nested types")
@@ -65,6 +72,12 @@ class command_line {
         ->required();
     csharp.add_option("--namespace", asked_.name_space, "The namespace of the structs; by default none")
         ->type_name("NAME");
+
+    CLI::App& wireshark = add_schema(add(generate, "wireshark", "Write a dissector in Lua", run_generate_wireshark));
+    wireshark.add_option("--name", asked_.protocol, "The protocol's name, with which its fields start")
+        ->type_name("NAME")
+        ->required();
+    add_port_options(wireshark, "The UDP port; without one, use Wireshark's Decode As");
   }
 
   int run(int count, const char* const* arguments) {
@@ -82,8 +95,14 @@ class command_line {
       std::cerr << app_.help();
       return bad_input_status;
     }
-    if (chosen_ == run_layout || chosen_ == run_generate_csharp || chosen_ == run_train) asked_.input.clear();
+    if (chosen_ == run_layout || chosen_ == run_generate_csharp || chosen_ == run_generate_wireshark ||
+        chosen_ == run_train)
+      asked_.input.clear();
     check_files(asked_);
+    for (const auto& [usual, on_capture] : {std::pair<command, command>{run_decode, run_decode_capture},
+                                            {run_explain, run_explain_capture},
+                                            {run_profile, run_profile_capture}})
+      if (chosen_ == usual && is_capture(asked_)) return on_capture(asked_);
     return chosen_(asked_);
   }
 
@@ -107,16 +126,34 @@ class command_line {
   }
 
   CLI::App& add_packet(CLI::App& to) {
-    CLI::Option* const raw = add_file(to, "packet", asked_.input, "The packet as raw bytes; by default standard input");
+    CLI::Option* const raw = add_file(to, "packet", asked_.input,
+                                      "The packet as raw bytes, or a pcap or pcapng file; by default standard input");
     CLI::Option* const file = add_file(to, "--hex-file", asked_.hex_file, "The packet as hex, in a file");
     CLI::Option* const dump = add_file(to, "--hex-dump", asked_.hex_dump,
                                        "The packet as a dump with offsets: xxd, hexdump -C, od, tcpdump, Wireshark");
-    to.add_option("--skip", asked_.skip, "Leave out this many bytes at the start, such as headers")->type_name("BYTES");
+    CLI::Option* const port = add_port_options(to, "For a capture: the UDP port");
+    CLI::Option* const frame = to.add_option_function<std::uint64_t>(
+        "--frame", [this](std::uint64_t number) { asked_.frame = number; },
+        "For a capture: only the packet with this number in Wireshark");
+    frame->type_name("N")->check(CLI::PositiveNumber.description(""));
     const auto take = [this](const std::string& hex) { asked_.hex = hex; };
     to.add_option_function<std::string>("--hex", take, "The packet as hex; quote it if it has spaces")
         ->type_name("HEX")
-        ->excludes(raw, file->excludes(raw), dump->excludes(raw, file));
+        ->excludes(raw, port, frame, file->excludes(raw, port, frame), dump->excludes(raw, file, port, frame));
     return to;
+  }
+
+  /// Returns the option for the port.
+  CLI::Option* add_port_options(CLI::App& to, const char* help) {
+    CLI::Option* const port =
+        to.add_option_function<std::uint16_t>("--port", [this](std::uint16_t number) { asked_.port = number; }, help);
+    port->type_name("PORT")->check(CLI::Range(1, 65535).description(""));
+    to.add_option("--direction", asked_.direction, "Only packets to the port, or only those from it")
+        ->transform(CLI::IsMember({"to", "from"}, CLI::ignore_case))
+        ->needs(port);
+    to.add_option("--skip", asked_.skip, "Leave out this many bytes at the start of a packet, such as a header")
+        ->type_name("BYTES");
+    return port;
   }
 
   void add_recording_options(CLI::App& to, const char* help_for_back) {

@@ -8,18 +8,28 @@
 #include "inspect/report_text.hpp"
 #include "profiling.hpp"
 #include "progress.hpp"
+#include "recording_reader.hpp"
 #include "tool/html/html.hpp"
 
 namespace bitflect::tool {
 namespace {
 
-delta_profiler profiler_for(const request& asked, const input_file& file, const recording_reader& recording) {
-  const auto layout = in_file(file.name, [&] { return snapshot_layout(recording.schema()); });
-  if (asked.model.empty()) return {layout, nullptr, asked.back.value_or(1)};
-  input_file model(asked.model);
-  const std::string content = model.read_all();
-  return {layout, in_file(model.name, [&] { return read_model(layout, std::as_bytes(std::span(content))); }),
-          asked.back.value_or(1)};
+std::shared_ptr<const detail::coding_model> given_model(const request& asked,
+                                                        const std::shared_ptr<const detail::record_layout>& layout) {
+  if (asked.model.empty()) return nullptr;
+  input_file file(asked.model);
+  const std::string content = file.read_all();
+  return in_file(file.name, [&] { return read_model(layout, std::as_bytes(std::span(content))); });
+}
+
+void write_report(const request& asked, const detail::schema& source, const profiled_packets& found,
+                  const delta_profile& deltas) {
+  if (!asked.html.empty()) write_output(asked.html, html_report(found, detail::layout_of(source), deltas));
+  if (asked.html == asked.output) return;
+  std::string text = found.profile.text(style_for(asked));
+  for (const std::string& sentence : {found.over_time.text(), found.left_out})
+    if (!sentence.empty()) text.insert(text.find("\n\n"), '\n' + sentence);
+  write_output(asked.output, text + (deltas.pairs != 0 ? deltas.text(style_for(asked)) : ""));
 }
 
 recording_reader open_recording(const request& asked, input_file& file) {
@@ -38,30 +48,43 @@ struct training_bar : detail::training_watcher {
 
 }  // namespace
 
+int report_profile(const request& asked, const input_file& file, packet_source& packets,
+                   const std::shared_ptr<const detail::schema>& source, bool may_be_snapshots) {
+  const bool wants_deltas = asked.wants_deltas || asked.back || !asked.model.empty();
+  const auto layout = wants_deltas       ? in_file(file.name, [&] { return snapshot_layout(source); })
+                      : may_be_snapshots ? find_snapshot_layout(source)
+                                         : nullptr;
+  auto model = given_model(asked, layout);
+  std::optional<delta_profiler> profiler;
+  if (wants_deltas) profiler.emplace(layout, model, asked.back.value_or(1));
+  if (model == nullptr && layout != nullptr) model = detail::untrained_model(layout);
+  const profiled_packets found = in_file(file.name, [&] {
+    progress_bar progress(file.name + ": read", mebibyte);
+    return profile_packets(packets, source, may_be_snapshots && find_snapshot_layout(source) ? model : nullptr,
+                           [&](bool is_good) {
+                             if (is_good && profiler) profiler->add(packets.packet());
+                             progress.show(packets.bytes_read(), file.size);
+                           });
+  });
+  const bandwidth_profile& profile = found.profile;
+  if (profile.packets == 0)
+    throw bad_input(file.name,
+                    (profile.bad_packets == 0 ? "it has no packets" : "it has no good packet; " + profile.first_error) +
+                        (found.left_out.empty() ? "" : ". " + found.left_out));
+  const delta_profile deltas = profiler && !found.are_snapshots ? profiler->report() : delta_profile{};
+  if (profiler && !found.are_snapshots && deltas.pairs == 0)
+    throw bad_input(file.name,
+                    "it has only " + detail::counted(profile.packets, "good packet") + ", too few for a delta");
+  write_report(asked, *source, found, deltas);
+  return 0;
+}
+
 int run_profile(const request& asked) {
   input_file file(asked.input);
   recording_reader recording = open_recording(asked, file);
-  std::optional<delta_profiler> profiler;
-  if (asked.wants_deltas || asked.back || !asked.model.empty()) profiler = profiler_for(asked, file, recording);
-  const auto [profile, sample] = in_file(file.name, [&] {
-    progress_bar progress(file.name + ": read", mebibyte);
-    return profile_recording(recording, [&](bool is_good) {
-      if (is_good && profiler) profiler->add(recording.packet());
-      progress.show(recording.bytes_read(), file.size);
-    });
-  });
-  if (profile.packets == 0)
-    throw bad_input(file.name,
-                    profile.bad_packets == 0 ? "it has no packets" : "it has no good packet; " + profile.first_error);
-  const delta_profile deltas = profiler ? profiler->report() : delta_profile{};
-  if (profiler && deltas.pairs == 0)
-    throw bad_input(file.name,
-                    "it has only " + detail::counted(profile.packets, "good packet") + ", too few for a delta");
-  if (!asked.html.empty())
-    write_output(asked.html, html_report(profile, detail::layout_of(*recording.schema()), sample, deltas));
-  if (asked.html != asked.output)
-    write_output(asked.output, profile.text(style_for(asked)) + (profiler ? deltas.text(style_for(asked)) : ""));
-  return 0;
+  if (!asked.schema.empty() || asked.skip != 0)
+    throw bad_input(file.name, "a recording has its own schema and no headers; --schema and --skip are for captures");
+  return report_profile(asked, file, recording, recording.schema(), false);
 }
 
 int run_train(const request& asked) {

@@ -8,6 +8,7 @@
 #include "bad_input.hpp"
 #include "inspect/diff.hpp"
 #include "inspect/recording.hpp"
+#include "inspect/report_text.hpp"
 #include "json_reader.hpp"
 #include "schema/codec.hpp"
 
@@ -63,6 +64,10 @@ bool recording_reader::next() {
     drop(std::min(head, buffer_.size() - used_));
   }
   return false;
+}
+
+std::string recording_reader::left_out() const {
+  return deltas_ == 0 ? "" : "Left out: " + detail::counted(deltas_, "delta") + ", which only the program can read.";
 }
 
 std::size_t recording_reader::find_head() {

@@ -12,25 +12,27 @@
 
 #include <bitflect/inspect/runtime.hpp>
 
+#include "packet_source.hpp"
+
 namespace bitflect::tool {
 
 /// Throws `std::runtime_error` for a bad file.
-class recording_reader {
+class recording_reader final : public packet_source {
  public:
   /// Recordings of one schema may follow one another. With `may_be_cut`, each may end inside a packet.
   recording_reader(std::istream& in, bool may_be_cut);
 
-  /// False at the end. It passes over deltas, which only a program can read.
-  bool next();
+  /// It passes over deltas, which only a program can read.
+  bool next() override;
 
   [[nodiscard]] const std::shared_ptr<const detail::schema>& schema() const { return schema_; }
-  [[nodiscard]] std::span<const std::byte> packet() const { return packet_.bytes; }
-  /// In seconds, if the recording has times.
-  [[nodiscard]] std::optional<double> time() const {
+  [[nodiscard]] std::span<const std::byte> packet() const override { return packet_.bytes; }
+  [[nodiscard]] std::optional<double> time() const override {
     return is_timed_ ? std::optional(static_cast<double>(packet_.nanoseconds) / 1e9) : std::nullopt;
   }
-  [[nodiscard]] std::uint64_t deltas() const { return deltas_; }
-  [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
+  [[nodiscard]] std::string place() const override { return "packet " + std::to_string(packets_); }
+  [[nodiscard]] std::uint64_t bytes_read() const override { return bytes_read_; }
+  [[nodiscard]] std::string left_out() const override;
 
  private:
   /// The next `size` bytes, or all that are left.

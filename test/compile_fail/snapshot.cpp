@@ -16,7 +16,7 @@ BITFLECT_STRUCT(Inputs, (steps, bitflect::each_as_delta));
 #if defined(CASE_world_is_a_map)  // error: the world of a snapshot must be a struct
 bitflect::snapshot_history<std::map<int, int>> history;
 
-#elif defined(CASE_entities_with_repeated_keys)  // error: a map of entities needs unique keys
+#elif defined(CASE_entities_with_repeated_keys)  // error: and needs unique keys
 // names: "units"
 struct World {
   std::multimap<int, int> units;

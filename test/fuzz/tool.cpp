@@ -23,6 +23,8 @@
 #include "tool/html/html.hpp"
 #include "tool/json_reader.hpp"
 #include "tool/profiling.hpp"
+#include "tool/recording_reader.hpp"
+#include "tool/wireshark/wireshark.hpp"
 
 namespace fuzz {
 namespace {
@@ -191,9 +193,9 @@ bitflect::error check_recording(const trial& input) {
       require(recording.bytes_read() <= input.data.size(), "progress is inside the file");
       if (is_good && deltas) deltas->add(recording.packet());
     };
-    const auto [profile, sample] = tool::profile_recording(recording, note);
-    require(static_cast<bool>(sample), "the sample is a good packet");
-    require_printable(profile.text());
+    const tool::profiled_packets found = tool::profile_packets(recording, recording.schema(), nullptr, note);
+    require(static_cast<bool>(found.sample), "the sample is a good packet");
+    require_printable(found.profile.text() + found.over_time.text());
     if (deltas) require_printable(deltas->report().text(bitflect::style::plain));
   });
 }
@@ -271,7 +273,7 @@ void check_good_packet(const std::shared_ptr<const detail::schema>& source, std:
   detail::profile_totals tally(source);
   require(tally.add(packet), "what decodes is counted");
   require_printable(tally.report().text());
-  require(!tool::html_report(tally.report(), layout, parts).empty(), "there is a page");
+  require(!tool::html_report({tally.report(), parts}, layout).empty(), "there is a page");
 }
 
 /// The input is a choice of schema, three edits to it, and a packet.
@@ -293,6 +295,7 @@ bitflect::error check_schema(const trial& input) {
               diff_schemas(original, *source).result == detail::schema_diff::verdict::breaking,
           "what is compatible both ways is so one way");
   refusing([&] { require_printable(tool::generate_csharp(*source, "Game")); });
+  if (data.size() % 8 == 0) require(!tool::generate_wireshark(source, {"game"}).empty(), "there is a dissector");
   if (has_free_elements(*source)) return fault;
   const bitflect::explanation parts = explain_packet(*source, data.subspan(recipe_size));
   require_printable(parts.text());

@@ -112,7 +112,7 @@ TEST_CASE("the tool reads the whole packets of replays that follow one another")
   std::vector<double> times;
   while (recording.next()) times.push_back(recording.time().value_or(-1));
   CHECK(times == std::vector{0.016, 0.033, 0.016, 0.033});
-  CHECK(recording.deltas() == 2);
+  CHECK(recording.left_out().starts_with("Left out: 2 deltas"));
 }
 
 }  // namespace

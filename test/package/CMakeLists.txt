@@ -4,6 +4,15 @@ set(scenarios find_package bare_boost add_subdirectory unsuitable_boost chosen_b
 if(NOT MSVC)
   list(APPEND scenarios optimised_loop unreal_plugin)
 endif()
+if(TARGET bitflect_tool)
+  list(APPEND scenarios check_schema)
+endif()
+find_program(BITFLECT_PKG_CONFIG NAMES pkg-config pkgconf)
+if(BITFLECT_PKG_CONFIG AND NOT MSVC)
+  list(APPEND scenarios pkg_config)
+else()
+  bitflect_skipped_test(package/pkg_config package pkg-config)
+endif()
 find_package(Git QUIET)
 if(Git_FOUND)
   list(APPEND scenarios fetch_content)
@@ -16,7 +25,7 @@ foreach(scenario IN LISTS scenarios)
     "-DSCENARIO=${scenario}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${scenario}"
     "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DBOOST=${bitflect_boost_dir}"
     "-DBUILD=${PROJECT_BINARY_DIR}" "-DCONFIG=$<CONFIG>" "-DHAS_TOOL=$<TARGET_EXISTS:bitflect_tool>"
-    "-DGIT=${GIT_EXECUTABLE}" -P "${CMAKE_CURRENT_SOURCE_DIR}/scenarios.cmake")
+    "-DGIT=${GIT_EXECUTABLE}" "-DPKG_CONFIG=${BITFLECT_PKG_CONFIG}" -P "${CMAKE_CURRENT_SOURCE_DIR}/scenarios.cmake")
   # The cost starts these slow tests first, so that no core idles at the end of a run.
   set_tests_properties(package/${scenario} PROPERTIES LABELS package COST 100)
 endforeach()

@@ -265,8 +265,8 @@ test_a_bad_recording_is_refused_with_its_place() {
   refuses 'shot.json: byte 0: this is not a recording' profile shot.json
   LC_ALL=C tr -d '\r' <shots.rec >bad
   refuses 'bad: byte 9: the line ends were changed' profile bad
-  { head -c 13 shots.rec && printf '\x02' && tail -c +15 shots.rec; } >bad
-  refuses 'bad: byte 13: version 2 is not known' profile bad
+  { head -c 13 shots.rec && printf '\x03' && tail -c +15 shots.rec; } >bad
+  refuses 'bad: byte 13: version 3 is not known' profile bad
   head -c 100 shots.rec >bad
   refuses 'bad: byte 14: the file ends inside its schema' profile bad
   { cat shots.rec && printf '\xff\xff\xff\xffabc'; } >bad
@@ -351,6 +351,80 @@ test_the_headers_of_a_captured_packet_can_be_skipped() {
   refuses 'dump: .*--skip 28' decode -s shot.json --hex-dump dump
   prints "$shot" decode -s shot.json --hex-dump dump --skip 28
   refuses 'dump: it has only 36 bytes' decode -s shot.json --hex-dump dump --skip 37
+}
+
+# capture FILE TEXT2PCAP_OPTION... <PACKETS: each line of hex is a packet.
+capture() {
+  command -v text2pcap >/dev/null || exit 77
+  sed 's/../ &/g; s/^/000000/' | text2pcap -q "${@:2}" - "$1" >/dev/null 2>&1
+}
+
+# Frames 1 to 3 go to port 7777, 4 comes from it over IPv6, and 5 is on other ports. Each has a header of one byte.
+game_capture() {
+  printf '%s\n' ff$shot_hex ff3900 ff$shot_hex | capture to.pcapng -u 5000,7777
+  capture from.pcapng -u 7777,5000 -6 ::1,::2 <<<ff$shot_hex
+  capture other.pcapng -u 53,5353 <<<00
+  mergecap -a -w game.pcapng to.pcapng from.pcapng other.pcapng
+}
+
+test_a_capture_is_decoded_by_port_direction_and_frame() {
+  game_capture
+  local game=(--schema shot.json --skip 1)
+  run 0 decode game.pcapng "${game[@]}" --port 7777
+  [[ $(<out) == "$(printf "{\"frame\": %s, \"value\": $shot}\n" 1 3 4)" ]] || fail "other packets"
+  has err 'Left out: 1 bad packet. The first is frame 2: shot.player: the input ends'
+  prints "{\"frame\": 4, \"value\": $shot}" decode game.pcapng "${game[@]}" --port 7777 --direction FROM
+  prints "$shot" decode game.pcapng "${game[@]}" --frame 3
+  editcap -F nsecpcap game.pcapng game.pcap
+  prints "$shot" decode "${game[@]}" --frame 4 < <(cat game.pcap)
+  run 0 explain game.pcap "${game[@]}" --port 7777 --direction to
+  has out '^frame 3: shot in native, 8 bytes'
+  run 1 explain game.pcap "${game[@]}" --frame 2
+  has out '\^ error'
+  refuses 'game.pcap: frame 5: it goes from port 53 to 5353' decode game.pcap "${game[@]}" --frame 5 --port 7777
+  refuses 'game.pcap: it has only 5 frames' decode game.pcap "${game[@]}" --frame 6
+  echo kept >old
+  refuses 'game.pcap: it has UDP on several ports' decode game.pcap "${game[@]}" -o old
+  [[ $(cat old*) == kept ]] || fail "the output was changed"
+}
+
+test_a_capture_is_profiled_over_time() {
+  game_capture
+  run 0 profile game.pcapng --schema shot.json --port 7777 --skip 1 --html page.html
+  has out '^shot in native: 3 packets of 8.0 bytes'
+  has out '^Left out: 1 bad packet. The first is frame 2: '
+  has out '^Over .* on average'
+  has page.html 'Bandwidth over time'
+  run 0 profile to.pcapng --schema shot.json --skip 1
+  refuses 'game.pcapng: no packet is on port 9; the busiest UDP ports are 5000 \(4 packets\), 7777 \(4 packets\), 53 ' \
+    profile game.pcapng --schema shot.json --port 9
+  refuses 'game.pcapng: a capture holds no schema' profile game.pcapng
+  refuses 'shots.rec: it is not a pcap or pcapng file' profile shots.rec --schema shot.json --port 7777
+}
+
+test_a_capture_gives_what_it_has_and_counts_the_rest() {
+  printf '%s\n' $shot_hex ${shot_hex}00000000000000000000000000 $shot_hex $shot_hex | capture whole.pcap -F pcap -u 5000,7777
+  editcap -F pcap -s 60 whole.pcap snapped.pcap
+  head -c -5 snapped.pcap >cut.pcap
+  run 0 profile cut.pcap --schema shot.json --port 7777
+  has out '^shot in native: 2 packets'
+  has out '^Left out: 1 packet cut short, frame 4, inside which the file ends.$'
+  capture fragment.pcap -l 101 <<<4500002400012000401100000a0000010a00000213881e610018ffff$shot_hex
+  refuses 'fragment.pcap: it has no packets. Left out: 1 packet in fragments' profile fragment.pcap -s shot.json --port 7777
+  capture radio.pcap -l 105 <<<00
+  refuses 'radio.pcap: its frames are 802.11' profile radio.pcap -s shot.json
+}
+
+test_profile_reads_a_replay() {
+  run 0 profile timed.rec
+  has out '^world in native: 2 packets'
+  has out '^Left out: 1 delta'
+}
+
+test_generate_wireshark_writes_a_dissector() {
+  prints '' generate wireshark --schema login.json --name game --port 7777 -o game.lua
+  has game.lua '^local schema = .protocol = "game"'
+  refuses '--name: Wireshark needs a lower-case letter' generate wireshark --schema shot.json --name 'My Game'
 }
 
 test_diff_has_exit_codes_for_ci() {

@@ -247,7 +247,8 @@ TEST_CASE("the report draws each range, and its texts stay text") {
       bitflect::errc::truncated,
       9,
       evil};
-  const std::string page = bitflect::tool::html_report(profile, {evil, {{evil, 0, evil, evil, 0, 8}}}, sample);
+  const std::string page =
+      bitflect::tool::html_report({profile, sample, {}, evil}, {evil, {{evil, 0, evil, evil, 0, 8}}});
   for (const char* absent : {"<script", "\x1b", "http:", "https:", "src=", "url("})
     CHECK(page.find(absent) == std::string::npos);
   // A quarter of the bits, present three times in four; and a range that is split between two rows.
@@ -255,5 +256,5 @@ TEST_CASE("the report draws each range, and its texts stay text") {
        {"&#60;/svg&#62;&#60;script&#62;&#34;&#39;&#38;", R"(width="25.0%")", R"(width="75.0%")",
         R"(x="996" y="16" width="62")", R"(x="36" y="56" width="62")", "Only the first 1536 bytes"})
     CHECK(page.find(present) != std::string::npos);
-  CHECK(bitflect::tool::html_report({}, {}, {}).find("One packet") == std::string::npos);
+  CHECK(bitflect::tool::html_report({}, {}).find("One packet") == std::string::npos);
 }

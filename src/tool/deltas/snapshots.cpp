@@ -3,26 +3,41 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
 #include "inspect/report_text.hpp"
 #include "model/coding.hpp"
-#include "model/encoder.hpp"
 #include "plain_delta.hpp"
 #include "schema/codec.hpp"
+#include "schema/json_fields.hpp"
 
 namespace bitflect::tool {
 namespace {
 
-std::uint64_t hash_in(const detail::schema& source) {
-  const detail::datum* const digits = source.document.find("hash");
+std::optional<std::uint64_t> find_hash(const detail::schema& source) {
+  const std::string& digits = child(source.document, "hash").text;
   std::uint64_t hash = 0;
-  if (digits == nullptr ||
-      std::from_chars(digits->text.data(), digits->text.data() + digits->text.size(), hash, 16).ec != std::errc())
-    throw std::runtime_error("its schema has no hash");
+  if (std::from_chars(digits.data(), digits.data() + digits.size(), hash, 16).ec != std::errc()) return std::nullopt;
   return hash;
+}
+
+std::uint64_t hash_in(const detail::schema& source) {
+  const std::optional<std::uint64_t> hash = find_hash(source);
+  if (!hash) throw std::runtime_error("its schema has no hash");
+  return *hash;
+}
+
+std::string why_no_deltas(const detail::schema& source) {
+  if (source.is_set || source.messages.size() != 1)
+    return "it holds the packets of a message set; record whole snapshots of one type";
+  if (source.format != &detail::native_format)
+    return "it holds " + source.title() + ", and deltas exist only in the native dialect";
+  for (const detail::node& type : source.nodes)
+    if (type.has_rows || (type.type >= detail::kind::ending && type.type <= detail::kind::forms))
+      return "its type has options of wire.hpp, which a delta cannot follow";
+  return "";
 }
 
 detail::encoded_value encoding_of(std::span<const std::byte> packet) {
@@ -30,23 +45,6 @@ detail::encoded_value encoding_of(std::span<const std::byte> packet) {
   value.assign(packet, std::uint64_t{8} * packet.size());
   return value;
 }
-
-/// Stands in for a `range_encoder`.
-struct bit_counter {
-  void charge_to(std::size_t record, std::size_t field) {
-    account = &(*fields)[record][std::min(field, (*fields)[record].size() - 1)];
-  }
-  void put(std::uint32_t start, std::uint32_t end) { add(detail::frequency_bits - std::log2(end - start)); }
-  void put_raw(std::uint32_t /*value*/, unsigned bits) { add(bits); }
-  void add(double bits) {
-    *account += bits;
-    total += bits;
-  }
-
-  std::vector<std::vector<double>>* fields;
-  double* account = nullptr;
-  double total = 0;
-};
 
 /// Returns the row.
 delta_profile::row add_rows(const member_bits& member, const std::string& path, std::size_t depth,
@@ -68,15 +66,19 @@ delta_profile::row add_rows(const member_bits& member, const std::string& path, 
 }  // namespace
 
 std::shared_ptr<const detail::record_layout> snapshot_layout(std::shared_ptr<const detail::schema> source) {
-  if (source->is_set || source->messages.size() != 1)
-    throw std::runtime_error("it holds the packets of a message set; record whole snapshots of one type");
-  if (std::string_view(source->format->name) != "native")
-    throw std::runtime_error("it holds " + source->title() + ", and deltas exist only in the native dialect");
-  for (const detail::node& type : source->nodes)
-    if (type.has_rows || (type.type >= detail::kind::ending && type.type <= detail::kind::forms))
-      throw std::runtime_error("its type has options of wire.hpp, which a delta cannot follow");
+  if (const std::string cause = why_no_deltas(*source); !cause.empty()) throw std::runtime_error(cause);
   const std::uint64_t hash = hash_in(*source);
   return detail::lay_out_records(std::move(source), hash);
+}
+
+std::shared_ptr<const detail::record_layout> find_snapshot_layout(std::shared_ptr<const detail::schema> source) {
+  const bool is_world = why_no_deltas(*source).empty() && source->messages[0].value->type == detail::kind::structure &&
+                        find_hash(*source);
+  return is_world ? snapshot_layout(std::move(source)) : nullptr;
+}
+
+std::string snapshot_mark(const detail::coding_model& model) {
+  return {static_cast<char>(model.hash & 0xffU), static_cast<char>(model.hash >> 8U & 0xffU)};
 }
 
 std::shared_ptr<const detail::coding_model> read_model(std::shared_ptr<const detail::record_layout> layout,
@@ -113,10 +115,8 @@ delta_profiler::delta_profiler(std::shared_ptr<const detail::record_layout> layo
     : layout_(std::move(layout)),
       model_(std::move(model)),
       back_(back),
-      members_(member_tree(layout_->source->messages.at(0))) {
-  for (const detail::record_type& record : layout_->records)
-    field_bits_.emplace_back(record.numbers.size() + record.parts.size() + 1);
-}
+      members_(member_tree(layout_->source->messages.at(0))),
+      modelled_(*layout_) {}
 
 void delta_profiler::add(std::span<const std::byte> packet) {
   snapshot& next = recent_.emplace_front(snapshot{encoding_of(packet), {}});
@@ -134,29 +134,14 @@ void delta_profiler::count_modelled(const detail::encoded_value& baseline, const
   call.baseline() = baseline;
   call.value() = value;
   const std::span<const std::byte> packet = call.encode(true, false, {});
-  bit_counter counter{&field_bits_};
-  if (packet[0] != static_cast<std::byte>(detail::packet_form::whole)) {
-    detail::coder_room room;
-    const detail::split_pair offsets(*layout_, {model_.get(), 0, &baseline, {}}, &value, room);
-    detail::record_encoder encoder(*model_, room, counter);
-    detail::record_pairing(*layout_, room, encoder).walk_message(offsets.base, offsets.current);
-  }
-  members_.modelled += 8 * static_cast<double>(packet.size()) - counter.total;
+  const bool is_whole = packet[0] == static_cast<std::byte>(detail::packet_form::whole);
+  members_.modelled += 8 * static_cast<double>(packet.size()) -
+                       (is_whole ? 0 : modelled_.count({model_.get(), 0, &baseline, {}}, value));
 }
 
 delta_profile delta_profiler::report() const {
   member_bits members = members_;
-  std::vector<std::string> record_paths(layout_->records.size());
-  for (const detail::record_type& record : layout_->records)
-    for (const detail::part_field& part : record.parts)
-      if (part.record != detail::none) record_paths[part.record] = part.path;
-  for (std::size_t r = 0; r < layout_->records.size(); ++r) {
-    auto bits = field_bits_[r].begin();
-    for (const detail::number_field& number : layout_->records[r].numbers)
-      members.find(number.path).modelled += *bits++;
-    for (const detail::part_field& part : layout_->records[r].parts) members.find(part.path).modelled += *bits++;
-    members.find(record_paths[r]).modelled += *bits;
-  }
+  modelled_.add_to(members);
   delta_profile profile{pairs_, back_, model_ != nullptr, {}};
   add_rows(members, members.name, 0, profile);
   return profile;

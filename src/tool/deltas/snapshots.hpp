@@ -12,12 +12,18 @@
 #include <bitflect/inspect/reports.hpp>
 #include <bitflect/model/runtime.hpp>
 
-#include "member_bits.hpp"
+#include "modelled_bits.hpp"
 
 namespace bitflect::tool {
 
 /// Throws `std::runtime_error` for a schema that has no deltas.
 std::shared_ptr<const detail::record_layout> snapshot_layout(std::shared_ptr<const detail::schema> source);
+
+/// Null for a schema that cannot be the world of a `snapshot_sender`.
+std::shared_ptr<const detail::record_layout> find_snapshot_layout(std::shared_ptr<const detail::schema> source);
+
+/// The two bytes with which a sender that has this model starts each packet.
+std::string snapshot_mark(const detail::coding_model& model);
 
 /// Throws `std::runtime_error` for a bad file.
 std::shared_ptr<const detail::coding_model> read_model(std::shared_ptr<const detail::record_layout> layout,
@@ -86,7 +92,7 @@ class delta_profiler {
   std::deque<snapshot> recent_;
   std::uint64_t pairs_ = 0;
   member_bits members_;
-  std::vector<std::vector<double>> field_bits_;  // By record: its numbers, its parts and its masks.
+  modelled_bits modelled_;
 };
 
 }  // namespace bitflect::tool

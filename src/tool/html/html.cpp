@@ -2,6 +2,8 @@
 #include "html.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -171,6 +173,42 @@ std::string bit_map(const explanation& sample, const palette& colours) {
   return section("One packet " + tag("small", escaped(sample.title) + "; the numbers count bytes"), html);
 }
 
+/// A column for each span of time.
+std::string time_chart(const timeline& bytes) {
+  if (bytes.spans().empty()) return "";
+  constexpr std::uint64_t left = 76;
+  constexpr std::uint64_t width = 984;
+  constexpr std::uint64_t top = 8;
+  constexpr std::uint64_t height = 140;
+  const auto label = [](std::uint64_t x, std::uint64_t y, const char* anchor, const std::string& text) {
+    return R"(<text class="axis" text-anchor=")" + (anchor + ('"' + numbers({{"x", x}, {"y", y}}))) + '>' + text +
+           "</text>";
+  };
+  const std::size_t count = bytes.spans().size();
+  const double seconds = bytes.span_seconds();
+  std::string svg = R"(<svg class="map" role="img" aria-label="Bandwidth over time" viewBox="0 0 1060 168">)";
+  for (std::uint64_t k = 0; k <= 2; ++k) {
+    const double share = static_cast<double>(k) / 2;
+    const std::uint64_t y = top + height - k * height / 2;
+    svg += R"(<rect class="track")" + numbers({{"x", left}, {"y", y}, {"width", width}, {"height", 1}}) + "/>" +
+           label(left - 6, y + 4, "end", rate_text(share * bytes.peak())) +
+           label(left + k * width / 2, top + height + 16, std::array{"start", "middle", "end"}[k],
+                 seconds_text(share * static_cast<double>(count) * seconds));
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const double rate = static_cast<double>(bytes.spans()[i]) / seconds;
+    const auto tall = static_cast<std::uint64_t>(std::ceil(height * rate / std::max(bytes.peak(), 1e-30)));
+    svg += R"(<rect class="c0")" +
+           numbers({{"x", left + i * width / count},
+                    {"y", top + height - tall},
+                    {"width", width / count - 1},
+                    {"height", tall}}) +
+           '>' + tag("title", rate_text(rate) + " from " + seconds_text(static_cast<double>(i) * seconds)) +
+           "</rect>\n";
+  }
+  return section("Bandwidth over time " + tag("small", bytes.text()), svg + "</svg>");
+}
+
 std::string figures(const bandwidth_profile& profile) {
   const auto figure = [](const std::string& value, const char* meaning) {
     return tag("div", tag("b", value) + tag("small", meaning));
@@ -238,8 +276,8 @@ std::string layout_table(const type_layout& layout) {
 
 }  // namespace
 
-std::string html_report(const bandwidth_profile& profile, const type_layout& layout, const explanation& sample,
-                        const delta_profile& deltas) {
+std::string html_report(const profiled_packets& found, const type_layout& layout, const delta_profile& deltas) {
+  const bandwidth_profile& profile = found.profile;
   const palette colours(profile);
   return R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
@@ -247,8 +285,9 @@ std::string html_report(const bandwidth_profile& profile, const type_layout& lay
 )" + tag("title", escaped(profile.title)) +
          tag("style", '\n' + std::string(style_sheet)) + "</head><body>\n" +
          tag("h1", tag("small", "bitflect bandwidth profile") + escaped(profile.title)) + figures(profile) +
-         bit_map(sample, colours) + members(profile, colours) + delta_table(deltas, colours) + advice(profile) +
-         layout_table(layout) + "</body></html>\n";
+         (found.left_out.empty() ? "" : tag("section", tag("p", escaped(found.left_out), "bad"))) +
+         time_chart(found.over_time) + bit_map(found.sample, colours) + members(profile, colours) +
+         delta_table(deltas, colours) + advice(profile) + layout_table(layout) + "</body></html>\n";
 }
 
 }  // namespace bitflect::tool

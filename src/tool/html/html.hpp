@@ -6,11 +6,11 @@
 #include <bitflect/inspect/reports.hpp>
 
 #include "tool/deltas/snapshots.hpp"
+#include "tool/profiling.hpp"
 
 namespace bitflect::tool {
 
-/// The page has no script and loads nothing. A `sample` without ranges leaves the bit map out.
-std::string html_report(const bandwidth_profile& profile, const type_layout& layout, const explanation& sample,
-                        const delta_profile& deltas = {});
+/// The page has no script and loads nothing. A sample without ranges leaves the bit map out.
+std::string html_report(const profiled_packets& found, const type_layout& layout, const delta_profile& deltas = {});
 
 }  // namespace bitflect::tool

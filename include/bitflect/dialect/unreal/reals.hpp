@@ -100,12 +100,15 @@ struct fixed_point_code : value_option {
     std::uint64_t code = 0;
     if (!in.read(code, bits)) return false;
     const auto steps = static_cast<float>(static_cast<std::int64_t>(code) - bias());
-    value = rounded(steps * (scales_up() ? ratio(1, (bias() - 1) / largest) : ratio(largest, bias() - 1)));
+    value = rounded(steps * step());
     return true;
   }
 
   [[nodiscard]] constexpr std::int64_t bias() const { return std::int64_t{1} << (bits - 1); }
   [[nodiscard]] constexpr bool scales_up() const { return largest < bias(); }
+  [[nodiscard]] float step() const {
+    return scales_up() ? ratio(1, (bias() - 1) / largest) : ratio(largest, bias() - 1);
+  }
   [[nodiscard]] float whole_scale() const { return ratio((bias() - 1) / largest, 1); }
   static float ratio(std::int64_t a, std::int64_t b) {
     return rounded(static_cast<float>(quotient(static_cast<double>(a), static_cast<double>(b))));

@@ -1,0 +1,266 @@
+// Writes a dissector: a schema's nodes, steps and rows as a Lua table, and then dissector.lua. Indices count from 1.
+#include "wireshark.hpp"
+
+#include <array>
+#include <bit>
+#include <map>
+#include <span>
+#include <stdexcept>
+
+#include <bitflect/dialect/unreal/reals.hpp>
+
+#include "lua_table.hpp"
+#include "schema/sizes.hpp"
+#include "schema/values.hpp"
+#include "tool/bad_input.hpp"
+#include "tool/deltas/snapshots.hpp"
+
+namespace bitflect::tool {
+namespace {
+
+using detail::kind;
+using detail::node;
+
+constexpr const char* fixed_part =
+#include "dissector.lua.inc"
+    ;
+
+std::string lua_name(std::string_view name) { return lua_string(detail::printable(name)); }
+
+template <class Enum, std::size_t Size>
+std::string lua_word(const std::array<const char*, Size>& names, Enum value) {
+  return lua_string(names[static_cast<std::size_t>(value)]);
+}
+
+void set_bounds(lua_table& to, const std::pair<detail::datum, detail::datum>& bounds) {
+  to.set("least", lua_whole(bounds.first.bits)).set("most", lua_whole(bounds.second.bits));
+}
+
+void describe_whole(const node& type, lua_table& to) {
+  auto bounds = bounds_of(type);
+  if (type.has_bounds)
+    bounds = {std::max(bounds.first, detail::number_of(type.least, type.is_signed)),
+              std::min(bounds.second, detail::number_of(type.most, type.is_signed))};
+  set_bounds(to, bounds);
+  const bool is_offset = type.type == kind::range && !type.full_width;
+  to.set("has_zigzag", has_zigzag(type))
+      .set("has_sign_bit", type.is_signed && !is_offset)
+      .set("marks_low", type.marks_low);
+  if (is_offset) to.set("origin", lua_whole(type.lo));
+  if (type.type == kind::flags) to.set("mask", lua_whole(type.hi)).set("full_width", type.full_width);
+}
+
+void describe_real(const node& type, lua_table& to) {
+  to.set("is_real", type.type < kind::unit_vector || type.type == kind::scaled)
+      .set("is_single", is_single(type))
+      .set("in_degrees", type.in_degrees);
+  if (type.type == kind::scaled) to.set("factor", type.factor);
+  if (type.type == kind::packed_vector) to.set("factor", type.hi);
+  if (type.type == kind::fixed_point)
+    to.set("factor", double{detail::fixed_point_code{{}, static_cast<std::int32_t>(type.hi), type.bits}.step()});
+  if (type.type == kind::quantize) {
+    const detail::grid& points = type.points;
+    to.set("lo", points.lo).set("hi", points.hi).set("middle", points.origin());
+    to.set("codes_below", lua_whole(points.below)).set("last_code", lua_whole(points.last_code()));
+    to.set("step_below", points.length(true) / points.steps(true))
+        .set("step_above", points.length(false) / points.steps(false));
+  }
+  if (type.type < kind::unit_vector || type.type == kind::scaled) return;
+  lua_table names;
+  for (std::size_t i = 0; i < type.limit; ++i)
+    names.push(lua_name(type.components.empty() ? std::to_string(i) : type.components[i]));
+  to.set("components", names);
+}
+
+std::string lua_step(const detail::step& next) {
+  lua_table to;
+  if (!next.is_word()) to.set("member", next.member + 1);
+  if (next.has_flag()) to.set("flag", next.flag + 1);
+  lua_table conditions;
+  for (std::size_t c = 0; c < next.conditions.size(); ++c)
+    conditions.push(
+        lua_table().set("flag", next.conditions.flag(c) + 1).set("wanted", next.conditions.wanted(c)).text());
+  to.set("conditions", conditions).set("is_payload", next.is_payload());
+  if (!next.is_payload())
+    to.set("bits", next.bits).set("flag_count", next.flag_count).set("inverted", lua_whole(next.translate(0)));
+  return to.text();
+}
+
+std::string lua_place(const detail::row_bits& place) {
+  lua_table to;
+  to.set("row", place.row + 1)
+      .set("from", lua_word(detail::row_bits_names, place.from))
+      .set("is_outer", place.is_outer);
+  return to.set("is_inverted", place.is_inverted).set("shift", place.shift).set("width", place.width).text();
+}
+
+std::string lua_test(const detail::row_test& test) {
+  lua_table to;
+  to.set("use", lua_word(detail::row_test_names, test.use)).set("name", lua_name(test.name));
+  to.set("operands", lua_list(std::span(test.operands, test.operand_count), lua_place));
+  return to.set("values", lua_list(std::span(test.values, test.value_count), lua_whole)).text();
+}
+
+std::string lua_row_step(const detail::row_step& next) {
+  constexpr std::array names{"row", "start_size", "apply_size", "end_size"};
+  return lua_table().set("kind", lua_word(names, next.type)).set("row", next.row + 1).text();
+}
+
+std::string lua_code(const detail::packed_value& code) {
+  lua_table to;
+  to.set("bits", code.bits)
+      .set("bytes", lua_string({reinterpret_cast<const char*>(code.bytes.data()), code.bytes.size()}));
+  if (code.head) to.set("head", lua_whole(*code.head));
+  return to.text();
+}
+
+class node_writer {
+ public:
+  explicit node_writer(const detail::schema& source) : sizes_(source) {
+    for (const node& type : source.nodes) indices_.emplace(&type, indices_.size() + 1);
+  }
+
+  [[nodiscard]] std::string reference(const node* type) const {
+    return lua_table().set("node", indices_.at(type)).text();
+  }
+
+  std::string text_of(const node& type) {
+    lua_table to;
+    to.set("kind", lua_word(detail::kind_names, type.type)).set("name", lua_name(type.name));
+    to.set("bits", type.bits).set("extra_bits", type.extra_bits).set("is_signed", type.is_signed);
+    to.set("is_text", detail::is_text(type)).set("ignores_reserved", type.ignores_reserved);
+    if (type.limit != unbounded) to.set("limit", type.limit);
+    for (const auto& [key, part] :
+         {std::pair{"value", type.value}, {"key", type.key}, {"count", type.count}, {"selector", type.selector}})
+      if (part != nullptr) to.set(key, reference(part));
+    if (type.type == kind::enumeration || type.type == kind::enumerator || type.type == kind::flags)
+      to.set("enumerators", lua_list(type.enumerators, [](const detail::named_value& next) {
+               return lua_table().set("name", lua_name(next.name)).set("value", lua_whole(next.value)).text();
+             }));
+    if (type.type != kind::boolean && type.type <= kind::net_guid) describe_whole(type, to);
+    if ((type.type >= kind::floating && type.type <= kind::net_quat) || type.type == kind::scaled)
+      describe_real(type, to);
+    if (type.is_container()) describe_container(type, to);
+    if (type.is_record()) describe_record(type, to);
+    describe_other(type, to);
+    return to.text();
+  }
+
+ private:
+  void describe_other(const node& type, lua_table& to) {
+    if (type.type == kind::opaque) to.set("is_delta", type.json->find("each_as_delta") != nullptr);
+    if (type.type == kind::ending) to.set("ends_at", lua_word(detail::list_end_names, type.ends_at));
+    if (type.type == kind::placed && type.value != nullptr)
+      to.set("head_bits", std::min<std::uint64_t>(sizes_.of(*type.value, true).most, 64));
+    if (type.alternatives.empty()) return;
+    to.set("alternatives", lua_list(type.alternatives, [this](const node* held) { return reference(held); }));
+    to.set("codes", lua_list(type.codes, lua_whole)).set("direct", lua_whole(type.lo));
+  }
+
+  void describe_container(const node& type, lua_table& to) {
+    constexpr std::array orders{"ascending", "descending", "encoding", "own"};
+    to.set("is_container", true).set("is_bit_run", is_bit_run(type)).set("repeats", type.repeats);
+    if (type.key != nullptr && !type.signed_char) to.set("order", lua_word(orders, type.order));
+    // The schema has a plain `char` as unsigned.
+    if (type.count != nullptr && type.count->type == kind::ending)
+      to.set("terminator", lua_whole(type.count->lo & (type.is_text ? detail::low_bits(type.value->bits) : unbounded)));
+    to.set("element_bits", lua_list(std::array{false, true}, [&](bool packed) {
+             return std::to_string(sizes_.of_element(type, packed).least);
+           }));
+  }
+
+  void describe_record(const node& type, lua_table& to) {
+    to.set("members",
+           lua_list(type.members, [this](const detail::member_node& member) { return member_text(member); }));
+    if (type.has_rows) {
+      lua_table rows;
+      for (std::size_t i = 0; i < type.rows.size(); ++i) rows.push(row_text(type.rows[i], type.row_nodes[i]));
+      to.set("rows", rows).set("row_steps", lua_list(type.row_steps, lua_row_step));
+      return;
+    }
+    to.set("steps", lua_list(type.steps, lua_step)).set("flag_bits", type.flag_bits).set("word_flags", type.word_flags);
+    to.set("flag_owners",
+           lua_list(type.flags, [](const detail::flag_node& flag) { return std::to_string(flag.owner + 1); }));
+    if (type.extensible) to.set("extensible", true).set("length_bits", detail::varint_node().bits);
+  }
+
+  std::string member_text(const detail::member_node& member) {
+    lua_table to;
+    to.set("name", lua_name(member.name))
+        .set("owns_flag", member.owns_flag())
+        .set("echo", member.echo)
+        .set("padding", member.padding);
+    to.set("may_be_empty", member.value != nullptr ? sizes_.of(*member.value, true).least == 0 : !member.echo);
+    if (member.value != nullptr) to.set("value", reference(member.value));
+    if (member.field_range) {
+      lua_table field;
+      set_bounds(field, *member.field_range);
+      to.set("bit_field", field);
+    }
+    if (member.refuses_default && member.presence == detail::rule::non_empty)
+      return to.set("refuses_empty", true).text();
+    for (const auto& [key, code] :
+         {std::pair{"aligned_default", member.default_code[0]}, {"packed_default", member.default_code[1]}})
+      if (member.refuses_default && code) to.set(key, lua_code(*code));
+    return to.text();
+  }
+
+  [[nodiscard]] std::string row_text(const detail::row& info, const detail::row_node& typed) const {
+    lua_table to;
+    to.set("kind", lua_word(detail::row_kind_names, info.type)).set("name", lua_name(typed.name));
+    if (typed.member != detail::none) to.set("member", typed.member + 1);
+    if (typed.number != nullptr) to.set("number", reference(typed.number));
+    to.set("flag_at", lua_word(detail::flag_kind_names, info.flag_at)).set("flag", lua_place(info.flag));
+    to.set("head", lua_list(std::span(info.head, info.head_count), lua_place));
+    to.set("tests", lua_list(std::span(info.tests, info.test_count), lua_test));
+    to.set("bits", info.bits).set("unit", info.unit).set("ignores_reserved", info.ignores_reserved);
+    if (info.type == detail::row::kind::word)
+      to.set("continued", lua_whole(info.continued))
+          .set("parts", std::popcount(info.continued) + 1)
+          .set("used", lua_whole(info.used));
+    if (info.text_size != 0) to.set("bytes", lua_string({reinterpret_cast<const char*>(info.text), info.text_size}));
+    if (info.type == detail::row::kind::constant) to.set("constant", lua_whole(info.value));
+    return to.text();
+  }
+
+  detail::size_finder sizes_;
+  std::map<const node*, std::size_t> indices_;
+};
+
+void expect_protocol_name(const std::string& name) {
+  if (name.empty() || name[0] < 'a' || name[0] > 'z' ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos)
+    throw bad_input("--name", "Wireshark needs a lower-case letter, and then only such letters, digits and _");
+}
+
+}  // namespace
+
+std::string generate_wireshark(const std::shared_ptr<const detail::schema>& source, const dissector_options& options) {
+  expect_protocol_name(options.name);
+  const detail::wire_format& format = *source->format;
+  lua_table head;
+  head.set("protocol", lua_string(options.name)).set("title", lua_name(source->title())).set("skip", options.skip);
+  if (options.port) head.set("port", *options.port);
+  if (!options.direction.empty()) head.set("direction", lua_string(options.direction));
+  head.set("big_endian", format.is_big_endian()).set("highest_first", format.is_highest_first());
+  head.set("canonical", format.canonical).set("bool_bits", format.bool_bits).set("is_set", source->is_set);
+  if (const auto layout = find_snapshot_layout(source))
+    head.set("snapshot_mark", lua_string(snapshot_mark(*detail::untrained_model(layout))));
+
+  node_writer writer(*source);
+  head.set("messages", lua_list(source->messages, [&](const detail::message_node& message) {
+             return lua_table()
+                 .set("name", lua_name(message.name))
+                 .set("is_packed", message.packed)
+                 .set("value", writer.reference(message.value))
+                 .text();
+           }));
+  std::string text =
+      "-- A dissector for Wireshark, from `bitflect generate wireshark`. Generate it again instead of changing it.\n"
+      "local schema = " +
+      head.text() + "\nschema.nodes = {\n";
+  for (const node& type : source->nodes) text += "  " + writer.text_of(type) + ",\n";
+  return text + "}\n\n" + fixed_part;
+}
+
+}  // namespace bitflect::tool

@@ -1,0 +1,77 @@
+// Captured frames, whole captures, and the snapshots in them.
+// Links: bitflect_tool_capture
+#include "../support/capture.hpp"
+
+#include <cstdio>
+#include <map>
+#include <stdexcept>
+
+#include <bitflect/inspect.hpp>
+#include <bitflect/snapshot.hpp>
+
+#include "harness/target.hpp"
+#include "tool/capture/capture_reader.hpp"
+#include "tool/html/html.hpp"
+
+namespace fuzz {
+namespace {
+
+namespace tool = bitflect::tool;
+
+struct world {
+  std::uint8_t tick = 0;
+  std::map<std::uint8_t, std::int16_t> heights;
+};
+BITFLECT_STRUCT(world, tick, heights);
+
+bitflect::error check_frame(const trial& input) {
+  const std::span<const std::byte> frame = input.data;
+  for (const auto link : {tool::link_header::none, tool::link_header::ethernet, tool::link_header::loopback,
+                          tool::link_header::linux_any, tool::link_header::linux_any_2}) {
+    const tool::datagram found = tool::find_datagram(link, frame);
+    if (found.found == tool::datagram::state::whole)
+      require(found.payload.data() >= frame.data() + 28 &&
+                  found.payload.data() + found.payload.size() <= frame.data() + frame.size(),
+              "the payload is inside the frame");
+  }
+  return {};
+}
+
+bitflect::error check_capture(const trial& input) {
+  static const auto source = bitflect::detail::schema_of<world, bitflect::native>();
+  static const auto model = bitflect::detail::untrained_model(tool::snapshot_layout(source));
+  if (input.data.empty()) return {};
+  bytes content = input.data;
+  tool::request asked;
+  if (content.size() % 2 == 0) asked.port = 7777;
+  try {
+    tool::capture_reader packets(fmemopen(content.data(), content.size(), "rb"), asked);
+    const tool::profiled_packets found = tool::profile_packets(packets, source, model, [](bool /*is_good*/) {});
+    require(found.profile.bytes < content.size(), "the packets are inside the file");
+    require(!tool::html_report(found, {}).empty(), "there is a page");
+  } catch (const std::runtime_error& refusal) {
+    require(*refusal.what() != '\0', "a refusal has a cause");
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<subject> subjects() {
+  bitflect::snapshot_history<world> history;
+  bitflect::snapshot_sender<world> sender(history);
+  std::vector<bytes> frames;
+  for (std::uint8_t tick = 0; tick < 2; ++tick) {
+    history.push({tick, {{tick, -3}}});
+    bytes packet(40);
+    packet.resize(sender.write(packet).bytes());
+    frames.push_back(support::in_ipv4(support::in_udp(packet, 7777, 5000)));
+  }
+  const bytes message = support::in_udp(bytes(2), 7777, 5000);
+  return {{check_frame,
+           {support::in_ipv4(message),
+            support::joined({support::from_numbers({0x86, 0xdd}), bytes(18), support::in_ipv6(message)})}},
+          {check_capture, {support::pcap_of(frames), support::pcap_of({support::in_ipv6(message)})}}};
+}
+
+}  // namespace fuzz
