@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from conan import ConanFile
 from conan.tools.build import check_min_cppstd
@@ -14,7 +15,7 @@ class Bitflect(ConanFile):  # type: ignore[misc]  # Conan has no type annotation
     description = "A C++20 serializer for structs with optional members"
     license = "MIT"
     package_type = "static-library"
-    settings = ("os", "arch", "compiler", "build_type")
+    settings: Any = ("os", "arch", "compiler", "build_type")  # Conan replaces it with an object.
     exports_sources = ("CMakeLists.txt", "LICENSE", "include/*", "src/*")
 
     def set_version(self) -> None:
