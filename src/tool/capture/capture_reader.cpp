@@ -139,7 +139,9 @@ std::string capture_reader::left_out() const {
 std::string capture_reader::busiest_ports() const {
   constexpr std::size_t most_listed = 6;
   std::vector<std::pair<std::uint16_t, std::uint64_t>> ports(port_counts_.begin(), port_counts_.end());
-  std::ranges::stable_sort(ports, std::greater(), &std::pair<std::uint16_t, std::uint64_t>::second);
+  std::ranges::sort(ports, [](const auto& a, const auto& b) {
+    return a.second != b.second ? a.second > b.second : a.first < b.first;
+  });
   ports.resize(std::min(ports.size(), most_listed));
   std::string list;
   for (const auto& [port, count] : ports)
