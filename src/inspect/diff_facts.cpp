@@ -97,6 +97,22 @@ auto presence_of(const node& parent, const member_node& member) {
                     member.same_as, own_flag);
 }
 
+/// The first key of two nodes of one kind that differs, in words; empty if there is none.
+std::string fact_change(const node& old, const node& now, const fact_names& ignored) {
+  for (const datum* json : {old.json, now.json}) {
+    for (const datum& fact : json->items) {
+      if (!is_wire_fact(old, fact) || ignored.contains(fact.key)) continue;
+      const datum& before = child(*old.json, fact.key);
+      const datum& after = child(*now.json, fact.key);
+      if (is_same_fact(before, after)) continue;
+      const bool shows = encoding_text(old) != encoding_text(now) && old.enumerators.empty();
+      return shows ? from_to("encoding", encoding_text(old), encoding_text(now))
+                   : from_to('"' + fact.key + '"', shown(before), shown(after));
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 bool has_moved_alternative(const node& old, const node& now) {
@@ -133,17 +149,7 @@ std::string encoding_change(const node& old, const node& now, const fact_names& 
   if (old.alternatives.size() > now.alternatives.size()) return whole();
   if (old.type == kind::structure) return "";
   if (old.type == kind::opaque && old.name != now.name) return whole() + ", and a schema cannot see inside either";
-  for (const datum* json : {old.json, now.json}) {
-    for (const datum& fact : json->items) {
-      if (!is_wire_fact(old, fact) || ignored.contains(fact.key)) continue;
-      const datum& before = child(*old.json, fact.key);
-      const datum& after = child(*now.json, fact.key);
-      if (is_same_fact(before, after)) continue;
-      const bool shows = encoding_text(old) != encoding_text(now) && old.enumerators.empty();
-      return shows ? whole() : from_to('"' + fact.key + '"', shown(before), shown(after));
-    }
-  }
-  return "";
+  return fact_change(old, now, ignored);
 }
 
 std::string format_change(const schema& old, const schema& now) {

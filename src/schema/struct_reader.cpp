@@ -111,7 +111,7 @@ bool schema_reader::store_default(const member_node& member, datum& value) {
   const bool wraps = member.has_flag() && member.value != nullptr && needs_wrapping(*member.value);
   datum& stored = wraps ? value.push({}) : value;
   stored = is_written ? datum{datum::form::written, 0, member.default_text} : *member.default_value;
-  if (const auto& code = member.default_code[1]; code && quotes_wide_integers_) {
+  if (const auto& code = member.default_code[1]; code && quotes_wide_integers_ && member.value != nullptr) {
     schema_reader again(*schema_, code->bytes, code->bits, kept_, nullptr, {.quotes_wide_integers = true});
     if (datum quoted; again.read(*member.value, quoted)) stored = std::move(quoted);
   }

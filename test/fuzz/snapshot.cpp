@@ -50,8 +50,10 @@ BITFLECT_STRUCT((world, after_decode([](const world& self) { return self.scores.
 
 world world_at(std::size_t tick) {
   world made{static_cast<std::uint16_t>(50 * tick), {}, {{static_cast<std::int16_t>(tick / 2), 1}}, {}};
-  for (auto id = static_cast<std::uint8_t>(tick / 3); id < tick / 3 + 3; ++id)
+  for (std::size_t i = 0; i < 3; ++i) {
+    const auto id = static_cast<std::uint8_t>(tick / 3 + i);
     made.units[id] = {static_cast<float>(tick * id) / 4, id, {}, "a", {tick % 3, move{id}}};
+  }
   return made;
 }
 
@@ -178,7 +180,7 @@ std::vector<subject> subjects() {
     all[0].examples.emplace_back(packet.begin() + detail::packet_head_bytes, packet.end());
     std::ranges::generate(all[1].examples.emplace_back(128), [&] { return static_cast<std::byte>(random() >> 8U); });
     require_success(trained().encode_delta(world_at(2), world_at(tick), all[2].examples.emplace_back()));
-    all[3].examples.push_back({all[1].examples.back().begin(), all[1].examples.back().begin() + 3});
+    all[3].examples.emplace_back(all[1].examples.back().begin(), all[1].examples.back().begin() + 3);
   }
   return all;
 }

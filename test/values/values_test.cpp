@@ -1,6 +1,7 @@
 // to_json, first_difference and as_received.
 #include <map>
 #include <optional>
+#include <random>
 #include <set>
 #include <string>
 #include <variant>

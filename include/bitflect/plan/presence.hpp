@@ -20,6 +20,16 @@ constexpr rule rule_for(const slot& member) {
   return member.has_predicate() ? rule::predicate : rule::always;
 }
 
+/// What is wrong with the options that place a member's flag or depend on others.
+constexpr problem placement_problem(const slot& member) {
+  const member_rules& rules = member.rules;
+  if (rules.echo && member.presence != rule::truth) return problem::echo_on_non_bool;
+  if ((rules.inline_flag || rules.inverted) && !member.owns_flag()) return problem::inline_without_flag;
+  if (rules.before_flags && member.has_flag()) return problem::before_flags_with_flag;
+  if (rules.condition_count > rules.conditions.size()) return problem::too_many_conditions;
+  return problem::none;
+}
+
 /// What is wrong with one member, taken alone.
 constexpr problem problem_with(const slot& member, bool has_default_object) {
   const member_rules& rules = member.rules;
@@ -35,11 +45,7 @@ constexpr problem problem_with(const slot& member, bool has_default_object) {
     return problem::bare_bit_field;
   if (rules.omit_empty && !type.is_clearable) return problem::omit_empty_on_non_container;
   if (rules.omit_default && !has_default_object) return problem::no_default_object;
-  if (rules.echo && member.presence != rule::truth) return problem::echo_on_non_bool;
-  if ((rules.inline_flag || rules.inverted) && !member.owns_flag()) return problem::inline_without_flag;
-  if (rules.before_flags && member.has_flag()) return problem::before_flags_with_flag;
-  if (rules.condition_count > rules.conditions.size()) return problem::too_many_conditions;
-  return problem::none;
+  return placement_problem(member);
 }
 
 /// Takes a member off the wire.

@@ -59,7 +59,7 @@ std::string type_table::literal(const node& type, const datum& value) {
 std::string type_table::empty_literal(const node& type) const {
   if (is_string(type)) return "\"\"";
   if (type.count == nullptr) return "default(" + name_of(type) + ')';
-  const std::string empty = "Array.Empty<" + element_name(type) + ">()";
+  std::string empty = "Array.Empty<" + element_name(type) + ">()";
   if (!is_collection(type)) return empty;
   return (type.value != nullptr ? "Wire.MapOf(" : "Wire.SetOf(") + empty + ')';
 }
@@ -85,7 +85,7 @@ std::string type_table::entries_literal(const node& type, const datum& value) {
                            ? literal(*type.key, item)
                            : "new " + element_name(type) + '(' + literal(*type.key, item.items.at(0)) + ", " +
                                  literal(*type.value, item.items.at(1)) + ')');
-  const std::string entries = "new " + element_name(type) + "[] { " + items + " }";
+  std::string entries = "new " + element_name(type) + "[] { " + items + " }";
   if (!is_collection(type)) return entries;
   return (type.value != nullptr ? "Wire.MapOf(" : "Wire.SetOf(") + entries + ')';
 }

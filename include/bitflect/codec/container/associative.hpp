@@ -127,7 +127,7 @@ struct associative_codec {
   }
 
   /// The value of a map's entry, which some iterators hand out only through a function; for a set, the key.
-  static auto& value_at(typename T::iterator at) {
+  static auto& value_at(typename T::iterator at) {  // NOLINT(performance-unnecessary-value-param): `value` is not const
     if constexpr (kind::is_map && requires { at.value(); })
       return at.value();
     else
