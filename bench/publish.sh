@@ -13,7 +13,8 @@ fi
 shorten() {
   awk -F ' [|] ' '
     /^### / { is_left_out = /Other shapes|Growth|Where bitflect loses/ }
-    is_left_out || /^[|].* [|] (protobuf|FlatBuffers|cereal) [|]/ && !/^[|] effect, random/ { next }
+    /^[|] Cubes / { is_left_out = 1 }
+    is_left_out || /into a vector/ || /^[|].* [|] (protobuf|FlatBuffers|cereal) [|]/ && !/^[|] effect, random/ { next }
     /^[|]---[|]---[|]/ { print "|---|---|--:|--:|--:|"; next }
     /^[|] / && NF == 8 { gsub(/ \(missed\)/, ""); print $1 " | " $2 " | " $3 " | " $6 " | " $7 " |"; next }
     { print }'

@@ -15,6 +15,8 @@
 #include <boost/describe/enum.hpp>
 
 #include <bitflect/delta.hpp>
+#include <bitflect/unity.hpp>
+#include <bitflect/unreal.hpp>
 #include <bitflect/wire.hpp>
 
 #include "hex.hpp"
@@ -148,6 +150,45 @@ ON_X((variant<int, u8> x = u8{7}), tags(4, 9), selector(bits(8)))
 ON_X((u8 x = 7), pad_to(2))
 
 }  // namespace declared
+
+namespace for_unity {
+
+namespace unity = bitflect::unity;
+
+using dialect = unity::ngo;
+[[maybe_unused]] const bool is_started = print_page("docs/unity.md");
+
+LIST((float x = -0.0F), (x, omit_if(unity::is_zero)))
+LIST((array<float, 3> x{1e-6F}), (x, omit_if(unity::is_near_zero)))
+LIST((int x = 300), (x, unity::packed))
+LIST((string x = "hi"), (x, unity::one_byte))
+LIST((string x = "hi"), (x, unity::fixed_string(64)))
+ON_TYPE((u8 a = 7; short b = 9), unity::by_memcpy, a, b)
+
+}  // namespace for_unity
+
+namespace for_unreal {
+
+using namespace bitflect::option;
+namespace unreal = bitflect::unreal;
+
+using dialect = unreal::ue4;
+[[maybe_unused]] const bool is_started = print_page("docs/unreal.md");
+
+ON_X((unsigned x = 5), serialize_int(10))
+ON_X((unsigned x = 300), unreal::packed)
+ON_X((int x = -1), packed_zigzag)
+ON_X((vector<u8> x{7}), count(unreal::packed))
+ON_X((vector<u8> x{7}), max_size(128))
+ON_X((double x = 1), plain_vector)
+ON_X((array<float, 3> x{1, 2, 3}), packed_vector(10, 24))
+ON_X((array<float, 3> x{0, 0, 1}), fixed_point(1, 8))
+ON_X((array<float, 3> x{0, 90, 0}), compressed_rotator(8))
+ON_X((array<float, 4> x{0, 0, 0, 1}), net_quat)
+ON_X((unsigned x = 7), tag_index(12, 7))
+ON_X((u8 x = 7), since(17), until(34))
+
+}  // namespace for_unreal
 // clang-format on
 
 int main() {}

@@ -1,4 +1,4 @@
-// Each way to declare a type, for docs/types.md and docs/own-types.md.
+// Each way to declare a type, for docs/types.md.
 #include <cstddef>
 #include <cstdint>
 #include <iostream>

@@ -1,4 +1,4 @@
-// The functions of docs/values.md, a retired member and a replay.
+// The functions of <bitflect/values.hpp>, a retired member and a replay.
 #include <chrono>
 #include <cstdint>
 #include <iostream>

@@ -24,7 +24,7 @@ using detail::kind;
 using detail::node;
 using schema_ptr = std::shared_ptr<const detail::schema>;
 
-/// The values of a message, by the names of their fields as docs/wireshark.md gives them.
+/// The values of a message, by the names of their fields as docs/tools.md gives them.
 class field_lister {
  public:
   void add(const node& type, const datum& value, const std::string& name) {
