@@ -119,7 +119,7 @@ bitflect::error check_packet(const trial& input) {
 
   for (const std::size_t room : {reader.position(), reader.position() / 2}) {
     bytes buffer(room);
-    bitflect::packet_writer writer(buffer);
+    bitflect::packet_writer writer{std::span(buffer)};  // An empty vector itself would grow.
     const bitflect::pack_result packed = messages::pack(writer, queue);
     require(packed || packed.count() == 0, "only a first message that does not fit is an error");
     require((packed.count() == queue.size()) == (room == reader.position()), "all fit in the room that they had");
