@@ -54,6 +54,8 @@ function(bitflect_test_level result file)
 endfunction()
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
+set(BITFLECT_UNIT_TESTS "." CACHE STRING "Only the files of unit tests that match this regular expression are built")
+list(FILTER unit_tests INCLUDE REGEX "${BITFLECT_UNIT_TESTS}")
 foreach(file IN LISTS unit_tests)
   string(REGEX REPLACE "_test\\.cpp$" "" name "${file}")
   string(MAKE_C_IDENTIFIER "${name}_test" program)
