@@ -108,8 +108,9 @@ compile_everything() {
   done >headers.cpp
   echo "#include \"$root/docs/examples/protocols/all.hpp\"" >>headers.cpp
   write_rest_of_library
-  for file in headers.cpp rest.cpp "$tests"/{pinned,snapshots}.cpp "$root"/src/*.cpp "$root"/docs/examples/*.cpp; do
-    [[ $file == */demo.cpp ]] || "${compile[@]}" -fsyntax-only "$file" || return 1
+  for file in headers.cpp rest.cpp "$tests"/{pinned,snapshots}.cpp "$root"/src/*.cpp \
+    "$root"/docs/examples/{game_structs_demo,own_types,tutorial,unity,values}.cpp; do
+    "${compile[@]}" -fsyntax-only "$file" || return 1
   done
 }
 

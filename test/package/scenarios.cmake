@@ -120,8 +120,9 @@ function(scenario_fetch_content)
   run(${git} init --quiet --initial-branch=main)
   run(${git} add .)
   run(${git} commit --quiet --message=Snapshot)
-  run_consumer(fetch_content "-DLOCATION=file://${WORK}/repository" "-DBoost_ROOT=${BOOST}"
-    -DBITFLECT_DEBUG_LIBRARY=ON)
+  # Once it is fetched, the build is that of the scenario add_subdirectory.
+  run(${configure} -S "${consumer}" -B "${WORK}/consumer" -DMETHOD=fetch_content "-DLOCATION=file://${WORK}/repository"
+    "-DBoost_ROOT=${BOOST}")
 endfunction()
 
 # The project has its own Boost::headers. To be quick, it compiles one file against Boost, and not the library.
