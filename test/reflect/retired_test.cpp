@@ -139,4 +139,44 @@ TEST_CASE("deltas work between programs that have retired the same members") {
   CHECK(hex_of(got) == hex_of(save{1, {5}, 4}));
 }
 
+TEST_CASE("an older program's delta gives what its full message gives, or an error") {
+  std::mt19937 generator(1);
+  int accepted = 0;
+  for (int round = 0; round < 300; ++round) {
+    const auto baseline = bitflect::random_value<before::save>(generator);
+    const auto other = bitflect::random_value<before::save>(generator);
+    before::save next = baseline;
+    next.gold = other.gold;
+    if (generator() % 4 == 0) next.mana = other.mana;
+    if (generator() % 4 == 0) next.cursed = other.cursed;
+    if (generator() % 4 == 0) next.luck = other.luck;
+    if (generator() % 4 == 0) next.title = other.title;
+    if (generator() % 4 == 0) next.allies = other.allies;
+    if (generator() % 4 == 0) next.held = other.held;
+
+    bytes packet;
+    save got;
+    require_ok(bitflect::encode(baseline, packet));
+    require_ok(bitflect::decode(packet, got));
+    require_ok(bitflect::encode_delta(baseline, next, packet));
+    if (!bitflect::decode_delta(packet, got, got)) continue;
+    ++accepted;
+    CHECK(hex_of(got) == hex_of(save{next.level, {next.held.kind}, next.gold}));
+  }
+  CHECK(accepted > 50);
+}
+
+TEST_CASE("a change to a retired member with a flag is refused by name") {
+  before::save next;
+  next.rank = 1;
+  before::save baseline = next;
+  baseline.luck = 1.0F;
+  bytes packet;
+  require_ok(bitflect::encode_delta(baseline, next, packet));
+  save got;
+  const bitflect::error problem = bitflect::decode_delta(packet, save{}, got).error();
+  CHECK(problem.code == bitflect::errc::other_schema);
+  CHECK(problem.path() == "save.luck");
+}
+
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include <bitflect/codec/struct/member.hpp>
 #include <bitflect/delta/difference.hpp>
@@ -35,6 +36,20 @@ struct member_delta {
   static constexpr bool has_payload = info.exists() && !is_bool;
   static constexpr bool shows_flag = info.owns_flag() && is_known;
   static constexpr bool is_in_mask = has_payload || shows_flag;
+
+  /// Whether it is retired, so that only an older program can change it, and the bits of such a change depend on the
+  /// value that the baseline no longer has. A number without a flag takes the same bits for any baseline.
+  static constexpr bool refuses_change() {
+    if constexpr (info.rules.is_retired && info.exists()) {
+      constexpr shape form = traits_of<typename Member::codec>;
+      const bool has_fixed_change = is_bool ? !info.is_named && !info.is_gate
+                                            : !info.owns_flag() && (std::is_arithmetic_v<type> || std::is_enum_v<type>);
+      return !has_fixed_change && is_known && !info.has_conditions() && info.presence != rule::gated &&
+             form.no_user_code && !form.writer_decides;
+    } else {
+      return false;
+    }
+  }
 
   static constexpr std::size_t hint_count() {
     if constexpr (has_payload)
@@ -82,7 +97,10 @@ struct member_delta {
   }
 
   BITFLECT_DETAIL_INLINE static bool decode_flag([[maybe_unused]] auto& in, [[maybe_unused]] change& set) {
-    if constexpr (shows_flag) {
+    if constexpr (refuses_change()) {
+      return in.fail(errc::other_schema, "it is retired, so its change cannot be read; send a full message") ||
+             in.blame_member(info.name);
+    } else if constexpr (shows_flag) {
       std::uint64_t present = set.before[info.flag] ^ 1U;
       if (has_payload && present == 0 && !in.read(present, 1)) return in.blame_member(info.name);
       set.now.lower_if(info.flag, true);
