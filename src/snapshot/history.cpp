@@ -44,8 +44,7 @@ entity_state& unused_state(state_pool& pool, const encoded_value& like) {
     for (std::size_t i = 0; i < more; ++i) {
       entity_state& made = pool.all.emplace_back();
       made.pool = &pool;
-      made.value.assign(like.message(), like.bits);
-      made.value.codec_bits = like.codec_bits;
+      made.value.assign(like);
       pool.unused.push_back(&made);
     }
   }
@@ -158,8 +157,7 @@ entity_state* keep_state(history_core& history, const listed_entity& entity) {
   entity_state& state = unused_state(history.pools[recent.map], value);
   std::shift_right(recent.states.begin(), recent.states.end(), 1);
   recent.states[0] = state_ref(&state);
-  state.value.assign(value.message(), value.bits);
-  state.value.codec_bits = value.codec_bits;
+  state.value.assign(value);
   state.hash = hash_of_bytes(value.message(), 0);
   state.serial = ++history.last_serial;
   state.cache_round = 0;

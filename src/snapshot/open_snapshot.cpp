@@ -140,8 +140,7 @@ class snapshot_reader {
       if (!read_value(how, base, *version)) return false;
       time = time_in(*receiver_->model->layout, version->value, receiver_->room);
     } else if (base != nullptr) {
-      version->value.assign(base->value.message(), base->value.bits);
-      version->value.codec_bits = base->value.codec_bits;
+      version->value.assign(base->value);
     } else {
       return fail(errc::invalid_value, "the snapshot has no world and no baseline");
     }

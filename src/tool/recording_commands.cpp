@@ -51,20 +51,19 @@ struct training_bar : detail::training_watcher {
 int report_profile(const request& asked, const input_file& file, packet_source& packets,
                    const std::shared_ptr<const detail::schema>& source, bool may_be_snapshots) {
   const bool wants_deltas = asked.wants_deltas || asked.back || !asked.model.empty();
-  const auto layout = wants_deltas       ? in_file(file.name, [&] { return snapshot_layout(source); })
-                      : may_be_snapshots ? find_snapshot_layout(source)
-                                         : nullptr;
+  const auto world = may_be_snapshots ? find_snapshot_layout(source) : nullptr;
+  const auto layout =
+      wants_deltas && world == nullptr ? in_file(file.name, [&] { return snapshot_layout(source); }) : world;
   auto model = given_model(asked, layout);
   std::optional<delta_profiler> profiler;
   if (wants_deltas) profiler.emplace(layout, model, asked.back.value_or(1));
   if (model == nullptr && layout != nullptr) model = detail::untrained_model(layout);
   const profiled_packets found = in_file(file.name, [&] {
     progress_bar progress(file.name + ": read", mebibyte);
-    return profile_packets(packets, source, may_be_snapshots && find_snapshot_layout(source) ? model : nullptr,
-                           [&](bool is_good) {
-                             if (is_good && profiler) profiler->add(packets.packet());
-                             progress.show(packets.bytes_read(), file.size);
-                           });
+    return profile_packets(packets, source, world != nullptr ? model : nullptr, [&](bool is_good) {
+      if (is_good && profiler) profiler->add(packets.packet());
+      progress.show(packets.bytes_read(), file.size);
+    });
   });
   const bandwidth_profile& profile = found.profile;
   if (profile.packets == 0)

@@ -22,6 +22,11 @@ struct encoded_value {
   }
   [[nodiscard]] BITFLECT_EXPORT bool operator==(const encoded_value& other) const noexcept;
   BITFLECT_EXPORT void assign(std::span<const std::byte> given, std::uint64_t bit_count);
+  /// Unlike `=`, it does not copy the spare room of `other`.
+  void assign(const encoded_value& other) {
+    assign(other.message(), other.bits);
+    codec_bits = other.codec_bits;
+  }
 
   std::vector<std::byte> bytes;
   std::uint64_t bits = 0;

@@ -61,9 +61,7 @@ class map_changes {
 
   /// `count` is the size that the map must then have. After a failure, call `undo`.
   bool make(auto& in, container& map, std::size_t count) {
-    if (!in.expect(count <= Map::map_codec::count::largest, errc::over_limit, "count {} is over the limit of {}", count,
-                   Map::map_codec::count::largest) ||
-        !expect_size_taken(in, can_have_size(map, count), count))
+    if (!Map::map_codec::count::expect_within(in, count) || !expect_size_taken(in, can_have_size(map, count), count))
       return in.blame_member(Map::member::name);
     for (; made_ < removals_.size() + used_; ++made_) {
       change& next = at(made_);

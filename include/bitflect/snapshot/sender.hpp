@@ -171,9 +171,7 @@ class snapshot_sender {
       history_->view->visible.push_back({&entity, state, weight});
       ++count;
     }
-    return cursor.expect(count <= Map::map_codec::count::largest, errc::over_limit, "count {} is over the limit of {}",
-                         count, Map::map_codec::count::largest) ||
-           cursor.blame_member(Map::member::name);
+    return Map::map_codec::count::expect_within(cursor, count) || cursor.blame_member(Map::member::name);
   }
 
   std::shared_ptr<detail::history_data<World>> history_;

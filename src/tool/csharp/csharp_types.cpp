@@ -137,7 +137,6 @@ void refuse(const std::string& path, const std::string& cause) {
 }
 
 std::pair<std::uint64_t, std::uint64_t> code_bounds(const node& type) {
-  if (type.type == kind::range) return {type.lo, type.hi};
   if (type.type == kind::flags) return {0, type.hi};
   if (type.type == kind::enumeration) {
     if (type.enumerators.empty()) return {0, 0};
@@ -146,8 +145,8 @@ std::pair<std::uint64_t, std::uint64_t> code_bounds(const node& type) {
         std::ranges::minmax_element(type.enumerators, {}, [&](const auto& next) { return next.value ^ sign; });
     return {least->value, most->value};
   }
-  const std::uint64_t most = detail::low_bits(type.is_signed ? type.bits - 1 : type.bits);
-  return {type.is_signed ? ~most : 0, most};
+  const auto [least, most] = detail::bounds_of(type);
+  return {least.bits, most.bits};
 }
 
 bool is_exact(const node& type) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "schema/codec.hpp"
+#include "schema/leaves.hpp"
 
 namespace bitflect::tool {
 namespace {
@@ -72,12 +73,6 @@ pairing pair_by_place(std::span<const datum> before, std::span<const datum> afte
   for (std::size_t i = shorter - end; i < after.size() - end; ++i) found.added.push_back(i);
   for (; end != 0; --end) found.kept.emplace_back(before.size() - end, after.size() - end);
   return found;
-}
-
-std::vector<datum> units_of(const datum& text) {
-  std::vector<datum> units = text.items;
-  for (const char unit : text.text) units.push_back(datum::of(static_cast<unsigned char>(unit)));
-  return units;
 }
 
 class delta_counter {
@@ -198,7 +193,7 @@ class delta_counter {
 
   void change_container(const node& type, const datum& before, const datum& after, member_bits& to) {
     if (before.type == datum::form::text || after.type == datum::form::text)
-      return change_elements(type, units_of(before), units_of(after), to);
+      return change_elements(type, detail::units_of(before, 8).items, detail::units_of(after, 8).items, to);
     change_elements(type, before.items, after.items, to);
   }
 

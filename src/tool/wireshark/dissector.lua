@@ -385,6 +385,11 @@ local function flag_text(member, is_set)
   return member.name .. ": " .. (member.value and (is_set and "present" or "absent") or tostring(is_set))
 end
 
+-- Adds a flag that is not part of a word.
+local function show_lone_flag(field, member, is_set, first)
+  add_item({ field = field, value = is_set, label = flag_text(member, is_set), first = first, last = at })
+end
+
 ---------------------------------------------------------------------------------------------------------- Whole numbers
 
 -- `readers[kind](node, view)` gives the value as conditions and selectors see it, and the size of a container.
@@ -963,13 +968,7 @@ local function read_flags(node, view, step, flags)
     if word then
       show_flag(word, step.bits, place, flag_text(node.members[owner], is_set), view.flags[owner], is_set)
     elseif view.flags[owner] then
-      add_item({
-        field = view.flags[owner],
-        value = is_set,
-        label = flag_text(node.members[owner], is_set),
-        first = first,
-        last = at,
-      })
+      show_lone_flag(view.flags[owner], node.members[owner], is_set, first)
     end
   end
 end
@@ -1158,13 +1157,7 @@ local function read_row(node, view, scope, index)
       is_present
     )
   elseif view.flags[row.member] then
-    add_item({
-      field = view.flags[row.member],
-      value = is_present,
-      label = flag_text(member, is_present),
-      first = source.first or at,
-      last = at,
-    })
+    show_lone_flag(view.flags[row.member], member, is_present, source.first or at)
   end
   if member and not member.value then show(view.members[row.member], is_present, source.first or at, source.last) end
   if not is_present or row.kind == "more" then return end
