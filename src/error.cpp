@@ -18,6 +18,9 @@
 namespace bitflect {
 namespace {
 
+/// It is an object and not a literal, so that its address tells it from a codec's cause with the same words.
+constexpr auto out_of_room_cause = std::to_array("the message does not fit the buffer of {} bytes");
+
 template <class Number>
 std::string shortest_text(Number value) {
   std::array<char, 32> text{};
@@ -137,6 +140,14 @@ void detail::report::start(errc code, std::uint64_t bit_offset, const char* caus
   first.cause_ = cause;
   first.arguments_ = {a, b, c};
   slot_ = error_slot(first);
+}
+
+void detail::report::start_out_of_room(std::uint64_t bit_offset, std::size_t capacity) noexcept {
+  start(errc::buffer_too_small, bit_offset, out_of_room_cause.data(), argument(capacity));
+}
+
+bool detail::report::is_out_of_room(const error& failure) noexcept {
+  return failure.cause_ == out_of_room_cause.data();
 }
 
 void detail::report::add_step(const char* member, std::size_t index) noexcept {

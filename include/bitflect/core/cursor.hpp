@@ -57,6 +57,8 @@ class report {
   /// Keeps the first cause.
   BITFLECT_EXPORT void start(errc code, std::uint64_t bit_offset, const char* cause, argument a = {}, argument b = {},
                              argument c = {}) noexcept;
+  /// The same for a writer that has reached the end of its buffer of `capacity` bytes.
+  BITFLECT_EXPORT void start_out_of_room(std::uint64_t bit_offset, std::size_t capacity) noexcept;
   BITFLECT_EXPORT void add_step(const char* member, std::size_t index) noexcept;
   BITFLECT_EXPORT void add_position(std::size_t position) noexcept;
   BITFLECT_EXPORT void add_key(argument number) noexcept;
@@ -65,6 +67,9 @@ class report {
   BITFLECT_EXPORT result finish(const char* root_signature) noexcept;
 
   [[nodiscard]] bool failed() const noexcept { return slot_.filled; }
+
+  /// Whether a larger buffer would help. The code cannot tell, as a user's codec may give `buffer_too_small` too.
+  [[nodiscard]] BITFLECT_EXPORT static bool is_out_of_room(const error& failure) noexcept;
 
  private:
   BITFLECT_EXPORT void add(const error::step& next) noexcept;

@@ -28,8 +28,15 @@ class output_cursor : public cursor<Derived, Mode> {
   [[nodiscard]] std::uint64_t error_position() const noexcept { return static_cast<const Derived&>(*this).position(); }
 
  protected:
-  BITFLECT_DETAIL_INLINE bool overflow(std::size_t capacity) {
-    return this->fail(errc::buffer_too_small, "the message does not fit the buffer of {} bytes", capacity);
+  BITFLECT_DETAIL_INLINE bool overflow([[maybe_unused]] std::size_t capacity) {
+    if constexpr (Mode::reports) record_overflow(this->state(), error_position(), capacity);
+    return false;
+  }
+
+ private:
+  /// Being cold, it keeps the failure's branch out of the way of the writer's own code.
+  BITFLECT_DETAIL_COLD static void record_overflow(call& state, std::uint64_t bit, std::size_t capacity) {
+    state.failure.start_out_of_room(bit, capacity);
   }
 };
 
