@@ -5,6 +5,11 @@ if(BITFLECT_DEBUG_LIBRARY)
   return()
 endif()
 
+# Every program with a model or a snapshot links the schema's loader, which runs once for each type, so it is kept small.
+if(NOT MSVC)
+  set_source_files_properties("${bitflect_schema-load_source}" PROPERTIES COMPILE_OPTIONS -Os)
+endif()
+
 set(optimise -O2)
 if(MSVC)
   # MSVC refuses /O2 beside /RTC. CMake's default /RTC1 is taken out, in bitflect's folder only; a project's own stays.
@@ -18,6 +23,4 @@ if(MSVC)
 endif()
 
 list(TRANSFORM optimise REPLACE ".+" "$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:\\0>")
-file(GLOB loop_sources "${PROJECT_SOURCE_DIR}/src/*.cpp")
-set_source_files_properties(${loop_sources} ${bitflect_model_source} ${bitflect_snapshot_source}
-  PROPERTIES COMPILE_OPTIONS "${optimise}")
+set_source_files_properties(${bitflect_hot_sources} PROPERTIES COMPILE_OPTIONS "${optimise}")

@@ -4,6 +4,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 include("${CMAKE_CURRENT_LIST_DIR}/boost.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/folders.cmake")
 file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}/../.." root)
 
 # Sets `result` to the headers in `boost` that the files can include on any compiler.
@@ -51,8 +52,13 @@ configure_file("${root}/src/unreal/BitflectModule.cpp.in" "${module}/Private/Bit
 file(COPY "${root}/LICENSE" DESTINATION "${OUTPUT}")
 file(COPY "${root}/include/bitflect" DESTINATION "${module}/Public")
 file(GLOB sources "${root}/src/*.cpp")
-file(COPY ${sources} "${root}/src/schema" "${root}/src/inspect" "${root}/src/values" "${root}/src/model"
-  "${root}/src/snapshot" DESTINATION "${module}/Private/bitflect")
+file(COPY ${sources} DESTINATION "${module}/Private/bitflect")
+foreach(folder IN LISTS bitflect_folders)
+  file(GLOB sources "${root}/src/${folder}/*.[ch]pp")
+  if(sources)
+    file(COPY ${sources} DESTINATION "${module}/Private/bitflect/${folder}")
+  endif()
+endforeach()
 
 file(GLOB_RECURSE ours "${module}/*.hpp" "${module}/*.cpp")
 find_included(headers "${boost}" ${ours})

@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "../schema/sizes.hpp"
-#include "../schema/values.hpp"
 
 namespace bitflect::detail {
 namespace {
@@ -274,9 +273,11 @@ class record_maker {
 
 }  // namespace
 
-std::shared_ptr<const record_layout> lay_out_records(std::shared_ptr<const schema> source, std::uint64_t schema_hash) {
+std::shared_ptr<const record_layout> lay_out_records(std::shared_ptr<const schema> source, std::uint64_t schema_hash,
+                                                     value_measurer measure) {
   auto layout = std::make_shared<record_layout>();
   layout->source = std::move(source);
+  layout->measure = measure;
   layout->schema_hash = schema_hash;
   record_maker(*layout).make_all();
   return layout;

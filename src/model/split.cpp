@@ -5,7 +5,6 @@
 
 #include <bitflect/core/reader.hpp>
 
-#include "../schema/reader.hpp"
 #include "records.hpp"
 
 namespace bitflect::detail {
@@ -138,11 +137,7 @@ class splitter {
   /// `unbounded` if the value cannot be read.
   [[nodiscard]] std::uint64_t measure(const record_op& next) const {
     if (!has(0)) return unbounded;
-    schema_reader reader(*layout_->source, value_->message(), value_->bits, keeping::nothing, nullptr, {});
-    reader.in.bit = bit_;
-    reader.in.is_packed = next.is_packed;
-    datum ignored;
-    return reader.read(*next.type, ignored) ? reader.in.bit - bit_ : unbounded;
+    return layout_->measure(*layout_->source, *next.type, value_->message(), bit_, value_->bits, next.is_packed);
   }
 
   const record_layout* layout_;

@@ -7,12 +7,15 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace bitflect::detail {
 
 /// The lowest `count` digits, in lower case.
 std::string hex_digits(std::uint64_t value, std::size_t count);
 std::string hex_of(std::span<const std::byte> bytes);
+/// Printable text in quotes.
+std::string json_string(std::string_view text);
 
 /// As `std::to_chars` writes it, and so with a point whatever the locale.
 std::string number_text(auto value, auto... format) {

@@ -1,7 +1,5 @@
-// Loads what <bitflect/wire.hpp> adds to a schema: a declared format, and the rows of a struct.
+// Loads the rows of a struct that follows a protocol's table.
 #include <bitflect/core/hide_macros.inc>
-
-#include "load_rows.hpp"
 
 #include <algorithm>
 #include <string>
@@ -9,6 +7,7 @@
 
 #include <bitflect/wire/row_checker.hpp>
 
+#include "loader.hpp"
 #include "placement.hpp"
 
 namespace bitflect::detail {
@@ -94,30 +93,6 @@ const char* cause_of(problem what) {
 }
 
 }  // namespace
-
-void load_format(const json_fields& root, schema& to) {
-  std::vector<const char*> names;
-  names.reserve(built_in_formats.size() + 1);
-  for (const wire_format* format : built_in_formats) names.push_back(format->name.data());
-  names.push_back("declared");
-  if (const std::size_t index = root.one_of("dialect", names); index < built_in_formats.size()) {
-    to.format = built_in_formats[index];
-    return;
-  }
-  const datum& name = child(root.object(), "dialect_name");
-  root.require(name.type == datum::form::text, "dialect_name", "a string is needed");
-  to.declared_format = {.name = name.text,
-                        .byte_order = root.flag("big_endian") ? std::endian::big : std::endian::little,
-                        .bit_order = root.flag("highest_first") ? bit_order::highest_first : bit_order::lowest_first,
-                        .alignment = static_cast<alignment>(root.one_of("alignment", alignment_names)),
-                        .counts = static_cast<count_form>(root.one_of("counts", count_form_names)),
-                        .bool_bits = root.number("bool_bits", 1, 64),
-                        .word_unit = root.number("word_unit", 1, 64),
-                        .canonical = root.flag("canonical"),
-                        .shrinks_enums = root.flag("shrinks_enums"),
-                        .has_lengths = root.flag("has_lengths")};
-  to.format = &to.declared_format;
-}
 
 void load_rows(const json_fields& from, const wire_format& format, node& to) {
   for (const json_fields& item : short_list(from, "rows", most_rows)) {

@@ -317,6 +317,15 @@ failure unpack_value(const schema& source, const node& type, const packed_value&
   return walk.in.problem;
 }
 
+std::uint64_t measure_by_schema(const schema& source, const node& type, std::span<const std::byte> input,
+                                std::uint64_t first_bit, std::uint64_t end_bit, bool packed) {
+  schema_reader reader(source, input, end_bit, keeping::nothing, nullptr, {});
+  reader.in.bit = first_bit;
+  reader.in.is_packed = packed;
+  datum ignored;
+  return reader.read(type, ignored) ? reader.in.bit - first_bit : unbounded;
+}
+
 }  // namespace bitflect::detail
 
 #include <bitflect/core/restore_macros.inc>

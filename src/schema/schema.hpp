@@ -183,6 +183,11 @@ struct node {
   std::size_t outer_rows = 0;  ///< How many rows the struct around it must have.
 };
 
+/// Its elements are a bit each, and only the run as a whole rounds up to a byte.
+inline bool is_bit_run(const node& list) {
+  return list.value != nullptr && list.key == nullptr && list.value->type == kind::boolean && list.value->bits == 1;
+}
+
 struct message_node {
   std::string name;
   bool packed = false;

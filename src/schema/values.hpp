@@ -19,11 +19,6 @@ inline bool is_text(const node& type) {
   return plain.is_text || plain.type == kind::unity_string || plain.type == kind::fstring;
 }
 
-/// Its elements are a bit each, and only the run as a whole rounds up to a byte.
-inline bool is_bit_run(const node& list) {
-  return list.value != nullptr && list.key == nullptr && list.value->type == kind::boolean && list.value->bits == 1;
-}
-
 /// A message of a set has this form, and so has the value of a choice.
 inline bool expect_typed_value(schema_cursor& cursor, const datum& item) {
   return (item.find("type") != nullptr && item.find("value") != nullptr && item.items.size() == 2) ||

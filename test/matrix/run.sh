@@ -116,7 +116,10 @@ compile_everything() {
 
 # These need most of the library, which is quickest to compile as one file.
 write_rest_of_library() {
-  printf '#include "%s"\n' "$root"/src/{schema,values,model,snapshot}/*.cpp >rest.cpp
+  local file
+  for file in "$root"/src/{schema/load,schema,values,model,training,snapshot,sender,receiver}/*.cpp; do
+    [[ ! -e $file ]] || echo "#include \"$file\""
+  done >rest.cpp
 }
 
 run_snapshots() {

@@ -8,6 +8,7 @@
 #include <bitflect/delta/associative.hpp>
 #include <bitflect/delta/difference.hpp>
 #include <bitflect/delta/fingerprint.hpp>
+#include <bitflect/delta/no_rows.hpp>
 #include <bitflect/delta/optional.hpp>
 #include <bitflect/delta/sequence.hpp>
 #include <bitflect/delta/struct.hpp>
@@ -15,21 +16,6 @@
 #include <bitflect/delta/wrappers.hpp>
 
 namespace bitflect::detail {
-
-/// Names the first member of a message that holds a struct with rows.
-template <class Message>
-struct rows_finding {
-  static constexpr fault value = [] {
-    fault found{Message::form.has_rows ? problem::rows_in_delta : problem::none};
-    if constexpr (Message::form.has_rows && requires { Message::codec::template steps<>::list; }) {
-      using steps = typename Message::codec::template steps<>;
-      for (std::size_t i = steps::plan_type::steps.size; i-- > 0;)
-        if (steps::template shapes<true, mp::mp_list<>>[i].has_rows)
-          found.member = steps::table.members[steps::list[i].member].name;
-    }
-    return found;
-  }();
-};
 
 /// It has the members of a `message`.
 template <class T>
@@ -42,8 +28,7 @@ struct delta_message {
   };
 
   struct codec {
-    using inner =
-        codec_or_error<diagnose<std::remove_const_t<T>, rows_finding<whole>>(), problem::none, typename whole::codec>;
+    using inner = codec_without_rows<std::remove_const_t<T>>;
 
     static bool encode(auto& out, const type& pair) {
       if constexpr (has_fingerprint) {

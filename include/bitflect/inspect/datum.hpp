@@ -24,9 +24,14 @@ struct datum {
   };
   // clang-format on
 
+  /// A bool or a number. Passing one takes far less code than building and destroying a `datum`.
+  struct scalar {
+    form type;
+    std::uint64_t bits;
+  };
+
   template <class T>
-    requires std::is_arithmetic_v<T>
-  static datum of(T value) {
+  static scalar scalar_of(T value) {
     if constexpr (std::is_same_v<T, bool>)
       return {form::boolean, value ? 1U : 0U};
     else if constexpr (std::is_same_v<T, float>)
@@ -35,6 +40,13 @@ struct datum {
       return {form::real, std::bit_cast<std::uint64_t>(value)};
     else
       return {std::cmp_less(+value, 0) ? form::integer : form::natural, static_cast<std::uint64_t>(+value)};
+  }
+
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  static datum of(T value) {
+    const scalar plain = scalar_of(value);
+    return {plain.type, plain.bits};
   }
   static datum of(std::string characters) { return {form::text, 0, std::move(characters)}; }
 

@@ -3,102 +3,49 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
-#include <string>
-#include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include <bitflect/codec/struct/default_digest.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/inspect/default_value.hpp>
 #include <bitflect/inspect/runtime.hpp>
-#include <bitflect/inspect/standard_order.hpp>
+#include <bitflect/inspect/schema_builder.hpp>
 #include <bitflect/protocol/hash.hpp>
 
 namespace bitflect::detail {
 
-/// The part that needs no template.
-class schema_builder {
- public:
-  static constexpr bool takes_notes = true;
-
-  BITFLECT_EXPORT schema_builder(static_text name, std::uint64_t hash);
-
-  void facts(auto... pairs) {
-    for_each_pair([this](const char* key, auto value) { this->put(key, value); }, pairs...);
-  }
-  void notes(auto... pairs) { facts(pairs...); }
-  BITFLECT_EXPORT void begin(const char* key);
-  BITFLECT_EXPORT void end();
-
-  BITFLECT_EXPORT description finish();
-
- protected:
-  template <class Number>
-    requires std::is_arithmetic_v<Number>
-  void put(const char* key, Number value) {
-    if (!std::is_same_v<Number, bool> || value != 0) put(key, datum::of(value));
-  }
-  BITFLECT_EXPORT void put(const char* key, std::string_view text);
-  BITFLECT_EXPORT void put(const char* key, static_text name);
-  BITFLECT_EXPORT void put(const char* key, datum value);
-
-  BITFLECT_EXPORT void begin_part(const char* key);
-  /// Names the struct that `identity` stands for. If it is new, returns true, and its description follows, to `end`.
-  BITFLECT_EXPORT bool begin_struct(const void* identity, const char* signature);
-  BITFLECT_EXPORT void put_reader(opaque_reader reader);
-  BITFLECT_EXPORT void put_default(datum value);
-  /// Whether any codec so far clamps.
-  [[nodiscard]] bool has_clamp() const noexcept { return has_clamp_; }
-
- private:
-  enum class place : std::uint8_t { member, element, type };
-
-  std::vector<std::pair<datum, place>> open_;
-  std::vector<const void*> identities_;
-  datum types_;
-  std::vector<opaque_reader> readers_;
-  std::uint64_t defaults_ = 0;
-  bool has_clamp_ = false;
-};
-
-template <class Codec>
-inline constexpr char identity_of = 0;
-
 /// With `Context` void, it makes no opaque readers, which might not compile without theirs.
 template <class Dialect, class Context>
-class json_sink : public schema_builder {
+class json_sink : public walking_sink<json_sink<Dialect, Context>> {
  public:
+  static constexpr bool takes_defaults = true;
+
   json_sink(static_text name, std::uint64_t hash, const call_options<Context>* options)
-      : schema_builder(name, hash), options_(options) {}
+      : walking_sink<json_sink>(name, hash), options_(options) {}
 
   template <class Codec>
-  void part(const char* key) {
+  void note_own_memory() {
     if constexpr (requires { Codec::may_be_derived; })
       note_memory(1 + shape_of<Codec, true>.min_bits, [](auto& in) { Codec::charge(in); });
-    begin_part(key);
-    same_as<Codec>();
-    end();
   }
 
   template <class Codec>
-  void same_as() {
-    if constexpr (!is_struct_codec<Codec>) {
-      Codec::describe(*this);
-      note_element_memory<Codec>();
-      if constexpr (requires { typename Codec::mapped; }) note_order<mp::mp_front<Codec>, typename Codec::key>();
-    } else if (begin_struct(&identity_of<Codec>, Codec::signature())) {
-      Codec::describe(*this);
-      end();
-    }
+  void note_element_memory() {
+    if constexpr (requires(any_reader& in) { Codec::element_cost(in); })
+      note_memory(shape_of<typename Codec::element, true>.min_bits,
+                  [](auto& in) { in.charge(1, Codec::element_cost(in)); });
+    else if constexpr (requires(any_reader& in) { Codec::entry_cost(in); })
+      note_memory(shape_of<typename Codec::key, true>.min_bits + shape_of<typename Codec::mapped, true>.min_bits,
+                  [](auto& in) { in.charge(1, Codec::entry_cost(in)); });
   }
 
   template <class Codec, class T>
   void opaque(static_text name) {
-    put("name", name);
-    if constexpr (!std::is_void_v<Context> && value_initialisable<T>) put_reader(&read_opaque<Codec, T>);
+    this->put("name", name);
+    if constexpr (!std::is_void_v<Context> && value_initialisable<T>) this->put_reader(&read_opaque<Codec, T>);
   }
 
   template <class Member, bool MayBeBlocked>
@@ -115,11 +62,12 @@ class json_sink : public schema_builder {
         if (!is_default_shared<typename Member::field, object>()) return;
       }
       if constexpr (Member::info.presence == rule::truth) {
-        put("default", true);
+        this->put("default", true);
       } else {
         // With omit_default, every encode runs the user's code on the default.
-        const default_finder<Dialect, Context, Member::info.presence == rule::differs> finder{has_clamp(), options_};
-        if (datum found; finder.template find<payload>(value, found)) put_default(std::move(found));
+        const default_finder<Dialect, Context, Member::info.presence == rule::differs> finder{this->has_clamp(),
+                                                                                              options_};
+        if (datum found; finder.template find<payload>(value, found)) this->put_default(std::move(found));
       }
     }
   }
@@ -135,26 +83,7 @@ class json_sink : public schema_builder {
     any_reader in(state, {}, 0, 0);
     charge(in);
     const std::uint64_t bytes = before - state.bytes_left;
-    if (bytes != 0 && (!std::is_void_v<Context> || bytes / 16 > least_bits)) put("memory", bytes);
-  }
-
-  template <class Codec>
-  void note_element_memory() {
-    if constexpr (requires(any_reader& in) { Codec::element_cost(in); })
-      note_memory(shape_of<typename Codec::element, true>.min_bits,
-                  [](auto& in) { in.charge(1, Codec::element_cost(in)); });
-    else if constexpr (requires(any_reader& in) { Codec::entry_cost(in); })
-      note_memory(shape_of<typename Codec::key, true>.min_bits + shape_of<typename Codec::mapped, true>.min_bits,
-                  [](auto& in) { in.charge(1, Codec::entry_cost(in)); });
-  }
-
-  template <class Container, class Key>
-  void note_order() {
-    constexpr const char* order = standard_order_of<Container>();
-    if constexpr (order != nullptr && !traits_of<Key>.writer_decides &&
-                  std::string_view(key_order_of<Container>()) == "own")
-      notes("sorted", order, "signed_char",
-            std::is_same_v<typename Container::key_type, char> && std::is_signed_v<char>);
+    if (bytes != 0 && (!std::is_void_v<Context> || bytes / 16 > least_bits)) this->put("memory", bytes);
   }
 
   /// Finds a bit-field's width by what it keeps.
@@ -165,8 +94,8 @@ class json_sink : public schema_builder {
       Object object = Object();
       unsigned bits = 8 * sizeof(T) - (is_signed ? 1 : 0);
       while (bits != 0 && Access{}(object, static_cast<T>(low_bits(bits))) != static_cast<T>(low_bits(bits))) --bits;
-      notes("most", low_bits(bits));
-      if constexpr (is_signed) notes("least", static_cast<std::int64_t>(~low_bits(bits)));
+      this->notes("most", low_bits(bits));
+      if constexpr (is_signed) this->notes("least", static_cast<std::int64_t>(~low_bits(bits)));
     }
   }
 
@@ -191,7 +120,7 @@ class json_sink : public schema_builder {
 
 template <class T, class Dialect, class Context = void>
 std::shared_ptr<const schema> schema_of(const call_options<Context>* options = nullptr) {
-  json_sink<Dialect, Context> sink(name_of_type<T>(), schema_hash<T, Dialect>, options);
+  json_sink<Dialect, Context> sink(name_of_type<T>(), schema_hash_now<T, Dialect>(), options);
   describe_schema<T, Dialect>(sink);
   return compile_schema(sink.finish());
 }

@@ -34,10 +34,19 @@ struct description {
 };
 
 struct schema;
+struct node;
 class profile_builder;
 
 BITFLECT_EXPORT std::shared_ptr<const schema> compile_schema(description source);
+/// For a description without defaults and rows. The result tells where each bit travels, but cannot read a packet.
+BITFLECT_EXPORT std::shared_ptr<const schema> compile_outline(description source);
 BITFLECT_EXPORT std::string json_of(const schema& source);
+
+/// The bits of the value of `type` that starts at `first_bit`, or `unbounded` if it cannot be read before `end_bit`.
+BITFLECT_EXPORT std::uint64_t measure_by_schema(const schema& source, const node& type,
+                                                std::span<const std::byte> input, std::uint64_t first_bit,
+                                                std::uint64_t end_bit, bool packed);
+using value_measurer = decltype(&measure_by_schema);
 
 BITFLECT_EXPORT type_layout layout_of(const schema& source);
 BITFLECT_EXPORT explanation explain_packet(const schema& source, std::span<const std::byte> packet,

@@ -8,18 +8,27 @@
 
 #include <bitflect/call/decode.hpp>
 #include <bitflect/call/encode.hpp>
-#include <bitflect/delta/message.hpp>
+#include <bitflect/delta/no_rows.hpp>
 #include <bitflect/inspect/json_sink.hpp>
+#include <bitflect/model/outline.hpp>
 #include <bitflect/model/runtime.hpp>
 
 namespace bitflect::detail {
 
-/// It is made once, and never freed, since errors point to its names.
+/// Most types need only their outline, and then the program links neither the schema's reader nor its writer.
+template <class T>
+BITFLECT_DETAIL_COLD std::shared_ptr<const record_layout> make_record_layout() {
+  if constexpr (needs_schema_reader<T>)
+    return lay_out_records(schema_of<T, native>(), schema_hash_now<T, native>(), &measure_by_schema);
+  else
+    return lay_out_records(outline_of<T>(), schema_hash_now<T, native>(), nullptr);
+}
+
+/// It is made once, and never freed, since errors point to its names. The constructor of a global may call it.
 template <class T>
 const std::shared_ptr<const record_layout>& layout_of_records() {
-  static_cast<void>(sizeof(typename delta_message<T>::codec::inner));  // It refuses what a delta refuses.
-  static const auto* const layout =
-      new std::shared_ptr(lay_out_records(schema_of<T, native>(), schema_hash<T, native>));
+  static_cast<void>(sizeof(codec_without_rows<T>));  // It refuses what a delta refuses.
+  static const auto* const layout = new std::shared_ptr(make_record_layout<T>());
   return *layout;
 }
 
@@ -33,19 +42,38 @@ struct codec_log_into : codec_log {
   encoded_value* value;
 };
 
+/// Encodes into the room that `to` has now. `options` has its log.
+template <class Message, class Context>
+BITFLECT_DETAIL_INLINE result encode_in_room(const typename Message::type& value, encoded_value& to,
+                                             const call_options<Context>& options) {
+  to.codec_bits.clear();
+  return encode_at<Message>(value, {to.bytes.data(), to.bytes.size() - encoded_value::slack}, 0, options);
+}
+
+/// Tries again with more room, for as long as the lack of it is why `outcome` is a failure.
+template <class Message, class Context>
+BITFLECT_DETAIL_COLD void encode_in_more_room(const typename Message::type& value, encoded_value& to,
+                                              const call_options<Context>& options, result& outcome) {
+  while (report::is_out_of_room(outcome.error()) && to.bytes.size() <= none / 8) {
+    to.bytes.resize(4 * to.bytes.size());
+    outcome = encode_in_room<Message>(value, to, options);
+  }
+}
+
 /// Encodes into the room that `to` has, which grows until it is enough.
 template <class Message, class Context>
 result encode_as_value(const typename Message::type& value, encoded_value& to, call_options<Context> options) {
+  constexpr std::size_t least_room = Message::inline_room + 2 * largest_run_bytes;
+  if (to.bytes.size() < least_room) [[unlikely]]
+    to.bytes.resize(least_room);
   codec_log_into log(to);
   options.codec_bits = &log;
-  for (std::size_t size = greater(to.bytes.size(), Message::inline_room + 2 * largest_run_bytes);; size *= 4) {
-    to.bytes.resize(size);
-    to.codec_bits.clear();
-    const result outcome =
-        encode_at<Message>(value, std::span(to.bytes).first(size - encoded_value::slack), 0, options);
-    to.bits = outcome.bits();
-    if (outcome.error().code != errc::buffer_too_small || size > none / 8) return outcome;
-  }
+  // A result is large. With one variable and one `return`, it is built in the caller's place and never copied.
+  result outcome = encode_in_room<Message>(value, to, options);
+  if (!outcome) [[unlikely]]
+    encode_in_more_room<Message>(value, to, options, outcome);
+  to.bits = outcome.bits();
+  return outcome;
 }
 
 }  // namespace bitflect::detail

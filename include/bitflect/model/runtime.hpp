@@ -44,7 +44,8 @@ struct training_set;
 
 /// `schema_hash` is that of the schema's one message, which is native and has no rows.
 BITFLECT_EXPORT std::shared_ptr<const record_layout> lay_out_records(std::shared_ptr<const schema> source,
-                                                                     std::uint64_t schema_hash);
+                                                                     std::uint64_t schema_hash,
+                                                                     value_measurer measure = &measure_by_schema);
 
 BITFLECT_EXPORT std::shared_ptr<const coding_model> untrained_model(std::shared_ptr<const record_layout> layout);
 BITFLECT_EXPORT std::uint64_t hash_of_model(const coding_model& model) noexcept;

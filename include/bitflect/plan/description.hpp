@@ -14,6 +14,8 @@ namespace bitflect::detail {
 //   default_of<Member, Blocked>() what an absent member is given; `Blocked` if it has a condition
 //   order_of<Codecs...>(types) only the hash has it: the order of those alternatives that have the same wire
 //
+// A sink with `takes_defaults` also gets the notes that only a default object can tell.
+//
 // The hash is public and pinned, so a fact that is added later must be one that existing types leave out.
 
 /// Calls `take(key, value)` for each pair of arguments.

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <bitflect/core/compiler.hpp>
 #include <bitflect/plan/description.hpp>
 
 namespace bitflect::detail {
@@ -39,7 +40,8 @@ class fact_hash {
     }
   }
 
-  constexpr void text(const char* characters) {
+  /// A hash that is not a constant has this for each fact, which would be slow to compile if it were inlined.
+  BITFLECT_DETAIL_NOINLINE constexpr void text(const char* characters) {
     std::uint64_t word = 0;
     for (; *characters != '\0'; ++characters) {
       word = word << 8U | static_cast<unsigned char>(*characters);

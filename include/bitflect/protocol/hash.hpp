@@ -183,6 +183,11 @@ class hash_sink : public fact_hash {
 template <class Codec>
 concept is_struct_codec = requires { Codec::signature(); };
 
+/// The recursive structs that are open while the parts of `Codec` are described.
+template <class Codec, class Open>
+using open_inside = std::conditional_t<is_struct_codec<Codec> && traits_of<Codec>.depth == unbounded,
+                                       mp::mp_push_front<Open, Codec>, Open>;
+
 template <class Codec, class Open>
 constexpr std::uint64_t hash_codec() {
   if constexpr (mp::mp_contains<Open, Codec>::value) {
@@ -190,9 +195,7 @@ constexpr std::uint64_t hash_codec() {
     sink.facts("again", mp::mp_find<Open, Codec>::value);
     return sink.value();
   } else {
-    hash_sink<std::conditional_t<is_struct_codec<Codec> && traits_of<Codec>.depth == unbounded,
-                                 mp::mp_push_front<Open, Codec>, Open>>
-        sink;
+    hash_sink<open_inside<Codec, Open>> sink;
     Codec::describe(sink);
     return sink.value();
   }
@@ -234,4 +237,17 @@ constexpr std::uint64_t hash_schema() {
 template <class T, detail::dialect Dialect = native>
 inline const std::uint64_t schema_hash = detail::hash_schema<T, Dialect>();
 
+namespace detail {
+
+/// The value of `schema_hash`, for the library's own use. The constructor of a global may run before that variable is
+/// initialised, so this computes the hash anew.
+template <class T, class Dialect>
+std::uint64_t schema_hash_now() {
+  // Naming the variable has the defaults that it needs built before `main`, where the program may change what they
+  // read.
+  static_cast<void>(&schema_hash<T, Dialect>);
+  return hash_schema<T, Dialect>();
+}
+
+}  // namespace detail
 }  // namespace bitflect

@@ -54,8 +54,10 @@ bool refuses_default() {
 template <class Member, bool MayBeBlocked>
 constexpr void describe_payload([[maybe_unused]] auto& sink) {
   constexpr const slot& info = Member::info;
-  constexpr bool takes_notes = std::remove_reference_t<decltype(sink)>::takes_notes;
-  if constexpr (takes_notes) sink.notes("refuses_default", refuses_default<Member>(), "retired", info.rules.is_retired);
+  using sink_type = std::remove_reference_t<decltype(sink)>;
+  constexpr bool takes_notes = sink_type::takes_notes;
+  if constexpr (requires { sink_type::takes_defaults; }) sink.notes("refuses_default", refuses_default<Member>());
+  if constexpr (takes_notes) sink.notes("retired", info.rules.is_retired);
   if constexpr (info.source != none) sink.facts("same_as", described_place(Member::plan_type::table, info.source));
   if constexpr (info.presence != rule::truth) sink.template part<typename Member::payload>("value");
   if constexpr ((info.has_flag() && !Member::presence_type::empties) || MayBeBlocked ||

@@ -7,11 +7,10 @@
 #include <string>
 #include <utility>
 
-#include "codec.hpp"
-#include "json_fields.hpp"
+#include "../json_fields.hpp"
+#include "../loader.hpp"
+#include "../placement.hpp"
 #include "load_leaf.hpp"
-#include "load_rows.hpp"
-#include "placement.hpp"
 
 namespace bitflect::detail {
 namespace {
@@ -19,9 +18,37 @@ namespace {
 constexpr std::size_t deepest_node = 64;
 constexpr std::size_t most_flag_bits = 1 << 16;
 
+void load_format(const json_fields& root, schema& to) {
+  std::vector<const char*> names;
+  names.reserve(built_in_formats.size() + 1);
+  for (const wire_format* format : built_in_formats) names.push_back(format->name.data());
+  names.push_back("declared");
+  if (const std::size_t index = root.one_of("dialect", names); index < built_in_formats.size()) {
+    to.format = built_in_formats[index];
+    return;
+  }
+  const datum& name = child(root.object(), "dialect_name");
+  root.require(name.type == datum::form::text, "dialect_name", "a string is needed");
+  to.declared_format = {.name = name.text,
+                        .byte_order = root.flag("big_endian") ? std::endian::big : std::endian::little,
+                        .bit_order = root.flag("highest_first") ? bit_order::highest_first : bit_order::lowest_first,
+                        .alignment = static_cast<alignment>(root.one_of("alignment", alignment_names)),
+                        .counts = static_cast<count_form>(root.one_of("counts", count_form_names)),
+                        .bool_bits = root.number("bool_bits", 1, 64),
+                        .word_unit = root.number("word_unit", 1, 64),
+                        .canonical = root.flag("canonical"),
+                        .shrinks_enums = root.flag("shrinks_enums"),
+                        .has_lengths = root.flag("has_lengths")};
+  to.format = &to.declared_format;
+}
+
 class loader {
  public:
-  loader(schema& target, std::vector<opaque_reader> readers) : schema_(&target), readers_(std::move(readers)) {}
+  loader(schema& target, std::vector<opaque_reader> readers, row_loader for_rows)
+      : schema_(&target), readers_(std::move(readers)), load_rows_(for_rows) {}
+
+  /// The members whose description has a default.
+  std::vector<pending_default> take_defaults() { return std::move(defaults_); }
 
   void load(const json_fields& root) {
     const datum* const format = root.find("format");
@@ -46,12 +73,6 @@ class loader {
       schema_->messages.push_back({message.text("name"), message.flag("bit_packed"), part(message, "value", 0)});
     root.require(!schema_->messages.empty(), "messages", "there is none");
     make_names_unique(schema_->messages);
-    // A default that is given by its parts needs the defaults of those parts, which a type describes earlier.
-    const auto given = [](const auto& next) -> const datum& { return *next.first.find("default"); };
-    if (std::ranges::any_of(defaults_, [&](const auto& next) { return given(next).type == datum::form::described; }))
-      std::ranges::sort(defaults_, {}, [&](const auto& next) { return given(next).bits; });
-    for (const auto& [source, member] : defaults_)
-      if (root.ok()) take_default(source, *member);
   }
 
  private:
@@ -204,11 +225,11 @@ class loader {
     make_names_unique(to.members);
     link_copies(items, to);
     for (std::size_t i = 0; i < items.size(); ++i)
-      if (items[i].find("default") != nullptr) defaults_.emplace_back(items[i], &to.members[i]);
-    if (to.has_rows)
-      load_rows(from, *schema_->format, to);
-    else
+      if (items[i].find("default") != nullptr) defaults_.push_back({items[i], &to.members[i]});
+    if (!to.has_rows)
       build_steps(from, to);
+    else if (from.require(load_rows_ != nullptr, "rows", "they cannot be loaded here"))
+      load_rows_(from, *schema_->format, to);
   }
 
   /// Returns the rows that are members.
@@ -237,51 +258,36 @@ class loader {
     }
   }
 
-  void take_default(const json_fields& from, member_node& to) {
-    if (to.value == nullptr) {
-      to.default_value = datum::of(from.flag("default"));
-      return;
-    }
-    auto& given = const_cast<datum&>(*from.find("default"));
-    const std::string cause = load_default(*schema_, to, given);
-    if (given.type == datum::form::described)  // Only compiled code can read it.
-      std::erase_if(const_cast<std::vector<datum>&>(from.object().items),
-                    [](const datum& item) { return item.key == "default"; });
-    else
-      from.require(cause.empty(), "default", cause);
-  }
-
   schema* schema_;
   std::vector<opaque_reader> readers_;
   std::map<std::string, node*> structs_;
-  std::vector<std::pair<json_fields, member_node*>> defaults_;
+  row_loader load_rows_;
+  std::vector<pending_default> defaults_;
 };
 
 }  // namespace
 
-std::shared_ptr<const schema> load_schema(description source, std::string& problem) {
+loaded_nodes load_nodes(description source, row_loader for_rows, std::string& problem) {
   auto result = std::make_shared<schema>();
   result->document = std::move(source.document);
   problem.clear();
-  loader(*result, std::move(source.readers)).load({result->document, "", problem});
-  return problem.empty() ? result : nullptr;
+  loader nodes(*result, std::move(source.readers), for_rows);
+  nodes.load({result->document, "", problem});
+  return {std::move(result), nodes.take_defaults()};
 }
 
-std::shared_ptr<const schema> compile_schema(description source) {
-  std::string problem;
-  if (auto sound = load_schema(std::move(source), problem)) return sound;
-  // Only a type beyond the loader's limits comes here. Every report then has the cause for its title.
+std::shared_ptr<const schema> empty_schema(const std::string& problem) {
   auto empty = std::make_shared<schema>();
   empty->document.add("error", datum::of(problem));
   empty->name = problem;
   return empty;
 }
 
-std::string json_of(const schema& source) { return to_json(source.document) + '\n'; }
-
-const node* find_opaque(const schema& source) {
-  const auto found = std::ranges::find_if(source.nodes, [](const node& next) { return next.type == kind::opaque; });
-  return found != source.nodes.end() ? &*found : nullptr;
+std::shared_ptr<const schema> compile_outline(description source) {
+  std::string problem;
+  loaded_nodes loaded = load_nodes(std::move(source), nullptr, problem);
+  if (!problem.empty()) return empty_schema(problem);
+  return std::move(loaded.source);
 }
 
 }  // namespace bitflect::detail

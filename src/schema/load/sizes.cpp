@@ -1,12 +1,10 @@
 // The least and the most bits of a schema's values.
 #include <bitflect/core/hide_macros.inc>
 
-#include "sizes.hpp"
+#include "../sizes.hpp"
 
 #include <bitflect/core/limits.hpp>
 #include <bitflect/wire/row_scope.hpp>
-
-#include "values.hpp"
 
 namespace bitflect::detail {
 namespace {

@@ -1,13 +1,13 @@
 // The options that give a member its place on the wire: loading them, making steps of them, and showing them.
 #include <bitflect/core/hide_macros.inc>
 
-#include "placement.hpp"
+#include "../placement.hpp"
 
 #include <algorithm>
 #include <utility>
 #include <vector>
 
-#include "formatting.hpp"
+#include "../formatting.hpp"
 
 namespace bitflect::detail {
 namespace {

@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstdint>
 
-#include "json_fields.hpp"
-#include "schema.hpp"
+#include "../json_fields.hpp"
+#include "../schema.hpp"
 
 namespace bitflect::detail {
 

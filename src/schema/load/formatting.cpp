@@ -1,7 +1,7 @@
 // Numbers, bytes and lists as text.
 #include <bitflect/core/hide_macros.inc>
 
-#include "formatting.hpp"
+#include "../formatting.hpp"
 
 namespace bitflect::detail {
 

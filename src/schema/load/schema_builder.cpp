@@ -5,18 +5,23 @@
 #include <string>
 #include <utility>
 
-#include <bitflect/inspect/json_sink.hpp>
+#include <bitflect/inspect/schema_builder.hpp>
 
-#include "formatting.hpp"
-#include "schema.hpp"
+#include "../formatting.hpp"
+#include "../schema.hpp"
 
 namespace bitflect::detail {
+
+void build_bitflect_with_the_same_container_settings_as_the_program(own_container_settings /*settings*/) noexcept {}
 
 schema_builder::schema_builder(static_text name, std::uint64_t hash) : open_(1), types_{datum::form::object} {
   facts("format", schema_format, "version", schema_version, "name", name);
   put("hash", datum::of(hex_digits(hash, 16)));
 }
 
+schema_builder::~schema_builder() = default;
+
+void schema_builder::put(const char* key, datum::scalar value) { put(key, datum{value.type, value.bits}); }
 void schema_builder::put(const char* key, std::string_view text) { put(key, datum::of(std::string(text))); }
 void schema_builder::put(const char* key, static_text name) {
   put(key, datum::of(name.is_signature ? type_name(name.text) : name.text));
