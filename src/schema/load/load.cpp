@@ -228,8 +228,10 @@ class loader {
       if (items[i].find("default") != nullptr) defaults_.push_back({items[i], &to.members[i]});
     if (!to.has_rows)
       build_steps(from, to);
-    else if (from.require(load_rows_ != nullptr, "rows", "they cannot be loaded here"))
+    else if (load_rows_ != nullptr)
       load_rows_(from, *schema_->format, to);
+    else
+      from.require(false, "rows", "an outline cannot have them");
   }
 
   /// Returns the rows that are members.
