@@ -6,6 +6,7 @@
 // IWYU pragma: begin_exports
 #include <bitflect/delta.hpp>
 #include <bitflect/model/model.hpp>
+#include <bitflect/snapshot/trainer.hpp>
 // IWYU pragma: end_exports
 
 #include <bitflect/core/restore_macros.inc>

@@ -5,6 +5,7 @@
 
 // IWYU pragma: begin_exports
 #include <bitflect/model.hpp>
+#include <bitflect/snapshot/history.hpp>
 #include <bitflect/snapshot/receiver.hpp>
 #include <bitflect/snapshot/sender.hpp>
 // IWYU pragma: end_exports

@@ -20,32 +20,21 @@ std::uint32_t hash_of_baseline(const encoded_value& baseline) {
 
 }  // namespace
 
-split_pair::split_pair(const record_layout& layout, const coding_task& task, const encoded_value* value,
-                       coder_room& room) {
-  room.store.reset(layout);
-  room.keys.clear();
+coding_task message_task(const coding_model& model, const encoded_value* baseline, coder_room& room) {
+  const record_layout& layout = *model.layout;
+  room.prepare(layout);
   // Whether a baseline can be split must not depend on the limits, which the two ends need not share.
-  if (task.baseline != nullptr) base = split_value(layout, task.record, *task.baseline, record_depth({}), room.store);
-  if (value != nullptr) current = split_value(layout, task.record, *value, record_depth(task.bounds), room.store);
+  const std::uint32_t base =
+      baseline != nullptr ? split_value(layout, layout.records[0], *baseline, room.baseline_store) : 0;
+  return {.model = &model,
+          .record = 0,
+          .base = base != 0 ? room.baseline_store.at(base) : zeros_of(layout),
+          .is_message = true};
 }
 
-bool encode_value_by(const coding_task& task, const encoded_value& value, coder_room& room, range_encoder& out) {
-  const split_pair offsets(*task.model->layout, task, &value, room);
-  if (offsets.current == 0) return false;
+void encode_record(const coding_task& task, record_ref value, coder_room& room, range_encoder& out) {
   record_encoder encoder(*task.model, room, out);
-  record_pairing pairing(*task.model->layout, room, encoder);
-  if (task.record == 0)
-    pairing.walk_message(offsets.base, offsets.current);
-  else
-    pairing.walk_entity(task.record, offsets.base, offsets.current, task.clock);
-  return true;
-}
-
-std::uint32_t time_in(const record_layout& layout, const encoded_value& value, coder_room& room) {
-  if (layout.time_number == none) return 0;
-  room.store.reset(layout);
-  const std::uint32_t offset = split_value(layout, 0, value, record_depth({}), room.store);
-  return time_from(layout, room.store.words[offset + layout.time_number]);
+  record_pairing(task, room, encoder).walk_value(value);
 }
 
 model_call::model_call(const coding_model& model) : model_(&model), room_(model.spare.exchange(nullptr)) {
@@ -61,8 +50,12 @@ std::span<const std::byte> model_call::encode(bool has_baseline, bool checks_bas
   range_encoder out(room_->coded);
   out.put(has_baseline ? 0 : with_baseline_end, has_baseline ? with_baseline_end : without_baseline_end);
   if (has_baseline && checks_baseline) out.put_raw(hash_of_baseline(room_->baseline), 32);
-  const bool is_coded =
-      encode_value_by({model_, 0, has_baseline ? &room_->baseline : nullptr, bounds}, room_->value, *room_, out);
+  const record_layout& layout = *model_->layout;
+  const coding_task task = message_task(*model_, has_baseline ? &room_->baseline : nullptr, *room_);
+  const std::uint32_t offset =
+      split_value(layout, layout.records[0], room_->value, room_->store, {record_depth(bounds)});
+  const bool is_coded = offset != 0;
+  if (is_coded) encode_record(task, room_->store.at(offset), *room_, out);
   out.finish();
   const std::span<const std::byte> whole = room_->value.message();
   if (is_coded && bytes_for(room_->coded.bits) <= whole.size() + 1) {
@@ -89,13 +82,16 @@ bool model_call::decode(std::span<const std::byte> packet, bool has_baseline, bo
     return fail(errc::invalid_value, 0,
                 "the packet is of another baseline, as when a hook has changed a member that travels");
   // A record takes up to four times the memory of its value, whose own limit applies later.
-  std::size_t memory = narrow<std::size_t>(
+  const std::size_t memory = narrow<std::size_t>(
       lesser<std::uint64_t>(saturating_add(saturating_multiply(memory_limit(bounds, packet.size()), 4),
                                            4 * model_->layout->largest_record + 4096),
                             none));
-  if (!decode_value_by({model_, 0, needs_baseline ? &room_->baseline : nullptr, bounds}, in, end, memory, *room_,
-                       room_->value, failure))
-    return false;
+  decoding_limits most{end, memory, record_depth(bounds)};
+  const coding_task task = message_task(*model_, needs_baseline ? &room_->baseline : nullptr, *room_);
+  const record_ref record = decode_record(task, in, most, *room_, failure);
+  if (record.numbers == nullptr) return false;
+  if (!join_value(*model_->layout, model_->layout->records[0], record, room_->value))
+    return fail(errc::over_limit, in.end(), "a container has a count that it cannot have");
   if (end - in.end() >= 8) return fail(errc::trailing_data, in.end(), "bytes are left over after the packet");
   return bits_at(packet, in.end()) == 0 || fail(errc::stray_bits, in.end(), "a padding bit after the packet is set");
 }

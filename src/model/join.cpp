@@ -11,14 +11,14 @@ namespace {
 
 class joiner {
  public:
-  joiner(const record_layout& layout, const record_store& store, encoded_value& value)
-      : layout_(&layout), words_(store.words.data()), value_(&value) {
+  joiner(const record_layout& layout, const std::uint32_t* store, encoded_value& value)
+      : layout_(&layout), words_(store), value_(&value) {
     value.codec_bits.clear();
     make_room(0);
     value.bytes[0] = {};
   }
 
-  bool join(const record_type& type, std::uint32_t offset) { return run(type, words_ + offset, 0, type.ops.size()); }
+  bool join(const record_type& type, const std::uint32_t* record) { return run(type, record, 0, type.ops.size()); }
   [[nodiscard]] std::uint64_t position() const { return bit_; }
 
  private:
@@ -98,7 +98,7 @@ class joiner {
     if (!put_count(next, part[1])) return false;
     const record_type& element = layout_->records[type.parts[next.index].record];
     for (std::size_t i = 0; i < part[1]; ++i)
-      if (!join(element, contents[i])) return false;
+      if (!join(element, words_ + contents[i])) return false;
     return true;
   }
 
@@ -129,10 +129,9 @@ class joiner {
 
 }  // namespace
 
-bool join_value(const record_layout& layout, std::size_t record, const record_store& store, std::uint32_t offset,
-                encoded_value& value) {
-  joiner out(layout, store, value);
-  const bool ok = out.join(layout.records[record], offset);
+bool join_value(const record_layout& layout, const record_type& type, record_ref record, encoded_value& value) {
+  joiner out(layout, record.store, value);
+  const bool ok = out.join(type, record.numbers);
   value.bits = out.position();
   return ok;
 }

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "grids.hpp"
 #include "records.hpp"
 #include "stored.hpp"
 
@@ -17,6 +18,7 @@ struct number_view {
   /// more than the bits of its residual.
   std::array<const std::uint32_t*, question::source_count> sources;
   const std::uint32_t* previous;  ///< The element before this one.
+  const std::uint32_t* older;     ///< The state before the baseline, or else the baseline.
 };
 
 // The symbols of a number.
@@ -27,40 +29,20 @@ inline constexpr unsigned residual_symbols = 16 + 28;
 inline constexpr unsigned frequent_symbols = small_symbols + residual_symbols;
 inline constexpr unsigned off_grid_symbols = frequent_symbols + most_frequent;
 
-constexpr unsigned symbol_count(float_grid grid) { return off_grid_symbols + (grid.odd == 1 ? residual_symbols : 0); }
-
-/// A float on a grid. Both are rounded towards zero.
-struct grid_cell {
-  std::uint32_t number = 0;
-  bool is_exact = false;
-};
-
-/// A float that is too small or too large for the grid, or is not finite, is in cell 0.
-inline grid_cell cell_of(float_grid grid, std::uint32_t word) noexcept {
-  const auto shift = static_cast<unsigned>(150 + grid.exponent) - (word >> 23U & 0xffU);
-  if (shift > 23) return {};
-  const std::uint32_t mantissa = (word & 0x7fffffU) | 0x800000U;
-  const std::uint32_t cell = grid.odd == 1 ? mantissa >> shift : (mantissa >> shift) / grid.odd;
-  const std::uint32_t sign = 0 - (word >> 31U);
-  return {(cell ^ sign) - sign, (cell * grid.odd << shift) == mantissa};
+constexpr unsigned symbol_count(float_grid grid) {
+  return off_grid_symbols + (grid.factor == 1 ? residual_symbols : 0);
 }
 
-/// The float at the start of a cell, and the bits below it that the cell leaves open.
-struct cell_start {
-  std::uint32_t word;
-  unsigned open_bits;
-};
-
-inline cell_start start_of(float_grid grid, std::uint32_t cell) noexcept {
-  const std::uint32_t sign = 0 - (cell >> 31U);
-  const std::uint32_t size = ((cell ^ sign) - sign) * grid.odd & 0xffffffU;
-  const unsigned open = 24 - bits_for(size | 1U);
-  const std::uint32_t exponent = static_cast<std::uint32_t>(150 + grid.exponent) - open;
-  return {sign << 31U | exponent << 23U | (size << open & 0x7fffffU), open};
+/// How far a number would move from the baseline if it went on as it did before.
+inline std::int32_t trend_of(std::size_t index, float_grid grid, unsigned width, const number_view& view) noexcept {
+  const std::uint32_t moved =
+      number_on(grid, view.sources[question::baseline][index]) - number_on(grid, view.older[index]);
+  return narrow<std::int32_t>((sign_extend(moved, width) * view.sources[question::fact][question::reach] + 128) >> 8U);
 }
 
-inline std::uint32_t number_on(float_grid grid, std::uint32_t word) noexcept {
-  return grid.odd != 0 ? cell_of(grid, word).number : word;
+/// For `question::trend`, of a number that has changed before the baseline. It is never 0.
+inline std::uint32_t trend_size(std::int32_t trend) noexcept {
+  return narrow<std::uint32_t>(lesser<std::uint64_t>(zigzag(trend) / 2 + 1, 0x7fffffffU));
 }
 
 /// How far a `rate` or a `velocity` goes for each unit of its factor.
@@ -78,7 +60,7 @@ inline std::int64_t travel_of(const predictor& rule, const float_grid* grids, co
 }
 
 /// `grids` has one for each number of the record.
-inline std::uint32_t predict(const predictor& rule, std::size_t index, const float_grid* grids,
+inline std::uint32_t predict(const predictor& rule, std::size_t index, unsigned width, const float_grid* grids,
                              const number_view& view) noexcept {
   const float_grid grid = grids[index];
   const std::uint32_t* const before = view.sources[question::baseline];
@@ -86,6 +68,8 @@ inline std::uint32_t predict(const predictor& rule, std::size_t index, const flo
   const std::uint32_t base = number_on(grid, before[index]);
   if (rule.how <= predictor::baseline_bits) return base;
   switch (rule.how) {
+    case predictor::trend:
+      return base + static_cast<std::uint32_t>(trend_of(index, grid, width, view));
     case predictor::zero:
       return 0;
     case predictor::time:
@@ -133,15 +117,15 @@ inline constexpr std::uint32_t whole_surprise = 2 + 32;
 
 inline number_code code_number(const predictor& rule, float_grid grid, unsigned width, std::uint32_t word,
                                std::uint32_t predicted) noexcept {
-  const grid_cell cell = grid.odd != 0 ? cell_of(grid, word) : grid_cell{word, true};
+  const grid_cell cell = cell_of(grid, word);
   const std::uint32_t residual = residual_of(rule, cell.number, predicted, width);
-  if (word == 0 && (residual > 1 || grid.odd != 0)) return {zero_symbol};
-  if (!cell.is_exact && (cell.number == 0 || grid.odd != 1)) return {whole_symbol, whole_surprise, word, 32};
+  if (word == 0 && (residual > 1 || grid.factor != float_grid::no_grid)) return {zero_symbol};
+  if (!cell.is_exact && (cell.number == 0 || grid.factor != 1)) return {whole_symbol, whole_surprise, word, 32};
   const unsigned length = bits_for(residual);
   const unsigned first = cell.is_exact ? small_symbols : off_grid_symbols;
   const unsigned open = cell.is_exact ? 0 : start_of(grid, cell.number).open_bits;
   if (residual < 16) return {first + residual, 2 + length, 0, 0, open};
-  if (cell.is_exact) {
+  if (cell.is_exact && !rule.frequent.empty()) {
     unsigned below = 0;
     for (const std::uint32_t known : rule.frequent) below += unsigned{known < residual};
     if (below < rule.frequent.size() && rule.frequent[below] == residual) return {frequent_symbols + below, 2 + length};

@@ -26,29 +26,8 @@ inline std::uint32_t bits_at(std::span<const std::byte> bytes, std::uint64_t bit
   return narrow<std::uint32_t>(byte_swapped(word) << bit % 8 >> 32U);
 }
 
-/// Bits in words of 32.
+/// Bits in words of 32, which a `range_encoder` fills. `words` may have more than the bits need.
 struct bit_string {
-  void clear() noexcept {
-    words.clear();
-    bits = 0;
-  }
-
-  /// `value` has no more than `count` bits, which are at most 32.
-  void put(std::uint32_t value, unsigned count) {
-    if (count == 0) return;
-    const auto used = narrow<unsigned>(bits % 32);
-    const std::uint64_t placed = std::uint64_t{value} << (64 - used - count);
-    if (used == 0) words.push_back(0);
-    words.back() |= narrow<std::uint32_t>(placed >> 32U);
-    if (used + count > 32) words.push_back(narrow<std::uint32_t>(placed));
-    bits += count;
-  }
-
-  void append(const std::uint32_t* from, std::uint64_t count) {
-    for (; count >= 32; count -= 32) put(*from++, 32);
-    if (count != 0) put(*from >> (32 - count), narrow<unsigned>(count));
-  }
-
   /// `to` has room for all the bytes.
   void copy_to(std::byte* to) const noexcept {
     const auto size = narrow<std::size_t>(bytes_for(bits));
@@ -56,7 +35,7 @@ struct bit_string {
     if (size % 4 != 0) store(to + size / 4 * 4, byte_swapped(words[size / 4]), size % 4);
   }
 
-  std::vector<std::uint32_t> words;
+  std::vector<std::uint32_t> words = std::vector<std::uint32_t>(64);
   std::uint64_t bits = 0;
 };
 
@@ -67,7 +46,7 @@ inline unsigned closing_bits(std::uint64_t range) noexcept {
 
 class range_encoder {
  public:
-  explicit range_encoder(bit_string& out) : out_(&out) { out.clear(); }
+  explicit range_encoder(bit_string& out) : out_(&out) {}
 
   /// A symbol that has the frequencies from `start` up to `end`.
   void put(std::uint32_t start, std::uint32_t end) {
@@ -85,34 +64,56 @@ class range_encoder {
     narrow_to((range_ >> bits) * value, range_ >> bits);
   }
 
+  /// A bit that is set in `chance` of `frequency_total` cases. It returns the bit, as the decoder's does, so that one
+  /// function can serve both.
+  bool code(bool is_set, std::uint32_t chance) {
+    put(is_set ? 0 : chance, is_set ? chance : frequency_total);
+    return is_set;
+  }
+
+  std::uint32_t code_raw(std::uint32_t value, unsigned bits) {
+    put_raw(value, bits);
+    return value;
+  }
+
   /// For a profile.
   static void charge_to(std::size_t /*record*/, std::size_t /*field*/) {}
 
   void finish() {
     const unsigned kept = closing_bits(range_);
     add(low_bits(64 - kept));
-    out_->bits = std::uint64_t{32} * out_->words.size();
-    out_->put(narrow<std::uint32_t>(low_ >> 63U), 1);
-    out_->put(narrow<std::uint32_t>(low_ << 1U >> (65 - kept)), kept - 1);
+    const std::uint64_t last = low_ & ~low_bits(64 - kept);
+    out_->words[size_] = narrow<std::uint32_t>(last >> 32U);
+    out_->words[size_ + 1] = narrow<std::uint32_t>(last);
+    out_->bits = std::uint64_t{32} * size_ + kept;
   }
 
  private:
   void add(std::uint64_t step) {
     low_ += step;
-    if (low_ >= step) return;
-    for (std::size_t i = out_->words.size(); i != 0 && ++out_->words[i - 1] == 0;) --i;
+    if (low_ < step) [[unlikely]]
+      carry(*out_, size_);
   }
 
   void narrow_to(std::uint64_t offset, std::uint64_t range) {
     add(offset);
     range_ = range;
     if (range >> 32U != 0) return;
-    out_->words.push_back(narrow<std::uint32_t>(low_ >> 32U));
+    out_->words[size_++] = narrow<std::uint32_t>(low_ >> 32U);
+    if (size_ + 2 > out_->words.size()) [[unlikely]]
+      grow(*out_);
     low_ <<= 32U;
     range_ <<= 32U;
   }
 
+  // These are not given the encoder, which can then stay in registers.
+  BITFLECT_DETAIL_NOINLINE static void carry(bit_string& out, std::size_t size) noexcept {
+    while (size != 0 && ++out.words[size - 1] == 0) --size;
+  }
+  BITFLECT_DETAIL_COLD static void grow(bit_string& out) { out.words.resize(2 * out.words.size()); }
+
   bit_string* out_;
+  std::size_t size_ = 0;  // The words that are written. There is always room for two more.
   std::uint64_t low_ = 0;
   std::uint64_t range_ = unbounded;
 };
@@ -140,6 +141,14 @@ class range_decoder {
     const std::uint32_t low = take_step(16);
     return low | take_step(bits - 16) << 16U;
   }
+
+  /// As the encoder's. They ignore their first argument.
+  bool code(bool /*is_set*/, std::uint32_t chance) noexcept {
+    const bool is_set = value_ < (range_ >> frequency_bits) * chance;
+    take(is_set ? 0 : chance, is_set ? chance : frequency_total);
+    return is_set;
+  }
+  std::uint32_t code_raw(std::uint32_t /*value*/, unsigned bits) noexcept { return take_raw(bits); }
 
   /// The bit after the stream, if it ends here.
   [[nodiscard]] std::uint64_t end() const noexcept { return bit_ + closing_bits(range_); }

@@ -22,6 +22,7 @@ class record_maker {
     const message_node& message = layout_->source->messages.at(0);
     root_ = message.value;
     layout_->entry_records.assign(root_->members.size(), none);
+    layout_->entry_parts = layout_->entry_records;
     record_for({nullptr, root_, message.packed, false}, "");
     // A record may ask for further ones.
     for (std::size_t index = 0; index < wanted_.size(); ++index) make(index);
@@ -31,6 +32,8 @@ class record_maker {
     }
     for (const record_type& record : layout_->records)
       layout_->largest_record = greater(layout_->largest_record, record.size());
+    layout_->zeros.resize(layout_->largest_record + 2);
+    if (time_type_ != nullptr && time_type_->unchecked().type < kind::unit_vector) make_clock();
   }
 
  private:
@@ -65,6 +68,7 @@ class record_maker {
     if (wanted.key != nullptr) add(*wanted.key, path + "(key)");
     record_.key_numbers = record_.numbers.size();
     record_.key_parts = record_.parts.size();
+    record_.key_ops = record_.ops.size();
     record_.keys_ascend = wanted.key != nullptr && wanted.keys_ascend && record_.key_numbers == 1 &&
                           record_.key_parts == 0 && !record_.numbers[0].is_float &&
                           wanted.key->unchecked().type <= kind::enumeration;
@@ -72,6 +76,14 @@ class record_maker {
     record_.has_gaps =
         std::ranges::any_of(record_.ops, [](const record_op& next) { return next.what == op::skip_unless; });
     layout_->records.push_back(std::move(record_));
+  }
+
+  void make_clock() {
+    record_ = {};
+    is_packed_ = true;
+    add(*time_type_, layout_->records[0].numbers[layout_->time_number].path);
+    if (record_.parts.empty() && record_.numbers.size() <= 2) layout_->clock = std::move(record_);
+    layout_->has_double_time = time_type_->unchecked().type == kind::floating && time_type_->unchecked().bits == 64;
   }
 
   void add(const node& type, const std::string& path) {
@@ -165,6 +177,7 @@ class record_maker {
     const bool holds_entities = type.type == kind::map && member != none;
     if (holds_entities) layout_->entry_records[member] = record_for(element_of(type), path + "[]");
     if (!has_usual_count) return add_bits(op::other, type, path);
+    if (holds_entities) layout_->entry_parts[member] = record_.parts.size();
     if (type.is_text || is_bit_run(type))
       record_.ops.push_back({op::text, is_packed_, new_part({path}), type.value->bits, 0, type.count});
     else if (holds_entities)
@@ -245,7 +258,10 @@ class record_maker {
       member.value != nullptr ? add(*member.value, prefix + member.name) : add_numbers({prefix + member.name, 0}, 1);
     });
     member_ = none;
-    if (is_top && member.is_time && record_.numbers.size() > first) layout_->time_number = first;
+    if (is_top && member.is_time && record_.numbers.size() > first) {
+      layout_->time_number = first;
+      time_type_ = member.value;
+    }
   }
 
   /// The unused bits of a flag word, which need not start on a byte.
@@ -259,6 +275,7 @@ class record_maker {
   record_layout* layout_;
   size_finder sizes_;
   const node* root_ = nullptr;
+  const node* time_type_ = nullptr;
   std::vector<std::pair<element, std::string>> wanted_;
   std::map<std::tuple<const node*, const node*, bool>, std::pair<std::size_t, std::size_t>> known_;
 

@@ -78,6 +78,7 @@ struct record_type {
   std::vector<record_op> ops;
   std::size_t key_numbers = 0;  ///< The first numbers and parts of an entry of a map or a set are its key.
   std::size_t key_parts = 0;
+  std::size_t key_ops = 0;
   bool keys_ascend = false;  ///< The key is one number, in rising order.
   bool has_gaps = false;     ///< Some of its words may be absent.
 };
@@ -88,18 +89,40 @@ struct record_layout {
   std::uint64_t schema_hash = 0;
   std::vector<record_type> records;        ///< The first is the message's.
   std::vector<std::size_t> entry_records;  ///< For each member of the message that is a map, the record of its entries.
+  std::vector<std::size_t> entry_parts;    ///< And its part in the first record, if it has one.
   std::size_t time_number = none;          ///< In the first record.
   std::size_t time_record = none;          ///< It has only that number, which travels before all others.
   std::size_t largest_record = 0;
+  record_type clock;  ///< The time as a message of its own. It has one or two numbers, or none.
+  bool has_double_time = false;
+  std::vector<std::uint32_t> zeros;  ///< A record of any type, for a value that has no baseline.
 };
 
-/// Holds records, which refer to each other by their offsets. The record at offset 0 is all zeros, of any type.
+/// A record, and the words in which its parts lie.
+struct record_ref {
+  /// Where the part is, and its elements or its bits.
+  [[nodiscard]] const std::uint32_t* part(const record_type& type, std::size_t index) const noexcept {
+    return numbers + type.numbers.size() + 2 * index;
+  }
+  [[nodiscard]] record_ref at(std::uint32_t offset) const noexcept { return {store + offset, store}; }
+
+  const std::uint32_t* numbers = nullptr;
+  const std::uint32_t* store = nullptr;
+};
+
+inline record_ref zeros_of(const record_layout& layout) noexcept { return {layout.zeros.data(), layout.zeros.data()}; }
+
+/// Holds records, which refer to each other by their offsets. No record has the offset 0.
 class record_store {
  public:
-  void reset(const record_layout& layout) {
+  void reset() {
     size = 0;
-    add_zeros(layout.largest_record + 1);
+    pending.clear();
+    add_zeros(1);
   }
+
+  /// It is valid until the store grows.
+  [[nodiscard]] record_ref at(std::uint32_t offset) const noexcept { return {words.data() + offset, words.data()}; }
 
   /// Returns the offset of so many new words, which the caller fills.
   std::uint32_t add(std::size_t count) {
@@ -123,6 +146,12 @@ class record_store {
     pending.resize(first);
   }
 
+  /// Copies a record of another store, with all its parts.
+  std::uint32_t add_copy(const record_layout& layout, const record_type& type, record_ref from);
+  /// The same for one part, which goes to `place`.
+  void copy_part(const record_layout& layout, const part_field& field, record_ref owner, const std::uint32_t* part,
+                 std::size_t place);
+
   /// Offsets have 32 bits.
   static constexpr std::size_t most_words = std::size_t{1} << 29U;
 
@@ -134,12 +163,30 @@ class record_store {
 /// How deep records may be under a limit on the depth of structs, between which there may be lists of lists.
 inline std::size_t record_depth(const limits& bounds) { return 16 + 4 * lesser(bounds.max_depth, none / 8); }
 
+/// What a split may take.
+struct split_limits {
+  std::size_t depth = record_depth({});
+  std::size_t words = record_store::most_words;
+  bool only_key = false;  ///< The rest of the record stays zero.
+};
+
 /// Returns the offset of the record, or 0 if the value is not one of that type.
-std::uint32_t split_value(const record_layout& layout, std::size_t record, const encoded_value& value,
-                          std::size_t depth, record_store& store);
+std::uint32_t split_value(const record_layout& layout, const record_type& type, const encoded_value& value,
+                          record_store& store, const split_limits& most = {});
 
 /// The opposite. It fails for an array with the wrong number of elements, and for a count that does not fit.
-bool join_value(const record_layout& layout, std::size_t record, const record_store& store, std::uint32_t offset,
-                encoded_value& value);
+bool join_value(const record_layout& layout, const record_type& type, record_ref record, encoded_value& value);
+
+/// Compares the first so many numbers and parts.
+bool same_fields(const record_layout& layout, const record_type& type, record_ref a, record_ref b, std::size_t numbers,
+                 std::size_t parts);
+bool same_part(const record_layout& layout, const record_type& type, std::size_t index, record_ref a, record_ref b);
+
+inline bool same_record(const record_layout& layout, const record_type& type, record_ref a, record_ref b) {
+  return same_fields(layout, type, a, b, type.numbers.size(), type.parts.size());
+}
+
+/// A hash of an entry's key. A key of one number is its own hash.
+std::uint64_t hash_of_key(const record_layout& layout, const record_type& type, record_ref entry);
 
 }  // namespace bitflect::detail

@@ -12,20 +12,26 @@ namespace {
 
 class splitter {
  public:
-  splitter(const record_layout& layout, const encoded_value& value, std::size_t depth, record_store& store)
+  splitter(const record_layout& layout, const encoded_value& value, const split_limits& most, record_store& store)
       : layout_(&layout),
         value_(&value),
         store_(&store),
-        depth_left_(depth),
+        depth_left_(most.depth),
+        most_words_(most.words),
         source_{value.bytes.data(), value.bytes.size() - 8} {}
 
   std::uint32_t split(const record_type& type) {
-    if (depth_left_ == 0 || store_->size > record_store::most_words) return 0;
+    if (depth_left_ == 0 || store_->size > most_words_) return 0;
     --depth_left_;
     const std::uint32_t offset = type.has_gaps ? store_->add_zeros(type.size()) : store_->add(type.size());
     const bool ok = run(type, offset, 0, type.ops.size());
     ++depth_left_;
     return ok ? offset : 0;
+  }
+
+  std::uint32_t split_key(const record_type& type) {
+    const std::uint32_t offset = store_->add_zeros(type.size());
+    return run(type, offset, 0, type.key_ops) ? offset : 0;
   }
 
  private:
@@ -144,6 +150,7 @@ class splitter {
   const encoded_value* value_;
   record_store* store_;
   std::size_t depth_left_;
+  std::size_t most_words_;
   bit_source source_;
   std::uint64_t bit_ = 0;
   std::size_t codecs_ = 0;
@@ -151,22 +158,11 @@ class splitter {
 
 }  // namespace
 
-std::uint32_t split_value(const record_layout& layout, std::size_t record, const encoded_value& value,
-                          std::size_t depth, record_store& store) {
-  store.pending.clear();
-  return splitter(layout, value, depth, store).split(layout.records[record]);
-}
-
-bool encoded_value::operator==(const encoded_value& other) const noexcept {
-  return bits == other.bits && codec_bits == other.codec_bits &&
-         (bits == 0 || std::memcmp(bytes.data(), other.bytes.data(), message().size()) == 0);
-}
-
-void encoded_value::assign(std::span<const std::byte> given, std::uint64_t bit_count) {
-  // Room to spare keeps a value that varies a little in size from allocating.
-  if (bytes.size() < given.size() + slack) bytes.resize(given.size() + given.size() / 2 + 4 * slack);
-  if (!given.empty()) std::memcpy(bytes.data(), given.data(), given.size());
-  bits = bit_count;
+std::uint32_t split_value(const record_layout& layout, const record_type& type, const encoded_value& value,
+                          record_store& store, const split_limits& most) {
+  store.reset();
+  splitter reader(layout, value, most, store);
+  return most.only_key ? reader.split_key(type) : reader.split(type);
 }
 
 }  // namespace bitflect::detail

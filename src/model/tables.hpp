@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <limits>
 #include <memory>
 #include <vector>
@@ -50,7 +51,7 @@ struct alignas(64) symbol_table {
   }
 
   std::array<prepared_question, most_questions> questions{};
-  std::vector<symbol_context> contexts;
+  const symbol_context* contexts = nullptr;  ///< In `model_tables::contexts`.
   std::array<std::uint8_t, 64> context_of{};
 };
 
@@ -58,6 +59,7 @@ struct number_table {
   symbol_table symbol;
   std::vector<predictor> predictors;
   number_form form;
+  bool is_untrained = false;  ///< It is coded by the rules of untrained.hpp, and asks no questions.
 };
 
 struct mask_table {
@@ -71,6 +73,7 @@ struct mask_table {
   symbol_table symbol;  ///< The last symbol is for a mask that is not common.
   std::vector<std::uint16_t> common;
   std::vector<std::uint8_t> chances;
+  bool is_untrained = false;                ///< It is coded by the rules of untrained.hpp.
   std::array<std::uint8_t, 512> symbols{};  ///< A hash table.
 };
 
@@ -90,8 +93,18 @@ struct record_table {
 
 /// The memory that coding needs.
 struct coder_room {
+  /// Call it before coding, and again after an exception.
+  void prepare(const record_layout& layout) {
+    surprises.assign(layout.largest_record + 1, 0);
+    trends.assign(layout.largest_record + 1, 0);
+    changed.assign(layout.largest_record / 64 + 1, 0);
+    keys.clear();
+  }
+
   record_store store;
+  record_store baseline_store;
   std::vector<std::uint32_t> surprises;
+  std::vector<std::uint32_t> trends;
   std::vector<std::uint64_t> changed;                         ///< A bit for each number, by its rank.
   std::vector<std::pair<std::uint64_t, std::uint32_t>> keys;  ///< For pairing entries whose keys do not ascend.
   bit_string coded;
@@ -102,6 +115,10 @@ struct coder_room {
   std::vector<std::byte> packet;
 };
 
+/// The versions of a model's file. They differ in how a symbol with no trained table is coded.
+inline constexpr std::uint32_t first_model_version = 1;
+inline constexpr std::uint32_t model_version = 2;
+
 struct coding_model {
   coding_model() = default;
   coding_model(const coding_model&) = delete;
@@ -110,8 +127,11 @@ struct coding_model {
 
   std::shared_ptr<const record_layout> layout;
   std::vector<record_table> records;
+  std::deque<std::vector<symbol_context>> contexts;  ///< Those of all the symbols.
   std::vector<std::byte> file;
   std::uint64_t hash = 0;
+  /// The untrained model is of version 1, since a bare delta does not name its model. Snapshots use this one instead.
+  std::shared_ptr<const coding_model> for_snapshots;
   mutable std::atomic<coder_room*> spare = nullptr;
 };
 
@@ -131,8 +151,8 @@ constexpr std::uint32_t size_of_weight(std::uint8_t weight) { return (8U + weigh
 stored_model untrained_tables(const record_layout& layout);
 
 /// Gives null and a `failure` if `stored` does not fit the layout.
-std::shared_ptr<const coding_model> make_model(std::shared_ptr<const record_layout> layout, const stored_model& stored,
-                                               report& failure);
+std::shared_ptr<coding_model> make_model(std::shared_ptr<const record_layout> layout, const stored_model& stored,
+                                         std::uint32_t version, report& failure);
 
 /// A hash that is the same on every platform. It is for finding accidents, and is no signature.
 std::uint64_t hash_of_bytes(std::span<const std::byte> bytes, std::uint64_t seed) noexcept;

@@ -1,4 +1,4 @@
-// model and trainer.
+// model.
 #pragma once
 
 #include <cstddef>
@@ -146,42 +146,5 @@ struct model_access {
 };
 
 }  // namespace detail
-
-/// Learns a model from pairs of a baseline and a value. It keeps a sample of them, in at most 256 MB.
-template <class T>
-class trainer {
- public:
-  trainer() = default;
-  trainer(trainer&&) noexcept = default;
-  trainer& operator=(trainer&&) noexcept = default;
-  ~trainer() = default;
-
-  /// Returns the error of a value that cannot be encoded, which is then left out.
-  template <detail::call_argument Options = detail::default_limits>
-  error add(const T& baseline, const T& value, const Options& options = {}) {
-    const auto settings = detail::options_from(options);
-    const result whole = detail::encode_as_value<detail::message<T, native>>(value, value_, settings);
-    if (!whole) return whole.error();
-    detail::add_example(*examples_,
-                        detail::encode_baseline(baseline, baseline_, settings.limits) ? &baseline_ : nullptr, value_);
-    // Unlike `encode_delta`, a snapshot's receiver knows all that the user's code has written of its baseline.
-    if constexpr (detail::message<T, native>::form.writer_decides) {
-      if (detail::encode_as_value<detail::message<T, native>>(baseline, baseline_, settings))
-        detail::add_example(*examples_, &baseline_, value_);
-    }
-    return {};
-  }
-
-  [[nodiscard]] model<T> train() const {
-    model<T> trained;
-    detail::model_access::tables_of(trained) = detail::train_model(*examples_);
-    return trained;
-  }
-
- private:
-  std::shared_ptr<detail::training_set> examples_ = detail::start_training(detail::layout_of_records<T>());
-  detail::encoded_value baseline_;
-  detail::encoded_value value_;
-};
 
 }  // namespace bitflect

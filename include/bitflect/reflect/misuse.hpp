@@ -107,6 +107,12 @@ enum class problem : std::uint8_t {
   cannot_copy,
   bad_world,
   bad_entity_map,
+  not_an_entity_map,
+  cannot_hide,
+  bad_visible,
+  entity_reference,
+  live_pointer,
+  no_snapshot_time,
   delta_elements,
   cannot_make,
 };
@@ -192,9 +198,15 @@ auto misuse() {
   static_assert(P != bad_ending, "bitflect: to_end needs elements of a byte or more, ended_by integers, and while_more a struct with a more_follows row, which no other place can hold");
   static_assert(P != rows_conflict, "bitflect: a struct with words or constants, or in a dialect of another byte or bit order, cannot have extensible or flag_order, and an extensible one cannot hold padding or to_end; with a word, it cannot have flag_bits or before_flags either");
   static_assert(P != rows_in_delta, "bitflect: a delta cannot follow the options of wire.hpp that lay out this member, such as word, bit, constant, count and size_of; send full messages");
-  static_assert(P != cannot_copy, "bitflect: a snapshot_history copies the world, and cannot copy a type with a codec or a conversion of your own; give it a copy assignment");
+  static_assert(P != cannot_copy, "bitflect: an interest, a predicate or a hook sees a copy of this member, which would lack a part that cannot be copied; make that part copyable, as with shared_ptr in place of unique_ptr, or choose the entities with bitflect::visible");
   static_assert(P != bad_world, "bitflect: the world of a snapshot must be a struct that is not packed and holds no view; make its entities a map in that struct");
   static_assert(P != bad_entity_map, "bitflect: a map of entities cannot be retired, and needs unique keys, no order of insertion, and a flag that no other member uses; to send this map in every packet, put it in a struct");
+  static_assert(P != not_an_entity_map, "bitflect: this is not a map of entities; name a map that is a direct member of the world, as in &World::tanks, and that has no for_everyone");
+  static_assert(P != cannot_hide, "bitflect: an interest or visible cannot hide what this member holds; make it a map that is a direct member of the world, or give it bitflect::for_everyone");
+  static_assert(P != bad_visible, "bitflect: visible takes each map of entities once, as &World::tanks, and after it a range of keys or bitflect::all");
+  static_assert(P != entity_reference, "bitflect: this member refers to an entity, which a client may not have yet or may lose; send a plain id and look it up where it is used, or declare refers_to_constants = true in the conversion if its table never changes");
+  static_assert(P != live_pointer, "bitflect: with a context this member is encoded in write, when what its conversion or codec points to may have changed; hold the value itself, point to const, or declare refers_to_constants = true in that conversion or codec");
+  static_assert(P != no_snapshot_time, "bitflect: time_of needs a member of the world that has bitflect::snapshot_time, and that is always sent, with no code that takes the context");
   static_assert(P != delta_elements, "bitflect: each_as_delta needs the native dialect, and elements without a view, a retired member, the options of wire.hpp, or a hook that can change them; remove the option");
   static_assert(P != cannot_make, "bitflect: random_value cannot make the type that is named above, as a schema cannot see inside its codec; send it with sent_as, or make that value yourself");
   // clang-format on

@@ -36,6 +36,7 @@ struct member_rules : placement_options {
   bool skip = false;
   bool echo = false;
   bool is_time = false;
+  bool for_everyone = false;
   bool is_retired = false;
   bool has_given_default = false;
   bool has_width = false;
@@ -201,6 +202,9 @@ inline constexpr detail::member_switch<&detail::member_rules::echo> echo;
 
 /// The member is the snapshot's time, from which a trained model predicts how far things have moved.
 inline constexpr detail::member_switch<&detail::member_rules::is_time> snapshot_time;
+
+/// The member of a snapshot's world holds no entities: every client gets all of it.
+inline constexpr detail::member_switch<&detail::member_rules::for_everyone> for_everyone;
 
 /// The flag is set when the member is left out, and clear when it travels.
 inline constexpr detail::member_switch<&detail::member_rules::inverted> inverted_flag;

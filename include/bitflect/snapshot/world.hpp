@@ -1,14 +1,35 @@
-// A world as its maps of entities and its other members, each with a message of its own.
+// A world as its maps of entities and its other members.
 #pragma once
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
 #include <bitflect/model/encoding.hpp>
+#include <bitflect/snapshot/codec_search.hpp>
+#include <bitflect/snapshot/runtime.hpp>
 
-namespace bitflect::detail {
+namespace bitflect {
+
+/// Tells an interest or a listener which map an entity is in: `if (map == &World::tanks)`.
+template <class World>
+class map_id {
+ public:
+  map_id(const World& world, const void* map) noexcept : world_(std::addressof(world)), map_(map) {}
+
+  template <class Map, class Owner>
+  bool operator==(Map Owner::* member) const noexcept {
+    return std::addressof(world_->*member) == map_;
+  }
+
+ private:
+  const World* world_;
+  const void* map_;
+};
+
+namespace detail {
 
 template <class Codec>
 inline constexpr bool is_map_codec = false;
@@ -18,65 +39,66 @@ inline constexpr bool is_map_codec<associative_codec<T, Key, Mapped, Count>> = k
 template <class World>
 using world_walk = typename struct_codec<World, native>::template steps<>;
 
-template <class World>
-struct holds_entities {
-  template <class I>
-  static constexpr bool holds() {
-    if constexpr (world_walk<World>::table.members[I::value].exists())
-      return is_map_codec<typename world_walk<World>::members::template at<I::value>::codec>;
-    else
-      return false;
-  }
+template <class World, std::size_t I>
+using world_member = typename world_walk<World>::members::template at<I>;
 
-  template <class I>
-  using fn = std::bool_constant<holds<I>()>;
-};
+template <class World, std::size_t I>
+constexpr bool is_map_member() {
+  if constexpr (world_walk<World>::table.members[I].exists())
+    return is_map_codec<typename world_member<World, I>::codec>;
+  else
+    return false;
+}
 
-/// Member `I` of a world, which is a map of entities.
+/// Member `I` of a world, which is a map. Each of its entries has a slot in packets.
 template <class World, std::size_t I>
 struct entity_map {
-  using member = typename world_walk<World>::members::template at<I>;
+  using world = World;
+  using member = world_member<World, I>;
   using map_codec = typename member::codec;
+  using key_codec = typename map_codec::key;
+  using entity_codec = typename map_codec::mapped;
   using container = typename member::type;
   using key_type = typename container::key_type;
   using mapped_type = typename container::mapped_type;
-  using entry = typename container::value_type;
 
   static constexpr const slot& info = member::info;
   static constexpr bool is_packed = message<World, native>::packed || plan<World, native>::is_extensible;
   static constexpr bool is_sound = keyed<container>::is_unique && !keyed<container>::keeps_order &&
                                    !info.has_conditions() && !info.is_named && !info.is_gate &&
                                    info.presence != rule::gated && info.source == none && !info.rules.is_retired;
+  /// With `for_everyone` it travels in the same way, but the game never hears of its entries as entities.
+  static constexpr bool has_entities = !info.rules.for_everyone;
+  static constexpr bool asks_viewer = any_codec<may_ask_viewer, map_codec>();
 
-  static constexpr std::size_t schema_index = [] {
-    std::size_t index = 0;
-    for (std::size_t i = 0; i < I; ++i) index += world_walk<World>::table.members[i].exists() ? 1U : 0U;
-    return index;
-  }();
+  /// Its number among the world's maps.
+  static constexpr std::size_t index = []<std::size_t... Before>(std::index_sequence<Before...>) {
+    return (std::size_t{0} + ... + std::size_t{is_map_member<World, Before>()});
+  }(std::make_index_sequence<I>{});
 
-  static auto& of(auto& world) { return typename member::field::access{}(world); }
+  static constexpr map_form form{described_place(world_walk<World>::table, I), map_codec::count::largest, asks_viewer,
+                                 !traits_of<key_codec>.exact || !traits_of<key_codec>.no_skipped_members};
+
+  static auto& of(auto& whole) { return typename member::field::access{}(whole); }
+  static map_id<World> id_in(const World& whole) noexcept { return {whole, std::addressof(of(whole))}; }
 
   /// Adds the entity to an error's path, and returns false.
   static bool blame(auto& cursor, const key_type& key) {
     return blame_entry(cursor, key, 0) || cursor.blame_member(member::name);
   }
 
-  struct entry_codec {
-    template <bool Packed, class Seen>
-    static constexpr shape shape_in() {
-      shape result = shape_of<typename map_codec::key, Packed>.then(shape_of<typename map_codec::mapped, Packed>);
-      result.depth = saturating_add(result.depth, 1);
-      return result;
-    }
+  template <bool Packed>
+  static constexpr shape entry_shape() {
+    shape result = shape_of<key_codec, Packed>.then(shape_of<entity_codec, Packed>);
+    result.depth = saturating_add(result.depth, 1);
+    return result;
+  }
+};
 
-    static bool encode(auto& out, const entry& item) {
-      return (out.enter() && map_codec::key::encode(out, item.first) && map_codec::mapped::encode(out, item.second)) ||
-             blame(out, item.first);
-    }
-  };
-
-  using key_message = message_of<key_type, typename map_codec::key, native, true, World>;
-  using entry_message = message_of<entry, entry_codec, native, is_packed, World>;
+template <class World>
+struct is_map_of {
+  template <class I>
+  using fn = std::bool_constant<is_map_member<World, I::value>()>;
 };
 
 template <class World>
@@ -89,97 +111,61 @@ struct entity_map_at {
 template <class World>
 using entity_maps =
     mp::mp_transform_q<entity_map_at<World>,
-                       mp::mp_copy_if_q<mp::mp_iota_c<plan<World, native>::member_count>, holds_entities<World>>>;
+                       mp::mp_copy_if_q<mp::mp_iota_c<plan<World, native>::member_count>, is_map_of<World>>>;
 
-template <class World, class Maps = entity_maps<World>>
-struct map_facts;
-
-template <class World, class... Maps>
-struct map_facts<World, mp::mp_list<Maps...>> {
-  static constexpr std::array<std::size_t, sizeof...(Maps)> schema_indices{Maps::schema_index...};
-  static constexpr fault value = [] {
-    fault found;
-    static_cast<void>(((!Maps::is_sound && (found = {problem::bad_entity_map, Maps::member::name}, true)) || ...));
-    return found;
-  }();
-};
-
-/// Raises the compile error for a type that cannot be a world.
+/// Calls `visit(Map{})` for each `entity_map`.
 template <class World>
-constexpr bool is_world() {
-  if constexpr (!std::is_same_v<codec_for<World, native>, struct_codec<World, native>> ||
-                message<World, native>::form.has_view)
-    return refuse<problem::bad_world, World>();
-  else if constexpr (message<World, native>::form.has_rows)
-    return diagnose<World, rows_finding<message<World, native>>>();
-  else
-    return diagnose<World, map_facts<World>>();
+void for_each_map([[maybe_unused]] auto visit) {
+  [&]<class... Maps>(mp::mp_list<Maps...>) { (visit(Maps{}), ...); }(entity_maps<World>{});
 }
 
-/// Calls `visit(Map{}, index)` for each `entity_map`, until it returns false.
-template <class World>
-bool for_each_map([[maybe_unused]] auto visit) {
-  return [&]<class... Maps>(mp::mp_list<Maps...>) {
-    [[maybe_unused]] std::size_t index = 0;
-    return (visit(Maps{}, index++) && ...);
+/// Calls `visit(Map{})` for the map of entities that `member` names. `whole` is any world.
+template <class World, class Container, class Owner>
+void visit_map(const World& whole, Container Owner::* member, auto visit) {
+  constexpr auto is_candidate = []<class Map>(Map) {
+    return Map::has_entities && std::is_same_v<typename Map::container, Container>;
+  };
+  constexpr bool exists = [=]<class... Maps>(mp::mp_list<Maps...>) {
+    return (is_candidate(Maps{}) || ...);
   }(entity_maps<World>{});
+  if constexpr (!exists) static_cast<void>(refuse<problem::not_an_entity_map, Container>());
+  for_each_map<World>([&]<class Map>(Map map) {
+    if constexpr (is_candidate(Map{})) {
+      if (Map::id_in(whole) == member) visit(map);
+    }
+  });
 }
 
-/// The message of a world with no entities. Its predicates see the whole world, and its own hooks do not run.
-template <class World, class Steps = std::make_index_sequence<plan<World, native>::steps.size>>
-struct globals_codec;
+template <class World>
+inline constexpr auto map_forms = []<class... Maps>(mp::mp_list<Maps...>) {
+  return std::array<map_form, sizeof...(Maps)>{Maps::form...};
+}(entity_maps<World>{});
 
-template <class World, std::size_t... S>
-struct globals_codec<World, std::index_sequence<S...>> {
-  using walk = world_walk<World>;
-  static constexpr bool is_extensible = plan<World, native>::is_extensible;
+/// The member with `snapshot_time`, or `none`.
+template <class World>
+inline constexpr std::size_t time_member = [] {
+  std::size_t found = none;
+  for (std::size_t i = 0; i < plan<World, native>::member_count; ++i)
+    if (const slot& info = world_walk<World>::table.members[i]; info.exists() && info.rules.is_time) found = i;
+  return found;
+}();
 
-  template <std::size_t Step>
-  static constexpr bool is_map_step =
-      walk::list[Step].is_payload() && is_map_codec<typename walk::template step_at<Step>::payload>;
+/// The time as a message of its own, which each packet has. That needs a time that every client sees alike.
+template <class World, std::size_t I = time_member<World>>
+struct world_clock {
+  using member = world_member<World, I>;
+  using type = typename member::type;
+  using message = message_of<type, typename member::codec, native, true, World>;
 
-  /// Whether its encoding may depend on the viewer.
-  static constexpr bool writer_decides =
-      ((!is_map_step<S> && walk::template shapes<false, mp::mp_list<>>[S].writer_decides) || ...);
-
-  template <bool Packed, class Seen>
-  static constexpr shape shape_in() {
-    return shape_of<struct_codec<World, native>, Packed>;
-  }
-
-  static bool encode(auto& out, const World& world) {
-    auto set = walk::flags_of(out, world);
-    for_each_map<World>([&]<class Map>(Map, std::size_t) {
-      if constexpr (Map::info.has_flag()) set.lower_if(Map::info.flag, true);
-      return true;
-    });
-    const auto steps = [&]([[maybe_unused]] auto& body) { return (encode_step<S>(body, world, set) && ...); };
-    if constexpr (is_extensible)
-      return out.enter() && encode_body<true>(out, steps);
-    else
-      return out.enter() && steps(out);
-  }
-
-  template <class In>
-  static bool decode(In& in, World& world) {
-    return in.enter() && body_of<walk, is_extensible, In::packed>::type::decode(in, world);
-  }
-
- private:
-  template <std::size_t Step, class Member = typename walk::template step_at<Step>>
-  static bool encode_step([[maybe_unused]] auto& out, [[maybe_unused]] const World& world,
-                          [[maybe_unused]] const auto& set) {
-    if constexpr (!is_map_step<Step>)
-      return Member::code::encode(out, typename Member::subject{}(world), set, Member::flag, Member::name);
-    else
-      return Member::info.has_flag() || Member::codec::count::encode(out, 0);
-  }
+  static constexpr bool exists = !member::info.has_predicate() && !member::info.has_conditions() &&
+                                 !member::info.rules.is_retired && member::info.presence != rule::engaged &&
+                                 member::info.presence != rule::gated &&
+                                 !any_codec<may_ask_viewer, typename member::codec>();
 };
 
 template <class World>
-struct globals_message : message_of<World, globals_codec<World>, native, message<World, native>::packed> {
-  static constexpr bool tries_inline = false;
-  static constexpr path reporting_path = path::compiled;
+struct world_clock<World, none> {
+  static constexpr bool exists = false;
 };
 
 struct copying_dialect : native {
@@ -202,4 +188,26 @@ class idle_cursor {
   reader<mode_type> in = open_reader<mode_type>(state, {}, 0, padding);
 };
 
-}  // namespace bitflect::detail
+/// Copies a value with its local members, so that it shares nothing that travels. A failure is left in `copier`.
+template <class Codec, class T>
+bool copy_value([[maybe_unused]] auto& copier, T& to, const T& from) {
+  if constexpr (std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T>) {
+    to = from;
+    return true;
+  } else {
+    return assign_value<Codec>(copier, to, from);
+  }
+}
+
+/// An error about one entity.
+template <class Map>
+BITFLECT_DETAIL_COLD result entity_error(const typename Map::key_type& key, errc code, literal cause,
+                                         std::uint64_t number = 0) {
+  idle_cursor cursor(default_options);
+  cursor.in.fail(code, cause, number);
+  Map::blame(cursor.in, key);
+  return cursor.state.failure.finish(signature_of<typename Map::world>());
+}
+
+}  // namespace detail
+}  // namespace bitflect

@@ -24,6 +24,11 @@ constexpr bool is_safe_to_copy() {
     return std::is_copy_assignable_v<T>;
 }
 
+template <class T>
+constexpr bool is_copied_if_local() {
+  return !std::is_const_v<T> && (std::is_array_v<T> ? std::is_trivially_copyable_v<T> : is_safe_to_copy<T>());
+}
+
 /// `Extra::at<I>` holds the value options that reach member `I` from outside the struct.
 template <class Plan, class Extra>
 struct members_with {
@@ -84,31 +89,44 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
 
   template <class In>
   static bool assign([[maybe_unused]] In& in, [[maybe_unused]] object& to, [[maybe_unused]] const object& from) {
-    if constexpr (copies_everything<In>) copy_local_members(to, from, std::make_index_sequence<Plan::member_count>{});
+    if constexpr (copies_everything<In>) copy_local_members(to, from);
     return (assign_step<S>(in, to, from) && ...);
   }
 
- private:
-  template <std::size_t... I>
-  static void copy_local_members(object& to, const object& from, std::index_sequence<I...> /*members*/) {
-    if constexpr (!members_of<object>::is_complete() && shape_of<walk, false>.copyable &&
-                  std::is_copy_assignable_v<object>)
-      to = from;
+  template <std::size_t Step, class Member = step_at<Step>>
+  static bool assign_step([[maybe_unused]] auto& in, [[maybe_unused]] object& to, [[maybe_unused]] const object& from) {
+    if constexpr (list[Step].is_payload())
+      return Member::code::assign(in, typename Member::subject{}(to), typename Member::subject{}(from));
     else
-      (copy_if_local<I>(to, from), ...);
+      return true;
   }
 
+  /// Whether its local members are copied by its own assignment, because the list may not have them all.
+  static constexpr bool is_assigned_whole() {
+    return !members_of<object>::is_complete() && shape_of<walk, false>.copyable && std::is_copy_assignable_v<object>;
+  }
+
+  static void copy_local_members([[maybe_unused]] object& to, [[maybe_unused]] const object& from) {
+    if constexpr (is_assigned_whole())
+      to = from;
+    else
+      [&]<std::size_t... I>(std::index_sequence<I...>) {
+        (copy_if_local<I>(to, from), ...);
+      }(std::make_index_sequence<Plan::member_count>{});
+  }
+
+ private:
   template <std::size_t I, class Field = typename Plan::template field<I>>
   static void copy_if_local([[maybe_unused]] object& to, [[maybe_unused]] const object& from) {
     using type = field_type<Field, object>;
     [[maybe_unused]] const typename Field::access member_of{};
-    if constexpr (table.members[I].is_sent() || std::is_const_v<type>)
+    if constexpr (table.members[I].is_sent() || !is_copied_if_local<type>())
       return;
     else if constexpr (table.members[I].type.is_bit_field)
       member_of(to, member_of(from));
-    else if constexpr (std::is_array_v<type> && std::is_trivially_copyable_v<type>)
+    else if constexpr (std::is_array_v<type>)
       std::memcpy(member_of(to), member_of(from), sizeof(type));
-    else if constexpr (is_safe_to_copy<type>())
+    else
       member_of(to) = member_of(from);
   }
 
@@ -118,14 +136,6 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
     if constexpr (list[Step].is_payload())
       return Member::code::same(cursor, typename Member::subject{}(a), typename Member::subject{}(b), set,
                                 Member::flag);
-    else
-      return true;
-  }
-
-  template <std::size_t Step, class Member = step_at<Step>>
-  static bool assign_step([[maybe_unused]] auto& in, [[maybe_unused]] object& to, [[maybe_unused]] const object& from) {
-    if constexpr (list[Step].is_payload())
-      return Member::code::assign(in, typename Member::subject{}(to), typename Member::subject{}(from));
     else
       return true;
   }

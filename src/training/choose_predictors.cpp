@@ -1,9 +1,8 @@
-// Finds, for each number of a record, its grid and what predicts it.
+// Finds, for each number of a record, what predicts it.
 #include <bitflect/core/hide_macros.inc>
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -14,67 +13,16 @@ namespace {
 
 using views = std::vector<number_view>;
 
-/// A rough size in bits: the symbol is taken to cost as much as the residual's length.
-unsigned rough_bits(const number_code& code) {
-  return code.surprise - 2 + code.open_bits + (code.symbol == whole_symbol ? 2 : 0);
-}
-
-std::uint64_t grid_cost(float_grid grid, const views& some, std::size_t index) {
-  std::uint64_t bits = 0;
-  for (const number_view& view : some)
-    bits += rough_bits(code_number({}, grid, 32, view.sources[question::current][index],
-                                   number_on(grid, view.sources[question::baseline][index])));
-  return bits;
-}
-
-/// The odd factor that most pairs of values share.
-std::uint8_t common_odd_factor(const views& some, std::size_t index) {
-  std::map<std::uint32_t, std::size_t> counts{{1, 0}};
-  std::uint32_t last = 1;
-  for (const number_view& view : some) {
-    const std::uint32_t mantissa = (view.sources[question::current][index] & 0x7fffffU) | 0x800000U;
-    const std::uint32_t odd = mantissa >> std::countr_zero(mantissa);
-    if (const std::uint32_t shared = std::gcd(odd, last); odd != last && shared > 1 && shared < 256) ++counts[shared];
-    last = odd;
-  }
-  return narrow<std::uint8_t>(
-      std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first);
-}
-
-/// Where values have random low bits, a wide range of grids cost the same. The coarsest of those leaves a predictor too
-/// little to predict, so a finer one is taken.
-float_grid choose_grid(const views& some, std::size_t index) {
-  float_grid best;
-  std::uint64_t least = grid_cost(best, some, index) + some.size();
-  for (const std::uint8_t odd : {std::uint8_t{1}, common_odd_factor(some, index)}) {
-    for (int exponent = 8; exponent >= -30; --exponent) {
-      const float_grid grid{odd, static_cast<std::int8_t>(exponent)};
-      if (const std::uint64_t cost = grid_cost(grid, some, index); cost + some.size() / 8 < least)
-        least = cost, best = grid;
-    }
-  }
-  for (int finer = 0; finer < 6 && best.odd == 1; ++finer) {
-    const float_grid grid{1, static_cast<std::int8_t>(best.exponent - 1)};
-    const auto exact = std::ranges::count_if(
-        some, [&](const number_view& view) { return cell_of(best, view.sources[question::current][index]).is_exact; });
-    if (4 * static_cast<std::size_t>(exact) > some.size() || grid_cost(grid, some, index) > least + some.size() / 4)
-      break;
-    best = grid;
-  }
-  return best;
-}
-
 class predictor_search {
  public:
-  predictor_search(const record_type& type, const std::vector<views>& changes, stored_record& to)
-      : type_(&type), changes_(&changes), to_(&to), grids_(type.numbers.size()), ranks_(type.numbers.size()) {
+  predictor_search(const record_type& type, const number_changes& changes, std::vector<float_grid> grids,
+                   stored_record& to)
+      : type_(&type), changes_(&changes), to_(&to), grids_(std::move(grids)), ranks_(type.numbers.size()) {
     for (std::size_t i = 0; i < changes.size(); ++i)
       if (changes[i].size() >= least_examples && type.numbers[i].width > 1) active_.push_back(i);
   }
 
   void run() {
-    for (const std::size_t index : active_)
-      if (type_->numbers[index].is_float) grids_[index] = choose_grid(sample(index, 1600), index);
     for (const std::size_t index : active_)
       if (clocks_.size() < 3 && is_timestamp(index)) clocks_.push_back(narrow<std::uint32_t>(index + 1));
     put_in_order();
@@ -84,7 +32,6 @@ class predictor_search {
   }
 
  private:
-  static constexpr std::size_t least_examples = 12;
   /// The search takes time in step with the numbers, as each is compared only with so many neighbours on either side.
   static constexpr std::size_t neighbours = 64;
 
@@ -94,7 +41,7 @@ class predictor_search {
 
   [[nodiscard]] number_code code(const predictor& rule, std::size_t index, const number_view& view) const {
     return code_number(rule, grids_[index], type_->numbers[index].width, view.sources[question::current][index],
-                       predict(rule, index, grids_.data(), view));
+                       predict(rule, index, type_->numbers[index].width, grids_.data(), view));
   }
 
   [[nodiscard]] std::uint64_t cost(const predictor& rule, std::size_t index, const views& some) const {
@@ -125,7 +72,7 @@ class predictor_search {
     const views some = sample(index, 800);
     const predictor rule = fitted({predictor::rate}, index, some);
     constexpr std::int64_t one = std::int64_t{1} << predictor::factor_bits;
-    return grids_[index].odd == 0 && rule.factor > one * 9 / 10 && rule.factor < one * 11 / 10 &&
+    return grids_[index].factor == float_grid::no_grid && rule.factor > one * 9 / 10 && rule.factor < one * 11 / 10 &&
            cost(rule, index, some) + some.size() < cost({}, index, some);
   }
 
@@ -167,7 +114,8 @@ class predictor_search {
 
   [[nodiscard]] std::vector<predictor> candidates(std::size_t index, const views& some) const {
     std::vector<predictor> all = velocities(index, spread_sample(some, 1200));
-    for (const predictor::kind how : {predictor::baseline_bits, predictor::time, predictor::previous_element})
+    for (const predictor::kind how :
+         {predictor::trend, predictor::baseline_bits, predictor::time, predictor::previous_element})
       all.push_back({how});
     for (const std::uint32_t clock : clocks_)
       if (clock == 0 || ranks_[clock - 1] < ranks_[index])
@@ -241,9 +189,9 @@ class predictor_search {
 
 }  // namespace
 
-void choose_predictors(const record_type& type, const std::vector<std::vector<number_view>>& changes,
+void choose_predictors(const record_type& type, const number_changes& changes, const std::vector<float_grid>& grids,
                        stored_record& to) {
-  predictor_search(type, changes, to).run();
+  predictor_search(type, changes, grids, to).run();
 }
 
 }  // namespace bitflect::detail

@@ -4,11 +4,12 @@
 #include "training.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
-#include "coding.hpp"
-#include "encoder.hpp"
+#include "../model/changed_numbers.hpp"
+#include "../model/coding.hpp"
 
 namespace bitflect::detail {
 namespace {
@@ -17,6 +18,7 @@ namespace {
 constexpr std::size_t most_examples = 60000;
 /// A question is about a number that is no further away than this, which keeps the time in step with the record.
 constexpr std::size_t question_reach = 64;
+constexpr std::size_t trend_reach = 4;
 
 /// The visitor of a `record_pairing` that keeps what it is shown.
 struct example_taker {
@@ -25,15 +27,23 @@ struct example_taker {
     return row != nullptr ? std::ranges::copy(facts, row).out : nullptr;
   }
 
-  void numbers(std::size_t record, const std::uint32_t* base, const std::uint32_t* current,
-               const std::uint32_t* previous, const known_facts& facts) const {
+  void numbers(std::size_t record, const record_numbers& given, const known_facts& facts) const {
+    if (world != nullptr && record != set->layout->time_record) return;
     std::uint32_t* row = start_row(set->records[record].numbers, facts);
     if (row == nullptr) return;
-    for (const std::uint32_t* from : {base, current, previous})
+    for (const std::uint32_t* from : {given.base, given.current, given.previous, given.older})
       row = std::copy_n(from, set->layout->records[record].numbers.size(), row);
   }
 
+  [[nodiscard]] bool takes_part(std::size_t record, std::size_t index) const {
+    const auto is_map = [&](const map_layout& map) {
+      return map.record == set->layout->records[0].parts[index].record;
+    };
+    return world == nullptr || (record == 0 && std::ranges::any_of(world->maps, is_map));
+  }
+
   void part(std::size_t record, std::size_t index, const known_facts& facts, bool is_changed) const {
+    if (!takes_part(record, index)) return;
     if (std::uint32_t* const row = start_row(set->records[record].parts[index].changes, facts))
       *row = is_changed ? 1 : 0;
   }
@@ -42,6 +52,7 @@ struct example_taker {
 
   void step(std::size_t record, std::size_t index, const std::uint32_t* element, const known_facts& facts,
             list_step step) const {
+    if (!takes_part(record, index)) return;
     std::uint32_t* const row = start_row(set->records[record].parts[index].steps, facts);
     if (row == nullptr) return;
     *row = static_cast<std::uint32_t>(step);
@@ -50,12 +61,20 @@ struct example_taker {
   }
 
   training_set* set;
+  const world_layout* world = nullptr;  ///< If it is given, only the time and the steps of its maps are kept.
 };
+
+void take_message(example_taker taker, const encoded_value* baseline, const encoded_value& value) {
+  training_set& set = *taker.set;
+  const coding_task task = message_task(*set.untrained, baseline, set.room);
+  const std::uint32_t offset = split_value(*set.layout, set.layout->records[0], value, set.room.store);
+  if (offset != 0) record_pairing(task, set.room, taker).walk_value(set.room.store.at(offset));
+}
 
 /// The facts, and the numbers of the baseline around `index` that are not a key.
 std::vector<question> usual_subjects(const record_type& type, std::size_t index) {
   std::vector<question> subjects;
-  for (const std::uint32_t fact : {question::elapsed, question::is_new, question::last_step})
+  for (const std::uint32_t fact : {question::elapsed, question::is_new, question::last_step, question::reach})
     subjects.push_back({question::fact, false, fact});
   for (std::size_t i = greater(index - lesser(index, question_reach), type.key_numbers);
        i < lesser(index + question_reach, type.numbers.size()); ++i)
@@ -70,35 +89,51 @@ stored_symbol learn_from_rows(const example_rows& rows, const record_type& eleme
   for (std::size_t i = 0; i < rows.size(); ++i) all.push_back(rows[i]);
   symbol_examples examples{{}, 1, {}, {}, usual_subjects(element, 0), std::move(untrained)};
   for (const std::uint32_t* row : spread_sample(all, most_examples)) {
-    examples.views.push_back({{row + question::fact_count + 1, nullptr, nullptr, row}, nullptr});
+    examples.views.push_back({{row + question::fact_count + 1, nullptr, nullptr, row}, nullptr, nullptr});
     examples.symbols.push_back(narrow<std::uint8_t>(row[question::fact_count]));
   }
-  return learn_symbol(examples);
+  return examples.views.size() >= least_examples ? learn_symbol(examples).symbol : stored_symbol{};
 }
 
 class record_trainer {
  public:
-  record_trainer(const record_type& type, const example_rows& rows, stored_record& to)
-      : type_(&type), to_(&to), count_(type.numbers.size()), surprises_(rows.size() * count_), changes_(count_) {
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      views_.push_back(view_of_row(rows[i], count_, surprises_.data() + i * count_));
+  record_trainer(const record_type& type, const record_table& untrained, const example_rows& rows, stored_record& to)
+      : type_(&type),
+        untrained_(&untrained),
+        to_(&to),
+        count_(type.numbers.size()),
+        surprises_(rows.size() * count_),
+        trends_(rows.size() * count_),
+        changes_(count_),
+        has_trend_(count_) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const std::uint32_t* const base = rows[i] + question::fact_count;
+      views_.push_back({{base, base + count_, &surprises_[i * count_], rows[i], &trends_[i * count_]},
+                        base + 2 * count_,
+                        base + 3 * count_});
+    }
   }
 
   /// Each step sees the surprises that the coder will have at that point.
   void train(auto& after_each_number) {
+    for (const number_view& view : views_)
+      for (std::size_t index = 0; index < count_; ++index)
+        if (to_->masks.empty() || view.sources[question::baseline][index] != view.sources[question::current][index])
+          changes_[index].push_back(view);
+    grids_ = choose_grids(*type_, changes_);
+    find_trends();
     for (std::size_t group = 0; group < to_->masks.size(); ++group) {
-      train_mask(group);
+      if (views_.size() >= least_examples) train_mask(group);
       for (std::size_t index = group * mask_group; index < lesser((group + 1) * mask_group, count_); ++index)
-        note_changes(index);
+        for (const number_view& view : changes_[index]) surprise(view, index) = 1;
     }
-    if (to_->masks.empty() && count_ == 1) changes_[0] = views_;
-    choose_predictors(*type_, changes_, *to_);
+    choose_predictors(*type_, changes_, grids_, *to_);
     std::vector<std::size_t> order(count_);
-    for (std::size_t index = 0; index < count_; ++index) {
-      order[to_->numbers[index].rank] = index;
-      grids_.push_back(to_->numbers[index].grid);
+    for (std::size_t index = 0; index < count_; ++index) order[to_->numbers[index].rank] = index;
+    for (const std::size_t index : order) {
+      train_number(index);
+      after_each_number();
     }
-    for (const std::size_t index : order) train_number(index), after_each_number();
   }
 
  private:
@@ -106,12 +141,21 @@ class record_trainer {
     return surprises_[static_cast<std::size_t>(view.sources[question::surprise] - surprises_.data()) + index];
   }
 
-  void note_changes(std::size_t index) {
-    for (const number_view& view : views_) {
-      if (view.sources[question::baseline][index] == view.sources[question::current][index]) continue;
-      surprise(view, index) = 1;
-      changes_[index].push_back(view);
+  void find_trends() {
+    for (std::size_t row = 0; row < views_.size(); ++row) {
+      const number_view& view = views_[row];
+      for (std::size_t index = 0; index < count_; ++index) {
+        if (view.sources[question::baseline][index] == view.older[index]) continue;
+        trends_[row * count_ + index] = trend_size(trend_of(index, grids_[index], type_->numbers[index].width, view));
+        has_trend_[index] = true;
+      }
     }
+  }
+
+  /// The trends of the numbers from `first` up to `end`.
+  void add_trend_subjects(std::size_t first, std::size_t end, std::vector<question>& subjects) const {
+    for (std::size_t i = first; i < lesser(end, count_); ++i)
+      if (has_trend_[i]) subjects.push_back({question::trend, false, narrow<std::uint32_t>(i)});
   }
 
   void train_mask(std::size_t group) {
@@ -149,17 +193,27 @@ class record_trainer {
     examples.untrained.push_back(narrow<std::uint8_t>(8 * bits_for(to.common.size())));
     for (std::size_t i = first - lesser(first, question_reach); i < first; ++i)
       examples.subjects.push_back({question::surprise, false, narrow<std::uint32_t>(i)});
+    add_trend_subjects(first, first + bits, examples.subjects);
     for (const number_view& view : examples.views) {
       const auto found = std::ranges::lower_bound(to.common, mask_of(view));
       examples.symbols.push_back(narrow<std::uint8_t>(
           (found != to.common.end() && *found == mask_of(view) ? found : to.common.end()) - to.common.begin()));
     }
-    to.symbol = learn_symbol(examples);
+    to.symbol = learn_symbol(examples).symbol;
   }
 
   [[nodiscard]] number_code code(const predictor& rule, std::size_t index, const number_view& view) const {
     return code_number(rule, grids_[index], type_->numbers[index].width, view.sources[question::current][index],
-                       predict(rule, index, grids_.data(), view));
+                       predict(rule, index, type_->numbers[index].width, grids_.data(), view));
+  }
+
+  /// The code of a number under the rules of untrained.hpp, and its bits.
+  [[nodiscard]] std::pair<number_code, double> untrained_code(std::size_t index, const number_view& view) const {
+    const number_plan plan = plan_number(*untrained_, index, view);
+    const number_code sent = code_number(*plan.rule, plan.grid, type_->numbers[index].width,
+                                         view.sources[question::current][index], plan.predicted);
+    const double frequency = plan.context->starts[sent.symbol + 1] - plan.context->starts[sent.symbol];
+    return {sent, frequency_bits - std::log2(frequency) + sent.residual_bits + sent.open_bits};
   }
 
   void train_number(std::size_t index) {
@@ -180,16 +234,23 @@ class record_trainer {
       if (i >= type_->key_numbers && to_->numbers[i].rank < to.rank)
         examples.subjects.push_back({question::current, type_->numbers[i].is_float, narrow<std::uint32_t>(i)});
     }
+    add_trend_subjects(index - lesser(index, trend_reach), index + trend_reach + 1, examples.subjects);
+    double untrained_bits = 0;
     for (const number_view& view : examples.views) {
+      untrained_bits += untrained_code(index, view).second;
       for (const predictor& rule : to.predictors) {
         const number_code sent = code(rule, index, view);
         examples.symbols.push_back(narrow<std::uint8_t>(sent.symbol));
         examples.plain_bits.push_back(narrow<std::uint8_t>(sent.residual_bits + sent.open_bits));
       }
     }
-    to.symbol = learn_symbol(examples);
+    // A table must beat the untrained rules on examples that it has not seen, so that a model is never worse than none.
+    const learnt_symbol learnt = learn_symbol(examples);
+    const bool is_better = examples.views.size() >= least_examples && learnt.bits < untrained_bits;
+    if (is_better) to.symbol = learnt.symbol;
     for (const number_view& view : changes_[index])
-      surprise(view, index) = code(to.predictors[predictor_for(to.symbol, view)], index, view).surprise;
+      surprise(view, index) = is_better ? code(to.predictors[predictor_for(to.symbol, view)], index, view).surprise
+                                        : untrained_code(index, view).first.surprise;
   }
 
   static std::size_t predictor_for(const stored_symbol& symbol, const number_view& view) {
@@ -202,11 +263,14 @@ class record_trainer {
   }
 
   const record_type* type_;
+  const record_table* untrained_;
   stored_record* to_;
   std::size_t count_;
   std::vector<std::uint32_t> surprises_;
+  std::vector<std::uint32_t> trends_;
   std::vector<number_view> views_;
-  std::vector<std::vector<number_view>> changes_;  // By number, the examples that send it.
+  number_changes changes_;
+  std::vector<bool> has_trend_;
   std::vector<float_grid> grids_;
 };
 
@@ -235,7 +299,7 @@ std::shared_ptr<training_set> start_training(std::shared_ptr<const record_layout
   // All records together keep at most 256 MB.
   const std::size_t share = lesser((std::size_t{1} << 25U) / layout->records.size(), std::size_t{1} << 24U);
   for (const record_type& type : layout->records) {
-    set->records.push_back({{question::fact_count + 3 * type.numbers.size(), share}, {}});
+    set->records.push_back({{question::fact_count + 4 * type.numbers.size(), share}, {}});
     for (const part_field& part : type.parts) {
       const std::size_t numbers = part.record != none ? layout->records[part.record].numbers.size() : 0;
       const std::size_t half = share / type.parts.size() / 2;
@@ -243,14 +307,23 @@ std::shared_ptr<training_set> start_training(std::shared_ptr<const record_layout
           {{question::fact_count + 1, half}, {question::fact_count + 1 + numbers, half}});
     }
   }
+  set->untrained = untrained_model(layout);
   set->layout = std::move(layout);
   return set;
 }
 
 void add_example(training_set& set, const encoded_value* baseline, const encoded_value& value) {
-  const split_pair offsets(*set.layout, {nullptr, 0, baseline, {}}, &value, set.room);
+  take_message({&set}, baseline, value);
+}
+
+void add_frame_example(training_set& set, const encoded_value& baseline, const encoded_value& value,
+                       const world_layout& world) {
+  take_message({&set, &world}, &baseline, value);
+}
+
+void add_entity_example(training_set& set, const coding_task& task, record_ref value) {
   example_taker taker{&set};
-  if (offsets.current != 0) record_pairing(*set.layout, set.room, taker).walk_message(offsets.base, offsets.current);
+  record_pairing(task, set.room, taker).walk_value(value);
 }
 
 std::shared_ptr<const coding_model> train_model(const training_set& set, training_watcher* watcher) {
@@ -264,7 +337,9 @@ std::shared_ptr<const coding_model> train_model(const training_set& set, trainin
   };
   for (std::size_t r = 0; r < layout.records.size(); ++r) {
     const record_type& type = layout.records[r];
-    if (set.records[r].numbers.size() != 0) record_trainer(type, set.records[r].numbers, stored[r]).train(count_number);
+    if (set.records[r].numbers.size() != 0)
+      record_trainer(type, snapshot_tables(*set.untrained).records[r], set.records[r].numbers, stored[r])
+          .train(count_number);
     for (std::size_t i = 0; i < type.parts.size(); ++i) {
       stored[r].parts[i].is_changed = learn_from_rows(set.records[r].parts[i].changes, {}, {0, 0});
       if (type.parts[i].record != none)
@@ -273,7 +348,7 @@ std::shared_ptr<const coding_model> train_model(const training_set& set, trainin
     }
   }
   report unused;
-  return make_model(set.layout, stored, unused);
+  return make_model(set.layout, stored, model_version, unused);
 }
 
 }  // namespace bitflect::detail

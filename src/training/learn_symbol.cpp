@@ -38,7 +38,7 @@ class symbol_learner {
     contexts_.push_back(root);
   }
 
-  stored_symbol learn() {
+  learnt_symbol learn() {
     stored_symbol learnt{{}, {0}, {}};
     const std::vector<std::uint32_t> few = spread_sample(all_, 5000);
     const std::vector<question> all_questions = possible_questions(few);
@@ -50,8 +50,12 @@ class symbol_learner {
       split(best[0], learnt);
     }
     const std::vector<counts> totals = count(all_, nullptr);
-    for (std::size_t i = 0; i < contexts_.size(); ++i) learnt.contexts.push_back(store(contexts_[i], totals[i]));
-    return learnt;
+    double bits = 0;
+    for (std::size_t i = 0; i < contexts_.size(); ++i) {
+      learnt.contexts.push_back(store(contexts_[i], totals[i]));
+      bits += cost(contexts_[i], totals[i]).first;
+    }
+    return {learnt, bits};
   }
 
  private:
@@ -235,8 +239,8 @@ class symbol_learner {
 
 }  // namespace
 
-stored_symbol learn_symbol(const symbol_examples& examples) {
-  return examples.views.empty() ? stored_symbol{} : symbol_learner(examples).learn();
+learnt_symbol learn_symbol(const symbol_examples& examples) {
+  return examples.views.empty() ? learnt_symbol{} : symbol_learner(examples).learn();
 }
 
 }  // namespace bitflect::detail

@@ -7,7 +7,9 @@
 #include <memory>
 #include <vector>
 
-#include "pairing.hpp"
+#include <bitflect/snapshot/trainer.hpp>
+
+#include "../snapshot/world_layout.hpp"
 
 namespace bitflect::detail {
 
@@ -39,20 +41,34 @@ struct part_examples {
 };
 
 struct record_examples {
-  example_rows numbers;  ///< The facts, and the numbers of the baseline, the value and the previous element.
+  example_rows
+      numbers;  ///< The facts, and the numbers of the baseline, the value, the previous element and the older state.
   std::vector<part_examples> parts;
 };
 
+struct match_in_training;
+
 struct training_set {
   std::shared_ptr<const record_layout> layout;
+  std::shared_ptr<const coding_model> untrained;
   std::vector<record_examples> records;
   coder_room room;
+  std::shared_ptr<match_in_training> match;
+  std::uint64_t ticks = 0;  ///< Of all matches.
 };
 
-/// A row of `record_examples::numbers`, for a record with `count` numbers.
-inline number_view view_of_row(const std::uint32_t* row, std::size_t count, const std::uint32_t* surprises = nullptr) {
-  const std::uint32_t* const base = row + question::fact_count;
-  return {{base, base + count, surprises, row}, base + 2 * count};
+/// Keeps what a sender would code.
+void add_entity_example(training_set& set, const coding_task& task, record_ref value);
+/// Keeps what only a bare delta codes: the time, and which entities have changed.
+void add_frame_example(training_set& set, const encoded_value& baseline, const encoded_value& value,
+                       const world_layout& world);
+
+/// With fewer examples, the rules of untrained.hpp are a better guess than a table.
+inline constexpr std::size_t least_examples = 12;
+
+/// A rough size in bits: the symbol is taken to cost as much as the residual's length.
+inline unsigned rough_bits(const number_code& code) {
+  return code.surprise - 2 + code.open_bits + (code.symbol == whole_symbol ? 2 : 0);
 }
 
 /// At most `most` of `all`, evenly spread.
@@ -64,8 +80,12 @@ std::vector<T> spread_sample(const std::vector<T>& all, std::size_t most) {
   return some;
 }
 
-/// Chooses each number's grid, its rank and its predictors. `changes` has, for each number, the examples that send it.
-void choose_predictors(const record_type& type, const std::vector<std::vector<number_view>>& changes,
+/// `changes` has, for each number, the examples that send it.
+using number_changes = std::vector<std::vector<number_view>>;
+
+std::vector<float_grid> choose_grids(const record_type& type, const number_changes& changes);
+/// Chooses each number's rank and its predictors.
+void choose_predictors(const record_type& type, const number_changes& changes, const std::vector<float_grid>& grids,
                        stored_record& to);
 
 /// What a symbol's table is learnt from.
@@ -78,6 +98,11 @@ struct symbol_examples {
   std::vector<std::uint8_t> untrained;   ///< The weights for what the examples do not show.
 };
 
-stored_symbol learn_symbol(const symbol_examples& examples);
+struct learnt_symbol {
+  stored_symbol symbol;
+  double bits = 0;  ///< Of all the examples, each under tables that were learnt without its half of them.
+};
+
+learnt_symbol learn_symbol(const symbol_examples& examples);
 
 }  // namespace bitflect::detail

@@ -1,0 +1,381 @@
+// Reads a packet's header and its table of contents, and then each of its slots.
+#include <bitflect/core/hide_macros.inc>
+
+#include <algorithm>
+#include <utility>
+
+#include "../snapshot/contents.hpp"
+#include "slot_reader.hpp"
+
+namespace bitflect::detail {
+namespace {
+
+/// A receiver that has a stream takes up another only after so many of its packets in a row.
+constexpr std::uint32_t rival_packets = 8;
+
+bool is_opening(const receiver_core& receiver, std::span<const std::byte> packet) {
+  bit_cursor in{packet, 8 * check_bytes};
+  return in.take(8) == opening_byte && in.take(32) == narrow<std::uint32_t>(receiver.link_hash);
+}
+
+class snapshot_reader {
+ public:
+  explicit snapshot_reader(slot_reader& reader) noexcept
+      : reader_(&reader), receiver_(reader.receiver), in_(&reader.in) {}
+
+  bool read() {
+    if (!reader_->expect_input(8 * check_bytes + 1) || !read_header() || !read_contents()) return false;
+    for (std::size_t map = 0; map < receiver_->maps.size(); ++map)
+      if (!read_map(map)) return false;
+    return reader_->expect_end() && reader_->finish(globals_time());
+  }
+
+ private:
+  bool fail(errc code, literal cause) { return reader_->fail(code, cause); }
+
+  bool passes_check(std::uint32_t base_check) {
+    receiver_->packet.hash = hash_of_packet(in_->input.subspan(check_bytes), receiver_->link_hash + base_check);
+    return load<check_bytes>(in_->input.data()) == (receiver_->packet.hash & 0xffffU);
+  }
+
+  bool read_header() {
+    // The summary that is being read must not move the baseline's.
+    receiver_->accepted.reserve(receiver_->accepted.size() + 1);
+    summary_ = &receiver_->accepted[receiver_->accepted.size()].summary;
+    receiver_->packet.starts_stream = false;
+    in_->bit = 8 * check_bytes;
+    if (in_->take(1) != 0) return read_next_in_stream();
+    if (in_->take(1) != 0) return read_baseline();
+    return read_origin();
+  }
+
+  bool read_next_in_stream() {
+    if (!receiver_->accepted.empty() && passes_check(receiver_->accepted.back().check)) {
+      base_ = &receiver_->accepted.back().summary;
+      summary_->distance = 1;
+      return true;
+    }
+    if (receiver_->newest != 0 && load<check_bytes>(in_->input.data()) == (receiver_->newest_hash & 0xffffU))
+      return fail(errc::out_of_date, "the snapshot is no newer than the last one");
+    return fail(errc::invalid_value,
+                "the reliable stream has a gap: a snapshot is missing before this one, or this one is damaged");
+  }
+
+  bool read_baseline() {
+    names_baseline_ = true;
+    const std::uint64_t age = (receiver_->newest - in_->take(baseline_bits)) & low_bits(baseline_bits);
+    const ring<receiver_core::accepted_packet>& accepted = receiver_->accepted;
+    for (std::size_t i = 0; i < accepted.size(); ++i) {
+      const std::uint64_t sequence = accepted[i].summary.sequence;
+      if (sequence + age != receiver_->newest || sequence < receiver_->oldest_baseline) continue;
+      base_ = &accepted[i].summary;
+      // A packet that is very late looks the same as a damaged one.
+      return passes_check(accepted[i].check) ||
+             fail(errc::out_of_date, "the snapshot is late, damaged or of another connection");
+    }
+    return fail(errc::out_of_date, "the snapshot's baseline is not held");
+  }
+
+  bool read_origin() {
+    if (!reader_->expect_input(6 + 32)) return false;
+    if (!is_opening(*receiver_, in_->input))
+      return fail(errc::other_schema, "the snapshot is of another schema or another model");
+    if (!passes_check(0)) return fail(errc::invalid_value, "the snapshot is damaged or cut short");
+    in_->bit += 6 + 32;
+    packet_origin& origin = receiver_->packet.origin;
+    for (std::uint64_t* const number : {&origin.connection, &origin.restarts, &origin.sequence, &origin.ack_age})
+      *number = in_->take_gamma();
+    if (!reader_->expect_input()) return false;
+    if (origin.sequence == unbounded || origin.ack_age >= origin.sequence)
+      return fail(errc::invalid_value, "the snapshot's header has a number that it cannot have");
+    summary_->sequence = origin.sequence;
+    summary_->distance = 0;
+    const bool is_same_stream = receiver_->newest != 0 && origin.is_stream_of(receiver_->origin);
+    if (is_same_stream && origin.sequence <= receiver_->newest)
+      return fail(errc::out_of_date, "the snapshot is no newer than the last one");
+    return is_same_stream ? continue_stream(origin) : start_stream(origin);
+  }
+
+  /// The sender leaves out what it has heard that its client has, so it must have heard that from this receiver.
+  bool continue_stream(const packet_origin& origin) {
+    const std::uint64_t acked = origin.sequence - origin.ack_age;
+    if (origin.ack_age == 0 || (acked >= receiver_->origin.sequence && acked <= receiver_->newest)) return true;
+    return complain(origin);
+  }
+
+  bool complain(const packet_origin& origin) {
+    receiver_->complaint = snapshot_ack{narrow<std::uint16_t>(origin.sequence), unbounded, 0};
+    return fail(errc::out_of_date, "the snapshot builds on packets that another receiver has had");
+  }
+
+  bool start_stream(const packet_origin& origin) {
+    const bool is_first = receiver_->newest == 0;
+    if (origin.ack_age != 0)
+      return is_first ? complain(origin) : fail(errc::out_of_date, "the snapshot is of another connection");
+    const bool is_later = origin.follows(receiver_->origin);
+    const bool is_expected =
+        is_later && (!receiver_->is_established || origin.connection == receiver_->origin.connection);
+    if (!is_first && !is_expected) {
+      // A sender restarts when it gets only bad acknowledgements, so the stream that is being followed may be false.
+      const bool goes_on = origin.is_stream_of(receiver_->rival) && origin.sequence > receiver_->rival.sequence;
+      receiver_->rival_count = goes_on ? receiver_->rival_count + 1 : 1;
+      receiver_->rival = origin;
+      if (receiver_->rival_count < rival_packets || (!is_later && origin.restarts == 0))
+        return fail(errc::out_of_date, "the snapshot is of another connection");
+    }
+    receiver_->packet.starts_stream = true;
+    drop_assemblies(*receiver_, receiver_->stream_count);
+    return true;
+  }
+
+  bool read_contents() {
+    const packet_summary none_yet;
+    range_decoder decoder(in_->input, in_->bit);
+    contents_coder contents(decoder, base_ != nullptr ? *base_ : none_yet, *summary_, receiver_->news, receiver_->list);
+    if (names_baseline_) contents.code_distance();
+    if (base_ != nullptr) {
+      summary_->sequence = base_->sequence + summary_->distance;
+      if (summary_->distance > baseline_window)
+        return fail(errc::invalid_value, "the snapshot is too far from its baseline");
+      if (summary_->sequence <= receiver_->newest)
+        return fail(errc::out_of_date, "the snapshot is no newer than the last one");
+      receiver_->oldest_baseline = base_->sequence;
+      receiver_->packet.origin.ack_age = summary_->distance;
+    }
+    contents.code_time(receiver_->world);
+    receiver_->packet.time = with_message(summary_->time);
+
+    std::uint64_t most_slots = reader_->memory_left() / slot_reader::slot_memory;
+    for (const auto& map : receiver_->maps) most_slots += map->slots.size();
+    if (!contents.code_slot_counts(lesser<std::uint64_t>(most_slots, no_slot - 1)))
+      return reader_->expect_memory(unbounded);
+    const bool is_sound = contents.code_slots();
+    in_->bit = decoder.end();
+    if (!reader_->expect_input()) return false;
+    if (!is_sound) return fail(errc::invalid_value, "the snapshot names a slot that it does not have");
+    receiver_->hashes.reserve(ack_window + 1);
+    return true;
+  }
+
+  slot_time with_message(const world_time& time) const {
+    slot_time made{time, {}};
+    if (!time.is_known) return made;
+    const record_layout& layout = *receiver_->world.records;
+    encoded_value& encoded = receiver_->encoding;
+    join_value(layout, layout.clock, {time.numbers.data(), nullptr}, encoded);
+    const std::span<const std::byte> bytes =
+        encoded.message().first(lesser(encoded.message().size(), made.message.bytes.size()));
+    std::ranges::copy(bytes, made.message.bytes.begin());
+    made.message.size = narrow<std::uint8_t>(bytes.size());
+    made.message.is_known = true;
+    return made;
+  }
+
+  bool read_map(std::size_t map) {
+    const map_news& news = receiver_->news.maps[map];
+    if (!reader_->grow_slots(map, news.slots)) return false;
+    receiver_map& to = *receiver_->maps[map];
+    // No state may be lost between its pool and this list.
+    std::size_t carried = 0;
+    for (const slot_news& word : news.words) carried += count_of(word.carried);
+    to.arrivals.reserve(receiver_->packet.starts_stream ? to.slots.size() : carried);
+    if (receiver_->packet.starts_stream && map != receiver_->world.globals()) return read_first_map(map);
+    bool ok = true;
+    for (std::size_t word = 0; word < news.words.size() && ok; ++word) {
+      for_each_bit(word, news.words[word].carried, [&](std::uint32_t slot) {
+        if (to.slots[slot].oldest != 0) to.states.prefetch_state(to.slots[slot].oldest);
+      });
+      for_each_bit(word, news.words[word].carried, [&](std::uint32_t slot) { ok = ok && read_slot(map, slot); });
+    }
+    return ok;
+  }
+
+  /// A sender that has restarted sends each of its slots again, so their entities stay until then.
+  bool read_first_map(std::size_t map) {
+    const map_news& news = receiver_->news.maps[map];
+    const packet_origin& origin = receiver_->packet.origin;
+    const bool is_restart = origin.connection == receiver_->origin.connection && origin.restarts != 0;
+    for (std::uint32_t slot = 0; slot < receiver_->maps[map]->slots.size(); ++slot) {
+      const std::size_t arrivals = receiver_->maps[map]->arrivals.size();
+      if (slot < news.slots && news.form_of(slot) != slot_form::absent && !read_slot(map, slot)) return false;
+      const bool stays = arrivals != receiver_->maps[map]->arrivals.size() || (is_restart && slot < news.slots);
+      if (!stays && receiver_->maps[map]->slots[slot].is_shown) reader_->add_removal(map, slot);
+    }
+    return true;
+  }
+
+  bool read_slot(std::size_t map, std::uint32_t slot) {
+    const slot_form form = receiver_->news.maps[map].form_of(slot);
+    receiver_map& to = *receiver_->maps[map];
+    baseline_states states = receiver_->prune(to, to.slots[slot]);
+    if (base_ == nullptr) states = {};
+    if (form == slot_form::removal) {
+      if (map == receiver_->world.globals()) return fail(errc::invalid_value, "the snapshot removes the world");
+      reader_->add_removal(map, slot);
+      return true;
+    }
+    if (form == slot_form::part) return read_part(map, slot);
+    const state_id state =
+        form == slot_form::block ? read_whole_block(map, slot, states.base) : read_record(map, form, states);
+    if (state == 0) return false;
+    reader_->add_state(map, slot, state, summary_->sequence, summary_->moment, form != slot_form::change);
+    return true;
+  }
+
+  state_id lacks_baseline() {
+    fail(errc::invalid_value, "the snapshot changes an entity that its baseline does not have");
+    return 0;
+  }
+
+  state_id read_record(std::size_t map, slot_form form, baseline_states states) {
+    const receiver_map& from = *receiver_->maps[map];
+    range_decoder decoder(in_->input, in_->bit);
+    entity_times times{summary_->time.is_known ? summary_->moment : 0, 0, 0};
+    record_ref base = zeros_of(*receiver_->world.records);
+    const std::uint32_t* older = nullptr;
+    if (form != slot_form::fresh) {
+      if (states.base == 0 || !from.states.is_record(states.base)) return lacks_baseline();
+      base = from.states.record(states.base);
+      times.elapsed = summary_->moment - from.head(states.base).moment();
+      if (states.older != 0) times.gap = from.head(states.base).moment() - from.head(states.older).moment();
+    }
+    if (form == slot_form::change && has_trend(times.elapsed, times.gap) && decoder.code(false, trend_chance)) {
+      if (!from.states.is_record(states.older)) return lacks_baseline();
+      older = from.states.numbers(states.older);
+    }
+    const coding_task task =
+        entity_task(snapshot_tables(*receiver_->model), receiver_->world.maps[map], form, base, older, times);
+    return reader_->read_coded(map, task, decoder);
+  }
+
+  void note_bytes(std::size_t map, std::uint64_t start) const {
+    if (receiver_->watcher != nullptr)
+      receiver_->watcher->note(receiver_->world.maps[map].record, nullptr, {}, in_->bit - start);
+  }
+
+  state_id read_whole_block(std::size_t map, std::uint32_t slot, state_id base) {
+    const std::uint64_t start = in_->bit;
+    const std::uint64_t size = in_->take_gamma();
+    if (!reader_->expect_input(saturating_multiply(size, 8))) return 0;
+    receiver_->block.resize(narrow<std::size_t>(size));
+    in_->take_bytes(receiver_->block);
+    note_bytes(map, start);
+    return open_block(map, slot, base);
+  }
+
+  /// The block is the receiver's scratch one.
+  state_id open_block(std::size_t map, std::uint32_t slot, state_id base) {
+    receiver_map& to = *receiver_->maps[map];
+    encoding_ref before;
+    if (needs_baseline(receiver_->block)) {
+      if (base == 0) return lacks_baseline();
+      before = to.states.encoding(base, receiver_->base_encoding);
+    }
+    std::optional<world_time> time;
+    if (!read_block(receiver_->block, before.bytes, receiver_->block_encoding, time) ||
+        (time && time->is_known && receiver_->world.records->clock.numbers.empty())) {
+      fail(errc::invalid_value, "the snapshot has a damaged block");
+      return 0;
+    }
+    if (time) to.dated.emplace_back(slot, with_message(*time));
+    return reader_->add_encoded(map, receiver_->block_encoding);
+  }
+
+  /// A part is stored at once. If its packet is then refused, it only comes again.
+  bool read_part(std::size_t map, std::uint32_t slot) {
+    const std::uint64_t first_bit = in_->bit;
+    const std::uint64_t age = in_->take_gamma();
+    const std::uint64_t size = in_->take_gamma();
+    if (age >= summary_->sequence || size > largest_block_bytes)
+      return fail(errc::invalid_value, "the snapshot has a damaged part");
+    const auto cells = narrow<std::size_t>((size + cell_bytes - 1) / cell_bytes);
+    const std::size_t first = in_->take(bits_for(cells));
+    const std::size_t count = in_->take(bits_for(cells));
+    if (count == 0 || first + count > cells) return fail(errc::invalid_value, "the snapshot has a damaged part");
+    const std::uint64_t bits = 8 * lesser<std::uint64_t>(count * cell_bytes, size - first * cell_bytes);
+    if (!reader_->expect_input(bits) || !reader_->expect_memory(assembly::memory_for(count))) return false;
+
+    const std::uint64_t start = summary_->sequence - age;
+    assembly& parts =
+        receiver_->assemblies[{receiver_->stream_count + (receiver_->packet.starts_stream ? 1 : 0), map, slot}];
+    const bool is_needed = parts.delivered != start;
+    if (is_needed)
+      add_part(parts, {start, narrow<std::size_t>(size), first, count});
+    else
+      in_->bit += bits;
+    note_bytes(map, first_bit);
+    return !is_needed || !parts.is_complete() || deliver(map, slot, parts);
+  }
+
+  struct part_head {
+    std::uint64_t start;
+    std::size_t size;
+    std::size_t first;
+    std::size_t count;
+  };
+
+  void add_part(assembly& parts, const part_head& head) const {
+    receiver_->held_bytes -= std::exchange(parts.counted, 0);
+    if (parts.start != head.start || parts.size != head.size) parts.clear();
+    parts.start = head.start;
+    parts.size = head.size;
+    parts.add(head.first, head.count, *in_);
+    parts.counted = parts.memory();
+    receiver_->held_bytes += parts.counted;
+  }
+
+  bool deliver(std::size_t map, std::uint32_t slot, const assembly& parts) {
+    receiver_map& to = *receiver_->maps[map];
+    parts.copy_to(receiver_->block);
+    const std::size_t dated = to.dated.size();
+    const state_id state = open_block(map, slot, to.slots[slot].newest);
+    if (state == 0) return false;
+    const world_time time = dated != to.dated.size() ? to.dated.back().second.numbers : world_time{};
+    const std::uint32_t moment = time.is_known ? receiver_->world.now(time) : narrow<std::uint32_t>(parts.start);
+    reader_->add_state(map, slot, state, summary_->sequence, moment, true);
+    return true;
+  }
+
+  /// The last time at which the server had the other members that the client will hold.
+  [[nodiscard]] world_time globals_time() const {
+    const receiver_map& globals = *receiver_->maps.back();
+    const map_news& news = receiver_->news.maps.back();
+    world_time time = summary_->time;
+    if (!globals.dated.empty())
+      time = globals.dated[0].second.numbers;
+    else if (news.words[0].behind != 0 || news.form_of(0) == slot_form::part)
+      time = globals.is_behind(0) ? globals.slots[0].time.numbers : receiver_->time.numbers;
+    return time.is_known ? time : summary_->time;
+  }
+
+  slot_reader* reader_;
+  receiver_core* receiver_;
+  bit_cursor* in_;
+  const packet_summary* base_ = nullptr;
+  packet_summary* summary_ = nullptr;
+  bool names_baseline_ = false;
+};
+
+/// A packet of version 1 starts with the low bits of its model's hash.
+bool is_version_1(const receiver_core& receiver, std::span<const std::byte> packet) {
+  if (receiver.newest != 0 || is_opening(receiver, packet)) return false;
+  return receiver.version_1 != nullptr ||
+         (packet.size() >= 2 && load<2>(packet.data()) == (receiver.model->hash & 0xffffU));
+}
+
+}  // namespace
+
+opened_snapshot* open_snapshot(receiver_core& receiver, std::span<const std::byte> packet, const limits& bounds,
+                               report& failure) {
+  receiver.close_packet();
+  if (!std::exchange(receiver.is_room_clean, false)) receiver.room.prepare(*receiver.world.records);
+  slot_reader reader(receiver, packet, bounds, failure);
+  receiver.packet.is_version_1 = is_version_1(receiver, packet);
+  const bool ok = receiver.packet.is_version_1 ? read_version_1(reader) : snapshot_reader(reader).read();
+  receiver.is_room_clean = true;
+  return ok ? &receiver.opened : nullptr;
+}
+
+}  // namespace bitflect::detail
+
+#include <bitflect/core/restore_macros.inc>

@@ -1,0 +1,41 @@
+// Finds the shortest bits that bring a slot from what the client has to what it should have.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "sender.hpp"
+
+namespace bitflect::detail {
+
+class slot_coder {
+ public:
+  static constexpr std::size_t most_at_once = 64;
+
+  /// `moment` is that of the packet, which has `room_bits`.
+  slot_coder(sender_core& sender, write_room& room, std::uint32_t moment, std::uint64_t room_bits) noexcept;
+
+  /// Sets the room's codes for some slots of one map. Taking several at once lets their waits for memory overlap.
+  void code(std::size_t map, std::span<const std::uint32_t> slots);
+
+  /// The block of a slot's wanted state, against `base` unless that is 0.
+  void make_block(std::size_t map, std::uint32_t slot, state_id base, const world_time* time, state_block& to);
+
+ private:
+  [[nodiscard]] code_key key_of(const sender_slot& slot) const noexcept;
+  state_code make_code(std::size_t map, std::uint32_t slot, const code_key& key);
+  state_code code_record(std::size_t map, const code_key& key);
+  state_code code_block(std::size_t map, std::uint32_t slot, state_id base, const world_time* time);
+  state_code keep_for_tick(state_code code);
+
+  sender_core* sender_;
+  write_room* room_;
+  std::uint32_t moment_;
+  std::uint32_t now_;
+  std::uint64_t room_bits_;
+  bool has_baseline_;
+  bool is_cached_;
+};
+
+}  // namespace bitflect::detail
