@@ -77,9 +77,9 @@ class view_writer {
       return passes<has_lists, lists_finding<World, Lists>>();
   }
 
-  view_writer(history_data<World>& history, snapshot_call& call, const Lists& lists, Interest& interest,
+  view_writer(history_data<World>& shared, snapshot_call& call, const Lists& lists, Interest& interest,
               const call_options<Context>& options) noexcept
-      : history_(&history), call_(&call), lists_(&lists), interest_(&interest), options_(&options) {}
+      : history_(&shared), call_(&call), lists_(&lists), interest_(&interest), options_(&options) {}
 
   bool update(last_lists<World>& last, report& failure) {
     if (!are_lists_complete()) {
