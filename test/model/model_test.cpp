@@ -107,8 +107,8 @@ TEST_CASE("a model file that is wrong, cut or damaged gets an error that says so
   CHECK(refusal({file.begin(), file.end() - 1}).find("damaged or cut short") != std::string::npos);
   CHECK(bitflect::model<crowd>::load(file).error().code == errc::other_schema);
   bytes later = file;
-  later[8] = std::byte{2};
-  CHECK(refusal(later).find("version 2") != std::string::npos);
+  later[8] = std::byte{3};
+  CHECK(refusal(later).find("version 3") != std::string::npos);
 }
 
 TEST_CASE("a hostile file with a good hash is refused, or gives a model that still loses nothing") {
@@ -121,8 +121,9 @@ TEST_CASE("a hostile file with a good hash is refused, or gives a model that sti
   for (int round = 0; round < 200; ++round) {
     bytes changed = file;
     changed[28 + random.below(file.size() - 28)] = static_cast<std::byte>(random());
-    bitflect::detail::store<8>(
-        &changed[20], bitflect::detail::hash_of_bytes(std::span(changed).subspan(28), bitflect::schema_hash<arena>));
+    // The hash of a file of version 2 starts one higher.
+    bitflect::detail::store<8>(&changed[20], bitflect::detail::hash_of_bytes(std::span(changed).subspan(28),
+                                                                             bitflect::schema_hash<arena> + 1));
     if (const auto model = arena_coder::load(changed)) ++loaded, checked_packet(*model, baseline, game.world);
   }
   CHECK(loaded > 20);

@@ -111,7 +111,7 @@ TEST_CASE("over a bad link the client has only real states, hears of each change
 
 TEST_CASE("a client recovers from a long silence in either direction") {
   for (const bool is_deaf : {false, true}) {
-    for (const int ticks : {62, 63, 64, 65, 600}) {
+    for (const int ticks : {62, 63, 64, 65, 126, 127, 128, 129, 600}) {
       CAPTURE(ticks);
       session match(7, arena_model());
       match.hiding = 5;
@@ -123,7 +123,7 @@ TEST_CASE("a client recovers from a long silence in either direction") {
       match.check_equal_at_rest(40);
       CHECK(packet_of(match.sender, 150, [&](const auto& key, const auto&) {
               return match.heard.map_of(key).count(key);
-            }).size() == 7);
+            }).size() <= idle_bytes);
     }
   }
 }
@@ -159,7 +159,7 @@ TEST_CASE("sequence numbers wrap") {
     if (tick % 1000 != 0) largest = std::max(largest, size);
   }
   CHECK((link.receiver.value() == world));
-  CHECK(largest == 7);
+  CHECK(largest <= idle_bytes);
 }
 
 TEST_CASE("a packet that is damaged, cut, extended or repeated leaves the world as it was") {
@@ -210,15 +210,16 @@ TEST_CASE("a late joiner catches up over several full packets") {
   CHECK((link.receiver.value() == game.world));
 }
 
-TEST_CASE("what can never fit is an error that names it") {
+TEST_CASE("a buffer with no room for a header is an error, and loses nothing") {
   connection<arena> link;
   arena world;
   world.runners[3].name = "small";
   world.runners[9].name.assign(300, 'x');
   link.history.push(world);
-  std::array<std::byte, 200> buffer{};
-  check_error(link.sender.write(buffer).error(), errc::buffer_too_small, "runners[9]", "the buffer has 200");
-  CHECK(link.sender.write(std::span(buffer).first(5)).error().code == errc::buffer_too_small);
+  std::array<std::byte, 5> buffer{};
+  const bitflect::result sent = link.sender.write(buffer);
+  CHECK(sent.error().code == errc::buffer_too_small);
+  CHECK(summary(sent).find("the buffer of 5 bytes") != std::string::npos);
   link.tick(world);
   CHECK((link.receiver.value() == world));
 }

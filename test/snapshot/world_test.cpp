@@ -63,7 +63,7 @@ TEST_CASE("a member arrives or is reset when the viewer or the owner changes") {
   world.soldiers[1].owner = 2;
   link.tick(world, bitflect::with_context(who));
   CHECK(seen.soldiers.at(1).ammo == 30);
-  CHECK(link.tick(world, bitflect::with_context(who)).size() == 7);
+  CHECK(link.tick(world, bitflect::with_context(who)).size() <= idle_bytes);
 }
 
 TEST_CASE("two worlds that differ only in what is hidden give the same bytes, whoever else is watching") {
@@ -88,6 +88,7 @@ TEST_CASE("two worlds that differ only in what is hidden give the same bytes, wh
       more.soldiers.try_emplace(static_cast<std::uint32_t>(3 + random.below(60)), soldier{1, 1, 1, true});
     more.traps[static_cast<std::uint8_t>(random())] = 1;
     more.plan.assign(random.below(9), 'x');
+    plain.history.push(world);
     secretive.history.push(more);
     packet_of(other, 1200, bitflect::with_context(other_viewer));
     REQUIRE(hex(plain.tick(world, uncloaked, bitflect::with_context(who))) ==
@@ -100,12 +101,16 @@ TEST_CASE("only the entities that a client sees count against max_size, and only
   const viewer who;
   battle world;
   for (std::uint32_t id = 1; id <= 201; ++id) world.soldiers[id];
-  link.history.push(world);
-  bytes buffer(1200);
-  check_error(link.sender.write(buffer, bitflect::with_context(who)).error(), errc::over_limit, "soldiers");
+  link.tick(world, bitflect::with_context(who));
+  check_error(link.sent.skipped().error(), errc::over_limit, "soldiers[");
+  CHECK(link.receiver.value().soldiers.size() == 200);
   world.soldiers[8] = {.height = 500, .is_cloaked = true};
   link.tick(world, uncloaked, bitflect::with_context(who));
-  check_error(link.sender.write(buffer, bitflect::with_context(who)).error(), errc::out_of_range, "soldiers[8].height");
+  CHECK(link.sent.skipped());
+  CHECK(link.receiver.value().soldiers.size() == 200);
+  CHECK(!link.receiver.value().soldiers.contains(8));
+  link.send(bitflect::with_context(who));
+  check_error(link.sent.skipped().error(), errc::out_of_range, "soldiers[8].height");
 }
 
 struct counters {
@@ -114,7 +119,7 @@ struct counters {
 
 TEST_CASE("a larger weight is sent sooner, none starves, and a weight of 0 or NaN hides") {
   connection<counters> link;
-  link.room = 40;
+  link.room = 32;
   counters world;
   std::map<std::uint8_t, int> arrivals;
   random_bits random{1};
@@ -234,9 +239,11 @@ TEST_CASE("a cycle of pointers is an error") {
   const ring world{std::make_shared<ring>()};
   world.next->next = world.next;
   connection<ring> link;
-  link.history.push(world);
+  CHECK(link.history.push(world).error().code == errc::too_deep);
   world.next->next.reset();
-  CHECK(link.sender.write(bytes(100)).error().code == errc::too_deep);
+  link.send();
+  CHECK(link.sent.skipped().error().code == errc::too_deep);
+  CHECK(link.receiver.value().next == nullptr);
   link.tick(world);
   CHECK(link.receiver.value().next != nullptr);
 }

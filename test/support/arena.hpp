@@ -1,4 +1,4 @@
-// A simulated game, and a bad link between its server and a client.
+// A simulated game, and a link between its server and a client.
 #pragma once
 
 #include <array>
@@ -12,6 +12,7 @@
 
 #include <bitflect/snapshot.hpp>
 
+#include "support/bad_link.hpp"
 #include "support/wire.hpp"
 
 namespace support {
@@ -91,28 +92,8 @@ inline const bitflect::model<arena>& arena_model() {
   return trained;
 }
 
-/// Loses, repeats and reorders what it carries.
-template <class Item>
-struct bad_link {
-  void send(const Item& item) {
-    for (std::size_t copies = random.below(100) < loss ? 0 : 1 + random.below(8) / 7; copies != 0; --copies)
-      on_the_way.emplace(now + random.below(most_delay + 1), item);
-  }
-
-  std::vector<Item> arrivals() {
-    std::vector<Item> arrived;
-    for (auto at = on_the_way.begin(); at != on_the_way.end() && at->first <= now; at = on_the_way.erase(at))
-      arrived.push_back(at->second);
-    ++now;
-    return arrived;
-  }
-
-  random_bits random;
-  std::size_t loss = 0;  ///< In percent.
-  std::size_t most_delay = 0;
-  std::size_t now = 0;
-  std::multimap<std::size_t, Item> on_the_way{};
-};
+/// The most bytes of a packet that has no change.
+inline constexpr std::size_t idle_bytes = 5;
 
 /// The next packet of a sender, which must have one.
 template <class World>
@@ -127,22 +108,33 @@ bytes packet_of(bitflect::snapshot_sender<World>& sender, std::size_t room, cons
 /// A server and a client with a perfect link.
 template <class World>
 struct connection {
-  explicit connection(const bitflect::model<World>& model = {}) : sender(history, model), receiver(model) {}
+  explicit connection(const bitflect::model<World>& model = {}, bitflect::snapshot_link link = {})
+      : sender(history, model, link), receiver(model), is_reliable(link.kind == bitflect::reliable.kind) {}
 
   /// `arguments` follow the buffer in `write`.
   bytes tick(const World& world, const auto&... arguments) {
     history.push(world);
-    bytes packet = packet_of(sender, room, arguments...);
+    return send(arguments...);
+  }
+
+  bytes send(const auto&... arguments) {
+    bytes packet(room);
+    sent = sender.write(packet, arguments...);
+    require_ok(sent);
+    REQUIRE(sent.bytes() <= room);
+    packet.resize(sent.bytes());
     const bitflect::result got = receiver.read(packet);
     REQUIRE_MESSAGE(static_cast<bool>(got), summary(got));
-    REQUIRE(sender.acknowledge(receiver.ack()));
+    REQUIRE(sender.acknowledge(receiver.ack()) == !is_reliable);
     return packet;
   }
 
   bitflect::snapshot_history<World> history;
   bitflect::snapshot_sender<World> sender;
   bitflect::snapshot_receiver<World> receiver;
+  bool is_reliable;
   std::size_t room = 1200;
+  bitflect::write_result sent;  ///< Of the last packet.
 };
 
 }  // namespace support

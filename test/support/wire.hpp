@@ -14,6 +14,8 @@
 
 #include <bitflect/bitflect.hpp>
 
+#include "random_bits.hpp"
+
 namespace support {
 
 using bytes = std::vector<std::byte>;
@@ -24,20 +26,6 @@ inline constexpr struct lossy_tag {
 /// For `check_wire`: input that decodes need not encode back to itself, as with a predicate.
 inline constexpr struct many_spellings_tag {
 } many_spellings;
-
-/// A seeded generator (SplitMix64) that gives the same numbers with every standard library.
-struct random_bits {
-  std::uint64_t operator()() {
-    std::uint64_t mixed = state += 0x9e3779b97f4a7c15;
-    mixed = (mixed ^ mixed >> 30U) * 0xbf58476d1ce4e5b9;
-    mixed = (mixed ^ mixed >> 27U) * 0x94d049bb133111eb;
-    return mixed ^ mixed >> 31U;
-  }
-  std::size_t below(std::size_t bound) { return static_cast<std::size_t>((*this)() % bound); }
-  bool coin() { return below(2) != 0; }
-
-  std::uint64_t state;
-};
 
 /// Lower case, with no spaces.
 template <class Bytes>
