@@ -66,6 +66,13 @@ class slot_learner {
     }
   }
 
+  /// A transfer that was given up may have arrived whole, after a state that an earlier packet has just confirmed.
+  /// One that has finished has left its own state pinned.
+  void take_part(std::uint32_t slot) const noexcept {
+    const bool is_running = (map_->marks[slot / 64].in_parts & bit_of(slot)) != 0;
+    if (!is_running && !map_->slots[slot].is_pinned) sender_->drop_baseline(index_, map_->slots[slot]);
+  }
+
   static std::uint8_t lead_of(int ticks) noexcept { return narrow<std::uint8_t>(lesser<int>(ticks, unknown_lead)); }
 
  private:
@@ -84,7 +91,7 @@ class slot_learner {
   std::uint16_t sequence_;
 };
 
-/// Calls `visit(learner, map, slot, state)` for each slot of a packet but those in parts.
+/// Calls `visit(learner, map, slot, state)` for each slot of a packet that is leaving the flight, but those in parts.
 void for_each_sent(sender_core& sender, const sent_packet& packet, auto visit) {
   const sent_state* next = packet.states.data();
   const sent_state* const end = next + packet.states.size();
@@ -95,7 +102,9 @@ void for_each_sent(sender_core& sender, const sent_packet& packet, auto visit) {
       for_each_bit(word, packet.summary.past[summary.first_word + word].carried,
                    [&](std::uint32_t slot) BITFLECT_DETAIL_INLINE_LAMBDA {
                      const sent_state sent = *next++;
-                     if (sent.how != sent_state::part) visit(learner, map, slot, sent);
+                     if (sent.how == sent_state::part) [[unlikely]]
+                       return learner.take_part(slot);
+                     visit(learner, map, slot, sent);
                    });
     }
   }
