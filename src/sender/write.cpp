@@ -245,7 +245,12 @@ class snapshot_writer {
 }  // namespace
 
 std::size_t snapshot_call::write(std::span<std::byte> buffer, report& failure) {
-  const std::size_t size = snapshot_writer(*sender_, *room_, buffer).write(waiting);
+  std::size_t size = snapshot_writer(*sender_, *room_, buffer).write(waiting);
+  if (size == 0 && buffer.size() >= least_useful_buffer && sender_->has_baseline()) [[unlikely]] {
+    // After far larger packets, merely naming the slots that this one lacks can take more than its room.
+    sender_->baseline.sequence = 0;
+    size = snapshot_writer(*sender_, *room_, buffer).write(waiting);
+  }
   room_->is_clean = true;
   if (size == 0)
     failure.start(errc::buffer_too_small, std::uint64_t{8} * buffer.size(),
