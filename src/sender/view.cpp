@@ -14,6 +14,9 @@ constexpr std::uint32_t no_slot_yet = ~std::uint32_t{0};
 /// A removal that is not acknowledged after so many packets gives its slot up, or a silent client would take ever more.
 constexpr std::uint16_t longest_removal = 256;
 
+/// The slots that are kept for entities that may return.
+std::size_t most_departed(const sender_map& map) noexcept { return 64 + map.shown / 8; }
+
 /// Its steps come in one order whether an entity is hidden or gone, so that the bytes cannot tell the two apart.
 class view_updater {
  public:
@@ -359,7 +362,7 @@ class view_updater {
   }
 
   void free_departed() {
-    const std::size_t most = 64 + map_->shown / 8;
+    const std::size_t most = most_departed(*map_);
     std::vector<departure>& departed = map_->departed;
     if (departed.size() <= most) return;
     map_->unused.reserve(map_->slots.size());
@@ -406,7 +409,9 @@ refused_entity snapshot_call::update_view(std::size_t map, const viewer_states* 
       is_everything ? known.saw_everything && !known.has_refused
                     : view->how == view_change::kind::difference && view->entered.empty() && view->left.empty();
   refused_entity refused;
-  if (is_same_view && source.last_change <= known.seen && viewer == nullptr && !known.has_viewer) {
+  // A hidden entity can be what has changed, so the short way may leave out nothing that the long one would do.
+  const bool is_idle = source.last_change <= known.seen && known.departed.size() <= most_departed(known);
+  if (is_same_view && is_idle && viewer == nullptr && !known.has_viewer) {
     known.seen = sender_->clock;
     known.lacks_keys = !is_everything && known.shown != view->listed;
   } else {
