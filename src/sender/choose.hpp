@@ -25,6 +25,8 @@ class slot_chooser {
   [[nodiscard]] std::uint64_t used_bits() const noexcept { return used_bits_; }
   /// Whether a slot was left out for lack of room.
   [[nodiscard]] bool is_full() const noexcept { return is_full_; }
+  /// Whether it took every slot at the first try.
+  [[nodiscard]] bool has_taken_all() const noexcept { return !is_in_order_ && !is_full_; }
 
  private:
   void clear(std::uint64_t budget);

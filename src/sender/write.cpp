@@ -39,7 +39,7 @@ class snapshot_writer {
 
     const std::size_t size = narrow<std::size_t>(bytes_for(head_bits + room_->contents.bits + chooser.used_bits()));
     const std::uint32_t hash = assemble(size);
-    waiting = note_sent(hash, chooser.is_full());
+    waiting = note_sent(hash, chooser);
     return size;
   }
 
@@ -186,9 +186,10 @@ class snapshot_writer {
   }
 
   /// Returns how many changes wait.
-  std::size_t note_sent(std::uint32_t hash, bool is_full) {
+  std::size_t note_sent(std::uint32_t hash, const slot_chooser& chooser) {
     sender_core& sender = *sender_;
-    const bool is_crowded = is_full || room_->news.has_behind || !sender.transfers.empty() || sender.was_full;
+    const bool is_full = chooser.is_full();
+    const bool is_crowded = !chooser.has_taken_all() || room_->news.has_behind;
     const std::size_t waiting = is_crowded ? count_waiting() : 0;
     for (std::size_t map = 0; !packet_->states.empty() && map < sender.maps.size(); ++map) {
       const bool repeats = sender.link == link_kind::repeating || map + 1 == sender.maps.size();
