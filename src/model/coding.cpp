@@ -32,11 +32,6 @@ coding_task message_task(const coding_model& model, const encoded_value* baselin
           .is_message = true};
 }
 
-void encode_record(const coding_task& task, record_ref value, coder_room& room, range_encoder& out) {
-  record_encoder encoder(*task.model, room, out);
-  record_pairing(task, room, encoder).walk_value(value);
-}
-
 model_call::model_call(const coding_model& model) : model_(&model), room_(model.spare.exchange(nullptr)) {
   if (room_ == nullptr) room_ = new coder_room;
 }
@@ -55,7 +50,8 @@ std::span<const std::byte> model_call::encode(bool has_baseline, bool checks_bas
   const std::uint32_t offset =
       split_value(layout, layout.records[0], room_->value, room_->store, {record_depth(bounds)});
   const bool is_coded = offset != 0;
-  if (is_coded) encode_record(task, room_->store.at(offset), *room_, out);
+  record_encoder encoder(*model_, *room_, out);
+  if (is_coded) record_pairing(task, *room_, encoder).walk_value(room_->store.at(offset));
   out.finish();
   const std::span<const std::byte> whole = room_->value.message();
   if (is_coded && bytes_for(room_->coded.bits) <= whole.size() + 1) {

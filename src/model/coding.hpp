@@ -8,9 +8,6 @@
 
 namespace bitflect::detail {
 
-/// `room` has been prepared, here and below.
-void encode_record(const coding_task& task, record_ref value, coder_room& room, range_encoder& out);
-
 /// What the decoding of a record may take.
 struct decoding_limits {
   std::uint64_t end;        ///< The size of the input in bits.
@@ -18,7 +15,7 @@ struct decoding_limits {
   std::size_t depth;
 };
 
-/// Returns the record, which lies in the room's store. Its numbers are null after a failure.
+/// `room` has been prepared. Returns the record, which lies in the room's store. Its numbers are null after a failure.
 record_ref decode_record(const coding_task& task, range_decoder& in, decoding_limits& most, coder_room& room,
                          report& failure);
 

@@ -84,7 +84,7 @@ inline grid_cell binary_cell(float_grid grid, std::uint32_t word) noexcept {
 }
 
 /// A float that is too small or too large for the grid, or is not finite, is in cell 0.
-inline grid_cell cell_of(float_grid grid, std::uint32_t word) noexcept {
+BITFLECT_DETAIL_INLINE grid_cell cell_of(float_grid grid, std::uint32_t word) noexcept {
   if (grid.factor == float_grid::no_grid) return {word, true};
   if (grid.is_binary()) return binary_cell(grid, word);
   const std::uint32_t cell = decimal_cell(grid, word);
@@ -92,7 +92,7 @@ inline grid_cell cell_of(float_grid grid, std::uint32_t word) noexcept {
 }
 
 /// The same, without finding out whether it is exact.
-inline std::uint32_t number_on(float_grid grid, std::uint32_t word) noexcept {
+BITFLECT_DETAIL_INLINE std::uint32_t number_on(float_grid grid, std::uint32_t word) noexcept {
   if (grid.factor == float_grid::no_grid) return word;
   return grid.is_binary() ? binary_cell(grid, word).number : decimal_cell(grid, word);
 }

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "grids.hpp"
 #include "records.hpp"
@@ -34,7 +35,7 @@ constexpr unsigned symbol_count(float_grid grid) {
 }
 
 /// How far a number would move from the baseline if it went on as it did before.
-inline std::int32_t trend_of(std::size_t index, float_grid grid, unsigned width, const number_view& view) noexcept {
+BITFLECT_DETAIL_INLINE std::int32_t trend_of(std::size_t index, float_grid grid, unsigned width, const number_view& view) noexcept {
   const std::uint32_t moved =
       number_on(grid, view.sources[question::baseline][index]) - number_on(grid, view.older[index]);
   return narrow<std::int32_t>((sign_extend(moved, width) * view.sources[question::fact][question::reach] + 128) >> 8U);
@@ -42,13 +43,13 @@ inline std::int32_t trend_of(std::size_t index, float_grid grid, unsigned width,
 
 /// For `question::trend`, of a number that has changed before the baseline. It is never 0.
 inline std::uint32_t trend_size(std::int32_t trend) noexcept {
-  return narrow<std::uint32_t>(lesser<std::uint64_t>(zigzag(trend) / 2 + 1, 0x7fffffffU));
+  return lesser(static_cast<std::uint32_t>(trend ^ trend >> 31U) + 1, 0x7fffffffU);
 }
 
-/// How far a `rate` or a `velocity` goes for each unit of its factor.
-inline std::int64_t travel_of(const predictor& rule, const float_grid* grids, const number_view& view) noexcept {
+/// How far a `rate` or a `velocity` goes for each unit of its factor. `grid_of(index)` gives a number's grid.
+BITFLECT_DETAIL_INLINE std::int64_t travel_of(const predictor& rule, auto grid_of, const number_view& view) noexcept {
   const auto at = [&](question::source from, std::size_t index) {
-    return number_on(grids[index], view.sources[from][index]);
+    return number_on(grid_of(index), view.sources[from][index]);
   };
   const auto elapsed = static_cast<std::int32_t>(rule.clock == 0 ? view.sources[question::fact][question::elapsed]
                                                                  : at(question::current, rule.clock - 1) -
@@ -59,17 +60,15 @@ inline std::int64_t travel_of(const predictor& rule, const float_grid* grids, co
          elapsed;
 }
 
-/// `grids` has one for each number of the record.
-inline std::uint32_t predict(const predictor& rule, std::size_t index, unsigned width, const float_grid* grids,
-                             const number_view& view) noexcept {
-  const float_grid grid = grids[index];
+BITFLECT_DETAIL_INLINE std::uint32_t predict(const predictor& rule, std::size_t index, unsigned width, auto grid_of,
+                                             const number_view& view) noexcept {
+  const float_grid grid = grid_of(index);
   const std::uint32_t* const before = view.sources[question::baseline];
   const std::uint32_t* const current = view.sources[question::current];
   const std::uint32_t base = number_on(grid, before[index]);
   if (rule.how <= predictor::baseline_bits) return base;
+  if (rule.how == predictor::trend) return base + static_cast<std::uint32_t>(trend_of(index, grid, width, view));
   switch (rule.how) {
-    case predictor::trend:
-      return base + static_cast<std::uint32_t>(trend_of(index, grid, width, view));
     case predictor::zero:
       return 0;
     case predictor::time:
@@ -84,7 +83,7 @@ inline std::uint32_t predict(const predictor& rule, std::size_t index, unsigned 
       return base + number_on(grid, current[rule.source]) - number_on(grid, before[rule.source]);
     default: {
       const std::uint64_t scaled =
-          static_cast<std::uint64_t>(travel_of(rule, grids, view)) * static_cast<std::uint64_t>(rule.factor);
+          static_cast<std::uint64_t>(travel_of(rule, grid_of, view)) * static_cast<std::uint64_t>(rule.factor);
       return base + narrow<std::uint32_t>((scaled + (1U << (predictor::factor_bits - 1))) >> predictor::factor_bits);
     }
   }
@@ -115,22 +114,53 @@ struct number_code {
 
 inline constexpr std::uint32_t whole_surprise = 2 + 32;
 
-inline number_code code_number(const predictor& rule, float_grid grid, unsigned width, std::uint32_t word,
-                               std::uint32_t predicted) noexcept {
+/// The code of a residual whose symbols start at `first`. It may be one of the `frequent`, which are in rising order.
+inline number_code code_residual(std::uint32_t residual, unsigned first, std::span<const std::uint32_t> frequent) {
+  const unsigned length = bits_for(residual);
+  if (residual < 16) return {first + residual, 2 + length};
+  if (!frequent.empty() && residual <= frequent.back()) {
+    unsigned below = 0;
+    for (const std::uint32_t known : frequent) below += unsigned{known < residual};
+    if (frequent[below] == residual) return {frequent_symbols + below, 2 + length};
+  }
+  return {first + 11 + length, 2 + length, residual ^ 1U << (length - 1), length - 1};
+}
+
+/// A predictor with the codes of the small residuals, which are looked up since their branches are hard to predict.
+struct prepared_predictor : predictor {
+  explicit prepared_predictor(const predictor& rule) : predictor(rule) {
+    for (std::uint32_t residual = 0; residual < small_codes.size(); ++residual) {
+      const number_code code = code_residual(residual, small_symbols, frequent);
+      small_codes[residual] = {narrow<std::uint8_t>(code.symbol), narrow<std::uint8_t>(code.surprise),
+                               narrow<std::uint8_t>(code.residual), narrow<std::uint8_t>(code.residual_bits)};
+    }
+  }
+
+  std::array<std::array<std::uint8_t, 4>, 256> small_codes{};
+};
+
+inline number_code code_on_grid(const predictor& rule, std::uint32_t residual) noexcept {
+  return code_residual(residual, small_symbols, rule.frequent);
+}
+
+BITFLECT_DETAIL_INLINE number_code code_on_grid(const prepared_predictor& rule, std::uint32_t residual) noexcept {
+  if (residual >= rule.small_codes.size()) return code_residual(residual, small_symbols, rule.frequent);
+  const std::array<std::uint8_t, 4>& code = rule.small_codes[residual];
+  return {code[0], code[1], code[2], code[3]};
+}
+
+/// `Predictor` is a `predictor` or a `prepared_predictor`.
+template <class Predictor = predictor>
+BITFLECT_DETAIL_INLINE number_code code_number(const Predictor& rule, float_grid grid, unsigned width,
+                                               std::uint32_t word, std::uint32_t predicted) noexcept {
   const grid_cell cell = cell_of(grid, word);
   const std::uint32_t residual = residual_of(rule, cell.number, predicted, width);
   if (word == 0 && (residual > 1 || grid.factor != float_grid::no_grid)) return {zero_symbol};
-  if (!cell.is_exact && (cell.number == 0 || grid.factor != 1)) return {whole_symbol, whole_surprise, word, 32};
-  const unsigned length = bits_for(residual);
-  const unsigned first = cell.is_exact ? small_symbols : off_grid_symbols;
-  const unsigned open = cell.is_exact ? 0 : start_of(grid, cell.number).open_bits;
-  if (residual < 16) return {first + residual, 2 + length, 0, 0, open};
-  if (cell.is_exact && !rule.frequent.empty()) {
-    unsigned below = 0;
-    for (const std::uint32_t known : rule.frequent) below += unsigned{known < residual};
-    if (below < rule.frequent.size() && rule.frequent[below] == residual) return {frequent_symbols + below, 2 + length};
-  }
-  return {first + 11 + length, 2 + length, residual ^ 1U << (length - 1), length - 1, open};
+  if (cell.is_exact) return code_on_grid(rule, residual);
+  if (cell.number == 0 || grid.factor != 1) return {whole_symbol, whole_surprise, word, 32};
+  number_code code = code_residual(residual, off_grid_symbols, {});
+  code.open_bits = start_of(grid, cell.number).open_bits;
+  return code;
 }
 
 }  // namespace bitflect::detail

@@ -70,6 +70,9 @@ class record_pairing {
     walk(task_->record, base, current, base.numbers, task_->older != nullptr ? task_->older : base.numbers);
   }
 
+  /// For an entity whose numbers have been taken already.
+  void walk_parts(record_ref current) { walk_parts(task_->record, task_->base, current); }
+
  private:
   [[nodiscard]] std::uint32_t is_new(record_ref base) const { return base.numbers == layout_->zeros.data() ? 1 : 0; }
 
@@ -78,6 +81,11 @@ class record_pairing {
     const record_type& type = layout_->records[record];
     facts_[question::is_new] = is_new(base);
     if (!type.numbers.empty()) visitor_->numbers(record, {base.numbers, current.numbers, previous, older}, facts_);
+    walk_parts(record, base, current);
+  }
+
+  void walk_parts(std::size_t record, record_ref base, record_ref current) {
+    const record_type& type = layout_->records[record];
     // Only the outermost record has a trend.
     facts_[question::reach] = 0;
     for (std::size_t i = 0; i < type.parts.size(); ++i) {

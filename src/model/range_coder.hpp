@@ -46,16 +46,17 @@ inline unsigned closing_bits(std::uint64_t range) noexcept {
 
 class range_encoder {
  public:
-  explicit range_encoder(bit_string& out) : out_(&out) {}
+  range_encoder() = default;
+  explicit range_encoder(bit_string& out) : out_(&out), size_(0), low_(0), range_(unbounded) {}
 
   /// A symbol that has the frequencies from `start` up to `end`.
-  void put(std::uint32_t start, std::uint32_t end) {
+  BITFLECT_DETAIL_INLINE void put(std::uint32_t start, std::uint32_t end) {
     const std::uint64_t unit = range_ >> frequency_bits;
     narrow_to(unit * start, unit * (end - start));
   }
 
   /// Up to 32 bits that are all equally likely.
-  void put_raw(std::uint32_t value, unsigned bits) {
+  BITFLECT_DETAIL_INLINE void put_raw(std::uint32_t value, unsigned bits) {
     if (bits > raw_step_bits) {
       narrow_to((range_ >> 16U) * (value & 0xffffU), range_ >> 16U);
       value >>= 16U;
@@ -89,16 +90,17 @@ class range_encoder {
   }
 
  private:
-  void add(std::uint64_t step) {
+  BITFLECT_DETAIL_INLINE void add(std::uint64_t step) {
     low_ += step;
     if (low_ < step) [[unlikely]]
       carry(*out_, size_);
   }
 
-  void narrow_to(std::uint64_t offset, std::uint64_t range) {
+  BITFLECT_DETAIL_INLINE void narrow_to(std::uint64_t offset, std::uint64_t range) {
     add(offset);
     range_ = range;
-    if (range >> 32U != 0) return;
+    if (range >> 32U != 0) [[likely]]
+      return;
     out_->words[size_++] = narrow<std::uint32_t>(low_ >> 32U);
     if (size_ + 2 > out_->words.size()) [[unlikely]]
       grow(*out_);
@@ -113,9 +115,9 @@ class range_encoder {
   BITFLECT_DETAIL_COLD static void grow(bit_string& out) { out.words.resize(2 * out.words.size()); }
 
   bit_string* out_;
-  std::size_t size_ = 0;  // The words that are written. There is always room for two more.
-  std::uint64_t low_ = 0;
-  std::uint64_t range_ = unbounded;
+  std::size_t size_;  // The words that are written. There is always room for two more.
+  std::uint64_t low_;
+  std::uint64_t range_;
 };
 
 /// Any input decodes to something. The caller compares `end()` with the input's size.
@@ -131,12 +133,12 @@ class range_decoder {
     return narrow<std::uint32_t>(lesser<std::uint64_t>(value_ / (range_ >> frequency_bits), frequency_total - 1));
   }
 
-  void take(std::uint32_t start, std::uint32_t end) noexcept {
+  BITFLECT_DETAIL_INLINE void take(std::uint32_t start, std::uint32_t end) noexcept {
     const std::uint64_t unit = range_ >> frequency_bits;
     narrow_to(unit * start, unit * (end - start));
   }
 
-  std::uint32_t take_raw(unsigned bits) noexcept {
+  BITFLECT_DETAIL_INLINE std::uint32_t take_raw(unsigned bits) noexcept {
     if (bits <= raw_step_bits) return take_step(bits);
     const std::uint32_t low = take_step(16);
     return low | take_step(bits - 16) << 16U;
@@ -154,14 +156,14 @@ class range_decoder {
   [[nodiscard]] std::uint64_t end() const noexcept { return bit_ + closing_bits(range_); }
 
  private:
-  std::uint32_t take_step(unsigned bits) noexcept {
+  BITFLECT_DETAIL_INLINE std::uint32_t take_step(unsigned bits) noexcept {
     const std::uint64_t unit = range_ >> bits;
     const std::uint64_t value = lesser(value_ / unit, low_bits(bits));
     narrow_to(unit * value, unit);
     return narrow<std::uint32_t>(value);
   }
 
-  void narrow_to(std::uint64_t offset, std::uint64_t range) noexcept {
+  BITFLECT_DETAIL_INLINE void narrow_to(std::uint64_t offset, std::uint64_t range) noexcept {
     value_ -= offset;
     range_ = range;
     if (range >> 32U != 0) return;

@@ -22,7 +22,6 @@ inline constexpr unsigned list_step_count = 5;
 struct alignas(64) symbol_context {
   static constexpr std::uint32_t slices = 32;
 
-  std::uint8_t predictor = 0;
   /// The first symbol of each slice of the frequencies, from which a decoder searches.
   std::array<std::uint8_t, slices> first_in{};
   std::array<std::uint16_t, most_common_masks + 2> starts{};  ///< For each symbol and for the end.
@@ -31,23 +30,26 @@ struct alignas(64) symbol_context {
 /// A question in the form in which it is quickest to ask. The default's answer is always no.
 struct prepared_question {
   std::int32_t threshold = std::numeric_limits<std::int32_t>::max();
+  std::uint32_t mask = 0;  ///< The bits of the number that count.
   std::uint16_t index = 0;
-  std::uint8_t from = question::fact;
-  std::uint8_t sign_bits = 0;  ///< 1 if the sign is to be ignored.
+  std::uint16_t from = question::fact;
 };
 
 /// A coder waits mostly for memory, so what it needs for one symbol is kept in few cache lines.
 struct alignas(64) symbol_table {
   /// Asking all the questions, used or not, is quicker than a loop whose length cannot be predicted.
-  [[nodiscard]] BITFLECT_DETAIL_INLINE const symbol_context& context_for(const number_view& view) const noexcept {
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::size_t answers_for(const number_view& view) const noexcept {
     const auto answer = [&](std::size_t i) {
       const prepared_question& asked = questions[i];
-      return unsigned{static_cast<std::int32_t>(view.sources[asked.from][asked.index] & ~0U >> asked.sign_bits) >
-                      asked.threshold}
-             << i;
+      const auto number = static_cast<std::int32_t>(view.sources[asked.from][asked.index] & asked.mask);
+      return std::uint32_t{number > asked.threshold};
     };
     static_assert(most_questions == 6);
-    return contexts[context_of[answer(0) | answer(1) | answer(2) | answer(3) | answer(4) | answer(5)]];
+    return answer(0) + 2 * answer(1) + 4 * (answer(2) + 2 * answer(3) + 4 * (answer(4) + 2 * answer(5)));
+  }
+
+  [[nodiscard]] BITFLECT_DETAIL_INLINE const symbol_context& context_for(const number_view& view) const noexcept {
+    return contexts[context_of[answers_for(view)]];
   }
 
   std::array<prepared_question, most_questions> questions{};
@@ -57,7 +59,8 @@ struct alignas(64) symbol_table {
 
 struct number_table {
   symbol_table symbol;
-  std::vector<predictor> predictors;
+  std::array<std::uint8_t, 64> predictor_of{};  ///< By the answers.
+  std::span<const prepared_predictor> predictors;
   number_form form;
   bool is_untrained = false;  ///< It is coded by the rules of untrained.hpp, and asks no questions.
 };
@@ -86,6 +89,8 @@ struct record_table {
   std::vector<float_grid> grids;
   std::vector<std::uint32_t> rank_of;
   std::vector<std::uint32_t> with_rank;
+  std::vector<std::uint32_t> asked_trends;  ///< For each 16 numbers, those whose trend some symbol looks at.
+  bool has_grids = false;
   std::vector<number_table> numbers;
   std::vector<mask_table> masks;
   std::vector<part_table> parts;
@@ -95,16 +100,14 @@ struct record_table {
 struct coder_room {
   /// Call it before coding, and again after an exception.
   void prepare(const record_layout& layout) {
-    surprises.assign(layout.largest_record + 1, 0);
-    trends.assign(layout.largest_record + 1, 0);
+    notes.resize(greater(notes.size(), 2 * (layout.largest_record + mask_group)));
     changed.assign(layout.largest_record / 64 + 1, 0);
     keys.clear();
   }
 
   record_store store;
   record_store baseline_store;
-  std::vector<std::uint32_t> surprises;
-  std::vector<std::uint32_t> trends;
+  std::vector<std::uint32_t> notes;                           ///< For `record_notes`.
   std::vector<std::uint64_t> changed;                         ///< A bit for each number, by its rank.
   std::vector<std::pair<std::uint64_t, std::uint32_t>> keys;  ///< For pairing entries whose keys do not ascend.
   bit_string coded;
@@ -128,6 +131,7 @@ struct coding_model {
   std::shared_ptr<const record_layout> layout;
   std::vector<record_table> records;
   std::deque<std::vector<symbol_context>> contexts;  ///< Those of all the symbols.
+  std::deque<std::vector<prepared_predictor>> predictors;
   std::vector<std::byte> file;
   std::uint64_t hash = 0;
   /// The untrained model is of version 1, since a bare delta does not name its model. Snapshots use this one instead.

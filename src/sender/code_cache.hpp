@@ -71,15 +71,17 @@ class code_store {
   std::size_t used_ = chunk_words;
 };
 
-/// All that a code depends on, besides the model and the tick.
+/// All that a code depends on, besides the model and the tick. It has no initialisers, as arrays of it are scratch.
 struct code_key {
-  state_id state = 0;
-  state_id base = 0;
-  state_id older = 0;
-  std::uint32_t elapsed = 0;
-  std::uint32_t gap = 0;  ///< It is 0 unless the receiver has a trend.
-  slot_form form = slot_form::fresh;
+  state_id state;
+  state_id base;
+  state_id older;
+  std::uint32_t elapsed;
+  std::uint32_t gap;  ///< It is 0 unless the receiver has a trend.
+  slot_form form;
 };
+
+constexpr code_key fresh_key(state_id state) noexcept { return {state, 0, 0, 0, 0, slot_form::fresh}; }
 
 /// A hash table of this tick's codes for one map. Threads read and add entries at once, without a lock.
 class code_cache {
@@ -89,18 +91,66 @@ class code_cache {
 
   struct alignas(32) entry {
     std::atomic<std::uint32_t> stamp = 0;  ///< The tick, the model and the form. It is written last.
+    std::uint32_t gap = 0;
     state_id state = 0;
     state_id base = 0;
     state_id older = 0;
     std::uint32_t elapsed = 0;
-    std::uint32_t gap = 0;
     state_code code;
+  };
+
+  /// The table as one model sees it during one tick.
+  class view {
+   public:
+    view(entry* entries, std::size_t mask, std::uint32_t stamp) noexcept
+        : entries_(entries), mask_(mask), stamp_(stamp) {}
+
+    [[nodiscard]] entry* home_of(const code_key& key) const noexcept {
+      const std::uint64_t states = std::uint64_t{key.state + key.elapsed} << 32U | key.base;
+      return entries_ + (narrow<std::size_t>(states * 0x9e3779b97f4a7c15 >> 40U) & mask_);
+    }
+
+    [[nodiscard]] state_code find(const entry* home, const code_key& key) const noexcept {
+      const std::uint32_t wanted = stamp_ | static_cast<std::uint32_t>(key.form);
+      for (const entry* at = home; at != home + probes; ++at) {
+        const std::uint32_t stamp = at->stamp.load(std::memory_order_acquire);
+        if (stamp == wanted && ((at->state ^ key.state) | (at->base ^ key.base) | (at->older ^ key.older) |
+                                (at->elapsed ^ key.elapsed) | (at->gap ^ key.gap)) == 0) [[likely]]
+          return at->code;
+        if (!is_current(stamp)) break;
+      }
+      return {};
+    }
+
+    /// It does nothing if there is no room.
+    void add(entry* home, const code_key& key, state_code code) const noexcept {
+      for (entry* at = home; at != home + probes; ++at) {
+        std::uint32_t stamp = at->stamp.load(std::memory_order_relaxed);
+        if (is_current(stamp) || !at->stamp.compare_exchange_strong(stamp, stamp_ | 0xffU, std::memory_order_relaxed))
+          continue;
+        at->gap = key.gap;
+        at->state = key.state;
+        at->base = key.base;
+        at->older = key.older;
+        at->elapsed = key.elapsed;
+        at->code = code;
+        at->stamp.store(stamp_ | static_cast<std::uint32_t>(key.form), std::memory_order_release);
+        return;
+      }
+    }
+
+   private:
+    [[nodiscard]] bool is_current(std::uint32_t stamp) const noexcept { return (stamp ^ stamp_) <= 0xffU; }
+
+    entry* entries_;
+    std::size_t mask_;
+    std::uint32_t stamp_;
   };
 
   /// Forgets all codes, and makes room for about `expected` ones.
   void start_tick(std::size_t expected) {
     most_expected_ = greater(most_expected_ - most_expected_ / 64, expected);
-    const std::size_t size = std::bit_ceil(lesser<std::size_t>(most_expected_ * 7 / 4, 1U << 20U) + 64);
+    const std::size_t size = std::bit_ceil(lesser<std::size_t>(most_expected_ * 2, 1U << 20U) + 64);
     tick_ += 1U << 8U;
     if (size <= size_ && size > size_ / 8 && tick_ != 0) return;
     entries_ = std::make_unique<entry[]>(size + probes);
@@ -108,50 +158,12 @@ class code_cache {
     tick_ = 1U << 8U;
   }
 
-  [[nodiscard]] entry* home_of(const code_key& key) const noexcept {
-    const std::uint64_t states = std::uint64_t{key.state + key.elapsed} << 32U | (key.base + 31 * key.older);
-    return &entries_[narrow<std::size_t>(states * 0x9e3779b97f4a7c15 >> 40U) & (size_ - 1)];
-  }
-
-  [[nodiscard]] state_code find(const entry* home, const code_key& key, std::uint32_t model) const noexcept {
-    const std::uint32_t wanted = stamp_of(key, model);
-    for (const entry* at = home; at != home + probes; ++at) {
-      const std::uint32_t stamp = at->stamp.load(std::memory_order_acquire);
-      if (stamp == wanted && ((at->state ^ key.state) | (at->base ^ key.base) | (at->older ^ key.older) |
-                              (at->elapsed ^ key.elapsed) | (at->gap ^ key.gap)) == 0)
-        return at->code;
-      if ((stamp & ~0xffU) != tick_) break;
-    }
-    return {};
-  }
-
-  /// Returns an entry for `fill`, or null if there is no room.
-  entry* claim(entry* home) const noexcept {
-    for (entry* at = home; at != home + probes; ++at) {
-      std::uint32_t stamp = at->stamp.load(std::memory_order_relaxed);
-      if ((stamp & ~0xffU) != tick_ &&
-          at->stamp.compare_exchange_strong(stamp, tick_ | 0xffU, std::memory_order_relaxed))
-        return at;
-    }
-    return nullptr;
-  }
-
-  void fill(entry& to, const code_key& key, std::uint32_t model, state_code code) const noexcept {
-    to.state = key.state;
-    to.base = key.base;
-    to.older = key.older;
-    to.elapsed = key.elapsed;
-    to.gap = key.gap;
-    to.code = code;
-    to.stamp.store(stamp_of(key, model), std::memory_order_release);
+  [[nodiscard]] view view_for(std::uint32_t model) const noexcept {
+    return {entries_.get(), size_ - 1, tick_ | model << 3U};
   }
 
  private:
   static constexpr std::size_t probes = 6;
-
-  [[nodiscard]] std::uint32_t stamp_of(const code_key& key, std::uint32_t model) const noexcept {
-    return tick_ | model << 3U | static_cast<std::uint32_t>(key.form);
-  }
 
   std::unique_ptr<entry[]> entries_;
   std::size_t size_ = 0;

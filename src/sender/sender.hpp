@@ -21,7 +21,22 @@ inline constexpr std::uint16_t long_ago = 16384;
 
 inline constexpr std::uint8_t unknown_lead = 255;
 
+/// The ticks whose states the history still has for a sender.
+struct kept_ticks {
+  /// Whether it has a state that was the newest in `tick`, or `lead` ticks before.
+  [[nodiscard]] bool has(std::uint16_t tick, unsigned lead = 0) const noexcept {
+    return narrow<std::uint16_t>(newest - tick) + lead <= count;
+  }
+
+  std::uint32_t newest;
+  std::uint32_t count;  ///< Before the newest.
+};
+
 struct sender_slot {
+  [[nodiscard]] bool has_baseline(kept_ticks kept) const noexcept {
+    return confirmed != 0 && (kept.has(base_tick) || is_pinned);
+  }
+
   state_id wanted = 0;            ///< What the client should have.
   state_id confirmed = 0;         ///< Its last state as of the last acknowledgement, or 0 if that is not known.
   state_id older = 0;             ///< The one before.
@@ -123,13 +138,10 @@ struct sender_core {
   /// Tells the history which states this sender may still use.
   void declare_needs() noexcept;
 
-  /// Whether the history still has a state that was the newest in `tick`, or `lead` ticks before.
-  [[nodiscard]] bool is_kept(std::uint16_t tick, unsigned lead = 0) const noexcept {
-    return narrow<std::uint16_t>(clock - tick) + lead <= clock - kept_since;
+  [[nodiscard]] kept_ticks kept() const noexcept {
+    return {narrow<std::uint32_t>(clock), narrow<std::uint32_t>(clock - kept_since)};
   }
-  [[nodiscard]] bool has_baseline(const sender_slot& slot) const noexcept {
-    return slot.confirmed != 0 && (is_kept(slot.base_tick) || slot.is_pinned);
-  }
+  [[nodiscard]] bool has_baseline(const sender_slot& slot) const noexcept { return slot.has_baseline(kept()); }
   /// Whether the next packet can be coded against the last acknowledged one.
   [[nodiscard]] bool has_baseline() const noexcept {
     return acked != 0 && baseline.sequence == acked && next - acked <= baseline_window;

@@ -21,6 +21,17 @@ std::size_t stored_words(std::uint64_t bits) noexcept {
   return state_code::head_words + narrow<std::size_t>((bits + 31) / 32);
 }
 
+BITFLECT_DETAIL_INLINE code_key key_of(const sender_slot& slot, kept_ticks kept, std::uint32_t moment) noexcept {
+  if (!slot.has_baseline(kept)) [[unlikely]]
+    return fresh_key(slot.wanted);
+  const std::uint32_t elapsed = moment - slot.moment;
+  if (slot.is_returning) [[unlikely]]
+    return {slot.wanted, slot.confirmed, 0, elapsed, 0, slot_form::returning};
+  const std::uint32_t gap = has_trend(elapsed, slot.gap) ? slot.gap : 0;
+  const state_id older = gap != 0 && kept.has(slot.base_tick, slot.older_lead) ? slot.older : 0;
+  return {slot.wanted, slot.confirmed, older, elapsed, gap, slot_form::change};
+}
+
 }  // namespace
 
 slot_coder::slot_coder(sender_core& sender, write_room& room, std::uint32_t moment, std::uint64_t room_bits) noexcept
@@ -33,103 +44,142 @@ slot_coder::slot_coder(sender_core& sender, write_room& room, std::uint32_t mome
       is_cached_(sender.history->has_many_senders && sender.model_index < code_cache::most_models &&
                  sender.examples == nullptr) {}
 
-inline code_key slot_coder::key_of(const sender_slot& slot) const noexcept {
-  if (!has_baseline_ || !sender_->has_baseline(slot)) return {slot.wanted};
-  const std::uint32_t elapsed = moment_ - slot.moment;
-  if (slot.is_returning) return {slot.wanted, slot.confirmed, 0, elapsed, 0, slot_form::returning};
-  if (!has_trend(elapsed, slot.gap)) return {slot.wanted, slot.confirmed, 0, elapsed, 0, slot_form::change};
-  const state_id older = sender_->is_kept(slot.base_tick, slot.older_lead) ? slot.older : 0;
-  return {slot.wanted, slot.confirmed, older, elapsed, slot.gap, slot_form::change};
+/// Returns their count. Removals and entities that have failed get their codes at once.
+BITFLECT_DETAIL_INLINE std::size_t slot_coder::list_requests(std::size_t map, std::span<const std::uint32_t> slots,
+                                                             request* requests) {
+  const sender_map& known = sender_->maps[map];
+  const sender_slot* const known_slots = known.slots.data();
+  const code_cache::view cache = sender_->history->maps[map]->codes.view_for(sender_->model_index);
+  const kept_ticks kept = sender_->kept();
+  const bool has_baseline = has_baseline_;
+  const bool has_frozen = !known.frozen_at.empty();
+  const std::uint32_t moment = moment_;
+  request* next = requests;
+  for (const std::uint32_t slot : slots) {
+    const code_key key = has_baseline ? key_of(known_slots[slot], kept, moment) : fresh_key(known_slots[slot].wanted);
+    if (key.state == 0) [[unlikely]] {
+      room_->maps[map].codes[slot] = {slot_form::removal, 0, 0};
+    } else if (has_frozen && (known.marks[slot / 64].frozen & bit_of(slot)) != 0) [[unlikely]] {
+      room_->maps[map].codes[slot] = code_block(map, slot, key.base, &known.frozen_at.at(slot));
+    } else {
+      code_cache::entry* const home = cache.home_of(key);
+      prefetch(home, 0);
+      *next++ = {key, slot, home};
+    }
+  }
+  return static_cast<std::size_t>(next - requests);
 }
 
 void slot_coder::code(std::size_t map, std::span<const std::uint32_t> slots) {
-  const sender_map& known = sender_->maps[map];
-  history_map& source = *sender_->history->maps[map];
-  state_code* const codes = room_->maps[map].codes.data();
-  struct request {
-    code_key key;
-    code_cache::entry* home;
-    std::uint32_t slot;
-  };
   std::array<request, most_at_once> requests;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  std::size_t count = 0;
-  for (const std::uint32_t slot : slots) {
-    const code_key key = key_of(known.slots[slot]);
-    if (key.state == 0) {
-      codes[slot] = {slot_form::removal, 0, 0};
-    } else if ((known.marks[slot / 64].frozen & bit_of(slot)) != 0) [[unlikely]] {
-      codes[slot] = code_block(map, slot, key.base, &known.frozen_at.at(slot));
-    } else {
-      requests[count] = {key, source.codes.home_of(key), slot};
-      prefetch(requests[count++].home, 0);
-    }
-  }
-
+  const std::size_t count = list_requests(map, slots, requests.data());
+  const history_map& source = *sender_->history->maps[map];
+  const code_cache::view cache = source.codes.view_for(sender_->model_index);
+  state_code* const codes = room_->maps[map].codes.data();
+  const bool is_cached = is_cached_;
   std::size_t missing = 0;
   for (const request& next : std::span(requests).first(count)) {
-    const state_code found = is_cached_ ? source.codes.find(next.home, next.key, sender_->model_index) : state_code();
+    const state_code found = is_cached ? cache.find(next.home, next.key) : state_code();
     codes[next.slot] = found;
-    if (found.exists()) continue;
-    requests[missing++] = next;
-    for (const state_id state : {next.key.state, next.key.base, next.key.older})
-      if (state != 0) source.states.prefetch_state(state);
+    if (!found.exists()) requests[missing++] = next;
   }
+  if (missing == 0) return;
 
   room_->maps[map].codes_made += missing;
-  for (const request& next : std::span(requests).first(missing)) {
-    const state_code made = make_code(map, next.slot, next.key);
-    codes[next.slot] = made;
-    if (!is_cached_ || (!made.is_short() && made.stored() == oversized.data())) continue;
-    if (code_cache::entry* const place = source.codes.claim(next.home); place != nullptr)
-      source.codes.fill(*place, next.key, sender_->model_index, keep_for_tick(made));
+  make_codes(map, std::span(requests).first(missing));
+  for (const request& next : std::span(requests).first(is_cached ? missing : 0)) {
+    const state_code made = codes[next.slot];
+    if (made.is_short() || made.stored() != oversized.data()) cache.add(next.home, next.key, keep_for_tick(made));
   }
 }
 
-state_code slot_coder::keep_for_tick(state_code code) {
+BITFLECT_DETAIL_INLINE state_code slot_coder::keep_for_tick(state_code code) {
   if (code.is_short()) return code;
   std::uint32_t* const words = room_->cached_codes.add(stored_words(code.bits()));
   std::copy_n(code.stored(), stored_words(code.bits()), words);
   return state_code(words);
 }
 
-state_code slot_coder::make_code(std::size_t map, std::uint32_t slot, const code_key& key) {
+void slot_coder::make_codes(std::size_t map, std::span<const request> requests) {
   const state_pool& states = sender_->history->maps[map]->states;
-  if (!states.is_record(key.state)) return code_block(map, slot, key.base, nullptr);
-  const bool is_against_record = key.base != 0 && states.is_record(key.base);
-  state_code best = code_record(map, is_against_record ? key : code_key{key.state});
-  if (sender_->examples != nullptr) return best;
-  // The key may now be that of quite another entity.
-  if (best.form() == slot_form::returning) best = shorter_of(best, code_record(map, {key.state}));
-  if (!states.is_flat() && best.bits() > longest_sure_code)
-    best = shorter_of(best, code_block(map, slot, key.base, nullptr));
-  return best;
+  state_code* const codes = room_->maps[map].codes.data();
+  if (states.is_flat()) {
+    code_records(map, requests);
+  } else {
+    for (const request& next : requests) {
+      for (const state_id state : {next.key.state, next.key.base, next.key.older})
+        if (state != 0) states.prefetch_state(state);
+    }
+    std::array<request, most_at_once> records;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::size_t count = 0;
+    for (request next : requests) {
+      if (!states.is_record(next.key.state)) {
+        codes[next.slot] = code_block(map, next.slot, next.key.base, nullptr);
+        continue;
+      }
+      if (next.key.base != 0 && !states.is_record(next.key.base)) next.key = fresh_key(next.key.state);
+      if (next.key.older != 0 && !states.is_record(next.key.older)) next.key.older = 0;
+      records[count++] = next;
+    }
+    code_records(map, std::span(records).first(count));
+  }
+  for (const request& next : requests)
+    if (!codes[next.slot].is_short()) try_other_forms(map, next);
 }
 
-state_code slot_coder::code_record(std::size_t map, const code_key& key) {
+/// For a slot whose code is long.
+void slot_coder::try_other_forms(std::size_t map, const request& next) {
+  state_code& code = room_->maps[map].codes[next.slot];
+  if (const state_code first = code; first.form() == slot_form::returning) {
+    // The key may now be that of quite another entity.
+    const request fresh{fresh_key(next.key.state), next.slot, nullptr};
+    code_records(map, {&fresh, 1});
+    code = shorter_of(first, code);
+  }
+  const bool is_flat = sender_->history->maps[map]->states.is_flat();
+  if (!is_flat && code.form() != slot_form::block && code.bits() > longest_sure_code)
+    code = shorter_of(code, code_block(map, next.slot, next.key.base, nullptr));
+}
+
+/// All the states of the requests are records.
+void slot_coder::code_records(std::size_t map, std::span<const request> requests) {
   const history_core& history = *sender_->history;
   const state_pool& states = history.maps[map]->states;
-  const record_ref base = key.base != 0 ? states.record(key.base) : zeros_of(*history.world.records);
-  const bool has_older = key.older != 0 && states.is_record(key.older);
-  const coding_task task = entity_task(*sender_->tables, history.world.maps[map], key.form, base,
-                                       has_older ? states.numbers(key.older) : nullptr, {now_, key.elapsed, key.gap});
-  if (sender_->examples != nullptr) {
-    sender_->examples->add(task, states.record(key.state));
-    return {key.form, 0, 0};
+  const map_layout& layout = history.world.maps[map];
+  const record_ref zeros = zeros_of(*history.world.records);
+  state_code* const codes = room_->maps[map].codes.data();
+  entity_batch& batch = room_->batch;
+  while (!requests.empty()) {
+    const std::span<const request> some = requests.first(batch.start(*layout.type, requests.size()));
+    requests = requests.subspan(some.size());
+    for (const request& next : some) {
+      const code_key& key = next.key;
+      entity_batch::entity& entity = batch.add();
+      entity.value = states.fetch_record(key.state);
+      entity.task = entity_task(*sender_->tables, layout, key.form, key.base != 0 ? states.fetch_record(key.base) : zeros,
+                                key.older != 0 ? states.fetch_record(key.older).numbers : nullptr,
+                                {now_, key.elapsed, key.gap});
+      if (key.gap != 0) entity.out.code(key.older != 0, trend_chance);
+      if (sender_->examples != nullptr) sender_->examples->add(entity.task, entity.value);
+    }
+    if (sender_->examples != nullptr) {
+      for (const request& next : some) codes[next.slot] = {next.key.form, 0, 0};
+      continue;
+    }
+    batch.encode(room_->coder);
+    for (std::size_t i = 0; i < some.size(); ++i) codes[some[i].slot] = code_of(batch.stream(i), some[i].key.form);
   }
+}
 
-  bit_string& coded = room_->coder.coded;
-  range_encoder out(coded);
-  if (key.gap != 0) out.code(has_older, trend_chance);
-  encode_record(task, states.record(key.state), room_->coder, out);
-  out.finish();
-  if (coded.bits <= state_code::most_short_bits) {
-    const std::uint64_t first_bits = std::uint64_t{coded.words[0]} << 32U | coded.words[1];
-    return {key.form, first_bits >> (64 - coded.bits), narrow<unsigned>(coded.bits)};
+BITFLECT_DETAIL_INLINE state_code slot_coder::code_of(const bit_string& stream, slot_form form) {
+  if (stream.bits <= state_code::most_short_bits) {
+    const std::uint64_t first_bits = std::uint64_t{stream.words[0]} << 32U | stream.words[1];
+    return {form, first_bits >> (64 - stream.bits), narrow<unsigned>(stream.bits)};
   }
-  std::uint32_t* const words = room_->codes.add(stored_words(coded.bits));
-  words[0] = narrow<std::uint32_t>(coded.bits);
-  words[1] = static_cast<std::uint32_t>(key.form);
-  std::copy_n(coded.words.data(), stored_words(coded.bits) - state_code::head_words, words + state_code::head_words);
+  std::uint32_t* const words = room_->codes.add(stored_words(stream.bits));
+  words[0] = narrow<std::uint32_t>(stream.bits);
+  words[1] = static_cast<std::uint32_t>(form);
+  std::copy_n(stream.words.data(), stored_words(stream.bits) - state_code::head_words, words + state_code::head_words);
   return state_code(words);
 }
 

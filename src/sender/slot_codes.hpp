@@ -23,9 +23,18 @@ class slot_coder {
   void make_block(std::size_t map, std::uint32_t slot, state_id base, const world_time* time, state_block& to);
 
  private:
-  [[nodiscard]] code_key key_of(const sender_slot& slot) const noexcept;
-  state_code make_code(std::size_t map, std::uint32_t slot, const code_key& key);
-  state_code code_record(std::size_t map, const code_key& key);
+  /// A slot whose code is wanted.
+  struct request {
+    code_key key;
+    std::uint32_t slot;
+    code_cache::entry* home;
+  };
+
+  std::size_t list_requests(std::size_t map, std::span<const std::uint32_t> slots, request* requests);
+  void make_codes(std::size_t map, std::span<const request> requests);
+  void code_records(std::size_t map, std::span<const request> requests);
+  void try_other_forms(std::size_t map, const request& next);
+  state_code code_of(const bit_string& stream, slot_form form);
   state_code code_block(std::size_t map, std::uint32_t slot, state_id base, const world_time* time);
   state_code keep_for_tick(state_code code);
 

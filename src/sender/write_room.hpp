@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "../model/entity_batch.hpp"
 #include "../snapshot/block.hpp"
 #include "code_cache.hpp"
 
@@ -65,6 +66,7 @@ struct alignas(64) write_room {
   std::vector<std::uint32_t> list;
 
   coder_room coder;
+  entity_batch batch;
   code_store codes;         ///< For one packet.
   code_store cached_codes;  ///< For one tick.
   encoded_value base_encoding;

@@ -61,6 +61,14 @@ class state_pool {
   }
   [[nodiscard]] record_ref record(state_id state) const noexcept { return {numbers(state), numbers(state) - 1}; }
 
+  /// The same, and it starts to fetch the numbers from memory.
+  [[nodiscard]] record_ref fetch_record(state_id state) const noexcept {
+    const record_ref found = record(state);
+    prefetch(found.numbers, 0);
+    prefetch(found.numbers, 4 * (stride_ - head_words_) - 1);
+    return found;
+  }
+
   /// A record is joined into `scratch`. The bytes are null if that fails, which only a damaged packet can cause.
   encoding_ref encoding(state_id state, encoded_value& scratch) const;
 

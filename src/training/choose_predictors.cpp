@@ -41,7 +41,7 @@ class predictor_search {
 
   [[nodiscard]] number_code code(const predictor& rule, std::size_t index, const number_view& view) const {
     return code_number(rule, grids_[index], type_->numbers[index].width, view.sources[question::current][index],
-                       predict(rule, index, type_->numbers[index].width, grids_.data(), view));
+                       predict(rule, index, type_->numbers[index].width, grid_finder{grids_}, view));
   }
 
   [[nodiscard]] std::uint64_t cost(const predictor& rule, std::size_t index, const views& some) const {
@@ -56,7 +56,7 @@ class predictor_search {
     for (const number_view& view : some) {
       const std::uint32_t moved = number_on(grids_[index], view.sources[question::current][index]) -
                                   number_on(grids_[index], view.sources[question::baseline][index]);
-      if (const std::int64_t travel = travel_of(rule, grids_.data(), view);
+      if (const std::int64_t travel = travel_of(rule, grid_finder{grids_}, view);
           travel != 0 && view.sources[question::fact][question::is_new] == 0)
         factors.push_back(static_cast<std::int32_t>(moved) / static_cast<double>(travel));
     }

@@ -204,12 +204,12 @@ class record_trainer {
 
   [[nodiscard]] number_code code(const predictor& rule, std::size_t index, const number_view& view) const {
     return code_number(rule, grids_[index], type_->numbers[index].width, view.sources[question::current][index],
-                       predict(rule, index, type_->numbers[index].width, grids_.data(), view));
+                       predict(rule, index, type_->numbers[index].width, grid_finder{grids_}, view));
   }
 
   /// The code of a number under the rules of untrained.hpp, and its bits.
   [[nodiscard]] std::pair<number_code, double> untrained_code(std::size_t index, const number_view& view) const {
-    const number_plan plan = plan_number(*untrained_, index, view);
+    const number_plan plan = plan_number(*untrained_, untrained_->numbers[index], index, view);
     const number_code sent = code_number(*plan.rule, plan.grid, type_->numbers[index].width,
                                          view.sources[question::current][index], plan.predicted);
     const double frequency = plan.context->starts[sent.symbol + 1] - plan.context->starts[sent.symbol];

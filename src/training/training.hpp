@@ -66,6 +66,13 @@ void add_frame_example(training_set& set, const encoded_value& baseline, const e
 /// With fewer examples, the rules of untrained.hpp are a better guess than a table.
 inline constexpr std::size_t least_examples = 12;
 
+/// For `predict`.
+struct grid_finder {
+  float_grid operator()(std::size_t index) const { return grids[index]; }
+
+  std::span<const float_grid> grids;
+};
+
 /// A rough size in bits: the symbol is taken to cost as much as the residual's length.
 inline unsigned rough_bits(const number_code& code) {
   return code.surprise - 2 + code.open_bits + (code.symbol == whole_symbol ? 2 : 0);
