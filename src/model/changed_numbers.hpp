@@ -15,7 +15,8 @@
 namespace bitflect::detail {
 
 /// A bit for each of up to 16 numbers that differ.
-BITFLECT_DETAIL_INLINE std::uint32_t changed_mask(const std::uint32_t* a, const std::uint32_t* b, std::size_t count) noexcept {
+BITFLECT_DETAIL_INLINE std::uint32_t changed_mask(const std::uint32_t* a, const std::uint32_t* b,
+                                                  std::size_t count) noexcept {
   std::uint32_t mask = 0;
 #if BITFLECT_DETAIL_SSE2
   const auto four_from = [&](std::size_t i) {

@@ -35,7 +35,8 @@ constexpr unsigned symbol_count(float_grid grid) {
 }
 
 /// How far a number would move from the baseline if it went on as it did before.
-BITFLECT_DETAIL_INLINE std::int32_t trend_of(std::size_t index, float_grid grid, unsigned width, const number_view& view) noexcept {
+BITFLECT_DETAIL_INLINE std::int32_t trend_of(std::size_t index, float_grid grid, unsigned width,
+                                             const number_view& view) noexcept {
   const std::uint32_t moved =
       number_on(grid, view.sources[question::baseline][index]) - number_on(grid, view.older[index]);
   return narrow<std::int32_t>((sign_extend(moved, width) * view.sources[question::fact][question::reach] + 128) >> 8U);

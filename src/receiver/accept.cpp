@@ -102,6 +102,8 @@ void note_times(receiver_core& receiver) noexcept {
     receiver_map& map = *receiver.maps[index];
     const map_news& news = receiver.news.maps[index];
     const bool is_all = lacks_changes && index != receiver.world.globals();
+    if (news.is_quiet && !is_all && !map.has_behind) continue;
+    map.has_behind = !map.dated.empty();
     for (std::size_t word = 0; word < news.words.size(); ++word) {
       std::uint64_t behind = is_all ? ~news.words[word].carried : news.words[word].behind;
       for_each_bit(word, news.words[word].unusual,
@@ -109,6 +111,7 @@ void note_times(receiver_core& receiver) noexcept {
       behind &= low_bits(narrow<unsigned>(lesser<std::size_t>(news.slots - 64 * word, 64)));
       for_each_bit(word, behind & ~map.behind[word], [&](std::uint32_t slot) { map.slots[slot].time = receiver.time; });
       map.behind[word] = behind;
+      map.has_behind = map.has_behind || behind != 0;
     }
     for (const auto& [slot, time] : map.dated) {
       map.behind[slot / 64] |= bit_of(slot);
@@ -133,7 +136,8 @@ void prune_some(receiver_core& receiver) noexcept {
   for (std::size_t i = 0; i < slots_to_prune; ++i) {
     receiver_map& map = *receiver.maps[receiver.next_map_to_prune];
     if (receiver.next_slot_to_prune < map.slots.size()) {
-      receiver.prune(map, map.slots[receiver.next_slot_to_prune++]);
+      receiver_slot& slot = map.slots[receiver.next_slot_to_prune++];
+      if (slot.oldest != slot.newest || (slot.removed_in != 0 && !map.states.is_flat())) receiver.prune(map, slot);
       continue;
     }
     receiver.next_slot_to_prune = 0;

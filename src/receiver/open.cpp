@@ -2,6 +2,7 @@
 #include <bitflect/core/hide_macros.inc>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "../snapshot/contents.hpp"
@@ -12,6 +13,26 @@ namespace {
 
 /// A receiver that has a stream takes up another only after so many of its packets in a row.
 constexpr std::uint32_t rival_packets = 8;
+
+constexpr std::size_t slots_at_once = 64;
+
+/// A slot's states form a list. Following the lists of many slots side by side lets the waits for memory overlap.
+void prefetch_states(const receiver_map& map, std::span<const std::uint32_t> slots) noexcept {
+  for (const std::uint32_t slot : slots) prefetch(&map.slots[slot], 0);
+  std::array<const std::uint32_t*, slots_at_once> heads;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::size_t count = 0;
+  for (const std::uint32_t slot : slots) {
+    if (map.slots[slot].oldest == 0) continue;
+    heads[count++] = map.states.prefetch_state(map.slots[slot].oldest);
+    map.states.prefetch_state(map.slots[slot].newest);
+  }
+  // The oldest is usually freed, the next two are the baselines, and the fourth shows that they are.
+  for (int step = 0; step < 3; ++step) {
+    const std::span<const std::uint32_t* const> before(heads.data(), std::exchange(count, 0));
+    for (const std::uint32_t* const head : before)
+      if (const state_id next = state_head::next_of(head); next != 0) heads[count++] = map.states.prefetch_state(next);
+  }
+}
 
 bool is_opening(const receiver_core& receiver, std::span<const std::byte> packet) {
   bit_cursor in{packet, 8 * check_bytes};
@@ -129,9 +150,9 @@ class snapshot_reader {
   }
 
   bool read_contents() {
-    const packet_summary none_yet;
     range_decoder decoder(in_->input, in_->bit);
-    contents_coder contents(decoder, base_ != nullptr ? *base_ : none_yet, *summary_, receiver_->news, receiver_->list);
+    contents_coder contents(decoder, base_ != nullptr ? *base_ : receiver_->no_baseline, *summary_, receiver_->news,
+                            receiver_->list);
     if (names_baseline_) contents.code_distance();
     if (base_ != nullptr) {
       summary_->sequence = base_->sequence + summary_->distance;
@@ -174,20 +195,23 @@ class snapshot_reader {
   bool read_map(std::size_t map) {
     const map_news& news = receiver_->news.maps[map];
     if (!reader_->grow_slots(map, news.slots)) return false;
+    if (news.is_quiet) return true;
     receiver_map& to = *receiver_->maps[map];
     // No state may be lost between its pool and this list.
-    std::size_t carried = 0;
-    for (const slot_news& word : news.words) carried += count_of(word.carried);
-    to.arrivals.reserve(receiver_->packet.starts_stream ? to.slots.size() : carried);
+    std::vector<std::uint32_t>& carried = receiver_->list;
+    carried.clear();
+    for (std::size_t word = 0; word < news.words.size(); ++word)
+      for_each_bit(word, news.words[word].carried, [&](std::uint32_t slot) { carried.push_back(slot); });
+    to.arrivals.reserve(receiver_->packet.starts_stream ? to.slots.size() : carried.size());
     if (receiver_->packet.starts_stream && map != receiver_->world.globals()) return read_first_map(map);
-    bool ok = true;
-    for (std::size_t word = 0; word < news.words.size() && ok; ++word) {
-      for_each_bit(word, news.words[word].carried, [&](std::uint32_t slot) {
-        if (to.slots[slot].oldest != 0) to.states.prefetch_state(to.slots[slot].oldest);
-      });
-      for_each_bit(word, news.words[word].carried, [&](std::uint32_t slot) { ok = ok && read_slot(map, slot); });
+    for (std::span<const std::uint32_t> rest = carried; !rest.empty();) {
+      const std::span<const std::uint32_t> some = rest.first(lesser(rest.size(), slots_at_once));
+      rest = rest.subspan(some.size());
+      prefetch_states(to, some);
+      for (const std::uint32_t slot : some)
+        if (!read_slot(map, slot)) return false;
     }
-    return ok;
+    return true;
   }
 
   /// A sender that has restarted sends each of its slots again, so their entities stay until then.
@@ -237,7 +261,8 @@ class snapshot_reader {
       if (states.base == 0 || !from.states.is_record(states.base)) return lacks_baseline();
       base = from.states.record(states.base);
       times.elapsed = summary_->moment - from.head(states.base).moment();
-      if (states.older != 0) times.gap = from.head(states.base).moment() - from.head(states.older).moment();
+      if (states.older != 0)
+        times.gap = short_gap(from.head(states.base).moment() - from.head(states.older).moment()).value();
     }
     if (form == slot_form::change && has_trend(times.elapsed, times.gap) && decoder.code(false, trend_chance)) {
       if (!from.states.is_record(states.older)) return lacks_baseline();

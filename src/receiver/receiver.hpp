@@ -33,6 +33,7 @@ class state_head {
   }
 
   [[nodiscard]] state_id& next() const noexcept { return words_[0]; }
+  static state_id next_of(const std::uint32_t* words) noexcept { return words[0]; }
   /// Of the first packet that had it.
   [[nodiscard]] std::uint64_t sequence() const noexcept { return words_[1] | std::uint64_t{words_[2]} << 32U; }
   [[nodiscard]] std::uint32_t moment() const noexcept { return words_[3]; }
@@ -77,6 +78,7 @@ struct receiver_map {
 
   state_pool states;
   std::vector<receiver_slot> slots;
+  bool has_behind = false;
   std::vector<std::uint64_t> behind;  ///< A bit for each slot whose state is not known to be that of the newest packet.
 
   // These are about the packet that is open.
@@ -152,6 +154,7 @@ struct receiver_core {
     world_time shown_time;
   } packet;
   packet_news news;
+  packet_summary no_baseline;
   opened_snapshot opened;
   std::vector<std::byte> messages;
 

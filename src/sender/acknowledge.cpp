@@ -29,41 +29,9 @@ class slot_learner {
     slot_marks& marks = map_->marks[slot / 64];
     if ((marks.in_parts & bit_of(slot)) != 0) return;
     if (outcome == fate::accepted) return sender_->settle(index_, slot);
-    if ((marks.due & bit_of(slot)) == 0) map_->slots[slot].due_since = sequence_;
     marks.due |= bit_of(slot);
     // Acknowledgements that are so rare might never tell of a slot that is sent only once.
     if (outcome == fate::unknown) marks.repeats |= bit_of(slot);
-  }
-
-  /// Follows the receiver's own rule for a slot's baseline, its trend and their times.
-  void take_state(sender_slot& slot, sent_state sent, const sent_packet& packet) const noexcept {
-    const auto tick = narrow<std::uint16_t>(packet.tick);
-    if (sent.how == sent_state::successor && !slot.has_lost && slot.confirmed != 0 && !slot.is_pinned) [[likely]]
-      return advance(slot, sent.state, packet);
-    if (sent.state == 0) {
-      // A receiver does not keep a large state for an entity that has gone.
-      if (!sender_->has_baseline(slot) || !states().is_record(slot.confirmed)) sender_->drop_baseline(index_, slot);
-      return;
-    }
-    slot.has_lost = false;
-    if (sent.how == sent_state::restart) {
-      sender_->drop_baseline(index_, slot);
-      slot.is_returning = false;
-      advance(slot, sent.state, packet);
-      slot.gap = 0;
-    } else if (!sender_->has_baseline(slot)) {
-      sender_->drop_baseline(index_, slot);
-    } else if (sent.state == slot.confirmed || states().same(sent.state, slot.confirmed)) {
-      if (narrow<std::int16_t>(tick - slot.base_tick) <= 0 || slot.is_pinned) return;
-      slot.older_lead = lead_of(slot.older_lead + narrow<std::uint16_t>(tick - slot.base_tick));
-      slot.base_tick = tick;
-      slot.confirmed = sent.state;
-    } else {
-      const bool was_pinned = slot.is_pinned;
-      if (was_pinned) sender_->drop_baseline(index_, slot);
-      advance(slot, sent.state, packet);
-      if (was_pinned) slot.older_lead = unknown_lead;
-    }
   }
 
   /// A transfer that was given up may have arrived whole, after a state that an earlier packet has just confirmed.
@@ -73,16 +41,78 @@ class slot_learner {
     if (!is_running && !map_->slots[slot].is_pinned) sender_->drop_baseline(index_, map_->slots[slot]);
   }
 
-  static std::uint8_t lead_of(int ticks) noexcept { return narrow<std::uint8_t>(lesser<int>(ticks, unknown_lead)); }
+  /// Takes the states of a word's slots in a packet that has arrived, and returns the place after the last.
+  const sent_state* take_word(std::size_t word, std::uint64_t carried, const sent_state* next,
+                              const sent_packet& packet) const noexcept {
+    sender_slot* const slots = map_->slots.data() + 64 * word;
+    const arrival_time time{packet.summary.moment, narrow<std::uint16_t>(packet.tick)};
+    const std::uint16_t sequence = sequence_;
+    std::uint64_t with_wanted = 0;
+    for (; carried != 0; carried &= carried - 1) {
+      const auto index = static_cast<std::uint32_t>(std::countr_zero(carried));
+      sender_slot& slot = slots[index];
+      const sent_state sent = *next++;
+      if (sent.how() == sent_state::successor && slot.confirmed != 0 && !slot.has_lost && !slot.is_pinned) [[likely]] {
+        advance(slot, sent.state(), time);
+      } else if (sent.how() == sent_state::part) {
+        take_part(narrow<std::uint32_t>(64 * word) + index);
+        continue;
+      } else {
+        take_state(slot, sent, time);
+      }
+      with_wanted |= narrow<std::int16_t>(sequence - slot.since) >= 0 ? carried & (0 - carried) : 0;
+    }
+    slot_marks& marks = map_->marks[word];
+    const std::uint64_t settled = with_wanted & marks.pending & ~marks.in_parts;
+    for_each_bit(word, settled & marks.removing, [&](std::uint32_t slot) { sender_->settle(index_, slot); });
+    marks.clear_pending(settled);
+    return next;
+  }
 
  private:
+  /// That of the packet which had a state.
+  struct arrival_time {
+    std::uint32_t moment;
+    std::uint16_t tick;
+  };
+
+  /// Follows the receiver's own rule for a slot's baseline, its trend and their times.
+  BITFLECT_DETAIL_NOINLINE void take_state(sender_slot& slot, sent_state sent, arrival_time time) const noexcept {
+    const std::uint16_t tick = time.tick;
+    if (sent.state() == 0) {
+      // A receiver does not keep a large state for an entity that has gone.
+      if (!sender_->has_baseline(slot) || !states().is_record(slot.confirmed)) sender_->drop_baseline(index_, slot);
+      return;
+    }
+    slot.has_lost = false;
+    if (sent.how() == sent_state::restart) {
+      sender_->drop_baseline(index_, slot);
+      slot.is_returning = false;
+      advance(slot, sent.state(), time);
+      slot.gap = {};
+    } else if (!sender_->has_baseline(slot)) {
+      sender_->drop_baseline(index_, slot);
+    } else if (sent.state() == slot.confirmed || states().same(sent.state(), slot.confirmed)) {
+      if (narrow<std::int16_t>(tick - slot.base_tick) <= 0 || slot.is_pinned) return;
+      slot.older_lead = lead_of(slot.older_lead + narrow<std::uint16_t>(tick - slot.base_tick));
+      slot.base_tick = tick;
+      slot.confirmed = sent.state();
+    } else {
+      const bool was_pinned = slot.is_pinned;
+      if (was_pinned) sender_->drop_baseline(index_, slot);
+      advance(slot, sent.state(), time);
+      if (was_pinned) slot.older_lead = unknown_lead;
+    }
+  }
+
+  static std::uint8_t lead_of(int ticks) noexcept { return narrow<std::uint8_t>(lesser<int>(ticks, unknown_lead)); }
+
   [[nodiscard]] const state_pool& states() const noexcept { return sender_->history->maps[index_]->states; }
 
-  static void advance(sender_slot& slot, state_id state, const sent_packet& packet) noexcept {
+  static void advance(sender_slot& slot, state_id state, arrival_time time) noexcept {
     slot.older = std::exchange(slot.confirmed, state);
-    slot.gap = packet.summary.moment - std::exchange(slot.moment, packet.summary.moment);
-    slot.older_lead = lead_of(narrow<std::uint16_t>(packet.tick - slot.base_tick));
-    slot.base_tick = narrow<std::uint16_t>(packet.tick);
+    slot.gap = short_gap(time.moment - std::exchange(slot.moment, time.moment));
+    slot.older_lead = lead_of(narrow<std::uint16_t>(time.tick - std::exchange(slot.base_tick, time.tick)));
   }
 
   sender_core* sender_;
@@ -91,7 +121,7 @@ class slot_learner {
   std::uint16_t sequence_;
 };
 
-/// Calls `visit(learner, map, slot, state)` for each slot of a packet that is leaving the flight, but those in parts.
+/// Calls `visit(learner, map, slot)` for each slot of a packet that is leaving the flight, but those in parts.
 void for_each_sent(sender_core& sender, const sent_packet& packet, auto visit) {
   const sent_state* next = packet.states.data();
   const sent_state* const end = next + packet.states.size();
@@ -102,24 +132,36 @@ void for_each_sent(sender_core& sender, const sent_packet& packet, auto visit) {
       for_each_bit(word, packet.summary.past[summary.first_word + word].carried,
                    [&](std::uint32_t slot) BITFLECT_DETAIL_INLINE_LAMBDA {
                      const sent_state sent = *next++;
-                     if (sent.how == sent_state::part) [[unlikely]]
+                     if (sent.how() == sent_state::part) [[unlikely]]
                        return learner.take_part(slot);
-                     visit(learner, map, slot, sent);
+                     visit(learner, map, slot);
                    });
     }
   }
 }
 
-BITFLECT_DETAIL_FLATTEN void learn_packet(sender_core& sender, const sent_packet& packet, fate outcome) noexcept {
-  if (outcome == fate::accepted && packet.tick >= sender.kept_since) {
-    for_each_sent(sender, packet,
-                  [&](const slot_learner& learner, std::size_t map, std::uint32_t slot, sent_state sent) {
-                    learner.take_state(sender.maps[map].slots[slot], sent, packet);
-                    learner.take_fate(slot, fate::accepted);
-                  });
-    return;
+void learn_arrival(sender_core& sender, const sent_packet& packet) noexcept {
+  const sent_state* next = packet.states.data();
+  const sent_state* const end = next + packet.states.size();
+  for (std::size_t map = 0; next != end; ++map) {
+    const map_summary& summary = packet.summary.maps[map];
+    const std::span<const slot_past> past(packet.summary.past.data() + summary.first_word, words_for(summary.slots));
+    // The processor does not foresee slots that are so far apart.
+    if (4 * packet.states.size() < summary.slots) {
+      const sender_slot* const slots = sender.maps[map].slots.data();
+      for (std::size_t word = 0; word < past.size(); ++word)
+        for_each_bit(word, past[word].carried,
+                     [&](std::uint32_t slot) { prefetch_bytes(slots + slot, sizeof *slots - 1); });
+    }
+    const slot_learner learner(sender, map, packet.summary.sequence);
+    for (std::size_t word = 0; word < past.size(); ++word)
+      if (past[word].carried != 0) next = learner.take_word(word, past[word].carried, next, packet);
   }
-  for_each_sent(sender, packet, [&](const slot_learner& learner, std::size_t map, std::uint32_t slot, sent_state) {
+}
+
+void learn_packet(sender_core& sender, const sent_packet& packet, fate outcome) noexcept {
+  if (outcome == fate::accepted && packet.tick >= sender.kept_since) return learn_arrival(sender, packet);
+  for_each_sent(sender, packet, [&](const slot_learner& learner, std::size_t map, std::uint32_t slot) {
     if (outcome == fate::lost)
       sender.maps[map].slots[slot].has_lost = true;
     else
@@ -146,7 +188,7 @@ void finish_transfer(sender_core& sender, const transfer& done) noexcept {
   slot.is_pinned = true;
   slot.is_returning = slot.has_lost = false;
   slot.moment = done.moment;
-  slot.gap = 0;
+  slot.gap = {};
   slot_marks& marks = map.marks[done.place.slot / 64];
   marks.in_parts &= ~bit_of(done.place.slot);
   if ((marks.due & bit_of(done.place.slot)) == 0) sender.settle(done.place.map, done.place.slot);
@@ -177,7 +219,7 @@ void note_bad_ack(sender_core& sender) {
 
 void sender_core::settle(std::size_t map, std::uint32_t slot) noexcept {
   slot_marks& marks = maps[map].marks[slot / 64];
-  marks.clear_pending(slot);
+  marks.clear_pending(bit_of(slot));
   sender_slot& settled = maps[map].slots[slot];
   if (settled.wanted != 0) return;
   marks.held &= ~bit_of(slot);
@@ -219,7 +261,7 @@ void sender_core::retire_old_packets() {
   for (; !in_flight.empty() && next - in_flight.front().summary.sequence >= baseline_window; in_flight.pop()) {
     const sent_packet& packet = in_flight.front();
     old_slots.reserve(lesser(old_slots.size() + packet.states.size(), most_old_slots));
-    for_each_sent(*this, packet, [&](const slot_learner& learner, std::size_t map, std::uint32_t slot, sent_state) {
+    for_each_sent(*this, packet, [&](const slot_learner& learner, std::size_t map, std::uint32_t slot) {
       drop_baseline(map, maps[map].slots[slot]);
       if (!learner.had_wanted(slot)) return;
       if (old_slots.size() == most_old_slots) return learner.take_fate(slot, fate::unknown);
@@ -230,6 +272,7 @@ void sender_core::retire_old_packets() {
 
 bool take_ack(sender_core& sender, const snapshot_ack& ack) {
   if (sender.link == link_kind::reliable || ack == snapshot_ack{}) return false;
+  sender.prefetch_memory();
   const bool is_repeated = std::exchange(sender.bad_acks.last, ack) == ack;
   const std::uint64_t age = narrow<std::uint16_t>(sender.next - 1 - ack.sequence);
   const std::uint64_t newest = sender.next - 1 - age;

@@ -53,12 +53,15 @@ void slot_chooser::choose(std::uint64_t contents_bits) {
 }
 
 void slot_chooser::clear(std::uint64_t budget) {
+  std::size_t all_slots = 0;
   for (std::size_t map = 0; map < sender_->maps.size(); ++map) {
     const auto slots = narrow<std::uint32_t>(sender_->maps[map].slots.size());
     room_->news.maps[map].start(slots);
     if (room_->maps[map].codes.size() < slots) room_->maps[map].codes.resize(slots);
+    all_slots += slots;
   }
-  room_->chosen.clear();
+  if (room_->chosen.size() < all_slots) room_->chosen.resize(all_slots);
+  room_->chosen_count = 0;
   room_->parts.clear();
   room_->codes.clear();
   room_->awaiting_acks = 0;
@@ -71,8 +74,11 @@ void slot_chooser::clear(std::uint64_t budget) {
 void slot_chooser::take_all() {
   for (std::uint32_t map = 0; map < sender_->maps.size(); ++map) {
     const std::vector<slot_marks>& marks = sender_->maps[map].marks;
-    for (std::size_t word = 0; word < marks.size() && !is_full_; ++word)
-      for_each_bit(word, all_to_send(marks[word]), [&](std::uint32_t slot) { offer(map, slot); });
+    std::uint64_t any = 0;
+    for (const slot_marks& word : marks) any |= word.pending | word.frozen;
+    room_->news.maps[map].is_quiet = any == 0;
+    if (any == 0) continue;
+    for (std::size_t word = 0; word < marks.size() && !is_full_; ++word) offer_all(map, word, all_to_send(marks[word]));
   }
   take_offered();
 }
@@ -97,7 +103,7 @@ void slot_chooser::take_by_urgency() {
 void slot_chooser::take_globals() {
   const auto map = narrow<std::uint32_t>(sender_->maps.size() - 1);
   if (all_to_send(sender_->maps[map].marks[0]) == 0) return;
-  offer(map, 0);
+  offer_all(map, 0, 1);
   take_offered();
   const auto has_work = [](const sender_map& known) {
     return std::ranges::any_of(known.marks, [](const slot_marks& marks) { return all_to_send(marks) != 0; });
@@ -122,7 +128,7 @@ void slot_chooser::take_in_turn(slot_place& start, auto bits_of) {
     for (std::size_t word = turn == 0 ? start_word : 0; word < end && !is_full_; ++word) {
       std::uint64_t bits = bits_of(marks[word]);
       if (map == start.map && word == start_word) bits &= turn == 0 ? ~before_start : before_start;
-      for_each_bit(word, bits, [&](std::uint32_t slot) { offer(map, slot); });
+      offer_all(map, word, bits);
     }
   }
   take_offered();
@@ -136,11 +142,13 @@ void slot_chooser::take_by_weight(auto bits_of) {
   ranking.clear();
   std::uint32_t highest = 0;
   for (std::uint32_t map = 0; map + 1 < sender_->maps.size(); ++map) {
-    const sender_map& known = sender_->maps[map];
+    sender_map& known = sender_->maps[map];
+    known.waits.resize(known.slots.size());
     const std::vector<float>& weights = room_->maps[map].weights;
     for (std::size_t word = 0; word < known.marks.size(); ++word) {
       for_each_bit(word, bits_of(known.marks[word]), [&](std::uint32_t slot) {
-        const auto wait = narrow<std::uint16_t>(sender_->next - known.slots[slot].due_since);
+        const std::uint16_t wait = known.waits[slot];
+        known.waits[slot] = lesser<std::uint16_t>(wait + 1, long_ago);
         ranking.push_back({{map, slot}, urgency_of(weights.empty() ? 1 : weights[slot], wait)});
         highest = greater(highest, ranking.back().urgency);
       });
@@ -156,14 +164,19 @@ void slot_chooser::take_by_weight(auto bits_of) {
   room_->ranked.resize(ranking.size());
   for (const ranked_slot& next : ranking) room_->ranked[starts[next.urgency]++] = next.place;
   for (auto next = room_->ranked.begin(); next != room_->ranked.end() && !is_full_; ++next)
-    offer(next->map, next->slot);
+    offer_all(next->map, next->slot / 64, bit_of(next->slot));
   take_offered();
 }
 
-inline void slot_chooser::offer(std::uint32_t map, std::uint32_t slot) {
-  if (map != offered_map_ || offered_count_ == batch_size_) take_offered();
-  offered_map_ = map;
-  offered_[offered_count_++] = slot;
+inline void slot_chooser::offer_all(std::uint32_t map, std::size_t word, std::uint64_t slots) {
+  while (slots != 0) {
+    if (map != offered_map_ || offered_count_ == batch_size_) take_offered();
+    offered_map_ = map;
+    std::size_t count = offered_count_;
+    for (const std::size_t most = batch_size_; slots != 0 && count != most; slots &= slots - 1)
+      offered_[count++] = narrow<std::uint32_t>(64 * word) + static_cast<std::uint32_t>(std::countr_zero(slots));
+    offered_count_ = count;
+  }
 }
 
 void slot_chooser::take_offered() {
@@ -172,22 +185,40 @@ void slot_chooser::take_offered() {
   const std::uint32_t map = offered_map_;
   coder_->code(map, slots);
   const state_code* const codes = room_->maps[map].codes.data();
-  map_news& news = room_->news.maps[map];
-  const bool are_entities = map + 1 != sender_->maps.size();
-  for (const std::uint32_t slot : slots) {
-    const state_code code = codes[slot];
-    if (used_bits_ + code.bits() > budget_) [[unlikely]] {
-      if (take_misfit({map, slot}, code.bits())) continue;
-      return;
-    }
-    used_bits_ += code.bits();
-    if (code.form() == slot_form::change)
-      news.words[slot / 64].carried |= bit_of(slot);
-    else
-      news.set_form(slot, code.form());
-    entity_count_ += are_entities && code.form() != slot_form::removal ? 1U : 0U;
-    room_->chosen.push_back({map, slot});
+  for (std::size_t taken = take_fitting(slots); taken < slots.size(); taken += take_fitting(slots.subspan(taken))) {
+    const std::uint32_t slot = slots[taken++];
+    if (!take_misfit({map, slot}, codes[slot].bits())) return;
   }
+}
+
+/// Returns how many of the offered slots it has taken, which ends at the first that does not fit.
+inline std::size_t slot_chooser::take_fitting(std::span<const std::uint32_t> slots) {
+  const std::uint32_t map = offered_map_;
+  const state_code* const codes = room_->maps[map].codes.data();
+  map_news& news = room_->news.maps[map];
+  slot_news* const words = news.words.data();
+  slot_place* const chosen = room_->chosen.data() + room_->chosen_count;
+  std::uint64_t bits_left = budget_ - used_bits_;
+  std::size_t removals = 0;
+  std::size_t count = 0;
+  for (; count < slots.size(); ++count) {
+    const std::uint32_t slot = slots[count];
+    const state_code code = codes[slot];
+    if (code.bits() > bits_left) [[unlikely]]
+      break;
+    bits_left -= code.bits();
+    chosen[count] = {map, slot};
+    if (code.form() == slot_form::change) [[likely]] {
+      words[slot / 64].carried |= bit_of(slot);
+      continue;
+    }
+    news.set_form(slot, code.form());
+    removals += code.form() == slot_form::removal ? 1U : 0U;
+  }
+  used_bits_ = budget_ - bits_left;
+  room_->chosen_count += count;
+  entity_count_ += map + 1 != sender_->maps.size() ? count - removals : 0;
+  return count;
 }
 
 /// A state that does not fit although it is the first travels in parts. Returns false if the packet is just full.
@@ -235,7 +266,7 @@ void slot_chooser::start_transfer(slot_place place) {
                                                       sender_->link == link_kind::repeating);
   started.moment = time.is_known ? history.world.now(time) : narrow<std::uint32_t>(sender_->next);
   sender_->pin(place.map, slot.wanted);
-  slot.is_successor = false;
+  marks.successors &= ~bit_of(place.slot);
   marks.in_parts |= bit_of(place.slot);
   marks.due &= ~bit_of(place.slot);
 }
@@ -266,7 +297,7 @@ void slot_chooser::take_parts() {
 }
 
 bool slot_chooser::give_up(std::uint64_t bits) {
-  if (room_->parts.empty() && room_->chosen.empty()) return false;
+  if (room_->parts.empty() && room_->chosen_count == 0) return false;
   is_full_ = true;
   const std::uint64_t goal = used_bits_ - lesser(used_bits_, bits);
   if (!room_->parts.empty()) {
@@ -283,10 +314,9 @@ bool slot_chooser::give_up(std::uint64_t bits) {
     return true;
   }
   // Each slot that goes also shortens the table of contents, by half a bit at the very least on average.
-  for (std::uint64_t dropped = 0; !room_->chosen.empty() && (dropped == 0 || used_bits_ > goal + dropped / 2);
+  for (std::uint64_t dropped = 0; room_->chosen_count != 0 && (dropped == 0 || used_bits_ > goal + dropped / 2);
        ++dropped) {
-    const slot_place last = room_->chosen.back();
-    room_->chosen.pop_back();
+    const slot_place last = room_->chosen[--room_->chosen_count];
     room_->news.maps[last.map].set_form(last.slot, slot_form::absent);
     used_bits_ -= room_->maps[last.map].codes[last.slot].bits();
     note_left_out(last);

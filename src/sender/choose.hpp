@@ -37,8 +37,9 @@ class slot_chooser {
   void take_globals();
   void take_parts();
 
-  void offer(std::uint32_t map, std::uint32_t slot);
+  void offer_all(std::uint32_t map, std::size_t word, std::uint64_t slots);
   void take_offered();
+  std::size_t take_fitting(std::span<const std::uint32_t> slots);
   bool take_misfit(slot_place place, std::uint32_t bits);
   void note_left_out(slot_place place);
   void start_transfer(slot_place place);

@@ -25,7 +25,7 @@ void make_room_for_tick(history_core& history, std::size_t index) {
   reserve_more(map.unused, map.unused.size() + staged);
   reserve_more(map.changed, staged);
   reserve_more(map.born, staged);
-  map.is_changed.resize(words_for(map.entities.size()));
+  map.changes.resize(map.entities.size());
   if (index == history.world.globals() || history.world.maps[index].form.depends_on_viewer)
     map.variants_of.resize(map.entities.size());
 
@@ -39,7 +39,7 @@ class tick_committer {
   tick_committer(history_core& history, history_map& map) : history_(&history), map_(&map) {}
 
   void commit_all() noexcept {
-    for (const entity_index entity : map_->changed) map_->is_changed[entity / 64] = 0;
+    for (const entity_index entity : map_->changed) map_->changes[entity] = 0;
     map_->changed.clear();
     map_->born.clear();
     retire_variants();
@@ -118,9 +118,10 @@ class tick_committer {
   }
 
   void note_change(entity_index entity) noexcept {
-    map_->entities[entity].changed = history_->tick;
+    entity_status& status = map_->entities[entity];
+    status.changed = history_->tick;
     map_->changed.push_back(entity);
-    map_->is_changed[entity / 64] |= bit_of(entity);
+    map_->changes[entity] = status.state != 0 && !status.has_failed ? status.state : unusual_change;
   }
 
   history_core* history_;

@@ -67,6 +67,8 @@ struct retired_state {
   std::uint32_t last_tick;  ///< In which it was the newest.
 };
 
+inline constexpr state_id unusual_change = ~state_id{0};
+
 struct history_map : entity_list {
   history_map(const world_layout& world, std::size_t map) : states(world, map, 1) {}
 
@@ -83,7 +85,8 @@ struct history_map : entity_list {
 
   // These are about the last tick.
   std::vector<entity_index> changed;  ///< Those whose state, failure or life has changed.
-  std::vector<std::uint64_t> is_changed;
+  /// By entity: 0 if it has not changed; else its new state, or `unusual_change` if it has gone or failed.
+  std::vector<state_id> changes;
   std::vector<entity_index> born;
   std::uint64_t last_change = 0;
   std::uint64_t last_birth = 0;

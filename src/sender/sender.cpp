@@ -4,6 +4,7 @@
 #include "sender.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace bitflect::detail {
@@ -17,7 +18,6 @@ void sweep_slots(sender_core& sender, bool are_all_old) noexcept {
   for (sender_map& map : sender.maps) {
     for (sender_slot& slot : map.slots) {
       move_up(slot.since, sender.next, false);
-      move_up(slot.due_since, sender.next, false);
       move_up(slot.base_tick, sender.clock, are_all_old);
     }
   }
@@ -98,6 +98,26 @@ void sender_core::follow_clock() noexcept {
   next_sweep = clock + next + long_ago / 2;
 }
 
+/// With many clients, a sender's memory has left the processor's caches since its last tick. Each step here asks for
+/// all that the step before it has found, so the waits overlap.
+void sender_core::prefetch_memory() noexcept {
+  if (!std::exchange(is_busy, false)) return;
+  prefetch_bytes(this, sizeof *this);
+  prefetch_items(maps);
+  const std::array<const sent_packet*, 2> packets{&in_flight[0], &in_flight[in_flight.size() % in_flight.capacity()]};
+  for (const sent_packet* const packet : packets) prefetch_bytes(packet, sizeof *packet);
+  hashes.prefetch_sums();
+  for (const packet_summary* const summary : {&std::as_const(baseline), &packets[0]->summary, &packets[1]->summary}) {
+    prefetch_items(summary->maps);
+    prefetch_items(summary->past);
+  }
+  for (const sent_packet* const packet : packets) prefetch_items(packet->states);
+  for (const sender_map& map : maps) {
+    prefetch_items(map.marks);
+    prefetch_items(map.entities);
+  }
+}
+
 void sender_core::declare_needs() noexcept {
   // A trend needs the state before the baseline, and a slot that is sent once may be lost a round trip later.
   constexpr std::uint64_t trend_ticks = 8;
@@ -147,7 +167,7 @@ void sender_core::restart() noexcept {
     sender_map& map = maps[index];
     for (std::uint32_t slot = 0; slot < map.slots.size(); ++slot) {
       drop_baseline(index, map.slots[slot]);
-      map.slots[slot].since = map.slots[slot].due_since = narrow<std::uint16_t>(next);
+      map.slots[slot].since = narrow<std::uint16_t>(next);
       const bool is_empty = map.slots[slot].wanted == 0;
       if (is_empty && index + 1 == maps.size()) continue;
       slot_marks& marks = map.marks[slot / 64];
@@ -168,6 +188,7 @@ void sender_core::restart() noexcept {
 
 snapshot_call::snapshot_call(sender_core& sender, result& skipped)
     : skipped_(&skipped), sender_(&sender), history_(sender.history.get()), room_(&take_room(*history_, sender.room)) {
+  sender.prefetch_memory();
   sender.room = room_;
   view = &room_->view;
   encoding = &room_->encoding;

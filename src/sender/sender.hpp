@@ -37,37 +37,42 @@ struct sender_slot {
     return confirmed != 0 && (kept.has(base_tick) || is_pinned);
   }
 
-  state_id wanted = 0;            ///< What the client should have.
-  state_id confirmed = 0;         ///< Its last state as of the last acknowledgement, or 0 if that is not known.
-  state_id older = 0;             ///< The one before.
-  std::uint32_t moment = 0;       ///< Of the packet that first gave the client `confirmed`.
-  std::uint32_t gap = 0;          ///< How long after `older` that was, or 0.
-  std::uint16_t since = 0;        ///< The first packet that can have `wanted`.
-  std::uint16_t due_since = 0;    ///< The first packet that should have had the slot.
-  std::uint16_t base_tick = 0;    ///< `confirmed` was the newest state in this tick or later, if the slot is pending.
-  std::uint8_t older_lead = 0;    ///< `older` was so at most this many ticks earlier.
-  bool is_successor : 1 = false;  ///< `wanted` is not yet sent, and is known to differ from what was sent last.
-  bool has_lost : 1 = false;      ///< A packet with this slot was lost after the one that had `confirmed`.
-  bool is_pinned : 1 = false;     ///< `confirmed` is kept for this sender, however old it is.
+  state_id wanted = 0;          ///< What the client should have.
+  state_id confirmed = 0;       ///< Its last state as of the last acknowledgement, or 0 if that is not known.
+  state_id older = 0;           ///< The one before.
+  std::uint32_t moment = 0;     ///< Of the packet that first gave the client `confirmed`.
+  short_gap gap;                ///< How long after `older` that was, or 0.
+  std::uint16_t since = 0;      ///< The first packet that can have `wanted`.
+  std::uint16_t base_tick = 0;  ///< `confirmed` was the newest state in this tick or later, if the slot is pending.
+  std::uint8_t older_lead = 0;  ///< `older` was so at most this many ticks earlier.
+  bool has_lost : 1 = false;    ///< A packet with this slot was lost after the one that had `confirmed`.
+  bool is_pinned : 1 = false;   ///< `confirmed` is kept for this sender, however old it is.
   bool has_pinned_wanted : 1 = false;
   bool is_returning : 1 = false;  ///< The slot was empty, and no state since then is confirmed.
 };
 
 /// A bit for each of 64 slots.
 struct slot_marks {
-  void clear_pending(std::uint32_t slot) noexcept {
-    const std::uint64_t others = ~bit_of(slot);
-    pending &= others;
-    due &= others;
-    repeats &= others;
-    removing &= others;
+  void clear_pending(std::uint64_t slots) noexcept {
+    pending &= ~slots;
+    due &= ~slots;
+    repeats &= ~slots;
+    removing &= ~slots;
   }
 
-  std::uint64_t pending = 0;   ///< The client is not known to have `wanted`.
-  std::uint64_t due = 0;       ///< That has not been sent, or was lost.
-  std::uint64_t repeats = 0;   ///< It is sent again where there is room, until it is acknowledged.
-  std::uint64_t removing = 0;  ///< It is pending, and should be empty.
-  std::uint64_t held = 0;      ///< The client may have an entity in it.
+  /// These slots want another state. With `differs`, it is known not to be the one that they wanted.
+  void note_wanted(std::uint64_t slots, bool differs) noexcept {
+    successors = (successors & ~slots) | (differs ? slots & ~due & ~in_parts : 0);
+    pending |= slots;
+    due |= slots;
+  }
+
+  std::uint64_t pending = 0;     ///< The client is not known to have `wanted`.
+  std::uint64_t due = 0;         ///< That has not been sent, or was lost.
+  std::uint64_t repeats = 0;     ///< It is sent again where there is room, until it is acknowledged.
+  std::uint64_t removing = 0;    ///< It is pending, and should be empty.
+  std::uint64_t held = 0;        ///< The client may have an entity in it.
+  std::uint64_t successors = 0;  ///< `wanted` is not yet sent, and is known to differ from what was sent last.
   std::uint64_t in_parts = 0;
   std::uint64_t frozen = 0;  ///< Its entity cannot be encoded, so `wanted` is old.
 };
@@ -83,6 +88,7 @@ struct sender_map {
   std::vector<sender_slot> slots;
   std::vector<slot_marks> marks;
   std::vector<std::uint32_t> slot_of;  ///< By entity, for a client that sees much of a large map. It may be stale.
+  std::vector<std::uint16_t> waits;    ///< By slot, once there are weights: the full packets that it has missed.
   std::vector<departure> departed;     ///< The oldest is first.
   std::vector<std::uint32_t> unused;
   std::map<std::uint32_t, world_time> frozen_at;  ///< By slot.
@@ -95,7 +101,8 @@ struct sender_map {
 };
 
 /// A state in a packet, with what its arrival means for the slot's baseline.
-struct sent_state {
+class sent_state {
+ public:
   enum kind : std::uint8_t {
     successor,  ///< It differs from the one that was sent before it.
     change,     ///< It may or may not.
@@ -103,8 +110,14 @@ struct sent_state {
     part,
   };
 
-  state_id state : 30;
-  std::uint32_t how : 2;
+  sent_state() = default;
+  sent_state(state_id state, std::uint32_t how) noexcept : word_(state << 2U | how) {}
+
+  [[nodiscard]] state_id state() const noexcept { return word_ >> 2U; }
+  [[nodiscard]] kind how() const noexcept { return static_cast<kind>(word_ & 3U); }
+
+ private:
+  std::uint32_t word_;
 };
 
 struct sent_packet {
@@ -135,6 +148,8 @@ struct sender_core {
 
   /// Gives up the states that the history may have freed. Each call that looks at the slots starts with it.
   void follow_clock() noexcept;
+  /// Starts to fetch what the next acknowledgement and the next packet will use.
+  void prefetch_memory() noexcept;
   /// Tells the history which states this sender may still use.
   void declare_needs() noexcept;
 
@@ -165,6 +180,7 @@ struct sender_core {
   /// From now on nothing is taken for known about the client.
   void restart() noexcept;
 
+  bool is_busy = false;  ///< Its last packet had states, and it has not been used since.
   std::shared_ptr<history_core> history;
   std::shared_ptr<const coding_model> model;
   const coding_model* tables;

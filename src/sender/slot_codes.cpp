@@ -27,7 +27,7 @@ BITFLECT_DETAIL_INLINE code_key key_of(const sender_slot& slot, kept_ticks kept,
   const std::uint32_t elapsed = moment - slot.moment;
   if (slot.is_returning) [[unlikely]]
     return {slot.wanted, slot.confirmed, 0, elapsed, 0, slot_form::returning};
-  const std::uint32_t gap = has_trend(elapsed, slot.gap) ? slot.gap : 0;
+  const std::uint32_t gap = has_trend(elapsed, slot.gap.value()) ? slot.gap.value() : 0;
   const state_id older = gap != 0 && kept.has(slot.base_tick, slot.older_lead) ? slot.older : 0;
   return {slot.wanted, slot.confirmed, older, elapsed, gap, slot_form::change};
 }
@@ -156,9 +156,9 @@ void slot_coder::code_records(std::size_t map, std::span<const request> requests
       const code_key& key = next.key;
       entity_batch::entity& entity = batch.add();
       entity.value = states.fetch_record(key.state);
-      entity.task = entity_task(*sender_->tables, layout, key.form, key.base != 0 ? states.fetch_record(key.base) : zeros,
-                                key.older != 0 ? states.fetch_record(key.older).numbers : nullptr,
-                                {now_, key.elapsed, key.gap});
+      entity.task =
+          entity_task(*sender_->tables, layout, key.form, key.base != 0 ? states.fetch_record(key.base) : zeros,
+                      key.older != 0 ? states.fetch_record(key.older).numbers : nullptr, {now_, key.elapsed, key.gap});
       if (key.gap != 0) entity.out.code(key.older != 0, trend_chance);
       if (sender_->examples != nullptr) sender_->examples->add(entity.task, entity.value);
     }

@@ -15,7 +15,7 @@ constexpr std::uint32_t no_slot_yet = ~std::uint32_t{0};
 constexpr std::uint16_t longest_removal = 256;
 
 /// The slots that are kept for entities that may return.
-std::size_t most_departed(const sender_map& map) noexcept { return 64 + map.shown / 8; }
+std::size_t most_departed(const sender_map& map) noexcept { return 32 + map.shown / 16; }
 
 /// Its steps come in one order whether an entity is hidden or gone, so that the bytes cannot tell the two apart.
 class view_updater {
@@ -35,7 +35,6 @@ class view_updater {
   refused_entity update() {
     // After an exception, the next packet must look at everything again.
     had_refused_ = std::exchange(map_->has_refused, true);
-    room_->changed.resize(map_->marks.size());
     room_->leaving.assign(map_->marks.size(), 0);
     room_->newcomers.clear();
     if (!is_next_tick_ && source_->last_change > map_->seen) find_replaced();
@@ -135,7 +134,7 @@ class view_updater {
     }
   }
 
-  BITFLECT_DETAIL_FLATTEN void follow_last_tick() {
+  void follow_last_tick() {
     const std::span<const entity_index> entities = map_->entities;
     if (!map_->slot_of.empty() && source_->changed.size() < entities.size() / 4) {
       for (const entity_index entity : source_->changed) {
@@ -145,19 +144,50 @@ class view_updater {
       return;
     }
     // Testing 64 slots without a branch is quicker than mispredicting those that have changed.
-    const std::uint64_t* const is_changed = source_->is_changed.data();
+    const state_id* const changes = source_->changes.data();
     for (std::size_t first = 0; first < entities.size(); first += 64) {
+      const auto has_changed = [&](std::size_t slot) { return std::uint64_t{changes[entities[slot]] != 0}; };
       std::uint64_t bits = 0;
-      for (std::size_t slot = lesser(first + 64, entities.size()); slot-- > first;)
-        bits = 2 * bits + (is_changed[entities[slot] / 64] >> entities[slot] % 64 & 1U);
-      room_->changed[first / 64] = bits;
-      for_each_bit(first / 64, bits, [&](std::uint32_t slot) {
-        prefetch(&source_->entities[entities[slot]], 0);
-        prefetch(&map_->slots[slot], 0);
-      });
+      std::size_t end = lesser(first + 64, entities.size());
+      for (; end % 4 != 0; --end) bits = 2 * bits + has_changed(end - 1);
+      for (; end != first; end -= 4)
+        bits = 16 * bits + 4 * (2 * has_changed(end - 1) + has_changed(end - 2)) + 2 * has_changed(end - 3) +
+               has_changed(end - 4);
+      if (bits != 0) follow_word(first / 64, bits);
     }
-    for (std::size_t word = 0; word < map_->marks.size(); ++word)
-      for_each_bit(word, room_->changed[word], [&](std::uint32_t slot) { follow_state(slot, true); });
+  }
+
+  /// For the slots of one word whose entities have changed in the last tick. The usual case is taken for all at once.
+  void follow_word(std::size_t word, std::uint64_t changed) {
+    slot_marks& marks = map_->marks[word];
+    const std::uint64_t pending = marks.pending;
+    const entity_index* const entities = map_->entities.data() + 64 * word;
+    const state_id* const changes = source_->changes.data();
+    sender_slot* const slots = map_->slots.data() + 64 * word;
+    const auto since = narrow<std::uint16_t>(sender_->next);
+    const std::uint16_t last_tick = last_tick_;
+    std::uint64_t usual = has_states_ ? changed & ~marks.frozen & ~room_->leaving[word] : 0;
+    for (std::uint64_t rest = usual; rest != 0; rest &= rest - 1) {
+      const int index = std::countr_zero(rest);
+      const state_id state = changes[entities[index]];
+      sender_slot& slot = slots[index];
+      if (state == unusual_change || slot.wanted == 0 || slot.has_pinned_wanted) [[unlikely]] {
+        usual ^= rest & (0 - rest);
+        continue;
+      }
+      if ((pending >> index & 1U) == 0) rest_until(slot, last_tick);
+      slot.wanted = state;
+      slot.since = since;
+    }
+    marks.note_wanted(usual, true);
+    for_each_bit(word, changed & ~usual, [&](std::uint32_t slot) { follow_state(slot, true); });
+  }
+
+  /// The client has the state that was wanted, which was the newest until `last_tick`.
+  static void rest_until(sender_slot& slot, std::uint16_t last_tick) {
+    if (slot.confirmed != 0 && !slot.is_pinned) slot.confirmed = slot.wanted;
+    const int lead = slot.older_lead + narrow<std::uint16_t>(last_tick - std::exchange(slot.base_tick, last_tick));
+    slot.older_lead = narrow<std::uint8_t>(lesser<int>(lead, unknown_lead));
   }
 
   /// With `is_successor`, a state that is not the wanted one is known to differ from it.
@@ -211,7 +241,7 @@ class view_updater {
     if ((marks.in_parts & bit_of(slot)) != 0) sender_->cancel_transfer(index_, slot);
     sender_->drop_baseline(index_, known);
     known.wanted = 0;
-    marks.clear_pending(slot);
+    marks.clear_pending(bit_of(slot));
   }
 
   BITFLECT_DETAIL_NOINLINE void set_frozen(std::uint32_t slot, bool is_frozen) {
@@ -230,19 +260,10 @@ class view_updater {
     sender_slot& known = map_->slots[slot];
     const std::uint64_t bit = bit_of(slot);
     release_wanted(known);
-    if ((marks.pending & bit) == 0) {
-      // The client has the state that was wanted, which was the newest until now.
-      if (known.confirmed != 0 && !known.is_pinned) known.confirmed = known.wanted;
-      const int lead = known.older_lead + narrow<std::uint16_t>(last_tick_ - known.base_tick);
-      known.older_lead = narrow<std::uint8_t>(lesser<int>(lead, unknown_lead));
-      known.base_tick = last_tick_;
-    }
-    known.is_successor = ((marks.due | marks.in_parts) & bit) == 0 && has_wanted(known);
+    if ((marks.pending & bit) == 0) rest_until(known, last_tick_);
+    marks.note_wanted(bit, has_wanted(known));
     known.wanted = state;
     known.since = narrow<std::uint16_t>(sender_->next);
-    if ((marks.due & bit) == 0) known.due_since = known.since;
-    marks.pending |= bit;
-    marks.due |= bit;
     marks.removing = state == 0 ? marks.removing | bit : marks.removing & ~bit;
   }
 

@@ -78,7 +78,7 @@ class snapshot_writer {
       code_contents(most_listed);
       const std::uint64_t needed = room_->contents.bits + chooser.used_bits();
       if (needed > room_bits && chooser.give_up(needed - room_bits)) continue;
-      const bool is_stuck = chooser.is_full() && room_->chosen.empty() && room_->parts.empty();
+      const bool is_stuck = chooser.is_full() && room_->chosen_count == 0 && room_->parts.empty();
       if (needed <= room_bits && !is_stuck) return true;
       if (!std::exchange(may_choose_again, false)) return needed <= room_bits && buffer_.size() >= least_useful_buffer;
       most_listed = 0;
@@ -93,6 +93,7 @@ class snapshot_writer {
     std::uint64_t any_in_flight = 0;
     for (std::size_t map = 0; map < sender_->maps.size(); ++map) {
       const std::vector<slot_marks>& marks = sender_->maps[map].marks;
+      if (news.maps[map].is_quiet) continue;
       const bool is_globals = map + 1 == sender_->maps.size();
       for (std::size_t word = 0; word < marks.size(); ++word) {
         slot_news& told = news.maps[map].words[word];
@@ -108,13 +109,13 @@ class snapshot_writer {
   }
 
   void code_contents(std::size_t most_listed) {
-    const packet_summary none_yet;
     packet_summary& summary = packet_->summary;
     summary.sequence = sender_->next;
     summary.distance = has_baseline_ ? narrow<std::uint32_t>(sender_->next - sender_->acked) : 0;
     summary.time = sender_->history->time;
     range_encoder out(room_->contents);
-    contents_coder contents(out, has_baseline_ ? sender_->baseline : none_yet, summary, room_->news, room_->list);
+    contents_coder contents(out, has_baseline_ ? sender_->baseline : room_->no_baseline, summary, room_->news,
+                            room_->list);
     if (has_baseline_ && !is_reliable()) contents.code_distance();
     contents.code_time(sender_->history->world);
     contents.code_slot_counts(unbounded);
@@ -132,11 +133,11 @@ class snapshot_writer {
   BITFLECT_DETAIL_FLATTEN std::uint32_t assemble(std::size_t size) {
     if (room_->packet.size() < size + 8) room_->packet.resize(size + size / 2 + 8);
     std::vector<sent_state>& states = packet_->states;
-    const std::size_t count = room_->chosen.size() + room_->parts.size();
-    if (count > states.capacity() || count + 64 < states.capacity() / 2) {
+    const std::size_t count = room_->chosen_count + room_->parts.size();
+    if (count > states.capacity() || count + count / 2 + 64 < states.capacity()) {
       states = {};
       states.shrink_to_fit();
-      states.reserve(count + count / 16 + 8);
+      states.reserve(count + count / 32 + 8);
     }
     states.resize(count);
     sender_->hashes.reserve(hashes_to_keep());
@@ -146,18 +147,7 @@ class snapshot_writer {
     put_header(out);
     out.put_words(room_->contents.words.data(), room_->contents.bits);
     sent_state* next = states.data();
-    for (std::uint32_t map = 0; count != 0 && map < sender_->maps.size(); ++map) {
-      const std::span<const slot_news> words = room_->news.maps[map].words;
-      sender_slot* const slots = sender_->maps[map].slots.data();
-      const state_code* const codes = room_->maps[map].codes.data();
-      for (std::size_t word = 0; word < words.size(); ++word) {
-        const std::uint64_t in_parts = sender_->maps[map].marks[word].in_parts;
-        for_each_bit(word, words[word].carried, [&](std::uint32_t slot) {
-          *next++ =
-              (in_parts & bit_of(slot)) == 0 ? put_slot(out, slots[slot], codes[slot]) : put_part(out, {map, slot});
-        });
-      }
-    }
+    for (std::uint32_t map = 0; count != 0 && map < sender_->maps.size(); ++map) next = put_slots(out, map, next);
 
     const std::uint64_t seed = sender_->link_hash + (has_baseline_ ? sender_->ack.check : 0);
     const std::uint32_t hash = hash_of_packet({bytes + check_bytes, size - check_bytes}, seed);
@@ -166,16 +156,36 @@ class snapshot_writer {
     return hash;
   }
 
-  sent_state put_slot(bit_sink& out, sender_slot& slot, state_code code) const {
-    if (code.is_short())
-      out.put(code.value(), code.bits());
-    else
-      out.put_words(code.stored() + state_code::head_words, code.bits());
-    std::uint32_t how = slot.is_successor ? sent_state::successor : sent_state::change;
-    if (code.form() != slot_form::change) how = sent_state::restart;
-    slot.is_successor = false;
-    slot.due_since = narrow<std::uint16_t>(sender_->next + 1);
-    return {slot.wanted & 0x3fffffffU, how & 3U};
+  /// Notes each slot's state at `next`, and returns the place after the last.
+  sent_state* put_slots(bit_sink& sink, std::uint32_t map, sent_state* next) const {
+    const std::span<const slot_news> words = room_->news.maps[map].words;
+    const sender_slot* const slots = sender_->maps[map].slots.data();
+    const slot_marks* const marks = sender_->maps[map].marks.data();
+    const state_code* const codes = room_->maps[map].codes.data();
+    bit_sink out = sink;
+    for (std::size_t word = 0; word < words.size(); ++word) {
+      const std::uint64_t unusual = words[word].unusual;
+      const std::uint64_t changes = ~marks[word].successors;
+      for_each_bit(word, words[word].carried, [&](std::uint32_t slot) {
+        static_assert(sent_state::successor == 0 && sent_state::change == 1);
+        auto how = narrow<std::uint32_t>(changes >> slot % 64 & 1U);
+        if ((unusual >> slot % 64 & 1U) != 0) [[unlikely]] {
+          how = sent_state::restart;
+          if ((marks[word].in_parts & bit_of(slot)) != 0) {
+            *next++ = put_part(out, {map, slot});
+            return;
+          }
+        }
+        const state_code code = codes[slot];
+        if (code.is_short()) [[likely]]
+          out.put(code.value(), code.bits());
+        else
+          out.put_words(code.stored() + state_code::head_words, code.bits());
+        *next++ = {slots[slot].wanted, how};
+      });
+    }
+    sink = out;
+    return next;
   }
 
   sent_state put_part(bit_sink& out, slot_place place) const {
@@ -194,17 +204,23 @@ class snapshot_writer {
     for (std::size_t map = 0; !packet_->states.empty() && map < sender.maps.size(); ++map) {
       const bool repeats = sender.link == link_kind::repeating || map + 1 == sender.maps.size();
       std::vector<slot_marks>& marks = sender.maps[map].marks;
+      std::vector<std::uint16_t>& waits = sender.maps[map].waits;
       for (std::size_t word = 0; word < marks.size(); ++word) {
         const std::uint64_t carried = room_->news.maps[map].words[word].carried;
         marks[word].due &= ~carried | marks[word].in_parts;
         marks[word].held |= carried;
+        marks[word].successors &= ~carried;
         marks[word].repeats |= repeats ? carried : 0;
+        for_each_bit(word, waits.empty() ? 0 : carried, [&](std::uint32_t slot) {
+          if (slot < waits.size()) waits[slot] = 0;
+        });
       }
     }
     packet_->tick = sender.clock;
     sender.in_flight.push();
     sender.hashes.add(hash, hashes_to_keep());
     sender.was_full = is_full;
+    sender.is_busy = !packet_->states.empty();
     sender.contents_bits = narrow<std::uint32_t>(room_->contents.bits);
     sender.last_write_tick = sender.clock;
     sender.last_time = sender.history->time;

@@ -52,13 +52,14 @@ struct alignas(64) write_room {
   view_change view;
   encoded_value encoding;
   std::vector<float> weight_of;        ///< By entity. All are zero between uses.
-  std::vector<std::uint64_t> changed;  ///< A bit for each slot, as the next has.
-  std::vector<std::uint64_t> leaving;
+  std::vector<std::uint64_t> leaving;  ///< A bit for each slot.
   std::vector<newcomer> newcomers;
 
   std::vector<map_room> maps;
   packet_news news;
-  std::vector<slot_place> chosen;  ///< The most urgent is first.
+  packet_summary no_baseline;
+  std::vector<slot_place> chosen;  ///< The most urgent is first. It has room for all slots.
+  std::size_t chosen_count = 0;
   std::vector<planned_part> parts;
   std::size_t awaiting_acks = 0;  ///< The due slots whose transfer cannot start yet.
   std::vector<ranked_slot> ranking;

@@ -1,6 +1,7 @@
 // A packet's table of contents: its time, and the form of each slot. One piece of code writes and reads it.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -66,7 +67,7 @@ class contents_coder {
       map.first_word = narrow<std::uint32_t>(words);
       words += words_for(map.slots);
     }
-    summary_->past.resize(words);
+    copy_past(words);
     return true;
   }
 
@@ -79,7 +80,11 @@ class contents_coder {
       start_map(i);
       if (map_->slots == 0) continue;
       if (!code_forms()) return false;
-      update_past();
+      // Such a map costs no time, however many slots it has.
+      const bool is_quiet = map_news_->is_quiet && !news_->has_behind;
+      if (is_quiet && has_quiet_past()) continue;
+      map_->quiet_packets =
+          narrow<std::uint8_t>(update_past() || news_->has_behind ? 0 : lesser(map_->quiet_packets + 1, 3));
       // The world's other members have the world's time, so the client must always learn whether they are behind.
       if (news_->has_behind && !code_behind(i + 1 == summary_->maps.size() ? 1 : most_listed)) return false;
       for (std::size_t word = 0; word < words_.size(); ++word)
@@ -109,18 +114,28 @@ class contents_coder {
     return 1U << (length - 1) | coder_->code_raw(narrow<std::uint32_t>(number & low_bits(length - 1)), length - 1);
   }
 
-  /// The map's `past` starts as the baseline's.
+  /// The summary's `past`, of so many words, starts as the baseline's.
+  void copy_past(std::size_t words) {
+    if (words == base_->past.size()) {
+      summary_->past = base_->past;
+      return;
+    }
+    summary_->past.assign(words, {});
+    for (std::size_t i = 0; i < base_->maps.size(); ++i)
+      std::copy_n(base_->past.data() + base_->maps[i].first_word, words_for(base_->maps[i].slots),
+                  summary_->past.data() + summary_->maps[i].first_word);
+  }
+
   void start_map(std::size_t index) {
     map_ = &summary_->maps[index];
     map_news_ = &news_->maps[index];
     if constexpr (is_decoding) map_news_->start(map_->slots);
     words_ = map_news_->words;
     past_ = summary_->past.data() + map_->first_word;
-    const map_summary* const before = index < base_->maps.size() ? &base_->maps[index] : nullptr;
-    const std::size_t known = before != nullptr ? words_for(before->slots) : 0;
-    for (std::size_t word = 0; word < words_.size(); ++word)
-      past_[word] = word < known ? base_->past[before->first_word + word] : slot_past{};
   }
+
+  /// Whether all the bits of the map's `past` are zero, but those of `held`.
+  [[nodiscard]] bool has_quiet_past() const { return map_->quiet_packets == 3; }
 
   /// A slot that has changed in the last two packets of the chain is expected to change again.
   static std::uint64_t expected(const slot_past& past) { return past.carried & past.earlier & past.held; }
@@ -128,7 +143,7 @@ class contents_coder {
   /// Where few slots are a surprise, only those are named. Otherwise each slot has a symbol.
   bool code_forms() {
     list_->clear();
-    if constexpr (!is_decoding) {
+    if (!is_decoding && !(map_news_->is_quiet && has_quiet_past())) {
       for (std::size_t word = 0; word < words_.size(); ++word)
         add_to_list(word, (words_[word].carried ^ expected(past_[word])) | words_[word].unusual);
     }
@@ -141,6 +156,8 @@ class contents_coder {
     }
     if (!code_list(map_->chances.surprises)) return false;
     if constexpr (is_decoding) {
+      map_news_->is_quiet = list_->empty() && has_quiet_past() && !news_->has_behind;
+      if (map_news_->is_quiet) return true;
       for (std::size_t word = 0; word < words_.size(); ++word) words_[word].carried = expected(past_[word]);
     }
     for (const std::uint32_t slot : *list_)
@@ -170,14 +187,18 @@ class contents_coder {
     return chances.is_part.code(*coder_, form == part) ? part : block;
   }
 
-  void update_past() {
+  /// Returns whether the packet carries any slot.
+  bool update_past() {
+    std::uint64_t carried = 0;
     for (std::size_t word = 0; word < words_.size(); ++word) {
       slot_past& past = past_[word];
       past = {words_[word].carried, past.carried, past.earlier, past.held | words_[word].carried, past.active};
       for_each_bit(word, words_[word].unusual, [&](std::uint32_t slot) {
         if (map_news_->forms[slot] == slot_form::removal) past.held &= ~bit_of(slot);
       });
+      carried |= past.carried;
     }
+    return carried != 0;
   }
 
   /// The slots that are behind are usually those that were active, so only the differences are named.

@@ -11,6 +11,7 @@
 #include "../model/tables.hpp"
 #include "bit_sets.hpp"
 #include "bit_stream.hpp"
+#include "prefetch.hpp"
 #include "ring.hpp"
 
 namespace bitflect::detail {
@@ -75,6 +76,12 @@ class packet_hashes {
 
   void reserve(std::size_t kept) { sums_.reserve(kept + 1); }
   [[nodiscard]] std::size_t size() const noexcept { return sums_.size() - 1; }
+
+  /// Those that a recent acknowledgement's check needs.
+  void prefetch_sums() const noexcept {
+    for (const std::size_t age : {std::size_t{0}, std::size_t{8}, std::size_t{ack_window + 4}})
+      prefetch(&sums_[size() - lesser(size(), age)], 0);
+  }
 
   /// Whether it has the packet, and all those before it that an acknowledgement tells of.
   [[nodiscard]] bool covers(std::uint64_t newest) const noexcept {

@@ -15,6 +15,7 @@ template <class T>
 class ring {
  public:
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
 
   /// The oldest is at 0. The index may be the size, after `reserve` has made room for it.

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <vector>
@@ -29,6 +30,16 @@ inline encoding_ref ref_to(const encoded_value& value) noexcept {
   return {value.message(), value.bits, value.codec_bits};
 }
 
+/// Most states differ early, and are too short to gain from a call of `memcmp`.
+inline bool same_words(const std::uint32_t* a, const std::uint32_t* b, std::size_t count) noexcept {
+  std::size_t i = 0;
+  for (; i + 4 <= count; i += 4)
+    if (std::memcmp(a + i, b + i, 4 * sizeof *a) != 0) return false;
+  for (; i < count; ++i)
+    if (a[i] != b[i]) return false;
+  return true;
+}
+
 /// A state never moves, so other threads may read the states that they know while one thread adds more.
 class state_pool {
  public:
@@ -46,10 +57,12 @@ class state_pool {
     return is_flat_ ? flat_[chunk].get() + index * stride_ : buffers_[chunk][index].words.get();
   }
 
-  void prefetch_state(state_id state) const noexcept {
+  /// Returns its `head`.
+  const std::uint32_t* prefetch_state(state_id state) const noexcept {  // NOLINT(modernize-use-nodiscard)
     const std::uint32_t* const words = head(state);
     prefetch(words, 0);
     prefetch(words, 4 * stride_ - 1);
+    return words;
   }
 
   [[nodiscard]] bool is_flat() const noexcept { return is_flat_; }
@@ -74,8 +87,7 @@ class state_pool {
 
   [[nodiscard]] bool same(state_id a, state_id b) const noexcept {
     if (!is_flat_) return same_with_parts(a, b);
-    const std::uint32_t* const first = numbers(a);
-    return std::equal(first, first + map_->type->numbers.size(), numbers(b));
+    return same_words(numbers(a), numbers(b), stride_ - head_words_);
   }
   /// It may say no for equal keys of large entities.
   [[nodiscard]] bool same_key(state_id a, state_id b) const noexcept;

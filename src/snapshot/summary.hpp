@@ -99,6 +99,7 @@ struct map_summary {
   std::uint32_t slots = 0;
   std::uint32_t first_word = 0;  ///< In `packet_summary::past`.
   map_chances chances;
+  std::uint8_t quiet_packets = 0;  ///< How many of the chain's last three had no news of this map.
 };
 
 struct packet_chances {
@@ -132,6 +133,7 @@ struct map_news {
   void start(std::uint32_t slot_count) {
     slots = slot_count;
     words.assign(words_for(slots), {});
+    is_quiet = false;
     if (forms.size() < slots) forms.resize(slots);
   }
 
@@ -148,6 +150,7 @@ struct map_news {
   }
 
   std::uint32_t slots = 0;
+  bool is_quiet = false;  ///< It is known that all the words are zero.
   std::vector<slot_news> words;
   std::vector<slot_form> forms;  ///< Only those of the unusual slots are sure to be set.
 };

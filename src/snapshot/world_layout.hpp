@@ -67,6 +67,30 @@ inline const coding_model& snapshot_tables(const coding_model& model) noexcept {
   return model.for_snapshots != nullptr ? *model.for_snapshots : model;
 }
 
+/// The time between two states, in 16 bits. From 32768 on, only its ten highest bits are kept.
+class short_gap {
+ public:
+  short_gap() = default;
+  explicit short_gap(std::uint32_t gap) noexcept : bits_(narrow<std::uint16_t>(gap)) {
+    if (gap < is_rounded) [[likely]]
+      return;
+    const unsigned dropped = bits_for(gap) - kept_bits;
+    bits_ = narrow<std::uint16_t>(is_rounded | dropped << kept_bits | gap >> dropped);
+  }
+
+  [[nodiscard]] std::uint32_t value() const noexcept {
+    if (bits_ < is_rounded) [[likely]]
+      return bits_;
+    return (bits_ & ((1U << kept_bits) - 1)) << ((bits_ - is_rounded) >> kept_bits);
+  }
+
+ private:
+  static constexpr std::uint32_t is_rounded = 0x8000;
+  static constexpr unsigned kept_bits = 10;
+
+  std::uint16_t bits_ = 0;
+};
+
 /// Whether a baseline that is `elapsed` old, and came `gap` after the state before it, says where an entity is going.
 constexpr bool has_trend(std::uint32_t elapsed, std::uint32_t gap) noexcept {
   return elapsed != 0 && elapsed <= 16 * std::uint64_t{gap};

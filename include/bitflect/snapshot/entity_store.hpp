@@ -97,11 +97,17 @@ class entity_store {
 
   /// The change counts from the end of the tick. An exception leaves the entity as it was after the last tick.
   result update(const key_type& key, const mapped_type& entity, encoded_value& scratch, const limits& bounds) {
-    index_.prefetch_key(key);
+    entity_index place = find(key);
+    // The encoding takes about as long as the wait for these.
+    if (place != 0) {
+      prefetch(&list_->entities[place], 0);
+      prefetch(&records_[place], 0);
+      prefetch(&records_[place], sizeof(record) - 1);
+    }
     const auto encode = encoder::get();
     result outcome = encode != nullptr ? encode(key, entity, scratch, bounds) : result(0);
     has_shared_states_ = has_shared_states_ && encode != nullptr;
-    const entity_index place = find_or_add(key);
+    if (place == 0 || !has_plain_keys<typename Map::container>()) place = set_key(place, key);
     const bool is_copied = make_copy(place, entity, bounds, outcome);
     if (outcome) [[likely]]
       stage_entity(*core_, Map::index, place, staging::update, encode != nullptr ? &scratch : nullptr);
@@ -150,10 +156,8 @@ class entity_store {
     std::array<std::conditional_t<has_copies, mapped_type, no_context>, 2> copies{};
   };
 
-  entity_index find_or_add(const key_type& key) {
-    entity_index place = find(key);
-    if (place != 0 && has_plain_keys<typename Map::container>()) [[likely]]
-      return place;
+  /// `place` is 0 for a new entity. Keys that the map takes for equal may still differ, so the newest is kept.
+  entity_index set_key(entity_index place, const key_type& key) {
     const bool is_new = place == 0;
     if (is_new) {
       if (records_.size() <= list_->entities.size()) records_.resize(list_->entities.size() + 1);

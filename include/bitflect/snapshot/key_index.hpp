@@ -42,12 +42,13 @@ bool with_key(const Given& given, auto visit) {
   return true;
 }
 
-/// For whole numbers: open addressing, with a home for each key that keeps nearby keys in nearby memory.
+/// For whole numbers. The small ones, which most games use, are indices into an array, and the others are hashed.
 class number_index {
  public:
   /// 0 if the key is not there.
-  [[nodiscard]] std::uint32_t find(std::uint64_t key) const noexcept { return items_[place_of(key)].value; }
-  void prefetch_key(std::uint64_t key) const noexcept { prefetch(&items_[home_of(key)], 0); }
+  [[nodiscard]] std::uint32_t find(std::uint64_t key) const noexcept {
+    return key < small_.size() ? small_[narrow<std::size_t>(key)] : items_[place_of(key)].value;
+  }
 
   /// It does not throw if the key is there.
   BITFLECT_EXPORT void set(std::uint64_t key, std::uint32_t value);
@@ -73,9 +74,13 @@ class number_index {
     return place;
   }
 
+  void rebuild();
+
+  std::vector<std::uint32_t> small_;
   std::vector<item> items_ = std::vector<item>(8);
   std::size_t mask_ = 7;
-  std::size_t size_ = 0;
+  std::size_t size_ = 0;  // Of the hashed keys.
+  std::size_t small_count_ = 0;
   std::uint64_t seed_ = 0;  // A sender who knew it could make keys collide.
 };
 
@@ -99,7 +104,6 @@ class key_index {
     const auto found = table_.find(key);
     return found != table_.end() ? found->second : 0;
   }
-  static void prefetch_key(const Key& /*key*/) noexcept {}
   void set(const Key& key, std::uint32_t value) { table_[key] = value; }
   void erase(const Key& key) { table_.erase(key); }
 
@@ -125,7 +129,6 @@ class key_index<Container, Key> {
   explicit key_index(const Container& /*like*/) {}
 
   [[nodiscard]] std::uint32_t find(Key key) const noexcept { return table_.find(bits_of(key)); }
-  void prefetch_key(Key key) const noexcept { table_.prefetch_key(bits_of(key)); }
   void set(Key key, std::uint32_t value) { table_.set(bits_of(key), value); }
   void erase(Key key) noexcept { table_.erase(bits_of(key)); }
 
