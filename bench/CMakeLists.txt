@@ -26,6 +26,12 @@ target_include_directories(bitflect_bench PRIVATE .)
 target_include_directories(bitflect_bench SYSTEM PRIVATE "${benchmark_include}" "${generated}")
 target_link_libraries(bitflect_bench PRIVATE bitflect::bitflect ${benchmark_library} Threads::Threads)
 
+# Replication has a program of its own, since it uses threads and measures memory with glibc's mallinfo2.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_executable(bitflect_bench_snapshots EXCLUDE_FROM_ALL snapshots/main.cpp)
+  target_link_libraries(bitflect_bench_snapshots PRIVATE bitflect::bitflect Threads::Threads)
+endif()
+
 # generate(SCHEMA OUTPUT COMMAND...) runs while configuring, so that clang-tidy needs no build.
 function(generate schema output)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS peers/${schema})

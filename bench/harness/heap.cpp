@@ -6,12 +6,9 @@
 
 namespace {
 bench::heap_use total{};
-std::size_t freed = 0;
 }  // namespace
 
 bench::heap_use bench::heap_use_so_far() { return total; }
-
-std::size_t bench::bytes_freed_so_far() { return freed; }
 
 void* operator new(std::size_t size) {
   ++total.allocations;
@@ -21,7 +18,4 @@ void* operator new(std::size_t size) {
 }
 
 void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t size) noexcept {
-  freed += size;
-  std::free(memory);
-}
+void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }

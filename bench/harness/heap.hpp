@@ -11,9 +11,6 @@ struct heap_use {
 
 heap_use heap_use_so_far();
 
-/// What has been given back with its size, as containers do.
-std::size_t bytes_freed_so_far();
-
 heap_use heap_use_of(auto work) {
   const heap_use before = heap_use_so_far();
   work();
