@@ -43,3 +43,10 @@ elseif(NOT CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize AND NOT CMAKE_CROSSCOMPILING)
     $<TARGET_FILE:bitflect_tests> "--source-file=*/fast_path_test.cpp,*/run_test.cpp,*/property_test.cpp")
   set_tests_properties(memcheck/fast_paths PROPERTIES LABELS memcheck)
 endif()
+
+# Records the bytes of snapshots anew, for a format that is not yet released.
+add_executable(matrix_snapshots EXCLUDE_FROM_ALL matrix/snapshots.cpp)
+target_link_libraries(matrix_snapshots PRIVATE bitflect::bitflect)
+add_custom_target(pin_snapshots
+  COMMAND matrix_snapshots --print >snapshot_pins.hpp
+  COMMAND "${CMAKE_COMMAND}" -E copy_if_different snapshot_pins.hpp "${CMAKE_CURRENT_SOURCE_DIR}/matrix")
