@@ -12,6 +12,7 @@
 #include "support/allocations.hpp"
 #include "support/arena.hpp"
 #include "support/codes.hpp"
+#include "support/forgery.hpp"
 
 namespace {
 
@@ -222,6 +223,218 @@ TEST_CASE("a buffer with no room for a header is an error, and loses nothing") {
   CHECK(summary(sent).find("the buffer of 5 bytes") != std::string::npos);
   link.tick(world);
   CHECK((link.receiver.value() == world));
+}
+
+/// A world at rest whose runners take about 30 bytes each.
+arena crowd_of(std::size_t count) { return arena_game(5, count).world; }
+
+TEST_CASE("a small buffer works after large packets") {
+  arena_game game(5, 3000);
+  connection<arena> link;
+  link.room = 100'000;
+  for (int tick = 0; tick < 4; ++tick) {
+    for (auto& [id, one] : game.world.runners) one.health = static_cast<std::uint8_t>(id * id % 7 < 2 ? tick : 0);
+    link.tick(game.world);
+  }
+  link.room = 48;
+  for (auto& [id, one] : game.world.runners) one.health = static_cast<std::uint8_t>(game.random.below(50) == 0);
+  link.tick(game.world);
+  for (int packets = 0; packets < 3000 && link.sent.waiting() != 0; ++packets) link.send();
+  CHECK((link.receiver.value() == game.world));
+}
+
+/// The two ends of a link whose packets and acknowledgements can be late or lost.
+struct distant {
+  explicit distant(bitflect::snapshot_link link) : sender(history, link) {}
+
+  /// Returns the packet's size.
+  std::size_t send() {
+    const bytes packet = packet_of(sender, 1200);
+    down.send(packet);
+    for (const bytes& next : down.arrivals()) static_cast<void>(receiver.read(next));
+    if (++packets % ack_interval == 0) up.send(receiver.ack());
+    for (const bitflect::snapshot_ack& ack : up.arrivals()) sender.acknowledge(ack);
+    return packet.size();
+  }
+
+  std::size_t bytes_in(std::size_t count) {
+    std::size_t sum = 0;
+    for (; count != 0; --count) sum += send();
+    return sum;
+  }
+
+  bitflect::snapshot_history<arena> history;
+  bitflect::snapshot_sender<arena> sender;
+  bitflect::snapshot_receiver<arena> receiver;
+  bad_link<bytes> down{{1}};
+  bad_link<bitflect::snapshot_ack> up{{2}};
+  std::size_t ack_interval = 1;
+  std::size_t packets = 0;
+};
+
+constexpr std::array<bitflect::snapshot_link, 2> lossy_links{{{}, bitflect::send_once}};
+
+TEST_CASE("a world at rest arrives and then costs little, however late or rare the acknowledgements are") {
+  struct link_kind {
+    std::size_t round_trip, ack_interval, loss, packets_a_tick;
+  };
+  for (const bitflect::snapshot_link link : lossy_links) {
+    for (const link_kind& kind : {link_kind{126, 1, 0, 1}, link_kind{500, 1, 0, 1}, link_kind{500, 7, 20, 3},
+                                  link_kind{0, 100, 10, 1}, link_kind{40, 300, 0, 10}}) {
+      INFO(kind.round_trip, " ", kind.ack_interval, " ", link.kind);
+      distant ends(link);
+      ends.down.least_delay = ends.up.least_delay = kind.round_trip / 2;
+      ends.down.loss = ends.up.loss = kind.loss;
+      ends.ack_interval = kind.ack_interval;
+      arena world = crowd_of(200);
+      world.runners[7].name.assign(5000, 'x');
+      ends.history.push(world);
+      while (ends.packets < 3000) {
+        ends.history.push(world, bitflect::only_updates);
+        ends.bytes_in(kind.packets_a_tick);
+      }
+      CHECK((ends.receiver.value() == world));
+      CHECK(ends.bytes_in(100) < 100 * 20);
+    }
+  }
+}
+
+TEST_CASE("after an outage of any length, only what has changed is sent") {
+  for (const bitflect::snapshot_link link : lossy_links) {
+    for (const int outage : {70, 130, 1000, 9000, 70'000}) {
+      INFO(outage, " ", link.kind);
+      distant ends(link);
+      arena world = crowd_of(1000);
+      ends.history.push(world);
+      ends.bytes_in(60);
+      REQUIRE((ends.receiver.value() == world));
+      world.runners[900].health = 1;
+      world.runners.erase(5);
+      ends.history.push(world);
+      ends.down.loss = ends.up.loss = 100;
+      for (int tick = 0; tick < outage; ++tick) {
+        ends.history.push(world, bitflect::only_updates);
+        ends.send();
+      }
+      ends.down.loss = ends.up.loss = 0;
+      CHECK(ends.bytes_in(10) < 500);
+      CHECK((ends.receiver.value() == world));
+    }
+  }
+}
+
+TEST_CASE("send_once sends a change once, and again when it hears that the packet was lost") {
+  distant ends(bitflect::send_once);
+  ends.up.least_delay = 5;
+  arena world = crowd_of(3);
+  ends.history.push(world);
+  ends.bytes_in(20);
+  for (const std::size_t loss : {0U, 100U}) {
+    world.runners[1].name.assign(100, static_cast<char>('a' + loss / 100));
+    ends.history.push(world);
+    ends.down.loss = loss;
+    CHECK(ends.send() > 50);
+    ends.down.loss = 0;
+    CHECK(ends.bytes_in(5) <= 5 * idle_bytes);
+    CHECK((ends.receiver.value() == world) == (loss == 0));
+    CHECK((ends.bytes_in(10) > 100) == (loss != 0));
+    CHECK((ends.receiver.value() == world));
+  }
+}
+
+TEST_CASE("a reliable stream needs no acknowledgements, plays as a file, and refuses a gap by name") {
+  arena_game game(4, 30);
+  bitflect::snapshot_history<arena> history;
+  bitflect::snapshot_sender<arena> sender(history, arena_model(), bitflect::reliable);
+  std::vector<bytes> file;
+  std::vector<arena> worlds;
+  for (int tick = 0; tick < 200; ++tick) {
+    game.step();
+    history.push(worlds.emplace_back(game.world));
+    file.push_back(packet_of(sender, 1200));
+  }
+  CHECK(5 * file.back().size() < file.front().size());
+
+  bitflect::snapshot_receiver<arena> player(arena_model());
+  CHECK(summary(player.read(file[1])).find("gap") != std::string::npos);
+  for (std::size_t tick = 0; tick + 1 < file.size(); ++tick) {
+    const bitflect::result early = player.read(file[tick + 1]);
+    REQUIRE(early.error().code == errc::invalid_value);
+    REQUIRE(summary(early).find("gap") != std::string::npos);
+    require_ok(player.read(file[tick]));
+    REQUIRE(player.read(file[tick]).error().code == errc::out_of_date);
+    REQUIRE((player.value() == worlds[tick]));
+    REQUIRE(!sender.acknowledge(player.ack()));
+  }
+}
+
+TEST_CASE("a late packet of an earlier connection neither freezes a new receiver nor leaves its entities behind") {
+  for (const bitflect::snapshot_link link : lossy_links) {
+    for (std::size_t arrival = 0; arrival < 8; ++arrival) {
+      distant ends(link);
+      ends.up.least_delay = 3;
+      ends.history.push(crowd_of(20));
+      // One that opens its stream, one with a baseline, and one from after a long silence.
+      std::vector<bytes> stragglers{packet_of(ends.sender, 1200)};
+      ends.bytes_in(20);
+      stragglers.push_back(packet_of(ends.sender, 1200));
+      for (int packets = 0; packets < 200; ++packets) packet_of(ends.sender, 1200);
+      stragglers.push_back(packet_of(ends.sender, 1200));
+
+      for (const bytes& straggler : stragglers) {
+        INFO(arrival, " ", hex(straggler).substr(0, 24));
+        arena world = crowd_of(5);
+        world.runners.erase(0);
+        ends.history.push(world);
+        ends.sender = bitflect::snapshot_sender<arena>(ends.history, link);
+        ends.receiver = {};
+        ends.bytes_in(arrival);
+        static_cast<void>(ends.receiver.read(straggler));
+        ends.bytes_in(10);
+        CHECK((ends.receiver.value() == world));
+      }
+    }
+  }
+}
+
+TEST_CASE("a receiver recovers from a straggler of another history, whose connection has the same number") {
+  for (const int age : {0, 3, 50, 1000}) {
+    CAPTURE(age);
+    distant old({});
+    old.history.push(crowd_of(20));
+    for (int packets = 0; packets < age; ++packets) packet_of(old.sender, 1200);
+    distant ends({});
+    const arena world = arena_game(6, 5).world;
+    ends.history.push(world);
+    require_ok(ends.receiver.read(packet_of(old.sender, 1200)));
+    ends.bytes_in(300);
+    CHECK((ends.receiver.value() == world));
+  }
+}
+
+TEST_CASE("no damaged packet that passes the check freezes a receiver or stays in its world") {
+  random_bits random{8};
+  int accepted = 0;
+  for (std::size_t round = 0; round < 300; ++round) {
+    CAPTURE(round);
+    arena_game game(round, 4);
+    distant ends(lossy_links[round % 2]);
+    for (std::size_t ticks = random.below(4); ticks != 0; --ticks) {
+      game.step();
+      ends.history.push(game.world);
+      ends.send();
+    }
+    game.step();
+    ends.history.push(game.world);
+    bytes packet = packet_of(ends.sender, 1200);
+    const std::size_t bit = 16 + random.below(std::min<std::size_t>(8 * packet.size() - 16, 100));
+    packet[bit / 8] ^= std::byte{1} << bit % 8;
+    mend_check(packet, bitflect::model<arena>(), ends.packets != 0 ? ends.receiver.ack().check : 0);
+    accepted += ends.receiver.read(packet) ? 1 : 0;
+    ends.bytes_in(300);
+    CHECK((ends.receiver.value() == game.world));
+  }
+  CHECK(accepted > 30);
 }
 
 TEST_CASE("a steady tick allocates nothing at either end") {

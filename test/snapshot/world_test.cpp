@@ -1,4 +1,5 @@
 // Who sees what of a world, and the kinds of member that a world can have.
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -111,6 +112,15 @@ TEST_CASE("only the entities that a client sees count against max_size, and only
   CHECK(!link.receiver.value().soldiers.contains(8));
   link.send(bitflect::with_context(who));
   check_error(link.sent.skipped().error(), errc::out_of_range, "soldiers[8].height");
+}
+
+TEST_CASE("a predicate is asked again in each write of one tick") {
+  connection<battle> link;
+  viewer who{1};
+  link.tick({{{1, {.owner = 1, .ammo = 30}}}, {}, {}}, bitflect::with_context(who));
+  who.id = 3;
+  link.send(bitflect::with_context(who));
+  CHECK(link.receiver.value().soldiers.at(1).ammo == -1);
 }
 
 struct counters {
@@ -229,6 +239,117 @@ TEST_CASE("a packet that a hook or a limit refuses changes nothing and is not he
   CHECK(link.receiver.value().crates.at(2).mark == 20);
   CHECK(link.receiver.value().crates.at(2).decodes == 2);
   CHECK(!link.receiver.value().crates.contains(1));
+}
+
+struct lamp {
+  std::uint8_t kind = 0;
+  std::int32_t x = 0;
+  std::unique_ptr<int> sprite{};  ///< Only the client has it.
+};
+BITFLECT_STRUCT((lamp, after_decode([](lamp& self) {
+                   if (self.sprite == nullptr) self.sprite = std::make_unique<int>(self.kind);
+                   return self.x >= 0;
+                 })),
+                kind, x, (sprite, skip));
+
+struct street {
+  std::unordered_map<std::uint8_t, lamp> lamps;
+};
+
+TEST_CASE("an entity is decoded over its own object or a fresh one, also around a packet that is refused") {
+  connection<street> link;
+  street world;
+  random_bits random{7};
+  for (int tick = 0; tick < 400; ++tick) {
+    const auto key = static_cast<std::uint8_t>(random.below(200));
+    if (world.lamps.size() > 5) world.lamps.erase(world.lamps.begin());
+    world.lamps[key].kind = key;
+    for (auto& [id, one] : world.lamps) one.x += random.coin() ? 1 : 0;
+    if (tick % 5 == 4) {
+      world.lamps[key].x = -1;
+      link.history.push(world);
+      REQUIRE(link.receiver.read(packet_of(link.sender, 1200)).error().code == errc::rejected);
+      world.lamps[key].x = 0;
+    }
+    link.tick(world);
+    REQUIRE(link.receiver.value().lamps.size() == world.lamps.size());
+    for (const auto& [id, one] : link.receiver.value().lamps) REQUIRE((one.sprite != nullptr && *one.sprite == id));
+  }
+}
+
+constexpr std::array<int, 3> weapon_ranges{10, 20, 30};
+
+struct by_index {
+  using type = std::uint8_t;
+  static constexpr bool refers_to_constants = true;
+  static type to_wire(const int* range) { return static_cast<type>(range - weapon_ranges.data()); }
+  static bool from_wire(type index, const int*& range) {
+    range = &weapon_ranges[index % weapon_ranges.size()];
+    return index < weapon_ranges.size();
+  }
+};
+
+/// It sends what a pointer of the game's points to, and has a field of its own that can be too small.
+struct pointed_to {
+  static bool encode(auto& out, const std::shared_ptr<int>& value) {
+    if (*value > 99) return out.fail(errc::buffer_too_small, "the field has two digits");
+    return bitflect::encode_value(out, *value);
+  }
+  static bool decode(auto& in, std::shared_ptr<int>& value) {
+    value = std::make_shared<int>();
+    return bitflect::decode_value(in, *value);
+  }
+};
+
+struct turret {
+  const int* range = weapon_ranges.data();
+  std::shared_ptr<int> heat = std::make_shared<int>();
+};
+BITFLECT_STRUCT(turret, (range, with<by_index>), (heat, with<pointed_to>));
+
+struct fort {
+  std::map<int, turret> turrets;
+};
+BITFLECT_STRUCT(fort, turrets);
+
+TEST_CASE("the user's code runs in push, may point into a constant table, and fails only its own entity") {
+  connection<fort> link;
+  fort world;
+  world.turrets[1].range = &weapon_ranges[2];
+  *world.turrets[1].heat = 5;
+  *world.turrets[2].heat = 100;
+  check_error(link.history.push(world).error(), errc::buffer_too_small, "turrets[", "two digits");
+  *world.turrets[1].heat = 6;
+  link.send();
+  CHECK(link.sent.skipped().error().code == errc::buffer_too_small);
+  const fort& seen = link.receiver.value();
+  REQUIRE(seen.turrets.size() == 1);
+  CHECK(seen.turrets.at(1).range == &weapon_ranges[2]);
+  CHECK(*seen.turrets.at(1).heat == 5);
+}
+
+/// Only the running program can compute its hash. Each `Which` has the same wire, but the last has another clock.
+template <int Which>
+struct race {
+  std::uint32_t lap = 1;
+  std::uint32_t clock = 0;
+  std::map<int, float> fuel;
+};
+BITFLECT_STRUCT(race<0>, (lap, omit_default), (clock, bitflect::snapshot_time), fuel);
+BITFLECT_STRUCT(race<1>, (lap, omit_default), (clock, bitflect::snapshot_time), fuel);
+BITFLECT_STRUCT(race<2>, (lap, omit_default), clock, fuel);
+
+// NOLINTNEXTLINE(cert-err58-cpp): it is the subject of the test.
+bitflect::snapshot_receiver<race<1>> global_receiver;
+
+TEST_CASE("a global receiver takes the packets of its schema, and one without the snapshot_time refuses them") {
+  bitflect::snapshot_history<race<0>> history;
+  bitflect::snapshot_sender<race<0>> sender(history);
+  history.push({2, 16, {{1, 0.5F}}});
+  const bytes packet = packet_of(sender, 1200);
+  require_ok(global_receiver.read(packet));
+  CHECK((global_receiver.value().lap == 2 && global_receiver.value().fuel.at(1) == 0.5F));
+  CHECK(bitflect::snapshot_receiver<race<2>>().read(packet).error().code == errc::other_schema);
 }
 
 struct ring {

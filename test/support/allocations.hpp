@@ -12,6 +12,9 @@ std::size_t allocations_so_far() noexcept;
 std::size_t heap_bytes_so_far() noexcept;
 std::size_t live_blocks() noexcept;
 
+/// The size of those blocks. It is 0 where the C library does not tell a block's size.
+std::size_t live_bytes() noexcept;
+
 /// Makes this thread's `nth` allocation from now on fail, once. With 0, none does.
 void fail_allocation(std::size_t nth) noexcept;
 

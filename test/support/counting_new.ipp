@@ -3,6 +3,10 @@
 #include <cstdlib>
 #include <new>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <bitflect/core/compiler.hpp>
 
 #include "support/allocations.hpp"
@@ -12,11 +16,21 @@ namespace {
 thread_local std::size_t allocation_count = 0;
 thread_local std::size_t byte_count = 0;
 thread_local std::size_t block_count = 0;
+thread_local std::size_t live_byte_count = 0;
 thread_local std::size_t until_failure = 0;
+
+std::size_t size_of([[maybe_unused]] void* block) noexcept {
+#ifdef __GLIBC__
+  return malloc_usable_size(block);
+#else
+  return 0;
+#endif
+}
 
 // Out of line, or g++ sees free() meet operator new and warns of a mismatch.
 BITFLECT_DETAIL_NOINLINE void release(void* block) noexcept {
   if (block != nullptr) --block_count;
+  live_byte_count -= size_of(block);
   std::free(block);
 }
 
@@ -25,7 +39,9 @@ BITFLECT_DETAIL_NOINLINE void* try_allocate(std::size_t size) noexcept {
   if (until_failure != 0 && --until_failure == 0) return nullptr;
   byte_count += size;
   ++block_count;
-  return std::malloc(size == 0 ? 1 : size);
+  void* const block = std::malloc(size == 0 ? 1 : size);
+  live_byte_count += size_of(block);
+  return block;
 }
 
 void* allocate(std::size_t size) {
@@ -39,6 +55,7 @@ void* allocate(std::size_t size) {
 std::size_t support::allocations_so_far() noexcept { return allocation_count; }
 std::size_t support::heap_bytes_so_far() noexcept { return byte_count; }
 std::size_t support::live_blocks() noexcept { return block_count; }
+std::size_t support::live_bytes() noexcept { return live_byte_count; }
 void support::fail_allocation(std::size_t nth) noexcept { until_failure = nth; }
 
 // ASan's own forms do not call one another, so each is replaced. Those that take an alignment are left, and not
