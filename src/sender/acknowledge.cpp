@@ -125,7 +125,7 @@ class slot_learner {
 void for_each_sent(sender_core& sender, const sent_packet& packet, auto visit) {
   const sent_state* next = packet.states.data();
   const sent_state* const end = next + packet.states.size();
-  for (std::size_t map = 0; next != end; ++map) {
+  for (std::size_t map = 0; map < sender.maps.size() && next != end; ++map) {
     const map_summary& summary = packet.summary.maps[map];
     const slot_learner learner(sender, map, packet.summary.sequence);
     for (std::size_t word = 0; word < words_for(summary.slots); ++word) {
@@ -143,7 +143,7 @@ void for_each_sent(sender_core& sender, const sent_packet& packet, auto visit) {
 void learn_arrival(sender_core& sender, const sent_packet& packet) noexcept {
   const sent_state* next = packet.states.data();
   const sent_state* const end = next + packet.states.size();
-  for (std::size_t map = 0; next != end; ++map) {
+  for (std::size_t map = 0; map < sender.maps.size() && next != end; ++map) {
     const map_summary& summary = packet.summary.maps[map];
     const std::span<const slot_past> past(packet.summary.past.data() + summary.first_word, words_for(summary.slots));
     // The processor does not foresee slots that are so far apart.

@@ -146,7 +146,7 @@ void slot_coder::code_records(std::size_t map, std::span<const request> requests
   const history_core& history = *sender_->history;
   const state_pool& states = history.maps[map]->states;
   const map_layout& layout = history.world.maps[map];
-  const record_ref zeros = zeros_of(*history.world.records);
+  const record_ref nothing = zeros_of(*history.world.records);
   state_code* const codes = room_->maps[map].codes.data();
   entity_batch& batch = room_->batch;
   while (!requests.empty()) {
@@ -157,7 +157,7 @@ void slot_coder::code_records(std::size_t map, std::span<const request> requests
       entity_batch::entity& entity = batch.add();
       entity.value = states.fetch_record(key.state);
       entity.task =
-          entity_task(*sender_->tables, layout, key.form, key.base != 0 ? states.fetch_record(key.base) : zeros,
+          entity_task(*sender_->tables, layout, key.form, key.base != 0 ? states.fetch_record(key.base) : nothing,
                       key.older != 0 ? states.fetch_record(key.older).numbers : nullptr, {now_, key.elapsed, key.gap});
       if (key.gap != 0) entity.out.code(key.older != 0, trend_chance);
       if (sender_->examples != nullptr) sender_->examples->add(entity.task, entity.value);
