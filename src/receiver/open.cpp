@@ -131,11 +131,12 @@ class snapshot_reader {
 
   bool start_stream(const packet_origin& origin) {
     const bool is_first = receiver_->newest == 0;
-    if (origin.ack_age != 0)
-      return is_first ? complain(origin) : fail(errc::out_of_date, "the snapshot is of another connection");
     const bool is_later = origin.follows(receiver_->origin);
-    const bool is_expected =
-        is_later && (!receiver_->is_established || origin.connection == receiver_->origin.connection);
+    const bool is_restart = is_later && origin.connection == receiver_->origin.connection;
+    // A sender takes the acknowledgements from before its restart for late ones, so they would never move it.
+    if (origin.ack_age != 0 && (is_first || is_restart)) return complain(origin);
+    if (origin.ack_age != 0) return fail(errc::out_of_date, "the snapshot is of another connection");
+    const bool is_expected = is_restart || (is_later && !receiver_->is_established);
     if (!is_first && !is_expected) {
       // A sender restarts when it gets only bad acknowledgements, so the stream that is being followed may be false.
       const bool goes_on = origin.is_stream_of(receiver_->rival) && origin.sequence > receiver_->rival.sequence;
