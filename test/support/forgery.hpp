@@ -7,7 +7,7 @@
 
 #include <bitflect/snapshot.hpp>
 
-#include "receiver/receiver.hpp"
+#include "../../src/receiver/receiver.hpp"
 
 namespace support {
 
