@@ -8,6 +8,7 @@
 
 #include "bad_input.hpp"
 #include "datagrams.hpp"
+#include "deltas/model_schema.hpp"
 #include "dump_reader.hpp"
 #include "files.hpp"
 #include "hex_reader.hpp"
@@ -172,8 +173,13 @@ int run_diff(const request& asked) {
 }
 
 int run_generate_wireshark(const request& asked) {
-  write_output(asked.output, generate_wireshark(read_file(asked.schema, read_schema),
-                                                {asked.protocol, asked.port, asked.direction, asked.skip}));
+  const auto source = read_file(asked.schema, read_schema);
+  dissector_options options{asked.protocol, asked.port, asked.direction, asked.skip, asked.sent_as};
+  if (!asked.model.empty() || asked.sent_as == "snapshots") {
+    const auto layout = in_file(asked.schema, [&] { return snapshot_layout(source); });
+    options.model = given_model(asked, layout);
+  }
+  write_output(asked.output, generate_wireshark(source, options));
   return 0;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <bitflect/inspect/reports.hpp>
+#include <bitflect/model/runtime.hpp>
 
 #include "files.hpp"
 #include "packet_source.hpp"
@@ -38,6 +39,8 @@ struct request {
   std::string model;
   std::optional<std::size_t> back;  ///< How old a baseline is.
   bool wants_deltas = false;
+  std::string sent_as;  ///< "snapshots" or "messages"; or empty, which leaves it to the schema and the packets.
+  std::string link;     ///< "repeating", "send_once" or "reliable"; or empty.
   std::string name_space;
   bool writes_hex = false;
   bool is_partial = false;
@@ -58,9 +61,13 @@ void refuse_opaque(const detail::schema& source);
 /// Reads a schema's file, and refuses one with an opaque part.
 std::shared_ptr<const detail::schema> read_usable_schema(const std::string& path);
 
+/// The model of `--model`, or null if there is none.
+std::shared_ptr<const detail::coding_model> given_model(const request& asked,
+                                                        const std::shared_ptr<const detail::record_layout>& layout);
+
 /// The work of `profile`, once its file is open.
 int report_profile(const request& asked, const input_file& file, packet_source& packets,
-                   const std::shared_ptr<const detail::schema>& source, bool may_be_snapshots);
+                   const std::shared_ptr<const detail::schema>& source, bool is_recording);
 
 int run_decode(const request& asked);
 int run_encode(const request& asked);

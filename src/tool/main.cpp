@@ -48,12 +48,17 @@ class command_line {
     add_file(profile, "--html", asked_.html, "Also write a page with a bit map and charts");
     profile.add_flag_callback(
         "--deltas", [this] { asked_.wants_deltas = true; }, "Also show each member's bits in a delta between packets");
-    add_file(profile, "--model", asked_.model, "Show them under this model too; or the model of a capture's snapshots");
-    add_recording_options(profile, "For --deltas: the baseline is so many packets back; by default 1");
+    add_file(profile, "--model", asked_.model, "The model of the snapshots; it also adds a column to --deltas");
+    add_recording_options(profile,
+                          "For a recorded world and --deltas: the baseline is so many packets back; by default 1");
+    add_sent_as(profile, "How the type travels; by default as snapshots if it has a map or a snapshot_time");
+    profile.add_option("--link", asked_.link, "For a recorded world: the sender's kind of link; by default repeating")
+        ->transform(CLI::IsMember({"repeating", "send_once", "reliable"}, CLI::ignore_case));
 
     CLI::App& train = add(app_, "train", "Train a model on recordings of whole snapshots", run_train);
     train.add_option("recordings", asked_.recordings, "One for each match")->type_name("FILE")->required();
     add_recording_options(train, "Baselines are up to so many snapshots back; by default 6");
+    add_sent_as(train, "How the type travels; by default as snapshots if it has a map or a snapshot_time");
 
     CLI::App& diff = add_colour(add(app_, "diff", "Say if a schema is identical, compatible or breaking", run_diff));
     add_file(diff, "old", asked_.schema, "The schema that is in use")->required();
@@ -78,6 +83,8 @@ class command_line {
         ->type_name("NAME")
         ->required();
     add_port_options(wireshark, "The UDP port; without one, use Wireshark's Decode As");
+    add_file(wireshark, "--model", asked_.model, "The model of the game's snapshots, by which they are recognised");
+    add_sent_as(wireshark, "What every packet is; by default the dissector finds out");
   }
 
   int run(int count, const char* const* arguments) {
@@ -162,6 +169,10 @@ class command_line {
           "--back", [this](std::size_t back) { asked_.back = back; }, help_for_back)
         ->type_name("N")
         ->check(CLI::Range(1, 64));
+  }
+
+  void add_sent_as(CLI::App& to, const char* help) {
+    to.add_option("--as", asked_.sent_as, help)->transform(CLI::IsMember({"snapshots", "messages"}, CLI::ignore_case));
   }
 
   CLI::App& add_colour(CLI::App& to) {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "tool/deltas/snapshot_profiler.hpp"
+#include "tool/snapshots/snapshot_profiler.hpp"
 
 namespace bitflect::tool {
 namespace {
@@ -63,18 +63,22 @@ class snapshot_tally {
 
   void add(const packet_source& packets) {
     const std::span packet = packets.packet();
-    const bool is_marked = profiler_.is_marked(packet);
-    const std::string cause =
-        is_marked ? profiler_.add(packets.link(), packet) : "it is no snapshot of this schema and model";
-    marked_ += is_marked ? 1 : 0;
+    const std::string link = packets.link();
+    const bool is_candidate = profiler_.may_be_snapshot(link, packet);
+    const std::string cause = is_candidate
+                                  ? profiler_.add(link, packet)
+                                  : "it is not the first snapshot of this schema and model, nor does it follow one";
+    candidates_ += is_candidate ? 1 : 0;
     if (const auto time = packets.time(); time && cause.empty()) over_time_.add(*time, packet.size());
-    if (!cause.empty() && (bad_++ == 0 || (is_marked && marked_ == profiler_.packets() + 1)))
-      first_error_ = packets.place() + ": " + cause;
+    if (cause.empty()) return;
+    const bool is_first_bad_candidate = is_candidate && candidates_ == profiler_.packets() + 1;
+    if (bad_ == 0 || is_first_bad_candidate) first_error_ = packets.place() + ": " + cause;
+    ++bad_;
   }
 
-  /// A whole message may start with the same two bytes by chance, but it does not also pass a snapshot's check.
+  /// A whole message may have a mark by chance, but it does not also pass a snapshot's check.
   [[nodiscard]] bool has_found_any() const { return profiler_.packets() != 0; }
-  [[nodiscard]] bool has_seen_mark() const { return marked_ != 0; }
+  [[nodiscard]] bool has_seen_mark() const { return candidates_ != 0; }
 
   [[nodiscard]] profiled_packets report() const {
     profiled_packets result{profiler_.report(), {}, over_time_, "", true};
@@ -86,7 +90,7 @@ class snapshot_tally {
  private:
   snapshot_profiler profiler_;
   timeline over_time_;
-  std::uint64_t marked_ = 0;
+  std::uint64_t candidates_ = 0;
   std::uint64_t bad_ = 0;
   std::string first_error_;  // That of a snapshot, if any has one.
 };

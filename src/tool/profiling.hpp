@@ -19,6 +19,7 @@ struct profiled_packets {
   timeline over_time{};  ///< Of the good packets.
   std::string left_out{};
   bool are_snapshots = false;
+  std::string basis{};  ///< How the packets were made, as a sentence, if they are not those of the file.
 };
 
 /// After each packet, tells `on_packet` whether it was a good whole message. If `model` is not null and any packet is

@@ -2,24 +2,48 @@
 #include <iostream>
 #include <optional>
 
+#include <bitflect/snapshot/trainer.hpp>
+
 #include "bad_input.hpp"
 #include "commands.hpp"
-#include "deltas/snapshots.hpp"
+#include "deltas/delta_profiler.hpp"
+#include "deltas/model_schema.hpp"
+#include "deltas/recording_trainer.hpp"
 #include "inspect/report_text.hpp"
 #include "profiling.hpp"
 #include "progress.hpp"
 #include "recording_reader.hpp"
+#include "snapshots/sender_profiler.hpp"
 #include "tool/html/html.hpp"
 
 namespace bitflect::tool {
 namespace {
 
-std::shared_ptr<const detail::coding_model> given_model(const request& asked,
-                                                        const std::shared_ptr<const detail::record_layout>& layout) {
-  if (asked.model.empty()) return nullptr;
-  input_file file(asked.model);
-  const std::string content = file.read_all();
-  return in_file(file.name, [&] { return read_model(layout, std::as_bytes(std::span(content))); });
+constexpr const char* snapshot_needs =
+    "Snapshots can be read only from a client's first packet on, and with the sender's --model if it has one";
+
+/// Whether the whole messages of a recording are the ticks of a world, which a `snapshot_sender` would send.
+bool is_recorded_world(const request& asked, const detail::schema& source) {
+  if (!asked.sent_as.empty()) return asked.sent_as == "snapshots";
+  return !asked.link.empty() || looks_like_world(source);
+}
+
+simulated_link link_of(const request& asked) {
+  simulated_link link{.back = asked.back.value_or(1)};
+  if (asked.link == "send_once") link.kind = detail::link_kind::send_once;
+  if (asked.link == "reliable") link.kind = detail::link_kind::reliable;
+  return link;
+}
+
+/// `may_be_snapshots` says that the packets were also tried as those of a sender.
+void expect_good_packet(const input_file& file, const profiled_packets& found, bool may_be_snapshots) {
+  const bandwidth_profile& profile = found.profile;
+  if (profile.packets != 0) return;
+  std::string cause = "it has no packets";
+  if (profile.bad_packets != 0) cause = "it has no good packet; " + profile.first_error;
+  if (profile.bad_packets != 0 && may_be_snapshots) detail::append_item(cause, snapshot_needs, ". ");
+  detail::append_item(cause, found.left_out, ". ");
+  throw bad_input(file.name, cause);
 }
 
 void write_report(const request& asked, const detail::schema& source, const profiled_packets& found,
@@ -27,7 +51,7 @@ void write_report(const request& asked, const detail::schema& source, const prof
   if (!asked.html.empty()) write_output(asked.html, html_report(found, detail::layout_of(source), deltas));
   if (asked.html == asked.output) return;
   std::string text = found.profile.text(style_for(asked));
-  for (const std::string& sentence : {found.over_time.text(), found.left_out})
+  for (const std::string& sentence : {found.basis, found.over_time.text(), found.left_out})
     if (!sentence.empty()) text.insert(text.find("\n\n"), '\n' + sentence);
   write_output(asked.output, text + (deltas.pairs != 0 ? deltas.text(style_for(asked)) : ""));
 }
@@ -48,33 +72,55 @@ struct training_bar : detail::training_watcher {
 
 }  // namespace
 
+std::shared_ptr<const detail::coding_model> given_model(const request& asked,
+                                                        const std::shared_ptr<const detail::record_layout>& layout) {
+  if (asked.model.empty()) return nullptr;
+  input_file file(asked.model);
+  const std::string content = file.read_all();
+  return in_file(file.name, [&] { return read_model(layout, std::as_bytes(std::span(content))); });
+}
+
 int report_profile(const request& asked, const input_file& file, packet_source& packets,
-                   const std::shared_ptr<const detail::schema>& source, bool may_be_snapshots) {
+                   const std::shared_ptr<const detail::schema>& source, bool is_recording) {
+  if (!asked.link.empty() && (!is_recording || asked.sent_as == "messages"))
+    throw bad_input("--link", "it is only for a recorded world that is profiled as snapshots");
   const bool wants_deltas = asked.wants_deltas || asked.back || !asked.model.empty();
-  const auto world = may_be_snapshots ? find_snapshot_layout(source) : nullptr;
-  const auto layout =
-      wants_deltas && world == nullptr ? in_file(file.name, [&] { return snapshot_layout(source); }) : world;
-  auto model = given_model(asked, layout);
-  std::optional<delta_profiler> profiler;
-  if (wants_deltas) profiler.emplace(layout, model, asked.back.value_or(1));
-  if (model == nullptr && layout != nullptr) model = detail::untrained_model(layout);
-  const profiled_packets found = in_file(file.name, [&] {
+  const bool runs_sender = is_recording && is_recorded_world(asked, *source);
+  const bool may_be_snapshots =
+      runs_sender || asked.sent_as == "snapshots" || (asked.sent_as.empty() && can_be_world(*source));
+  std::shared_ptr<const detail::record_layout> layout;
+  if (may_be_snapshots || wants_deltas)
+    layout = in_file(file.name, [&] { return may_be_snapshots ? snapshot_layout(source) : delta_layout(source); });
+  const auto model = given_model(asked, layout);
+
+  std::optional<delta_profiler> deltas;
+  if (wants_deltas) deltas.emplace(layout, model, asked.back.value_or(1));
+  std::optional<sender_profiler> sender;
+  if (runs_sender) sender.emplace(layout, model, link_of(asked));
+  std::shared_ptr<const detail::coding_model> snapshot_model;
+  if (may_be_snapshots) snapshot_model = model != nullptr ? model : detail::untrained_model(layout);
+
+  profiled_packets found = in_file(file.name, [&] {
     progress_bar progress(file.name + ": read", mebibyte);
-    return profile_packets(packets, source, world != nullptr ? model : nullptr, [&](bool is_good) {
-      if (is_good && profiler) profiler->add(packets.packet());
+    return profile_packets(packets, source, snapshot_model, [&](bool is_good) {
+      if (is_good && deltas) deltas->add(packets.packet());
+      if (is_good && sender) sender->add(packets.packet(), packets.time());
       progress.show(packets.bytes_read(), file.size);
     });
   });
-  const bandwidth_profile& profile = found.profile;
-  if (profile.packets == 0)
-    throw bad_input(file.name,
-                    (profile.bad_packets == 0 ? "it has no packets" : "it has no good packet; " + profile.first_error) +
-                        (found.left_out.empty() ? "" : ". " + found.left_out));
-  const delta_profile deltas = profiler && !found.are_snapshots ? profiler->report() : delta_profile{};
-  if (profiler && !found.are_snapshots && deltas.pairs == 0)
-    throw bad_input(file.name,
-                    "it has only " + detail::counted(profile.packets, "good packet") + ", too few for a delta");
-  write_report(asked, *source, found, deltas);
+  expect_good_packet(file, found, may_be_snapshots);
+  if (asked.sent_as == "snapshots" && !runs_sender && !found.are_snapshots)
+    throw bad_input(file.name, std::string("it has no snapshot of this schema and model. ") + snapshot_needs);
+
+  delta_profile delta_rows;
+  if (deltas && !found.are_snapshots) {
+    delta_rows = deltas->report();
+    if (delta_rows.pairs == 0)
+      throw bad_input(file.name,
+                      "it has only " + detail::counted(found.profile.packets, "good packet") + ", too few for a delta");
+  }
+  if (sender && !found.are_snapshots) found = sender->report(found);
+  write_report(asked, *source, found, delta_rows);
   return 0;
 }
 
@@ -83,19 +129,21 @@ int run_profile(const request& asked) {
   recording_reader recording = open_recording(asked, file);
   if (!asked.schema.empty() || asked.skip != 0)
     throw bad_input(file.name, "a recording has its own schema and no headers; --schema and --skip are for captures");
-  return report_profile(asked, file, recording, recording.schema(), false);
+  return report_profile(asked, file, recording, recording.schema(), true);
 }
 
 int run_train(const request& asked) {
   if (asked.output == "-" && is_terminal(stdout))
     throw bad_input("standard output", "a model is not written to a terminal; give -o FILE");
-  std::optional<snapshot_trainer> trainer;
+  std::optional<recording_trainer> trainer;
   for (const std::string& path : asked.recordings) {
     input_file file(path);
     recording_reader recording = open_recording(asked, file);
     in_file(file.name, [&] {
-      if (!trainer) trainer.emplace(snapshot_layout(recording.schema()), asked.back.value_or(6));
-      trainer->start(recording.schema());
+      const std::shared_ptr<const detail::schema>& source = recording.schema();
+      if (!trainer)
+        trainer.emplace(source, is_recorded_world(asked, *source), asked.back.value_or(detail::usual_longest_trip));
+      trainer->start(*source);
       for (progress_bar progress(file.name + ": read", mebibyte); recording.next();
            progress.show(recording.bytes_read(), file.size))
         trainer->add(recording.packet());
@@ -108,8 +156,10 @@ int run_train(const request& asked) {
     return detail::save_model(*detail::train_model(trainer->examples(), &progress));
   }();
   write_output(asked.output, {reinterpret_cast<const char*>(model.data()), model.size()});
-  std::cerr << "trained on " << detail::counted(trainer->pairs, "delta") << "; the model has "
-            << detail::counted(model.size(), "byte")
+  const std::string examples = trainer->is_world()
+                                   ? "what a sender would send in " + detail::counted(trainer->good_packets, "tick")
+                                   : detail::counted(trainer->pairs, "delta");
+  std::cerr << "trained on " << examples << "; the model has " << detail::counted(model.size(), "byte")
             << (trainer->bad_packets != 0 ? "; left out: " + detail::counted(trainer->bad_packets, "bad packet") : "")
             << '\n';
   return 0;

@@ -11,6 +11,7 @@
 
 #include "harness/target.hpp"
 #include "tool/capture/capture_reader.hpp"
+#include "tool/deltas/model_schema.hpp"
 #include "tool/html/html.hpp"
 
 namespace fuzz {
@@ -48,6 +49,8 @@ bitflect::error check_capture(const trial& input) {
     tool::capture_reader packets(fmemopen(content.data(), content.size(), "rb"), asked);
     const tool::profiled_packets found = tool::profile_packets(packets, source, model, [](bool /*is_good*/) {});
     require(found.profile.bytes < content.size(), "the packets are inside the file");
+    if (found.are_snapshots)
+      require(found.profile.rows[0].bits == 8 * found.profile.bytes, "the members add up to the packets");
     require(!tool::html_report(found, {}).empty(), "there is a page");
   } catch (const std::runtime_error& refusal) {
     require(*refusal.what() != '\0', "a refusal has a cause");
@@ -55,23 +58,33 @@ bitflect::error check_capture(const trial& input) {
   return {};
 }
 
+/// A capture of a sender's first packets, of which the last has a baseline.
+bytes captured_snapshots(bitflect::snapshot_link link) {
+  bitflect::snapshot_history<world> history;
+  bitflect::snapshot_sender<world> sender(history, link);
+  bitflect::snapshot_receiver<world> receiver;
+  std::vector<bytes> frames;
+  for (std::uint8_t tick = 0; tick < 3; ++tick) {
+    history.push({tick, {{tick, -3}}});
+    bytes packet(100);
+    packet.resize(sender.write(packet).bytes());
+    require(static_cast<bool>(receiver.read(packet)), "a snapshot is read");
+    if (tick != 0) sender.acknowledge(receiver.ack());
+    frames.push_back(support::in_ipv4(support::in_udp(packet, 7777, 5000)));
+  }
+  return support::pcap_of(frames);
+}
+
 }  // namespace
 
 std::vector<subject> subjects() {
-  bitflect::snapshot_history<world> history;
-  bitflect::snapshot_sender<world> sender(history);
-  std::vector<bytes> frames;
-  for (std::uint8_t tick = 0; tick < 2; ++tick) {
-    history.push({tick, {{tick, -3}}});
-    bytes packet(40);
-    packet.resize(sender.write(packet).bytes());
-    frames.push_back(support::in_ipv4(support::in_udp(packet, 7777, 5000)));
-  }
   const bytes message = support::in_udp(bytes(2), 7777, 5000);
   return {{check_frame,
            {support::in_ipv4(message),
             support::joined({support::from_numbers({0x86, 0xdd}), bytes(18), support::in_ipv6(message)})}},
-          {check_capture, {support::pcap_of(frames), support::pcap_of({support::in_ipv6(message)})}}};
+          {check_capture,
+           {captured_snapshots({}), captured_snapshots(bitflect::reliable),
+            support::pcap_of({support::in_ipv6(message)})}}};
 }
 
 }  // namespace fuzz

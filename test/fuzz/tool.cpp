@@ -17,13 +17,15 @@
 #include "schema/codec.hpp"
 #include "schema/sizes.hpp"
 #include "tool/csharp/csharp.hpp"
-#include "tool/deltas/snapshots.hpp"
+#include "tool/deltas/delta_profiler.hpp"
+#include "tool/deltas/model_schema.hpp"
 #include "tool/dump_reader.hpp"
 #include "tool/hex_reader.hpp"
 #include "tool/html/html.hpp"
 #include "tool/json_reader.hpp"
 #include "tool/profiling.hpp"
 #include "tool/recording_reader.hpp"
+#include "tool/snapshots/sender_profiler.hpp"
 #include "tool/wireshark/wireshark.hpp"
 
 namespace fuzz {
@@ -74,6 +76,18 @@ struct actor {
 BITFLECT_STRUCT(actor,
     (place, unreal::net_quantize100), (rotation, unreal::net_quat), (yaw, unreal::compressed_rotator(16)),
     (fixed, unreal::fixed_point(3, 10)), (below, unreal::serialize_int(11)), tag, owner, name);
+
+struct drone {
+  std::array<float, 4> turn{0, 0, 0, 1};
+  std::optional<std::optional<float>> fuel;
+};
+BITFLECT_STRUCT(drone, turn, fuel);
+
+struct swarm {
+  std::uint8_t time = 0;
+  std::map<std::uint8_t, drone> drones;
+};
+BITFLECT_STRUCT(swarm, (time, bitflect::snapshot_time), drones);
 
 struct rfc {
   static constexpr bitflect::wire_format format{.byte_order = std::endian::big, .bit_order = bitflect::bit_order::highest_first, .canonical = true};
@@ -186,17 +200,22 @@ bitflect::error check_recording(const trial& input) {
                             bitflect::detail::find_opaque(*recording.schema()) == nullptr && input.data.size() % 4 < 2;
     std::optional<tool::delta_profiler> deltas;
     if (has_deltas) {
-      const auto layout = tool::snapshot_layout(recording.schema());
+      const auto layout = tool::delta_layout(recording.schema());
       deltas.emplace(layout, bitflect::detail::untrained_model(layout), 1);
     }
+    std::optional<tool::sender_profiler> sender;
+    if (has_deltas && tool::can_be_world(*recording.schema()))
+      sender.emplace(tool::snapshot_layout(recording.schema()), nullptr, tool::simulated_link{.back = 2});
     const auto note = [&](bool is_good) {
       require(recording.bytes_read() <= input.data.size(), "progress is inside the file");
       if (is_good && deltas) deltas->add(recording.packet());
+      if (is_good && sender) sender->add(recording.packet(), recording.time());
     };
     const tool::profiled_packets found = tool::profile_packets(recording, recording.schema(), nullptr, note);
     require(static_cast<bool>(found.sample), "the sample is a good packet");
     require_printable(found.profile.text() + found.over_time.text());
     if (deltas) require_printable(deltas->report().text(bitflect::style::plain));
+    if (sender && found.profile.packets != 0) require_printable(sender->report(found).profile.text());
   });
 }
 
@@ -305,6 +324,42 @@ bitflect::error check_schema(const trial& input) {
   return fault;
 }
 
+/// The input is three edits to a world's schema, and then messages, each behind a byte of size.
+bitflect::error check_world(const trial& input) {
+  if (input.data.size() < recipe_size) return {};
+  std::span<const std::byte> data = input.data;
+  datum document = detail::schema_of<swarm, bitflect::native>()->document;
+  for (std::size_t at = 1; at < recipe_size; at += edit_size) edit(document, data.subspan(at, edit_size));
+  std::string problem;
+  const auto source = detail::load_schema({std::move(document), {}}, problem);
+  if (source == nullptr || has_free_elements(*source) || find_opaque(*source) != nullptr) return {};
+  return refusing([&] {
+    tool::sender_profiler sender(tool::snapshot_layout(source), nullptr, {});
+    detail::profile_totals whole(source);
+    for (data = data.subspan(recipe_size); !data.empty();) {
+      const auto message = data.subspan(1, std::min(std::to_integer<std::size_t>(data[0]), data.size() - 1));
+      if (whole.add(message)) sender.add(message, std::nullopt);
+      data = data.subspan(1 + message.size());
+    }
+    if (whole.report().packets == 0) return;
+    const bitflect::bandwidth_profile sent = sender.report({whole.report()}).profile;
+    require(sent.rows[0].bits == 8 * sent.bytes, "the members add up to the packets");
+    require_printable(sent.text());
+  });
+}
+
+bytes swarm_recipe() {
+  bytes recipe(recipe_size);
+  for (std::uint8_t tick = 0; tick < 3; ++tick) {
+    bytes message;
+    const drone only{{0.6F, 0, tick == 1 ? -0.8F : 0.8F, 0}, 1.1F * static_cast<float>(tick)};
+    require(static_cast<bool>(bitflect::encode(swarm{tick, {{7, only}}}, message)), "a world is encoded");
+    recipe.push_back(static_cast<std::byte>(message.size()));
+    recipe.insert(recipe.end(), message.begin(), message.end());
+  }
+  return recipe;
+}
+
 }  // namespace
 
 std::vector<subject> subjects() {
@@ -339,7 +394,8 @@ std::vector<subject> subjects() {
             bytes_of("0000000 61 62  >ab<\n*\n0000010\n"), bytes_of("IP\n\t0x0000:  4500 00\n1 packet captured\n")}},
           {check_json, messages},
           {check_recording, {bytes_of(file.str()), bytes_of(file.str() + "\x09" + file.str()), bytes_of(timed.str())}},
-          {check_replay, {bytes_of(file.str()), bytes_of(timed.str())}}};
+          {check_replay, {bytes_of(file.str()), bytes_of(timed.str())}},
+          {check_world, {swarm_recipe()}}};
 }
 
 }  // namespace fuzz

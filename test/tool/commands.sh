@@ -70,6 +70,92 @@ test_a_trained_model_shows_in_the_profile() {
   refuses 'shots.rec: ' train shots.rec -o shots.rec
 }
 
+# as_record FILE: the file behind its size, as a recording holds it.
+as_record() {
+  local size
+  size=$(wc -c <"$1")
+  printf '%b' "$(printf '\\x%02x' $((size % 256)) $((size / 256)) 0 0)"
+  cat "$1"
+}
+
+# recording SCHEMA <PACKETS: each line of hex is a packet.
+recording() {
+  local line
+  head -c 14 shots.rec
+  as_record "$1"
+  while read -r line; do
+    fold -w 2 <<<"$line" | xargs printf '\\x%s' >escaped
+    printf '%b' "$(<escaped)" >packet
+    as_record packet
+  done
+}
+
+# Three units in 30 ticks. Their speeds are on no grid.
+record_units() {
+  local tick id units at speed
+  for tick in {1..30}; do
+    units=()
+    for id in 1 2 3; do
+      at="{\"0\": $tick, \"1\": $id}" speed="{\"0\": 1.$((tick * tick * 7919 * id)), \"1\": 0}"
+      units+=("[$id, {\"at\": $at, \"speed\": $speed, \"health\": 9, \"buffs\": []}]")
+    done
+    (IFS=, && echo "{\"time\": $((tick * 50)), \"units\": [${units[*]}]}") | "$tool" encode -s units.json --hex
+  done | recording units.json >units.rec
+}
+
+mean_bytes() { sed -nE '1s/.* packets of ([0-9]+)\..*/\1/p' out; }
+
+test_a_recorded_world_is_profiled_as_a_sender_would_send_it() {
+  record_units
+  run 0 profile units.rec --html page.html
+  has out '^What a sender would send of World: 30 packets'
+  has out '^Measured .* baselines 1 packet back and no model'
+  has out '^World \(header\) +[0-9]+%'
+  has out '^World.units.health +[<0-9]+% +[0-9.]+ +100% +9 +9$'
+  has out '^- .units.speed. is from 0 to 1.*quantize\(0, 2, 0.001\). saves .*measured on 30 packets'
+  lacks out 'a message'
+  has page.html 'Measured for a client'
+  has page.html '<code>quantize\(0, 2, 0.001\)</code>'
+  run 0 profile units.rec --link send_once --back 4
+  has out '^Measured .* under send_once, with baselines 4 packets back'
+  has out '^As 26 deltas'
+  run 0 profile units.rec --link reliable
+  has out '^Measured .* on a reliable link'
+}
+
+test_as_says_how_a_recorded_type_travels() {
+  record_units
+  run 0 profile units.rec --as messages
+  has out '^World in native: 30 packets'
+  run 0 profile shots.rec --as snapshots
+  has out '^What a sender would send of shot: 100 packets'
+  run 0 train units.rec --as messages -o units.model
+  has err '^trained on 29 deltas'
+  refuses '--link: it is only for a recorded world' profile units.rec --as messages --link reliable
+  refuses '--as: ' profile units.rec --as world
+  recording set.json </dev/null >set.rec
+  refuses 'set.rec: it holds the packets of a message set' profile set.rec --as snapshots
+}
+
+test_a_world_is_trained_as_a_sender_would_send_it() {
+  record_units
+  run 0 profile units.rec
+  local untrained
+  untrained=$(mean_bytes)
+  run 0 train units.rec units.rec -o units.model
+  has err '^trained on what a sender would send in 60 ticks'
+  run 0 profile units.rec --model units.model
+  has out '^Measured .* and the given model'
+  (($(mean_bytes) < untrained)) || fail "the model saves nothing"
+  refuses 'shots.rec: its schema is not that of the first' train units.rec shots.rec -o other.model
+}
+
+test_a_recording_may_hold_a_senders_packets() {
+  recording units.json <units_version_1.hex >demo.rec
+  run 0 profile demo.rec
+  has out '^Snapshots of World: 24 packets of 81.5 bytes'
+}
+
 test_files_stand_in_for_arguments_and_streams() {
   echo "$shot" >message
   printf '\x39\x00\x20\x03\x00\x80\x00\x01' >expected
@@ -413,6 +499,33 @@ test_a_capture_gives_what_it_has_and_counts_the_rest() {
   refuses 'fragment.pcap: it has no packets. Left out: 1 packet in fragments' profile fragment.pcap -s shot.json --port 7777
   capture radio.pcap -l 105 <<<00
   refuses 'radio.pcap: its frames are 802.11' profile radio.pcap -s shot.json
+}
+
+test_a_capture_of_version_1_snapshots_is_profiled() {
+  capture plain.pcapng -u 7777,5000 <units_version_1.hex
+  run 0 profile plain.pcapng --schema units.json
+  has out '^Snapshots of World: 24 packets of 81.5 bytes'
+  has out '^World.units.at +23% +18.9'
+  lacks out 'Left out'
+  capture trained.pcapng -u 7777,5000 <units_version_1_trained.hex
+  run 0 profile trained.pcapng --schema units.json --model units_version_1.model
+  has out '^Snapshots of World: 24 packets of 45.6 bytes'
+  refuses "trained.pcapng: it has no good packet.*sender's --model" profile trained.pcapng --schema units.json
+  refuses 'plain.pcapng: it has no good packet' profile plain.pcapng --schema units.json --as messages
+  capture shot.pcapng -u 7777,5000 <<<$shot_hex
+  refuses 'shot.pcapng: it has no snapshot' profile shot.pcapng --schema shot.json --as snapshots
+}
+
+test_the_dissector_recognises_version_1_snapshots() {
+  command -v tshark >/dev/null || exit 77
+  cat units_version_1.hex units_version_1_trained.hex | capture both.pcapng -u 7777,5000
+  local game=(generate wireshark --schema units.json --name game --port 7777)
+  prints '' "${game[@]}" -o plain.lua
+  prints '' "${game[@]}" --model units_version_1.model -o trained.lua
+  frames_by() { tshark -X "lua_script:$1" -r both.pcapng -Y 'game.snapshot == "version 1"' -T fields -e frame.number; }
+  [[ $(frames_by plain.lua 2>err) == "$(seq 1 24)" ]] || fail "other frames without a model"
+  [[ $(frames_by trained.lua 2>err) == "$(seq 25 48)" ]] || fail "other frames with the model"
+  refuses 'set.json: it holds the packets of a message set' generate wireshark -s set.json --name game --as snapshots
 }
 
 test_profile_reads_a_replay() {

@@ -14,6 +14,7 @@
 #include "schema/values.hpp"
 #include "support/schema.hpp"
 #include "support/tshark.hpp"
+#include "tool/deltas/model_schema.hpp"
 
 namespace {
 
@@ -380,15 +381,58 @@ TEST_CASE("what it cannot read is shown as bytes, with the reason") {
   CHECK(
       shown[0].dump() ==
       R"({"_ws.expert.message":["inputs.steps: its elements are deltas, which only the program can read"],"game.steps":["00"],"game.tick":["3"]})");
+}
 
+/// The first packets of a sender. Each after the second has a baseline.
+std::vector<bytes> first_snapshots(bitflect::snapshot_link link, const bitflect::model<vec3>& model = {}) {
   bitflect::snapshot_history<vec3> history;
-  history.push({});
-  bytes snapshot(50);
-  snapshot.resize(bitflect::snapshot_sender<vec3>(history).write(snapshot).bytes());
-  CHECK(tshark(detail::schema_of<vec3, bitflect::native>(), {snapshot})
-            .fields({"game.unread"})[0]["_ws.expert.message"][0]
-            .get<std::string>()
-            .starts_with("it is a snapshot"));
+  bitflect::snapshot_sender<vec3> sender(history, model, link);
+  bitflect::snapshot_receiver<vec3> receiver(model);
+  std::vector<bytes> packets;
+  for (int tick = 0; tick < 4; ++tick) {
+    history.push({static_cast<float>(tick), 0, 0});
+    bytes& packet = packets.emplace_back(100);
+    packet.resize(sender.write(packet).bytes());
+    require_ok(receiver.read(packet));
+    if (tick != 0) sender.acknowledge(receiver.ack());
+  }
+  return packets;
+}
+
+/// The field `game.snapshot` of each packet. With `-2`, tshark goes over the packets twice, as Wireshark does.
+std::string snapshot_kinds(const std::vector<bytes>& packets, const bitflect::tool::dissector_options& options) {
+  const tshark capture(detail::schema_of<vec3, bitflect::native>(), packets, "-u 7777,50123", options);
+  return capture.output("-2 -T fields -e game.snapshot");
+}
+
+TEST_CASE("snapshots are recognised from the first one of their link on") {
+  if (!has_tshark()) return;
+  std::vector<bytes> packets = first_snapshots({});
+  packets.insert(packets.begin(), from_hex(hex_of(vec3{-1.1F, 2, 3})));
+  CHECK(snapshot_kinds(packets, {"game", 7777}) == "\nopening\nopening\ndelta\ndelta\n");
+  CHECK(snapshot_kinds(first_snapshots(bitflect::reliable), {"game", 7777}) ==
+        "opening\nreliable\nreliable\nreliable\n");
+
+  const tshark capture(detail::schema_of<vec3, bitflect::native>(), packets);
+  CHECK(capture.frames("game.malformed").empty());
+  CHECK(capture.frames("game.x") == "1\n");
+  CHECK(capture.fields({"game.unread"})[4]["_ws.expert.message"][0].get<std::string>().starts_with("it is a snapshot"));
+}
+
+TEST_CASE("options make snapshots known that have a model, or whose start was not captured") {
+  if (!has_tshark()) return;
+  bitflect::trainer<vec3> trainer;
+  for (int tick = 0; tick < 20; ++tick) require_ok(trainer.add_next({static_cast<float>(tick), 0, 0}));
+  const bitflect::model<vec3> model = trainer.train();
+  std::vector<bytes> packets = first_snapshots({}, model);
+  bitflect::tool::dissector_options options{"game", 7777};
+  CHECK(snapshot_kinds(packets, options) == "\n\n\n\n");
+  options.model = bitflect::tool::read_model(
+      bitflect::tool::snapshot_layout(detail::schema_of<vec3, bitflect::native>()), model.save());
+  CHECK(snapshot_kinds(packets, options) == "opening\nopening\ndelta\ndelta\n");
+
+  packets.erase(packets.begin(), packets.begin() + 2);
+  CHECK(snapshot_kinds(packets, {.name = "game", .port = 7777, .sent_as = "snapshots"}) == "delta\ndelta\n");
 }
 
 TEST_CASE("names from a schema stay text") {

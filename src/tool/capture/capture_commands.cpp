@@ -99,7 +99,7 @@ int run_profile_capture(const request& asked) {
     throw bad_input(asked.input == "-" ? "standard input" : asked.input, "a capture holds no schema; give --schema");
   const auto source = read_usable_schema(asked.schema);
   capture input(asked);
-  return report_profile(asked, input.file, input.packets, source, true);
+  return report_profile(asked, input.file, input.packets, source, false);
 }
 
 }  // namespace bitflect::tool

@@ -285,6 +285,7 @@ std::string html_report(const profiled_packets& found, const type_layout& layout
 )" + tag("title", escaped(profile.title)) +
          tag("style", '\n' + std::string(style_sheet)) + "</head><body>\n" +
          tag("h1", tag("small", "bitflect bandwidth profile") + escaped(profile.title)) + figures(profile) +
+         (found.basis.empty() ? "" : tag("section", tag("p", escaped(found.basis), "note"))) +
          (found.left_out.empty() ? "" : tag("section", tag("p", escaped(found.left_out), "bad"))) +
          time_chart(found.over_time) + bit_map(found.sample, colours) + members(profile, colours) +
          delta_table(deltas, colours) + advice(profile) + layout_table(layout) + "</body></html>\n";

@@ -5,7 +5,7 @@
 
 #include <bitflect/inspect/reports.hpp>
 
-#include "tool/deltas/snapshots.hpp"
+#include "tool/deltas/delta_profiler.hpp"
 #include "tool/profiling.hpp"
 
 namespace bitflect::tool {

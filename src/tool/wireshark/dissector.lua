@@ -7,6 +7,8 @@ local MOST_FIELDS = 20000
 local MOST_VALUES = 200000
 local MOST_DEPTH = 400
 local SNAPSHOT_NOTE = "it is a snapshot, which needs its baseline; bitflect profile reads a capture of them"
+local SNAPSHOT_HINT = "If this is a delta or a snapshot, it cannot be read without its baseline. "
+  .. "To have snapshots recognised, generate the dissector with --model or --as snapshots."
 local REPLACEMENT = "\239\191\189"
 
 ---------------------------------------------------------------------------------------------------------------- Numbers
@@ -1248,6 +1250,7 @@ for i, message in ipairs(schema.messages) do
   message.view = view_of(message.value, paths[i], message.name, 0)
 end
 local message_field = schema.is_set and helper_field("string", schema.protocol, "message")
+local snapshot_field = schema.snapshots and helper_field("string", schema.protocol, "snapshot")
 local rest_field = helper_field("bytes", schema.protocol, "unread")
 protocol.fields = fields
 
@@ -1311,10 +1314,36 @@ local function report(problem, tree, tvb, info)
   if math.floor(at / 8) < tvb:len() then tree:add(problem.field or rest_field, tvb(math.floor(at / 8))) end
   if problem.is_unreadable then return tree:add_proto_expert_info(unread_note, text) end
   tree:add_proto_expert_info(malformed_note, text)
-  if schema.snapshot_mark then
-    tree:add("If this is a delta or a snapshot, it cannot be read without its baseline."):set_generated()
+  if schema.snapshots then
+    tree:add(SNAPSHOT_HINT):set_generated()
   end
   info:append(" [Malformed]")
+end
+
+-- Only a snapshot with no baseline names its schema. For each link, this has the number of the first frame that did.
+local first_snapshots = {}
+function protocol.init() first_snapshots = {} end
+
+-- The kind of snapshot that the packet is, or nil. `is_message` says that it can also be read as a whole message.
+local function snapshot_kind(pinfo, is_message)
+  local facts, packet = schema.snapshots, input:sub(schema.skip + 1)
+  if not facts or #packet <= facts.check_bytes then return nil end
+  local ends = string.format("%s %d %s %d", tostring(pinfo.src), pinfo.src_port, tostring(pinfo.dst), pinfo.dst_port)
+  local header = packet:sub(facts.check_bytes + 1)
+  if header:sub(1, #facts.opening_mark) == facts.opening_mark then
+    first_snapshots[ends] = math.min(first_snapshots[ends] or pinfo.number, pinfo.number)
+    return "opening"
+  end
+  local follows_opening = pinfo.number > (first_snapshots[ends] or math.huge)
+  -- Two bytes may match by chance, so this mark counts only where nothing else explains the packet.
+  local has_old_mark = packet:sub(1, #facts.version_1_mark) == facts.version_1_mark
+  if has_old_mark and not follows_opening and (facts.are_all or not is_message) then return "version 1" end
+  if not follows_opening and not facts.are_all then return nil end
+  -- The header starts with the bit 1, the bits 01, or the bits 00.
+  if header:byte(1) >= 0x80 then return "reliable" end
+  if header:byte(1) >= 0x40 then return "delta" end
+  if header:byte(1) == facts.opening_mark:byte(1) then return "opening" end
+  return nil
 end
 
 function protocol.dissector(tvb, pinfo, root)
@@ -1325,8 +1354,12 @@ function protocol.dissector(tvb, pinfo, root)
   input, stop, items = tvb:raw(), 8 * tvb:len(), list
   at, path, values_left, depth, head, in_head, outer_rows = 0, {}, MOST_VALUES, 0, { number = ZERO }, nil, nil
   local is_good, problem = pcall(read_packet, names)
-  if not is_good and input:sub(schema.skip + 1, schema.skip + 2) == schema.snapshot_mark then
-    list, at, path, problem = {}, 8 * schema.skip, {}, { cause = SNAPSHOT_NOTE, is_unreadable = true }
+  local kind = snapshot_kind(pinfo, is_good)
+  if kind then
+    names = { string.format("Snapshot of %s (%s)", schema.messages[1].name, kind) }
+    at, path = 8 * schema.skip, {}
+    list = { { field = snapshot_field, value = kind, first = at, last = stop } }
+    is_good, problem = false, { cause = SNAPSHOT_NOTE, is_unreadable = true }
   end
   pinfo.cols.protocol = schema.protocol:upper()
   pinfo.cols.info = table.concat(names, ", ")

@@ -12,8 +12,10 @@
 #include "lua_table.hpp"
 #include "schema/sizes.hpp"
 #include "schema/values.hpp"
+#include "snapshot/header.hpp"
 #include "tool/bad_input.hpp"
-#include "tool/deltas/snapshots.hpp"
+#include "tool/deltas/model_schema.hpp"
+#include "tool/snapshots/snapshot_marks.hpp"
 
 namespace bitflect::tool {
 namespace {
@@ -227,6 +229,16 @@ class node_writer {
   std::map<const node*, std::size_t> indices_;
 };
 
+/// What the dissector needs to recognise a snapshot and to read its header.
+lua_table snapshot_facts(const std::shared_ptr<const detail::schema>& source, const dissector_options& options) {
+  const snapshot_marks marks(options.model != nullptr ? *options.model
+                                                      : *detail::untrained_model(snapshot_layout(source)));
+  lua_table facts;
+  facts.set("opening_mark", lua_string(marks.opening)).set("version_1_mark", lua_string(marks.version_1));
+  facts.set("check_bytes", detail::check_bytes).set("are_all", options.sent_as == "snapshots");
+  return facts;
+}
+
 void expect_protocol_name(const std::string& name) {
   if (name.empty() || name[0] < 'a' || name[0] > 'z' ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos)
@@ -244,8 +256,7 @@ std::string generate_wireshark(const std::shared_ptr<const detail::schema>& sour
   if (!options.direction.empty()) head.set("direction", lua_string(options.direction));
   head.set("big_endian", format.is_big_endian()).set("highest_first", format.is_highest_first());
   head.set("canonical", format.canonical).set("bool_bits", format.bool_bits).set("is_set", source->is_set);
-  if (const auto layout = find_snapshot_layout(source))
-    head.set("snapshot_mark", lua_string(snapshot_mark(*detail::untrained_model(layout))));
+  if (options.sent_as != "messages" && can_be_world(*source)) head.set("snapshots", snapshot_facts(source, options));
 
   node_writer writer(*source);
   head.set("messages", lua_list(source->messages, [&](const detail::message_node& message) {

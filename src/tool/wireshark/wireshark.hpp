@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include <bitflect/model/runtime.hpp>
+
 #include "schema/schema.hpp"
 
 namespace bitflect::tool {
@@ -16,6 +18,8 @@ struct dissector_options {
   std::optional<std::uint16_t> port{};
   std::string direction{};  ///< "to" or "from" the port, or empty for both.
   std::size_t skip = 0;
+  std::string sent_as{};                                ///< "snapshots" or "messages" if every packet is one; or empty.
+  std::shared_ptr<const detail::coding_model> model{};  ///< That of the snapshots, or null if they have none.
 };
 
 /// Throws `std::runtime_error` for a name that Wireshark does not take.

@@ -7,20 +7,26 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include <bitflect/inspect/reports.hpp>
 
-#include "modelled_bits.hpp"
-#include "snapshot/receiver.hpp"
+#include "receiver/receiver.hpp"
+#include "snapshot_marks.hpp"
+#include "tool/deltas/modelled_bits.hpp"
 
 namespace bitflect::tool {
 
 class snapshot_profiler : detail::state_watcher {
  public:
   explicit snapshot_profiler(std::shared_ptr<const detail::coding_model> model);
+  // The receivers point to it.
+  snapshot_profiler(const snapshot_profiler&) = delete;
+  snapshot_profiler& operator=(const snapshot_profiler&) = delete;
+  ~snapshot_profiler() override = default;
 
-  /// Whether a packet starts as those of this model do.
-  [[nodiscard]] bool is_marked(std::span<const std::byte> packet) const;
+  /// Whether the packet names this schema and model, or its link has had a good snapshot.
+  [[nodiscard]] bool may_be_snapshot(const std::string& link, std::span<const std::byte> packet) const;
 
   /// `link` tells the clients apart. Returns why the packet cannot be read, or nothing.
   std::string add(const std::string& link, std::span<const std::byte> packet);
@@ -35,25 +41,21 @@ class snapshot_profiler : detail::state_watcher {
     std::uint64_t last_packet = 0;
   };
 
-  /// A value of the packet that is open, which counts only if that is accepted.
-  struct noted_value {
-    detail::coding_task task;
-    bool is_coded;
-    detail::encoded_value value;
-    std::uint64_t bits;
-  };
-
-  void note(const detail::coding_task& task, bool is_coded, const detail::encoded_value& value,
-            std::uint64_t bits) override;
-  client& client_at(const std::string& link);
-  bool measure_keys(detail::opened_snapshot& opened) const;
+  void note(std::size_t record, const detail::coding_task* task, detail::record_ref value, std::uint64_t bits) override;
+  std::shared_ptr<detail::receiver_core> receiver_for(const std::string& link);
+  void keep_client(const std::string& link, std::shared_ptr<detail::receiver_core> receiver);
 
   std::shared_ptr<const detail::coding_model> model_;
-  std::vector<std::size_t> maps_;  // The members that hold entities.
+  snapshot_marks marks_;
+  std::vector<detail::map_form> maps_;
   std::map<std::string, client> clients_;
-  std::vector<noted_value> noted_;
   modelled_bits bits_;
+  std::uint64_t header_bits_ = 0;
   bandwidth_profile totals_;
+
+  // These are about the packet that is open, which counts only if it turns out to be good.
+  modelled_bits open_bits_;
+  std::uint64_t open_value_bits_ = 0;
 };
 
 }  // namespace bitflect::tool

@@ -1,0 +1,94 @@
+// What models and snapshots need from a schema that was read from a file.
+#include "model_schema.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "schema/json_fields.hpp"
+#include "schema/schema.hpp"
+
+namespace bitflect::tool {
+namespace {
+
+constexpr const char* lacks_hash = "its schema has no hash";
+
+std::optional<std::uint64_t> find_hash(const detail::schema& source) {
+  const std::string& digits = child(source.document, "hash").text;
+  std::uint64_t hash = 0;
+  if (std::from_chars(digits.data(), digits.data() + digits.size(), hash, 16).ec != std::errc()) return std::nullopt;
+  return hash;
+}
+
+std::string why_no_deltas(const detail::schema& source) {
+  if (source.is_set || source.messages.size() != 1)
+    return "it holds the packets of a message set; record whole snapshots of one type";
+  if (source.format != &detail::native_format)
+    return "it holds " + source.title() + ", and deltas exist only in the native dialect";
+  for (const detail::node& type : source.nodes)
+    if (type.has_rows || (type.type >= detail::kind::ending && type.type <= detail::kind::forms))
+      return "its type has options of wire.hpp, which a delta cannot follow";
+  return find_hash(source) ? "" : lacks_hash;
+}
+
+bool is_entity_map(const detail::member_node& member) {
+  return member.value != nullptr && member.value->type == detail::kind::map && member.presence != detail::rule::engaged;
+}
+
+std::string why_no_world(const detail::schema& source) {
+  if (std::string cause = why_no_deltas(source); !cause.empty()) return cause;
+  const detail::node& world = *source.messages[0].value;
+  if (world.type != detail::kind::structure) return "its type is not a struct, so it cannot be a sender's world";
+  for (const detail::member_node& member : world.members) {
+    if (!is_entity_map(member)) continue;
+    const bool is_conditional = member.conditions.size() != 0 || member.presence == detail::rule::gated;
+    if (member.value->repeats || is_conditional)
+      return "its map " + member.name + " has repeated keys or a condition, so its type cannot be a sender's world";
+  }
+  return "";
+}
+
+}  // namespace
+
+std::uint64_t hash_in(const detail::schema& source) {
+  const std::optional<std::uint64_t> hash = find_hash(source);
+  if (!hash) throw std::runtime_error(lacks_hash);
+  return *hash;
+}
+
+std::shared_ptr<const detail::record_layout> delta_layout(std::shared_ptr<const detail::schema> source) {
+  if (const std::string cause = why_no_deltas(*source); !cause.empty()) throw std::runtime_error(cause);
+  const std::uint64_t hash = hash_in(*source);
+  return detail::lay_out_records(std::move(source), hash);
+}
+
+bool can_be_world(const detail::schema& source) { return why_no_world(source).empty(); }
+
+std::shared_ptr<const detail::record_layout> snapshot_layout(std::shared_ptr<const detail::schema> source) {
+  if (const std::string cause = why_no_world(*source); !cause.empty()) throw std::runtime_error(cause);
+  return delta_layout(std::move(source));
+}
+
+bool looks_like_world(const detail::schema& source) {
+  const auto is_typical = [](const detail::member_node& member) { return member.is_time || is_entity_map(member); };
+  return can_be_world(source) && std::ranges::any_of(source.messages[0].value->members, is_typical);
+}
+
+std::shared_ptr<const detail::coding_model> read_model(std::shared_ptr<const detail::record_layout> layout,
+                                                       std::span<const std::byte> file) {
+  detail::report failure;
+  auto model = detail::load_model(std::move(layout), file, failure);
+  if (model == nullptr) throw std::runtime_error(failure.finish(nullptr).error().message());
+  return model;
+}
+
+detail::encoded_value encoding_of(std::span<const std::byte> message) {
+  detail::encoded_value value;
+  value.assign(message, std::uint64_t{8} * message.size());
+  return value;
+}
+
+}  // namespace bitflect::tool
