@@ -83,8 +83,12 @@ std::uint64_t world_layout::hash_with(const coding_model& model) const {
 std::vector<map_form> maps_in_schema(const record_layout& layout) {
   std::vector<map_form> forms;
   const std::vector<member_node>& members = layout.source->messages[0].value->members;
-  for (std::size_t member = 0; member < members.size(); ++member)
-    if (layout.entry_records[member] != none && members[member].presence != rule::engaged) forms.push_back({member});
+  for (std::size_t member = 0; member < members.size(); ++member) {
+    if (layout.entry_records[member] == none) continue;
+    // An optional map and an array of maps have such a record too, but travel with the world's other members.
+    if (members[member].value->type == kind::map && members[member].presence != rule::engaged)
+      forms.push_back({member});
+  }
   return forms;
 }
 

@@ -12,9 +12,11 @@
 #include <bitflect/inspect.hpp>
 #include <bitflect/snapshot.hpp>
 
+#include "schema/codec.hpp"
 #include "support/wire.hpp"
 #include "tool/deltas/model_schema.hpp"
 #include "tool/deltas/recording_trainer.hpp"
+#include "tool/snapshots/option_trial.hpp"
 #include "tool/snapshots/sender_profiler.hpp"
 
 namespace {
@@ -176,10 +178,9 @@ struct probe {
   std::vector<float> echoes;
   std::array<float, 4> colour{};
   float reach = 0;
-  float eighths = 0;
   float tiny = 0;
 };
-BITFLECT_STRUCT(probe, depth, echoes, colour, reach, eighths, tiny);
+BITFLECT_STRUCT(probe, depth, echoes, colour, reach, tiny);
 
 struct lake {
   std::map<std::uint8_t, probe> probes;
@@ -196,7 +197,6 @@ lake lake_at(int tick) {
   only.echoes.assign(2, 5 * wave);
   only.colour = {wave, wave / 3, 0.5F, 1};
   only.reach = tick == 30 ? std::numeric_limits<float>::infinity() : 9 * wave;
-  only.eighths = tick % 2 == 0 ? 0 : std::round(800 * wave) / 8;
   only.tiny = 0.002F + wave / 1000;
   return world;
 }
@@ -210,10 +210,21 @@ TEST_CASE("the advice suits the values that a member had") {
   CHECK(advises("probes.depth", "`quantize(95, 105, 0.001)`"));
   CHECK(advises("probes.echoes", "`quantize(-5, 5, "));
   CHECK(advises("probes.colour", "`quantize(-1, 1, 0.001)`"));
-  CHECK(advises("probes.eighths", ", 0.125)`"));
   CHECK(advises("probes.tiny", "`quantize(0, 1, 0.000001)`"));
   CHECK(advises("buoys", "`quantize(-20, 20, 0.01)`"));
   CHECK(advice_for(profile, "probes.reach").text.empty());
+}
+
+TEST_CASE("values that are on a grid get its step") {
+  const auto source = detail::schema_of<point, bitflect::native>();
+  tool::float_survey survey(*source);
+  for (const point next : {point{-1.5F, 0.07F}, {0.125F, 2.5F}}) {
+    detail::datum value;
+    REQUIRE_FALSE(detail::decode_packet(*source, message_of(next), value));
+    survey.add(value);
+  }
+  CHECK(tool::quantize_trial(*source, survey.members().at(0)).value().option == "quantize(-2, 1, 0.125)");
+  CHECK(tool::quantize_trial(*source, survey.members().at(1)).value().option == "quantize(0, 3, 0.01)");
 }
 
 TEST_CASE("a sample has stretches from all over a long recording, within its memory") {
@@ -266,7 +277,7 @@ struct teams {
   std::uint8_t round = 0;
   std::array<std::map<std::uint8_t, std::uint8_t>, 2> scores;
 };
-BITFLECT_STRUCT(teams, round, scores);
+BITFLECT_STRUCT(teams, round, (scores, max_size(3)));
 
 TEST_CASE("only a struct with a map of entities or a clock is taken for a world") {
   CHECK(tool::looks_like_world(*detail::schema_of<lake, bitflect::native>()));
