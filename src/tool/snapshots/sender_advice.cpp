@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <deque>
 #include <functional>
+#include <tuple>
 #include <utility>
 
 #include "inspect/report_text.hpp"
@@ -60,7 +61,7 @@ std::vector<const float_member*> costliest_first(const float_survey& survey, con
     }
     costs.emplace_back(bits, &member);
   }
-  std::ranges::stable_sort(costs, std::greater(), [](const auto& cost) { return cost.first; });
+  std::ranges::sort(costs, std::greater());
   std::vector<const float_member*> members;
   members.reserve(costs.size());
   for (const auto& [bits, member] : costs) members.push_back(member);
@@ -135,7 +136,7 @@ std::vector<bandwidth_profile::suggestion> sender_adviser::advice(const bandwidt
     const std::string share = detail::percent_text(saved, usual.bytes);
     found.push_back({path, advice_text(next.trial, saved_each, share, usual.packets), saved_each});
   }
-  std::ranges::stable_sort(found, std::greater(), &bandwidth_profile::suggestion::saved_bytes);
+  std::ranges::sort(found, std::greater(), [](const auto& next) { return std::tie(next.saved_bytes, next.path); });
   return found;
 }
 
