@@ -28,6 +28,31 @@ bool is_recorded_world(const request& asked, const detail::schema& source) {
   return !asked.link.empty() || looks_like_world(source);
 }
 
+/// What `profile` does besides counting whole messages.
+struct profile_plan {
+  bool has_deltas = false;
+  bool runs_sender = false;
+  bool may_be_snapshots = false;  ///< The file's packets are also tried as those of a sender.
+};
+
+profile_plan plan_profile(const request& asked, const detail::schema& source, bool is_recording) {
+  if (!asked.link.empty() && (!is_recording || asked.sent_as == "messages"))
+    throw bad_input("--link", "it is only for a recorded world that is profiled as snapshots");
+  profile_plan plan;
+  plan.has_deltas = asked.wants_deltas || asked.back || !asked.model.empty();
+  plan.runs_sender = is_recording && is_recorded_world(asked, source);
+  const bool is_left_open = asked.sent_as.empty() && can_be_world(source);
+  plan.may_be_snapshots = plan.runs_sender || asked.sent_as == "snapshots" || is_left_open;
+  return plan;
+}
+
+/// Null if the plan needs none.
+std::shared_ptr<const detail::record_layout> layout_for(const profile_plan& plan,
+                                                        const std::shared_ptr<const detail::schema>& source) {
+  if (plan.may_be_snapshots) return snapshot_layout(source);
+  return plan.has_deltas ? delta_layout(source) : nullptr;
+}
+
 simulated_link link_of(const request& asked) {
   simulated_link link{.back = asked.back.value_or(1)};
   if (asked.link == "send_once") link.kind = detail::link_kind::send_once;
@@ -35,7 +60,6 @@ simulated_link link_of(const request& asked) {
   return link;
 }
 
-/// `may_be_snapshots` says that the packets were also tried as those of a sender.
 void expect_good_packet(const input_file& file, const profiled_packets& found, bool may_be_snapshots) {
   const bandwidth_profile& profile = found.profile;
   if (profile.packets != 0) return;
@@ -82,23 +106,16 @@ std::shared_ptr<const detail::coding_model> given_model(const request& asked,
 
 int report_profile(const request& asked, const input_file& file, packet_source& packets,
                    const std::shared_ptr<const detail::schema>& source, bool is_recording) {
-  if (!asked.link.empty() && (!is_recording || asked.sent_as == "messages"))
-    throw bad_input("--link", "it is only for a recorded world that is profiled as snapshots");
-  const bool wants_deltas = asked.wants_deltas || asked.back || !asked.model.empty();
-  const bool runs_sender = is_recording && is_recorded_world(asked, *source);
-  const bool may_be_snapshots =
-      runs_sender || asked.sent_as == "snapshots" || (asked.sent_as.empty() && can_be_world(*source));
-  std::shared_ptr<const detail::record_layout> layout;
-  if (may_be_snapshots || wants_deltas)
-    layout = in_file(file.name, [&] { return may_be_snapshots ? snapshot_layout(source) : delta_layout(source); });
+  const profile_plan plan = plan_profile(asked, *source, is_recording);
+  const auto layout = in_file(file.name, [&] { return layout_for(plan, source); });
   const auto model = given_model(asked, layout);
 
   std::optional<delta_profiler> deltas;
-  if (wants_deltas) deltas.emplace(layout, model, asked.back.value_or(1));
+  if (plan.has_deltas) deltas.emplace(layout, model, asked.back.value_or(1));
   std::optional<sender_profiler> sender;
-  if (runs_sender) sender.emplace(layout, model, link_of(asked));
+  if (plan.runs_sender) sender.emplace(layout, model, link_of(asked));
   std::shared_ptr<const detail::coding_model> snapshot_model;
-  if (may_be_snapshots) snapshot_model = model != nullptr ? model : detail::untrained_model(layout);
+  if (plan.may_be_snapshots) snapshot_model = model != nullptr ? model : detail::untrained_model(layout);
 
   profiled_packets found = in_file(file.name, [&] {
     progress_bar progress(file.name + ": read", mebibyte);
@@ -108,18 +125,20 @@ int report_profile(const request& asked, const input_file& file, packet_source& 
       progress.show(packets.bytes_read(), file.size);
     });
   });
-  expect_good_packet(file, found, may_be_snapshots);
-  if (asked.sent_as == "snapshots" && !runs_sender && !found.are_snapshots)
-    throw bad_input(file.name, std::string("it has no snapshot of this schema and model. ") + snapshot_needs);
+  expect_good_packet(file, found, plan.may_be_snapshots);
 
-  delta_profile delta_rows;
-  if (deltas && !found.are_snapshots) {
-    delta_rows = deltas->report();
-    if (delta_rows.pairs == 0)
-      throw bad_input(file.name,
-                      "it has only " + detail::counted(found.profile.packets, "good packet") + ", too few for a delta");
+  // The file's own snapshots leave nothing to work out from whole messages.
+  if (found.are_snapshots) {
+    write_report(asked, *source, found, {});
+    return 0;
   }
-  if (sender && !found.are_snapshots) found = sender->report(found);
+  if (asked.sent_as == "snapshots" && !sender)
+    throw bad_input(file.name, std::string("it has no snapshot of this schema and model. ") + snapshot_needs);
+  const delta_profile delta_rows = deltas ? deltas->report() : delta_profile{};
+  if (deltas && delta_rows.pairs == 0)
+    throw bad_input(file.name,
+                    "it has only " + detail::counted(found.profile.packets, "good packet") + ", too few for a delta");
+  if (sender) found = sender->report(found);
   write_report(asked, *source, found, delta_rows);
   return 0;
 }

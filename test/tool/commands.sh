@@ -109,7 +109,7 @@ test_a_recorded_world_is_profiled_as_a_sender_would_send_it() {
   record_units
   run 0 profile units.rec --html page.html
   has out '^What a sender would send of World: 30 packets'
-  has out '^Measured .* baselines 1 packet back and no model'
+  has out '^Measured .* baselines 1 packet back, using no model'
   has out '^World \(header\) +[0-9]+%'
   has out '^World.units.health +[<0-9]+% +[0-9.]+ +100% +9 +9$'
   has out '^- .units.speed. is from 0 to 1.*quantize\(0, 2, 0.001\). saves .*measured on 30 packets'
@@ -145,7 +145,7 @@ test_a_world_is_trained_as_a_sender_would_send_it() {
   run 0 train units.rec units.rec -o units.model
   has err '^trained on what a sender would send in 60 ticks'
   run 0 profile units.rec --model units.model
-  has out '^Measured .* and the given model'
+  has out '^Measured .*, using the given model'
   (($(mean_bytes) < untrained)) || fail "the model saves nothing"
   refuses 'shots.rec: its schema is not that of the first' train units.rec shots.rec -o other.model
 }

@@ -67,7 +67,7 @@ profiled_packets sender_profiler::report(const profiled_packets& whole) const {
 
   const double whole_bytes = static_cast<double>(whole.profile.bytes) / static_cast<double>(whole.profile.packets);
   result.basis = "Measured for a client that sees everything and loses nothing, " + link_text(link_) +
-                 (has_model_ ? " and the given model" : " and no model") + ". The whole messages have " +
+                 (has_model_ ? ", using the given model" : ", using no model") + ". The whole messages have " +
                  detail::fixed_text(whole_bytes, 1) + " bytes on average; --as messages profiles those.";
   return result;
 }
