@@ -3,7 +3,7 @@
 
 // NOLINTBEGIN(modernize-macro-to-enum): they are for `#if`
 #define BITFLECT_VERSION_MAJOR 0
-#define BITFLECT_VERSION_MINOR 2
+#define BITFLECT_VERSION_MINOR 3
 #define BITFLECT_VERSION_PATCH 0
 // NOLINTEND(modernize-macro-to-enum)
 
