@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <bitflect/codec/struct/struct.hpp>
 #include <bitflect/delta/user_code.hpp>
 
 namespace bitflect::detail {
