@@ -68,8 +68,9 @@ int replicate(const bitflect::model<World>& model) {
 int main() {
   const Viewer viewer{1};
   bitflect::trainer<World> trainer;
-  for (std::uint32_t tick = 6; tick < 60; ++tick)
-    trainer.add(world_at(tick - 1 - tick % 6), world_at(tick), bitflect::with_context(viewer));
+  trainer.start_match();
+  for (std::uint32_t tick = 0; tick < 60; ++tick)
+    if (!trainer.add_next(world_at(tick), bitflect::with_context(viewer))) return 1;
   const std::vector<std::byte> file = trainer.train().save();
 
   const auto model = bitflect::model<World>::load(file);
