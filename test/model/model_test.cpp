@@ -84,6 +84,92 @@ TEST_CASE("a packet that is cut or too long is refused, and so is a buffer that 
   });
 }
 
+/// What a sender writes for 200 ticks of `next()`, when acknowledgements are `delay` packets late.
+std::size_t bytes_sent(const arena_coder& model, bitflect::snapshot_link kind, std::size_t delay, auto next) {
+  connection<arena> link(model, kind);
+  bad_link<bitflect::snapshot_ack> up{.random = {1}, .least_delay = delay};
+  std::size_t sum = 0;
+  for (int tick = 0; tick < 200; ++tick) {
+    const arena world = next();
+    link.history.push(world);
+    const bytes packet = packet_of(link.sender, 4000);
+    require_ok(link.receiver.read(packet));
+    REQUIRE(hex_of(link.receiver.value()) == hex_of(world));
+    up.send(link.receiver.ack());
+    for (const bitflect::snapshot_ack& ack : up.arrivals()) link.sender.acknowledge(ack);
+    sum += packet.size();
+  }
+  return sum;
+}
+
+/// The ticks of a match in which `move(world, random)` is all that happens.
+auto match_of(std::uint64_t seed, void (*move)(arena&, random_bits&)) {
+  return [game = arena_game(seed, 12), move]() mutable {
+    game.world.time += 16;
+    move(game.world, game.random);
+    return game.world;
+  };
+}
+
+arena_coder trained_on(void (*move)(arena&, random_bits&), int ticks = 200) {
+  bitflect::trainer<arena> trainer;
+  for (const std::uint64_t seed : {1U, 2U}) {
+    trainer.start_match();
+    auto next = match_of(seed, move);
+    for (int tick = 0; tick < ticks; ++tick) require_ok(trainer.add_next(next()));
+  }
+  return *arena_coder::load(trainer.train().save());
+}
+
+void stand_still(arena& /*world*/, random_bits& /*random*/) {}
+
+/// Each runner could be predicted from the one before it, which a sender never does.
+void march_abreast(arena& world, random_bits& random) {
+  const auto step = static_cast<std::int32_t>(random.below(16));
+  for (auto& [id, one] : world.runners) one.velocity[0] += step;
+}
+
+void coast(arena& world, random_bits& /*random*/) {
+  for (auto& [id, one] : world.runners) one.velocity[1] += 1000 + id;
+}
+
+void jump_about(arena& world, random_bits& random) {
+  for (auto& [id, one] : world.runners) one.velocity[0] = static_cast<std::int32_t>(random());
+}
+
+template <int Divisor>
+void wander(arena& world, random_bits& random) {
+  for (auto& [id, one] : world.runners) {
+    const double steps = std::round(std::fmod(one.position[0], 50.0) * Divisor) + static_cast<double>(random.below(9));
+    one.position[0] = static_cast<float>(steps) / Divisor;
+  }
+}
+
+TEST_CASE("a model that was trained on matches is never worse than none on another such match") {
+  int game = 0;
+  for (const auto move : {stand_still, march_abreast, coast, jump_about, wander<100>}) {
+    ++game;
+    for (const int ticks : {1, 20, 200}) {
+      const arena_coder model = trained_on(move, ticks);
+      for (const auto& [kind, delay] : {std::pair(all_links[0], 4U), {all_links[1], 4U}, {all_links[2], 0U}}) {
+        INFO("game ", game, ", trained for ", ticks, ", link ", kind.kind);
+        CHECK(bytes_sent(model, kind, delay, match_of(3, move)) <= bytes_sent({}, kind, delay, match_of(3, move)));
+      }
+    }
+  }
+}
+
+TEST_CASE("with no training, a steady pace costs less than two bytes an entity, however fast it is") {
+  const std::size_t at_rest = bytes_sent({}, {}, 4, match_of(3, stand_still));
+  CHECK(bytes_sent({}, {}, 4, match_of(3, coast)) < at_rest + 200 * 12 * 2);
+}
+
+TEST_CASE("floats in decimal steps cost about as much as those in binary steps") {
+  const auto cost_of = [](auto move) { return bytes_sent(trained_on(move), bitflect::reliable, 0, match_of(3, move)); };
+  const std::size_t binary = cost_of(wander<128>);
+  for (const auto move : {wander<10>, wander<20>, wander<100>, wander<1000>}) CHECK(5 * cost_of(move) < 6 * binary);
+}
+
 struct crowd {
   std::vector<runner> runners;
 };
