@@ -146,16 +146,20 @@ void learn_arrival(sender_core& sender, const sent_packet& packet) noexcept {
   for (std::size_t map = 0; map < sender.maps.size() && next != end; ++map) {
     const map_summary& summary = packet.summary.maps[map];
     const std::span<const slot_past> past(packet.summary.past.data() + summary.first_word, words_for(summary.slots));
-    // The processor does not foresee slots that are so far apart.
-    if (4 * packet.states.size() < summary.slots) {
-      const sender_slot* const slots = sender.maps[map].slots.data();
-      for (std::size_t word = 0; word < past.size(); ++word)
-        for_each_bit(word, past[word].carried,
-                     [&](std::uint32_t slot) { prefetch_bytes(slots + slot, sizeof *slots - 1); });
+    const sender_slot* const slots = sender.maps[map].slots.data();
+    const bool is_sparse = 4 * packet.states.size() < summary.slots;
+    for (std::size_t word = 0; is_sparse && word < past.size(); ++word) {
+      for_each_bit(word, past[word].carried, [&](std::uint32_t slot) {
+        prefetch(slots + slot, 0);
+        prefetch(slots + slot, sizeof *slots - 1);
+      });
     }
     const slot_learner learner(sender, map, packet.summary.sequence);
-    for (std::size_t word = 0; word < past.size(); ++word)
+    for (std::size_t word = 0; word < past.size(); ++word) {
+      // Where most slots are carried, the next word's are fetched while this one's are taken.
+      if (!is_sparse) prefetch_bytes(slots + 64 * word, 64 * sizeof *slots, 64 * sizeof *slots);
       if (past[word].carried != 0) next = learner.take_word(word, past[word].carried, next, packet);
+    }
   }
 }
 

@@ -122,12 +122,12 @@ class code_cache {
       return {};
     }
 
-    /// It does nothing if there is no room.
-    void add(entry* home, const code_key& key, state_code code) const noexcept {
+    /// It does nothing if there is no room. `is_alone` says that no other thread uses the table.
+    void add(entry* home, const code_key& key, state_code code, bool is_alone) const noexcept {
       for (entry* at = home; at != home + probes; ++at) {
         std::uint32_t stamp = at->stamp.load(std::memory_order_relaxed);
-        if (is_current(stamp) || !at->stamp.compare_exchange_strong(stamp, stamp_ | 0xffU, std::memory_order_relaxed))
-          continue;
+        if (is_current(stamp)) continue;
+        if (!is_alone && !at->stamp.compare_exchange_strong(stamp, stamp_ | 0xffU, std::memory_order_relaxed)) continue;
         at->gap = key.gap;
         at->state = key.state;
         at->base = key.base;

@@ -31,7 +31,8 @@ void make_room_for_tick(history_core& history, std::size_t index) {
 
   std::size_t made = 0;
   for (const auto& room : history.rooms) made += std::exchange(room->maps[index].codes_made, 0);
-  map.codes.start_tick(history.has_many_senders ? greater(made, lesser<std::size_t>(staged, 4096)) : 0);
+  // One sender alone gains nothing from a cache.
+  map.codes.start_tick(history.sender_count > 1 ? greater(made, lesser<std::size_t>(staged, 4096)) : 0);
 }
 
 class tick_committer {
@@ -157,9 +158,20 @@ history_core::history_core(std::shared_ptr<const record_layout> layout, std::spa
     maps.back()->codes.start_tick(0);
   }
   maps.back()->entities.resize(globals_entity + 1);
+  add_room();
+}
+
+write_room& history_core::add_room() {
+  auto room = std::make_unique<write_room>();
+  room->maps.resize(maps.size());
+  room->news.maps.resize(maps.size());
+  room->coder.prepare(*world.records);
+  room->is_clean = true;
+  return *rooms.emplace_back(std::move(room));
 }
 
 state_id history_core::add_state(std::size_t map, const encoded_value& value, record_store& scratch) {
+  maps[map]->states.prefetch_unused();
   const state_id state = maps[map]->states.add(value, scratch);
   if (state != 0) maps[map]->users_of(state) = 1;
   return state;
@@ -203,13 +215,16 @@ void stage_failure(history_core& history, std::size_t map, entity_index entity, 
 }
 
 void end_tick_at(history_core& history, const world_time& time) {
-  history.has_many_senders = history.sender_count > 1;
   for (std::size_t map = 0; map < history.maps.size(); ++map) make_room_for_tick(history, map);
   if (time.is_known) leave_out_time(history, history.maps.back()->entities[globals_entity].staged_state);
   ++history.tick;
   for (const auto& map : history.maps) tick_committer(history, *map).commit_all();
   history.time = time;
-  for (const auto& room : history.rooms) room->cached_codes.clear();
+  for (const auto& room : history.rooms) {
+    room->cached_codes.clear();
+    room->cache_use = history.rooms.size() == 1 ? cache_access::alone : cache_access::shared;
+    if (history.sender_count <= 1) room->cache_use = cache_access::none;
+  }
   free_old_states(history);
 }
 

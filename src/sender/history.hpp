@@ -104,6 +104,7 @@ struct history_core {
 
   /// Adds a state that has one user. The time is left out of the world's other members, as each packet has it.
   state_id add_state(std::size_t map, const encoded_value& value, record_store& scratch);
+  write_room& add_room();
 
   world_layout world;
   std::vector<std::unique_ptr<history_map>> maps;
@@ -114,7 +115,6 @@ struct history_core {
   std::atomic<bool> is_locked = false;
   std::uint64_t connections = 0;
   std::size_t sender_count = 0;
-  bool has_many_senders = false;  ///< As of the tick's start. One sender alone gains nothing from a cache.
   /// For each sender, the oldest tick whose states it needs; or `unbounded`.
   std::deque<std::uint64_t> oldest_needed;
   std::vector<std::uint64_t*> unused_needs;  ///< It has room for all.

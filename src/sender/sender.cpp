@@ -28,13 +28,9 @@ write_room& take_room(history_core& history, write_room* usual) {
   const spin_guard guard(history.is_locked);
   for (const auto& room : history.rooms)
     if (!room->is_taken.exchange(true, std::memory_order_acquire)) return *room;
-  auto room = std::make_unique<write_room>();
-  room->is_taken = true;
-  room->maps.resize(history.maps.size());
-  room->news.maps.resize(history.maps.size());
-  room->coder.prepare(*history.world.records);
-  room->is_clean = true;
-  return *history.rooms.emplace_back(std::move(room));
+  write_room& added = history.add_room();
+  added.is_taken = true;
+  return added;
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ slot_coder::slot_coder(sender_core& sender, write_room& room, std::uint32_t mome
       now_(sender.history->time.is_known ? moment : 0),
       room_bits_(room_bits),
       has_baseline_(sender.has_baseline()),
-      is_cached_(sender.history->has_many_senders && sender.model_index < code_cache::most_models &&
+      is_cached_(room.cache_use != cache_access::none && sender.model_index < code_cache::most_models &&
                  sender.examples == nullptr) {}
 
 /// Returns their count. Removals and entities that have failed get their codes at once.
@@ -87,9 +87,10 @@ void slot_coder::code(std::size_t map, std::span<const std::uint32_t> slots) {
 
   room_->maps[map].codes_made += missing;
   make_codes(map, std::span(requests).first(missing));
+  const bool is_alone = room_->cache_use == cache_access::alone;
   for (const request& next : std::span(requests).first(is_cached ? missing : 0)) {
     const state_code made = codes[next.slot];
-    if (made.is_short() || made.stored() != oversized.data()) cache.add(next.home, next.key, keep_for_tick(made));
+    if (made.is_short() || made.stored() != oversized.data()) cache.add(next.home, next.key, keep_for_tick(made), is_alone);
   }
 }
 

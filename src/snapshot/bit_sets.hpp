@@ -14,9 +14,11 @@ constexpr std::size_t words_for(std::size_t count) noexcept { return (count + 63
 /// A number's bit in its word.
 constexpr std::uint64_t bit_of(std::size_t number) noexcept { return std::uint64_t{1} << number % 64; }
 
-/// `std::popcount` is a call into the compiler's library unless the build names a processor, and most words are zero.
+/// `std::popcount` is a call into the compiler's library unless the build names a processor, and most words are empty
+/// or full.
 inline std::size_t count_of(std::uint64_t bits) noexcept {
-  return bits != 0 ? static_cast<std::size_t>(std::popcount(bits)) : 0;
+  if (bits == 0) return 0;
+  return bits == ~std::uint64_t{0} ? 64 : static_cast<std::size_t>(std::popcount(bits));
 }
 
 /// Calls `visit(number)` for each number of a set's word `word`, in rising order.

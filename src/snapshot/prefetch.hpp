@@ -8,12 +8,13 @@
 
 namespace bitflect::detail {
 
-/// It takes at most the first kilobyte, after which the processor sees the pattern by itself.
-BITFLECT_DETAIL_INLINE void prefetch_bytes(const void* start, std::size_t size) noexcept {
+/// So many bytes from `offset` after `start` on, which need not exist. It takes at most two kilobytes, after which the
+/// processor sees the pattern by itself.
+BITFLECT_DETAIL_INLINE void prefetch_bytes(const void* start, std::size_t size, std::size_t offset = 0) noexcept {
   constexpr std::size_t line_bytes = 64;
-  size = lesser<std::size_t>(size, 1024);
-  for (std::size_t distance = 0; distance < size; distance += line_bytes) prefetch(start, distance);
-  prefetch(start, size);
+  const std::size_t end = offset + lesser<std::size_t>(size, 2048);
+  for (; offset < end; offset += line_bytes) prefetch(start, offset);
+  prefetch(start, end);
 }
 
 template <class T>

@@ -77,9 +77,6 @@ state_id state_pool::allocate(std::size_t words) {
     room.size = narrow<std::uint32_t>(words);
   }
   unused.pop_back();
-  // A state that is handed out soon has not been used for a while.
-  constexpr std::size_t ahead = 4;
-  if (unused.size() >= ahead) prefetch_state(unused[unused.size() - ahead]);
   return state;
 }
 

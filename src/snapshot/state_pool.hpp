@@ -65,6 +65,12 @@ class state_pool {
     return words;
   }
 
+  /// For an owner that adds many states in a row: those that are handed out next have not been used for a while.
+  void prefetch_unused() const noexcept {
+    constexpr std::size_t ahead = 4;
+    if (is_flat_ && unused_[0].size() >= ahead) prefetch_state(unused_[0][unused_[0].size() - ahead]);
+  }
+
   [[nodiscard]] bool is_flat() const noexcept { return is_flat_; }
   [[nodiscard]] bool is_record(state_id state) const noexcept { return is_flat_ || head(state)[head_words_] == 0; }
 
