@@ -5,9 +5,9 @@ if(BITFLECT_DEBUG_LIBRARY)
   return()
 endif()
 
-# Every program with a model or a snapshot links the schema's loader, which runs once for each type, so it is kept small.
+# Every program with a model or a snapshot links the code that sets them up. That runs once for each type, so it is kept small.
 if(NOT MSVC)
-  set_source_files_properties("${bitflect_schema-load_source}" PROPERTIES COMPILE_OPTIONS -Os)
+  set_source_files_properties("${bitflect_schema-load_source}" "${bitflect_model-setup_source}" PROPERTIES COMPILE_OPTIONS -Os)
 endif()
 
 set(optimise -O2)

@@ -154,6 +154,10 @@ constexpr std::uint32_t size_of_weight(std::uint8_t weight) { return (8U + weigh
 
 stored_model untrained_tables(const record_layout& layout);
 
+/// Returns the first record whose stored tables do not fit the layout, or `none`.
+std::size_t build_tables(const record_layout& layout, const stored_model& stored, std::uint32_t version,
+                         coding_model& model);
+
 /// Gives null and a `failure` if `stored` does not fit the layout.
 std::shared_ptr<coding_model> make_model(std::shared_ptr<const record_layout> layout, const stored_model& stored,
                                          std::uint32_t version, report& failure);

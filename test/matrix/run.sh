@@ -117,7 +117,7 @@ compile_everything() {
 # These need most of the library, which is quickest to compile as one file.
 write_rest_of_library() {
   local file
-  for file in "$root"/src/{schema/load,schema,values,model,training,snapshot,sender,receiver}/*.cpp; do
+  for file in "$root"/src/{schema/load,schema,values,model/setup,model/packets,model,training,snapshot,sender,receiver}/*.cpp; do
     [[ ! -e $file ]] || echo "#include \"$file\""
   done >rest.cpp
 }

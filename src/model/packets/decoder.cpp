@@ -5,8 +5,8 @@
 #include <cstring>
 #include <utility>
 
-#include "changed_numbers.hpp"
-#include "coding.hpp"
+#include "../changed_numbers.hpp"
+#include "../coding.hpp"
 
 namespace bitflect::detail {
 namespace {

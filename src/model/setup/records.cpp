@@ -1,7 +1,7 @@
 // Lays a schema out as records.
 #include <bitflect/core/hide_macros.inc>
 
-#include "records.hpp"
+#include "../records.hpp"
 
 #include <algorithm>
 #include <map>
@@ -9,7 +9,7 @@
 #include <tuple>
 #include <utility>
 
-#include "../schema/sizes.hpp"
+#include "../../schema/sizes.hpp"
 
 namespace bitflect::detail {
 namespace {

@@ -1,11 +1,10 @@
-// The encoder's entry, and the packets of a model.
+// The packets of a model's bare deltas.
 #include <bitflect/core/hide_macros.inc>
-
-#include "coding.hpp"
 
 #include <algorithm>
 
-#include "encoder.hpp"
+#include "../coding.hpp"
+#include "../encoder.hpp"
 
 namespace bitflect::detail {
 namespace {

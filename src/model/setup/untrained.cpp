@@ -1,9 +1,9 @@
 // The frequencies of the symbols that have no trained table.
 #include <bitflect/core/hide_macros.inc>
 
-#include "untrained.hpp"
+#include "../untrained.hpp"
 
-#include "tables.hpp"
+#include "../tables.hpp"
 
 namespace bitflect::detail {
 namespace {
