@@ -100,7 +100,7 @@ class client_world<World, mp::mp_list<Maps...>> {
 
   /// The entities wait in `parked_` while the other members are copied, decoded or swapped.
   auto park_maps() {
-    const auto exchange = [this] {
+    const auto exchange = [&] {
       using std::swap;
       (swap(Maps::of(world_), std::get<Maps::index>(parked_)), ...);
     };
