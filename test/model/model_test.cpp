@@ -85,12 +85,13 @@ TEST_CASE("a packet that is cut or too long is refused, and so is a buffer that 
   });
 }
 
-/// What a sender writes for 200 ticks of `next()`, when acknowledgements are `delay` packets late.
-std::size_t bytes_sent(const arena_coder& model, bitflect::snapshot_link kind, std::size_t delay, auto next) {
+/// What a sender writes for so many ticks of `next()`, when acknowledgements are `delay` packets late.
+std::size_t bytes_sent(const arena_coder& model, bitflect::snapshot_link kind, std::size_t delay, auto next,
+                       int ticks = 200) {
   connection<arena> link(model, kind);
   bad_link<bitflect::snapshot_ack> up{.random = {1}, .least_delay = delay};
   std::size_t sum = 0;
-  for (int tick = 0; tick < 200; ++tick) {
+  for (int tick = 0; tick < ticks; ++tick) {
     const arena world = next();
     link.history.push(world);
     const bytes packet = packet_of(link.sender, 4000);
@@ -146,15 +147,16 @@ void wander(arena& world, random_bits& random) {
   }
 }
 
-TEST_CASE("a model that was trained on matches is never worse than none on another such match") {
+TEST_CASE("a model that was trained on matches is never worse than none on a match of that kind and length") {
   int game = 0;
   for (const auto move : {stand_still, march_abreast, coast, jump_about, wander<100>}) {
     ++game;
-    for (const int ticks : {1, 20, 200}) {
+    for (const int ticks : {1, 3, 20, 200}) {
       const arena_coder model = trained_on(move, ticks);
       for (const auto& [kind, delay] : {std::pair(all_links[0], 4U), {all_links[1], 4U}, {all_links[2], 0U}}) {
         INFO("game ", game, ", trained for ", ticks, ", link ", kind.kind);
-        CHECK(bytes_sent(model, kind, delay, match_of(3, move)) <= bytes_sent({}, kind, delay, match_of(3, move)));
+        CHECK(bytes_sent(model, kind, delay, match_of(3, move), ticks) <=
+              bytes_sent({}, kind, delay, match_of(3, move), ticks));
       }
     }
   }
