@@ -412,6 +412,21 @@ TEST_CASE("a receiver recovers from a straggler of another history, whose connec
   }
 }
 
+TEST_CASE("a client recovers when another receiver has answered its sender's restart") {
+  distant ends({});
+  ends.history.push(crowd_of(3));
+  ends.send();
+  bitflect::snapshot_receiver<arena> eavesdropper;
+  for (int packets = 0; !eavesdropper.read(packet_of(ends.sender, 1200)); ++packets) {
+    REQUIRE(packets < 100);
+    ends.sender.acknowledge({1, 0, 0});
+  }
+  REQUIRE(ends.sender.acknowledge(eavesdropper.ack()));
+  ends.history.push(crowd_of(4));
+  ends.bytes_in(300);
+  CHECK((ends.receiver.value() == crowd_of(4)));
+}
+
 TEST_CASE("no damaged packet that passes the check freezes a receiver or stays in its world") {
   random_bits random{8};
   int accepted = 0;
