@@ -228,19 +228,22 @@ TEST_CASE("a buffer with no room for a header is an error, and loses nothing") {
 /// A world at rest whose runners take about 30 bytes each.
 arena crowd_of(std::size_t count) { return arena_game(5, count).world; }
 
-TEST_CASE("a small buffer works after large packets") {
-  arena_game game(5, 3000);
+TEST_CASE("a small buffer works after large packets in which many entities changed in a pattern") {
   connection<arena> link;
   link.room = 100'000;
-  for (int tick = 0; tick < 4; ++tick) {
-    for (auto& [id, one] : game.world.runners) one.health = static_cast<std::uint8_t>(id * id % 7 < 2 ? tick : 0);
-    link.tick(game.world);
+  arena world;
+  for (std::uint16_t tick = 0; tick < 12; ++tick) {
+    for (std::uint16_t id = 0; id < 700; ++id) {
+      const int step = 0b1110100 >> (id + tick) % 7 & 1;
+      world.runners[id].velocity[0] += step;
+      world.scores[std::to_string(id)] += step;
+    }
+    link.tick(world);
   }
   link.room = 48;
-  for (auto& [id, one] : game.world.runners) one.health = static_cast<std::uint8_t>(game.random.below(50) == 0);
-  link.tick(game.world);
-  for (int packets = 0; packets < 3000 && link.sent.waiting() != 0; ++packets) link.send();
-  CHECK((link.receiver.value() == game.world));
+  world.runners[5].health = 1;
+  link.tick(world);
+  CHECK((link.receiver.value() == world));
 }
 
 /// The two ends of a link whose packets and acknowledgements can be late or lost.
