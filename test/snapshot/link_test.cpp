@@ -228,19 +228,22 @@ TEST_CASE("a buffer with no room for a header is an error, and loses nothing") {
 /// A world at rest whose runners take about 30 bytes each.
 arena crowd_of(std::size_t count) { return arena_game(5, count).world; }
 
-TEST_CASE("a small buffer works after large packets") {
-  arena_game game(5, 3000);
+TEST_CASE("a small buffer works after large packets in which many entities changed in a pattern") {
   connection<arena> link;
   link.room = 100'000;
-  for (int tick = 0; tick < 4; ++tick) {
-    for (auto& [id, one] : game.world.runners) one.health = static_cast<std::uint8_t>(id * id % 7 < 2 ? tick : 0);
-    link.tick(game.world);
+  arena world;
+  for (std::uint16_t tick = 0; tick < 12; ++tick) {
+    for (std::uint16_t id = 0; id < 700; ++id) {
+      const int step = 0b1110100 >> (id + tick) % 7 & 1;
+      world.runners[id].velocity[0] += step;
+      world.scores[std::to_string(id)] += step;
+    }
+    link.tick(world);
   }
   link.room = 48;
-  for (auto& [id, one] : game.world.runners) one.health = static_cast<std::uint8_t>(game.random.below(50) == 0);
-  link.tick(game.world);
-  for (int packets = 0; packets < 3000 && link.sent.waiting() != 0; ++packets) link.send();
-  CHECK((link.receiver.value() == game.world));
+  world.runners[5].health = 1;
+  link.tick(world);
+  CHECK((link.receiver.value() == world));
 }
 
 /// The two ends of a link whose packets and acknowledgements can be late or lost.
@@ -410,6 +413,21 @@ TEST_CASE("a receiver recovers from a straggler of another history, whose connec
     ends.bytes_in(300);
     CHECK((ends.receiver.value() == world));
   }
+}
+
+TEST_CASE("a client recovers when another receiver has answered its sender's restart") {
+  distant ends({});
+  ends.history.push(crowd_of(3));
+  ends.send();
+  bitflect::snapshot_receiver<arena> eavesdropper;
+  for (int packets = 0; !eavesdropper.read(packet_of(ends.sender, 1200)); ++packets) {
+    REQUIRE(packets < 100);
+    ends.sender.acknowledge({1, 0, 0});
+  }
+  REQUIRE(ends.sender.acknowledge(eavesdropper.ack()));
+  ends.history.push(crowd_of(4));
+  ends.bytes_in(300);
+  CHECK((ends.receiver.value() == crowd_of(4)));
 }
 
 TEST_CASE("no damaged packet that passes the check freezes a receiver or stays in its world") {
