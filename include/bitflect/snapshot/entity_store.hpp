@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <type_traits>
 #include <utility>
@@ -122,15 +123,16 @@ class entity_store {
 
   /// Stages all that differs from `map`.
   void update_all(const typename Map::container& map, encoded_value& scratch, const limits& bounds) {
-    is_listed_.assign(records_.size(), false);
+    is_listed_.assign(records_.size(), 0);
     for (const auto& item : map) {
       const entity_index place = find(item.first);
-      if (place != 0 && place < is_listed_.size()) is_listed_[place] = true;
+      if (place != 0 && place < is_listed_.size()) is_listed_[place] = 1;
       if (place == 0 || !is_unchanged(place, item.second))
         static_cast<void>(update(item.first, item.second, scratch, bounds));
     }
     for (entity_index place = 1; place < is_listed_.size(); ++place)
-      if (!is_listed_[place] && records_[place].is_indexed) stage_entity(*core_, Map::index, place, staging::removal);
+      if (is_listed_[place] == 0 && records_[place].is_indexed)
+        stage_entity(*core_, Map::index, place, staging::removal);
   }
 
   /// Call it before the end of a tick, and `forget_removed` after it.
@@ -167,7 +169,7 @@ class entity_store {
     if (is_new) index_.set(key, place);
     records_[place].is_indexed = true;
     // A new entity of a whole map may have taken the place of an old one.
-    if (place < is_listed_.size()) is_listed_[place] = true;
+    if (place < is_listed_.size()) is_listed_[place] = 1;
     return place;
   }
 
@@ -215,8 +217,8 @@ class entity_store {
   history_core* core_;
   entity_list* list_;
   key_index<typename Map::container> index_;
-  std::vector<record> records_;  // By entity.
-  std::vector<bool> is_listed_;  // By entity, while a whole map is pushed.
+  std::vector<record> records_;          // By entity.
+  std::vector<std::uint8_t> is_listed_;  // By entity, while a whole map is pushed.
   std::vector<entity_index> removed_;
   bool has_shared_states_ = true;
 };
