@@ -223,7 +223,7 @@ void end_tick_at(history_core& history, const world_time& time) {
   for (const auto& room : history.rooms) {
     room->cached_codes.clear();
     room->cache_use = history.rooms.size() == 1 ? cache_access::alone : cache_access::shared;
-    if (history.sender_count <= 1) room->cache_use = cache_access::none;
+    if (history.sender_count <= 1) room->cache_use = cache_access::never;
   }
   free_old_states(history);
 }

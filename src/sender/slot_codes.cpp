@@ -41,7 +41,7 @@ slot_coder::slot_coder(sender_core& sender, write_room& room, std::uint32_t mome
       now_(sender.history->time.is_known ? moment : 0),
       room_bits_(room_bits),
       has_baseline_(sender.has_baseline()),
-      is_cached_(room.cache_use != cache_access::none && sender.model_index < code_cache::most_models &&
+      is_cached_(room.cache_use != cache_access::never && sender.model_index < code_cache::most_models &&
                  sender.examples == nullptr) {}
 
 /// Returns their count. Removals and entities that have failed get their codes at once.

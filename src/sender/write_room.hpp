@@ -46,12 +46,12 @@ struct map_room {
 };
 
 /// How a room may use the history's caches in this tick. One that is made during a tick may not.
-enum class cache_access : std::uint8_t { none, alone, shared };
+enum class cache_access : std::uint8_t { never, alone, shared };
 
 struct alignas(64) write_room {
   std::atomic<bool> is_taken = false;
   bool is_clean = false;  ///< No exception has left its last use.
-  cache_access cache_use = cache_access::none;
+  cache_access cache_use = cache_access::never;
 
   view_change view;
   encoded_value encoding;
