@@ -23,6 +23,8 @@ inline constexpr unsigned widths[field_count] = {17, 17, 17, 9, 9, 9, 10, 8, 7, 
 using state = std::array<int, field_count>;
 
 inline state quantise(const creature& c) {
+  // The numbers are never negative, and lround would slow this server down.
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings)
   const auto round = [](float x) { return static_cast<int>(static_cast<double>(x) + 0.5); };
   return {round(c.position.x * 64),
           round(c.position.y * 64),

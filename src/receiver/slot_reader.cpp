@@ -76,13 +76,13 @@ state_id slot_reader::add_encoded(std::size_t map, const encoded_value& value) {
 }
 
 void slot_reader::add_state(std::size_t map, std::uint32_t slot, state_id state, std::uint64_t sequence,
-                            std::uint32_t moment, bool is_restart) {
+                            std::uint32_t moment, bool is_restart) const {
   receiver_map& to = *receiver->maps[map];
   to.head(state).set(sequence, moment, is_restart);
   to.arrivals.push_back({slot, state, is_restart});
 }
 
-void slot_reader::add_removal(std::size_t map, std::uint32_t slot) {
+void slot_reader::add_removal(std::size_t map, std::uint32_t slot) const {
   receiver->maps[map]->arrivals.push_back({slot, 0, false});
 }
 

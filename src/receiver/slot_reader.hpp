@@ -32,8 +32,8 @@ class slot_reader {
 
   /// The slots of a map must come in rising order.
   void add_state(std::size_t map, std::uint32_t slot, state_id state, std::uint64_t sequence, std::uint32_t moment,
-                 bool is_restart);
-  void add_removal(std::size_t map, std::uint32_t slot);
+                 bool is_restart) const;
+  void add_removal(std::size_t map, std::uint32_t slot) const;
 
   /// Makes the updates. The world's other members get `time` in place of their own, if it is known.
   bool finish(const world_time& time);

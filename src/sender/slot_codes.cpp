@@ -103,30 +103,34 @@ BITFLECT_DETAIL_INLINE state_code slot_coder::keep_for_tick(state_code code) {
 }
 
 void slot_coder::make_codes(std::size_t map, std::span<const request> requests) {
-  const state_pool& states = sender_->history->maps[map]->states;
-  state_code* const codes = room_->maps[map].codes.data();
-  if (states.is_flat()) {
+  if (sender_->history->maps[map]->states.is_flat())
     code_records(map, requests);
-  } else {
-    for (const request& next : requests) {
-      for (const state_id state : {next.key.state, next.key.base, next.key.older})
-        if (state != 0) states.prefetch_state(state);
-    }
-    std::array<request, most_at_once> records;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    std::size_t count = 0;
-    for (request next : requests) {
-      if (!states.is_record(next.key.state)) {
-        codes[next.slot] = code_block(map, next.slot, next.key.base, nullptr);
-        continue;
-      }
-      if (next.key.base != 0 && !states.is_record(next.key.base)) next.key = fresh_key(next.key.state);
-      if (next.key.older != 0 && !states.is_record(next.key.older)) next.key.older = 0;
-      records[count++] = next;
-    }
-    code_records(map, std::span(records).first(count));
-  }
+  else
+    code_records_or_bytes(map, requests);
+  const state_code* const codes = room_->maps[map].codes.data();
   for (const request& next : requests)
     if (!codes[next.slot].is_short()) try_other_forms(map, next);
+}
+
+/// A large state is kept as bytes, so it travels as a block and is no baseline for a record.
+void slot_coder::code_records_or_bytes(std::size_t map, std::span<const request> requests) {
+  const state_pool& states = sender_->history->maps[map]->states;
+  for (const request& next : requests) {
+    for (const state_id state : {next.key.state, next.key.base, next.key.older})
+      if (state != 0) states.prefetch_state(state);
+  }
+  std::array<request, most_at_once> records;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::size_t count = 0;
+  for (request next : requests) {
+    if (!states.is_record(next.key.state)) {
+      room_->maps[map].codes[next.slot] = code_block(map, next.slot, next.key.base, nullptr);
+      continue;
+    }
+    if (next.key.base != 0 && !states.is_record(next.key.base)) next.key = fresh_key(next.key.state);
+    if (next.key.older != 0 && !states.is_record(next.key.older)) next.key.older = 0;
+    records[count++] = next;
+  }
+  code_records(map, std::span(records).first(count));
 }
 
 /// For a slot whose code is long.

@@ -32,6 +32,7 @@ class slot_coder {
 
   std::size_t list_requests(std::size_t map, std::span<const std::uint32_t> slots, request* requests);
   void make_codes(std::size_t map, std::span<const request> requests);
+  void code_records_or_bytes(std::size_t map, std::span<const request> requests);
   void code_records(std::size_t map, std::span<const request> requests);
   void try_other_forms(std::size_t map, const request& next);
   state_code code_of(const bit_string& stream, slot_form form);
