@@ -90,8 +90,8 @@ void slot_coder::code(std::size_t map, std::span<const std::uint32_t> slots) {
   const bool is_alone = room_->cache_use == cache_access::alone;
   for (const request& next : std::span(requests).first(is_cached ? missing : 0)) {
     const state_code made = codes[next.slot];
-    if (made.is_short() || made.stored() != oversized.data())
-      cache.add(next.home, next.key, keep_for_tick(made), is_alone);
+    // Where a code is too long for this packet, a sender with more room might have found a shorter one.
+    if (made.bits() <= room_bits_) cache.add(next.home, next.key, keep_for_tick(made), is_alone);
   }
 }
 

@@ -343,6 +343,22 @@ TEST_CASE("a hidden entity that changes does not decide when the slots of those 
   CHECK(packets[0] == packets[1]);
 }
 
+TEST_CASE("a client with a small buffer does not change the bytes of one with a large buffer") {
+  std::array<std::string, 2> packets;
+  for (const bool is_small_first : {false, true}) {
+    connection<yard> link;
+    bitflect::snapshot_sender<yard> small(link.history, bitflect::reliable);
+    yard world = yard_of(1, 600);
+    link.tick(world);
+    packet_of(small, 1200);
+    world.carts[0].cargo.replace(100, 200, noise(200, 5));
+    link.history.push(world);
+    if (is_small_first) packet_of(small, 100);
+    packets[is_small_first] = hex(link.send());
+  }
+  CHECK(packets[0] == packets[1]);
+}
+
 TEST_CASE("one large entity that changes does not make the states of the small ones large") {
   connection<yard> link;
   link.room = 60'000;
