@@ -192,10 +192,10 @@ class client_map {
   [[nodiscard]] const key_type& key_of(const arrival& next) const { return slots_[next.slot].key; }
 
   mapped_type& entity_in(std::uint32_t slot) const {
-    if constexpr (has_nodes)
+    // A slot has no entity if a later one of the same packet has taken its key.
+    if (has_nodes && slots_[slot].entity != nullptr) [[likely]]
       return *slots_[slot].entity;
-    else
-      return Map::map_codec::value_at(map_->find(slots_[slot].key));
+    return Map::map_codec::value_at(map_->find(slots_[slot].key));
   }
 
   static const mapped_type& entity_of(const departure& gone) {
