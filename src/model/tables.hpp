@@ -134,8 +134,9 @@ struct coding_model {
   std::deque<std::vector<prepared_predictor>> predictors;
   std::vector<std::byte> file;
   std::uint64_t hash = 0;
-  /// The untrained model is of version 1, since a bare delta does not name its model. Snapshots use this one instead.
-  std::shared_ptr<const coding_model> for_snapshots;
+  /// The untrained model of version 2, which snapshots use where it does better. It is null in that model itself.
+  std::shared_ptr<const coding_model> untrained;
+  bool is_trained = false;  ///< The default model is of version 1, since a bare delta may not name its model.
   mutable std::atomic<coder_room*> spare = nullptr;
 };
 

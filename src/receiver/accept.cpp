@@ -113,6 +113,7 @@ void note_times(receiver_core& receiver) noexcept {
       map.behind[word] = behind;
       map.has_behind = map.has_behind || behind != 0;
     }
+    for (const std::uint32_t slot : map.whole_and_current) map.behind[slot / 64] &= ~bit_of(slot);
     for (const auto& [slot, time] : map.dated) {
       map.behind[slot / 64] |= bit_of(slot);
       map.slots[slot].time = time;
@@ -198,6 +199,7 @@ void receiver_core::close_packet() noexcept {
     map->arrivals.clear();
     map->updates.clear();
     map->dated.clear();
+    map->whole_and_current.clear();
   }
 }
 

@@ -171,7 +171,7 @@ class snapshot_reader {
     for (const auto& map : receiver_->maps) most_slots += map->slots.size();
     if (!contents.code_slot_counts(lesser<std::uint64_t>(most_slots, no_slot - 1)))
       return reader_->expect_memory(unbounded);
-    const bool is_sound = contents.code_slots();
+    const bool is_sound = contents.code_slots(*receiver_->model);
     in_->bit = decoder.end();
     if (!reader_->expect_input()) return false;
     if (!is_sound) return fail(errc::invalid_value, "the snapshot names a slot that it does not have");
@@ -269,8 +269,8 @@ class snapshot_reader {
       if (!from.states.is_record(states.older)) return lacks_baseline();
       older = from.states.numbers(states.older);
     }
-    const coding_task task =
-        entity_task(snapshot_tables(*receiver_->model), receiver_->world.maps[map], form, base, older, times);
+    const coding_task task = entity_task(snapshot_tables(*receiver_->model, receiver_->news.maps[map].is_untrained),
+                                         receiver_->world.maps[map], form, base, older, times);
     return reader_->read_coded(map, task, decoder);
   }
 
@@ -310,6 +310,7 @@ class snapshot_reader {
   /// A part is stored at once. If its packet is then refused, it only comes again.
   bool read_part(std::size_t map, std::uint32_t slot) {
     const std::uint64_t first_bit = in_->bit;
+    const bool is_current = in_->take(1) != 0;
     const std::uint64_t age = in_->take_gamma();
     const std::uint64_t size = in_->take_gamma();
     if (age >= summary_->sequence || size > largest_block_bytes)
@@ -330,7 +331,15 @@ class snapshot_reader {
     else
       in_->bit += bits;
     note_bytes(map, first_bit);
-    return !is_needed || !parts.is_complete() || deliver(map, slot, parts);
+    if (is_needed && !parts.is_complete()) return true;
+    receiver_map& to = *receiver_->maps[map];
+    const std::size_t dated = to.dated.size();
+    if (is_needed && !deliver(map, slot, parts)) return false;
+    if (is_current) {
+      to.dated.resize(dated);
+      to.whole_and_current.push_back(slot);
+    }
+    return true;
   }
 
   struct part_head {
@@ -369,7 +378,7 @@ class snapshot_reader {
     world_time time = summary_->time;
     if (!globals.dated.empty())
       time = globals.dated[0].second.numbers;
-    else if (news.words[0].behind != 0 || news.form_of(0) == slot_form::part)
+    else if (news.words[0].behind != 0 || (news.form_of(0) == slot_form::part && globals.whole_and_current.empty()))
       time = globals.is_behind(0) ? globals.slots[0].time.numbers : receiver_->time.numbers;
     return time.is_known ? time : summary_->time;
   }

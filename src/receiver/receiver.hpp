@@ -85,6 +85,7 @@ struct receiver_map {
   std::vector<arrival> arrivals;
   std::vector<slot_update> updates;
   std::vector<std::pair<std::uint32_t, slot_time>> dated;
+  std::vector<std::uint32_t> whole_and_current;  ///< The slots in parts that have the server's newest state.
 };
 
 /// Is told of each value that a packet holds, and of its bits. `task` is null for one that travels as bytes.

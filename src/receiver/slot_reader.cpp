@@ -17,7 +17,7 @@ slot_reader::slot_reader(receiver_core& core, std::span<const std::byte> packet,
       failure_(&failure),
       // States and slots may take a few times the memory of the world, whose own limit applies later.
       most_memory_(narrow<std::size_t>(lesser<std::uint64_t>(
-          saturating_add(saturating_multiply(bounds.max_decoded_bytes, 4), std::size_t{16} << 20U), none))) {}
+          saturating_add(saturating_multiply(bounds.max_decoded_bytes, 8), std::size_t{64} << 20U), none))) {}
 
 bool slot_reader::fail(errc code, literal cause) {
   failure_->start(code, lesser(in.bit, in.end()), cause.text);

@@ -57,6 +57,7 @@ void slot_chooser::clear(std::uint64_t budget) {
   for (std::size_t map = 0; map < sender_->maps.size(); ++map) {
     const auto slots = narrow<std::uint32_t>(sender_->maps[map].slots.size());
     room_->news.maps[map].start(slots);
+    room_->news.maps[map].is_untrained = sender_->maps[map].is_untrained();
     if (room_->maps[map].codes.size() < slots) room_->maps[map].codes.resize(slots);
     all_slots += slots;
   }

@@ -39,8 +39,7 @@ sender_core::sender_core(std::shared_ptr<history_core> shared, std::shared_ptr<c
                          link_kind kind)
     : history(std::move(shared)),
       model(std::move(given)),
-      tables(&snapshot_tables(*model)),
-      link_hash(history->world.hash_with(*tables)),
+      link_hash(history->world.hash_with(snapshot_tables(*model))),
       link(kind),
       maps(history->maps.size()) {
   hashes.restart(1);
@@ -52,8 +51,11 @@ sender_core::sender_core(std::shared_ptr<history_core> shared, std::shared_ptr<c
 
   const spin_guard guard(history->is_locked);
   std::vector<std::uint64_t>& models = history->model_hashes;
-  model_index = narrow<std::uint32_t>(std::ranges::find(models, tables->hash) - models.begin());
-  if (model_index == models.size() && model_index < code_cache::most_models) models.push_back(tables->hash);
+  for (std::size_t i = 0; i < model_indices.size(); ++i) {
+    const std::uint64_t hash = snapshot_tables(*model, i != 0).hash;
+    model_indices[i] = narrow<std::uint32_t>(std::ranges::find(models, hash) - models.begin());
+    if (model_indices[i] == models.size() && models.size() < code_cache::most_models) models.push_back(hash);
+  }
   std::vector<std::uint64_t*>& unused = history->unused_needs;
   if (unused.empty()) {
     if (unused.capacity() <= history->oldest_needed.size()) unused.reserve(2 * history->oldest_needed.size() + 1);

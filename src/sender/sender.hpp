@@ -4,6 +4,7 @@
 // this client may see alone, so they tell nothing of other entities.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -84,6 +85,9 @@ struct departure {
 };
 
 struct sender_map {
+  /// A model that was trained on quite another kind of play can cost more than none.
+  [[nodiscard]] bool is_untrained() const noexcept { return model_gain < 0; }
+
   std::vector<entity_index> entities;  ///< By slot. It is 0 for an empty one.
   std::vector<sender_slot> slots;
   std::vector<slot_marks> marks;
@@ -94,6 +98,8 @@ struct sender_map {
   std::map<std::uint32_t, world_time> frozen_at;  ///< By slot.
   std::uint64_t seen = 0;                         ///< The tick that the slots follow.
   std::uint32_t shown = 0;
+  std::int16_t model_gain = 16;  ///< The bits that the trained model has lately saved on samples.
+  std::uint8_t packets_to_sample = 0;
   bool has_viewer = false;
   bool saw_everything = false;
   bool lacks_keys = true;    ///< The game has listed a key that has no slot.
@@ -183,10 +189,9 @@ struct sender_core {
   bool is_busy = false;  ///< Its last packet had states, and it has not been used since.
   std::shared_ptr<history_core> history;
   std::shared_ptr<const coding_model> model;
-  const coding_model* tables;
   std::uint64_t link_hash;
   link_kind link;
-  std::uint32_t model_index = 0;  ///< Among the history's.
+  std::array<std::uint32_t, 2> model_indices{};  ///< Among the history's, by `sender_map::is_untrained`.
   example_sink* examples = nullptr;
   write_room* room = nullptr;  ///< The one that it had last, which is likely to be its thread's.
 

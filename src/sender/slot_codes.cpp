@@ -3,7 +3,10 @@
 
 #include "slot_codes.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <utility>
 
 namespace bitflect::detail {
 namespace {
@@ -41,15 +44,14 @@ slot_coder::slot_coder(sender_core& sender, write_room& room, std::uint32_t mome
       now_(sender.history->time.is_known ? moment : 0),
       room_bits_(room_bits),
       has_baseline_(sender.has_baseline()),
-      is_cached_(room.cache_use != cache_access::never && sender.model_index < code_cache::most_models &&
-                 sender.examples == nullptr) {}
+      is_cached_(room.cache_use != cache_access::never && sender.examples == nullptr) {}
 
 /// Returns their count. Removals and entities that have failed get their codes at once.
 BITFLECT_DETAIL_INLINE std::size_t slot_coder::list_requests(std::size_t map, std::span<const std::uint32_t> slots,
                                                              request* requests) {
   const sender_map& known = sender_->maps[map];
   const sender_slot* const known_slots = known.slots.data();
-  const code_cache::view cache = sender_->history->maps[map]->codes.view_for(sender_->model_index);
+  const code_cache::view cache = sender_->history->maps[map]->codes.view_for(model_index(map));
   const kept_ticks kept = sender_->kept();
   const bool has_baseline = has_baseline_;
   const bool has_frozen = !known.frozen_at.empty();
@@ -74,9 +76,9 @@ void slot_coder::code(std::size_t map, std::span<const std::uint32_t> slots) {
   std::array<request, most_at_once> requests;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const std::size_t count = list_requests(map, slots, requests.data());
   const history_map& source = *sender_->history->maps[map];
-  const code_cache::view cache = source.codes.view_for(sender_->model_index);
+  const code_cache::view cache = source.codes.view_for(model_index(map));
   state_code* const codes = room_->maps[map].codes.data();
-  const bool is_cached = is_cached_;
+  const bool is_cached = is_cached_ && model_index(map) < code_cache::most_models;
   std::size_t missing = 0;
   for (const request& next : std::span(requests).first(count)) {
     const state_code found = is_cached ? cache.find(next.home, next.key) : state_code();
@@ -154,6 +156,7 @@ void slot_coder::code_records(std::size_t map, std::span<const request> requests
   const map_layout& layout = history.world.maps[map];
   const record_ref nothing = zeros_of(*history.world.records);
   state_code* const codes = room_->maps[map].codes.data();
+  const coding_model& tables = snapshot_tables(*sender_->model, room_->news.maps[map].is_untrained);
   entity_batch& batch = room_->batch;
   while (!requests.empty()) {
     const std::span<const request> some = requests.first(batch.start(*layout.type, requests.size()));
@@ -163,7 +166,7 @@ void slot_coder::code_records(std::size_t map, std::span<const request> requests
       entity_batch::entity& entity = batch.add();
       entity.value = states.fetch_record(key.state);
       entity.task =
-          entity_task(*sender_->tables, layout, key.form, key.base != 0 ? states.fetch_record(key.base) : nothing,
+          entity_task(tables, layout, key.form, key.base != 0 ? states.fetch_record(key.base) : nothing,
                       key.older != 0 ? states.fetch_record(key.older).numbers : nullptr, {now_, key.elapsed, key.gap});
       if (key.gap != 0) entity.out.code(key.older != 0, trend_chance);
       if (sender_->examples != nullptr) sender_->examples->add(entity.task, entity.value);
@@ -187,6 +190,52 @@ BITFLECT_DETAIL_INLINE state_code slot_coder::code_of(const bit_string& stream, 
   words[1] = static_cast<std::uint32_t>(form);
   std::copy_n(stream.words.data(), stored_words(stream.bits) - state_code::head_words, words + state_code::head_words);
   return state_code(words);
+}
+
+void slot_coder::compare_models() {
+  for (std::size_t map = 0; map < sender_->maps.size(); ++map) {
+    std::uint8_t& packets_left = sender_->maps[map].packets_to_sample;
+    if (packets_left != 0)
+      --packets_left;
+    else if (!room_->news.maps[map].is_quiet)
+      compare_models(map);
+  }
+}
+
+/// Codes a few of the packet's slots with the tables that it does not use.
+void slot_coder::compare_models(std::size_t map) {
+  constexpr std::size_t most_samples = 4;
+  sender_map& known = sender_->maps[map];
+  map_news& news = room_->news.maps[map];
+  state_code* const codes = room_->maps[map].codes.data();
+  std::array<request, most_samples> samples{};
+  std::array<state_code, most_samples> sent;
+  std::size_t count = 0;
+  const std::size_t chosen = room_->chosen_count;
+  // A prime step reaches every chosen slot, and in another order in each packet.
+  for (std::size_t i = 0; i < lesser<std::size_t>(chosen, 256) && count < most_samples; ++i) {
+    const slot_place place = room_->chosen[narrow<std::size_t>((sender_->next + i) * 2654435761U % chosen)];
+    if (place.map != map) continue;
+    const sender_slot& slot = known.slots[place.slot];
+    const slot_form form = codes[place.slot].form();
+    if (form != slot_form::change && form != slot_form::fresh) continue;
+    sent[count] = codes[place.slot];
+    samples[count++] = {form == slot_form::fresh ? fresh_key(slot.wanted) : key_of(slot, sender_->kept(), moment_),
+                        place.slot, nullptr};
+  }
+  if (count == 0) return;
+
+  news.is_untrained = !news.is_untrained;
+  code_records_or_bytes(map, std::span(samples).first(count));
+  news.is_untrained = !news.is_untrained;
+  std::int64_t saved = 0;
+  for (std::size_t i = 0; i < count; ++i)
+    saved += std::int64_t{std::exchange(codes[samples[i].slot], sent[i]).bits()} - sent[i].bits();
+  const std::int64_t gain =
+      known.model_gain * 7 / 8 + std::clamp<std::int64_t>(news.is_untrained ? -saved : saved, -512, 512);
+  known.model_gain = narrow<std::int16_t>(gain);
+  // The clearer the case, the less often it is tried again.
+  known.packets_to_sample = narrow<std::uint8_t>(lesser<std::int64_t>(std::abs(gain) / 12, 15));
 }
 
 void slot_coder::make_block(std::size_t map, std::uint32_t slot, state_id base, const world_time* time,

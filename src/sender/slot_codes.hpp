@@ -19,6 +19,9 @@ class slot_coder {
   /// Sets the room's codes for some slots of one map. Taking several at once lets their waits for memory overlap.
   void code(std::size_t map, std::span<const std::uint32_t> slots);
 
+  /// Decides, from the slots that were chosen, whether the next packets use the trained model or the untrained rules.
+  void compare_models();
+
   /// The block of a slot's wanted state, against `base` unless that is 0.
   void make_block(std::size_t map, std::uint32_t slot, state_id base, const world_time* time, state_block& to);
 
@@ -30,6 +33,11 @@ class slot_coder {
     code_cache::entry* home;
   };
 
+  [[nodiscard]] std::uint32_t model_index(std::size_t map) const noexcept {
+    return sender_->model_indices[room_->news.maps[map].is_untrained ? 1 : 0];
+  }
+
+  void compare_models(std::size_t map);
   std::size_t list_requests(std::size_t map, std::span<const std::uint32_t> slots, request* requests);
   void make_codes(std::size_t map, std::span<const request> requests);
   void code_records_or_bytes(std::size_t map, std::span<const request> requests);

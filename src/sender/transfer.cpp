@@ -43,7 +43,7 @@ void transfer::plan(std::uint64_t sequence, std::uint64_t most_bits, planned_par
 
 std::uint64_t transfer::bits_of(std::uint64_t sequence, const planned_part& part) const noexcept {
   const std::uint64_t bytes = lesser(part.count * cell_bytes, block_.size() - part.first * cell_bytes);
-  return gamma_bits(sequence - start) + gamma_bits(block_.size()) + 2 * bits_for(cells_) + 8 * bytes;
+  return 1 + gamma_bits(sequence - start) + gamma_bits(block_.size()) + 2 * bits_for(cells_) + 8 * bytes;
 }
 
 BITFLECT_DETAIL_NOINLINE bit_sink transfer::send(std::uint64_t sequence, const planned_part& part, bit_sink out) {

@@ -28,6 +28,7 @@ class view_updater {
         room_(&room),
         call_(&call),
         viewer_(viewer),
+        sees_everything_(room.view.how == view_change::kind::everything),
         is_next_tick_(map_->seen + 1 == sender.clock),
         has_states_(map_->seen >= sender.kept_since),
         last_tick_(narrow<std::uint16_t>(greater(map_->seen + long_ago, sender.clock) - long_ago)) {}
@@ -284,7 +285,10 @@ class view_updater {
   void show_newcomers() {
     std::vector<newcomer>& newcomers = room_->newcomers;
     for (newcomer& next : newcomers) {
-      next.state = viewer_ != nullptr ? viewer_state(next.entity) : source_->entities[next.entity].state;
+      const entity_status& status = source_->entities[next.entity];
+      next.state = viewer_ != nullptr ? viewer_state(next.entity) : status.state;
+      // The last good state of an entity that has failed may be one that was hidden from this client.
+      if (viewer_ == nullptr && status.has_failed && !sees_everything_) next.state = 0;
       if (next.state != 0)
         next.key_hash = std::rotl(source_->states.key_hash(next.state), 32);
       else if (viewer_ == nullptr)
@@ -386,7 +390,7 @@ class view_updater {
     const std::size_t most = most_departed(*map_);
     std::vector<departure>& departed = map_->departed;
     if (departed.size() <= most) return;
-    map_->unused.reserve(map_->slots.size());
+    map_->unused.reserve(map_->unused.size() + departed.size() - most);
     auto next = departed.begin();
     for (; static_cast<std::size_t>(departed.end() - next) > most; ++next) {
       sender_slot& slot = map_->slots[next->slot];
@@ -405,6 +409,7 @@ class view_updater {
   write_room* room_;
   snapshot_call* call_;
   const viewer_states* viewer_;
+  bool sees_everything_;
   bool is_next_tick_;
   bool has_states_;  // The history still has the states that the slots want.
   std::uint16_t last_tick_;

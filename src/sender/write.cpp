@@ -37,6 +37,7 @@ class snapshot_writer {
     slot_chooser chooser(*sender_, *room_, coder, room_bits);
     if (!fill(chooser, room_bits)) return 0;
 
+    if (sender_->model->is_trained) coder.compare_models();
     const std::size_t size = narrow<std::size_t>(bytes_for(head_bits + room_->contents.bits + chooser.used_bits()));
     const std::uint32_t hash = assemble(size);
     waiting = note_sent(hash, chooser);
@@ -100,10 +101,18 @@ class snapshot_writer {
         const std::uint64_t behind =
             (is_globals ? marks[word].pending : marks[word].due) | marks[word].in_parts | marks[word].frozen;
         told.behind = behind & marks[word].held & ~told.carried;
-        any_behind |= told.behind;
         any_in_flight |= marks[word].pending & ~behind & ~told.carried;
       }
     }
+    for (const transfer& running : sender_->transfers) {
+      if (running.unsent() != 0 || !is_current(running.place) || running.place.map + 1 == sender_->maps.size())
+        continue;
+      std::uint64_t& behind = news.maps[running.place.map].words[running.place.slot / 64].behind;
+      any_in_flight |= behind & bit_of(running.place.slot);
+      behind &= ~bit_of(running.place.slot);
+    }
+    for (const map_news& map : news.maps)
+      for (std::size_t word = 0; !map.is_quiet && word < map.words.size(); ++word) any_behind |= map.words[word].behind;
     news.has_behind = any_behind != 0;
     news.assumes_arrival = any_in_flight != 0;
   }
@@ -119,7 +128,7 @@ class snapshot_writer {
     if (has_baseline_ && !is_reliable()) contents.code_distance();
     contents.code_time(sender_->history->world);
     contents.code_slot_counts(unbounded);
-    contents.code_slots(most_listed);
+    contents.code_slots(*sender_->model, most_listed);
     out.finish();
   }
 
@@ -188,7 +197,14 @@ class snapshot_writer {
     return next;
   }
 
+  /// Whether the state that a slot's transfer has is still the entity's.
+  [[nodiscard]] bool is_current(slot_place place) const {
+    const slot_marks& marks = sender_->maps[place.map].marks[place.slot / 64];
+    return ((marks.due | marks.frozen) & bit_of(place.slot)) == 0;
+  }
+
   sent_state put_part(bit_sink& out, slot_place place) const {
+    out.put(is_current(place) ? 1 : 0, 1);
     for (const planned_part& part : room_->parts)
       if (part.place.map == place.map && part.place.slot == place.slot)
         out = sender_->transfers[part.transfer].send(sender_->next, part, out);

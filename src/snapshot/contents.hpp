@@ -73,7 +73,7 @@ class contents_coder {
 
   /// Returns false if a list names a slot that its map lacks. The encoder names at most `most_listed` slots that are
   /// behind in each map, and otherwise says that all may be.
-  bool code_slots(std::size_t most_listed = 0) {
+  bool code_slots(const coding_model& model, std::size_t most_listed = 0) {
     news_->assumes_arrival = summary_->chances.assumes_arrival.code(*coder_, news_->assumes_arrival);
     news_->has_behind = summary_->chances.has_behind.code(*coder_, news_->has_behind);
     for (std::size_t i = 0; i < summary_->maps.size(); ++i) {
@@ -83,8 +83,11 @@ class contents_coder {
       // Such a map costs no time, however many slots it has.
       const bool is_quiet = map_news_->is_quiet && !news_->has_behind;
       if (is_quiet && has_quiet_past()) continue;
+      const bool has_slots = update_past();
+      if (has_slots && model.is_trained)
+        map_news_->is_untrained = map_->chances.is_untrained.code(*coder_, map_news_->is_untrained);
       map_->quiet_packets =
-          narrow<std::uint8_t>(update_past() || news_->has_behind ? 0 : lesser(map_->quiet_packets + 1, 3));
+          narrow<std::uint8_t>(has_slots || news_->has_behind ? 0 : lesser(map_->quiet_packets + 1, 3));
       // The world's other members have the world's time, so the client must always learn whether they are behind.
       if (news_->has_behind && !code_behind(i + 1 == summary_->maps.size() ? 1 : most_listed)) return false;
       for (std::size_t word = 0; word < words_.size(); ++word)

@@ -8,8 +8,19 @@
 namespace bitflect::detail {
 namespace {
 
-/// Elements may take no bits, so a short encoding can have many. Both ends must agree on this.
-constexpr std::size_t most_split_words = std::size_t{1} << 17U;
+/// A list of small elements takes many times its bytes as records. Both ends must agree on this.
+constexpr std::size_t most_split_words(std::size_t bytes) noexcept { return 512 + bytes; }
+
+/// The words of a state's buffer grow by quarters of a power of two, from 16 on.
+constexpr std::size_t words_of_class(std::uint32_t size_class) noexcept {
+  return std::size_t{4 + size_class % 4} << (2 + size_class / 4);
+}
+
+constexpr std::uint32_t class_for(std::size_t words) noexcept {
+  if (words <= 16) return 0;
+  const unsigned shift = bits_for(words - 1) - 3;
+  return 4 * (shift - 2) + narrow<std::uint32_t>((words - 1) >> shift) - 3;
+}
 
 void split_fixed(const map_layout& map, const std::byte* bytes, std::uint32_t* numbers) noexcept {
   for (const number_place& place : map.places) {
@@ -43,47 +54,71 @@ state_pool::state_pool(const world_layout& world, std::size_t map, std::size_t h
       stride_(head_words + map_->type->numbers.size()),
       is_flat_(map_->type->parts.empty()) {}
 
-state_id state_pool::add_unused(std::uint32_t size_class) {
-  std::vector<state_id>& unused = unused_[size_class];
-  if (unused.capacity() <= class_sizes_[size_class]) unused.reserve(2 * class_sizes_[size_class] + 4);
+state_id state_pool::add_id() {
   const auto [chunk, index] = place_of(last_ + 1);
   const std::size_t count = std::size_t{4} << chunk;
-  if (index == 0 && is_flat_) flat_.at(chunk).reset(new std::uint32_t[count * stride_]);
-  if (index == 0 && !is_flat_) buffers_.at(chunk) = std::make_unique<buffer[]>(count);
-  if (!is_flat_) {
-    buffer& made = buffers_[chunk][index];
-    made.size_class = size_class;
-    if (size_class != large_class) made.words.reset(new std::uint32_t[std::size_t{16} << size_class]);
+  if (index == 0) {
+    unused_[no_class].reserve(2 * count);
+    if (is_flat_)
+      flat_.at(chunk).reset(new std::uint32_t[count * stride_]);
+    else
+      buffers_.at(chunk) = std::make_unique<buffer[]>(count);
   }
+  return ++last_;
+}
+
+/// Its buffer has so many words. It joins the unused states of its class, and stays among those of none after an
+/// exception.
+void state_pool::add_unused(std::uint32_t size_class, std::size_t words) {
+  std::vector<state_id>& bare = unused_[no_class];
+  if (bare.empty() || is_flat_) {
+    const state_id added = add_id();
+    bare.push_back(added);
+  }
+  if (is_flat_) return;
+  buffer& made = buffer_of(bare.back());
+  std::vector<state_id>& unused = unused_[size_class];
+  if (unused.capacity() <= class_sizes_[size_class] && size_class != no_class)
+    unused.reserve(2 * class_sizes_[size_class] + 4);
+  made.words.reset(new std::uint32_t[words]);
+  made.size = narrow<std::uint32_t>(words);
+  made.size_class = size_class;
+  if (size_class == no_class) return;
   ++class_sizes_[size_class];
-  unused.push_back(++last_);
-  return last_;
+  unused.push_back(bare.back());
+  bare.pop_back();
 }
 
 state_id state_pool::allocate(std::size_t words) {
   words += head_words_;
-  const std::uint32_t size_class = is_flat_ ? 0 : lesser<std::uint32_t>(bits_for((words - 1) / 16), large_class);
+  const std::uint32_t size_class = is_flat_ ? no_class : lesser(class_for(words), no_class);
   std::vector<state_id>& unused = unused_[size_class];
-  if (unused.empty()) {
+  if (!is_flat_ && size_class == no_class) {
+    add_unused(no_class, words);
+  } else if (unused.empty()) {
     // A quarter more than is needed lets a world whose activity varies a little stop allocating soon.
-    const std::size_t count = 1 + (size_class != large_class ? class_sizes_[size_class] / 4 : 0);
-    for (std::size_t i = 0; i < count; ++i) add_unused(size_class);
+    const std::size_t count = 1 + (is_flat_ ? last_ : class_sizes_[size_class]) / 4;
+    for (std::size_t i = 0; i < count; ++i) add_unused(size_class, is_flat_ ? 0 : words_of_class(size_class));
     std::ranges::reverse(unused);
   }
   const state_id state = unused.back();
-  if (!is_flat_) {
-    buffer& room = buffer_of(state);
-    if (size_class == large_class) room.words.reset(new std::uint32_t[words]);
-    room.size = narrow<std::uint32_t>(words);
-  }
   unused.pop_back();
   return state;
 }
 
 void state_pool::release(state_id state) noexcept {
-  const std::uint32_t size_class = is_flat_ ? 0 : buffer_of(state).size_class;
-  if (size_class == large_class) buffer_of(state).words.reset();
-  unused_[size_class].push_back(state);
+  if (is_flat_) return unused_[no_class].push_back(state);
+  const std::uint32_t size_class = buffer_of(state).size_class;
+  std::vector<state_id>& unused = unused_[size_class];
+  unused.push_back(state);
+  if (size_class == no_class) return buffer_of(state).words.reset();
+  // A class keeps as many buffers to spare as it has in use, and 64 kB.
+  const std::size_t spare = (std::size_t{1} << 14U) / words_of_class(size_class) + 4;
+  for (std::size_t& count = class_sizes_[size_class]; 2 * unused.size() > count + spare; --count) {
+    buffer_of(unused.back()).words.reset();
+    unused_[no_class].push_back(unused.back());
+    unused.pop_back();
+  }
 }
 
 state_id state_pool::add(const encoded_value& value, record_store& scratch) {
@@ -93,8 +128,10 @@ state_id state_pool::add(const encoded_value& value, record_store& scratch) {
     split_fixed(*map_, value.bytes.data(), numbers(state));
     return state;
   }
-  const bool is_small = is_flat_ || value.message().size() <= largest_split_bytes;
-  if (is_small && split_value(*layout_, *map_->type, value, scratch, {.words = most_split_words}) != 0)
+  const std::size_t size = value.message().size();
+  const split_limits most{.words = is_flat_ ? none : most_split_words(size)};
+  const bool is_small = is_flat_ || size <= largest_split_bytes;
+  if (is_small && split_value(*layout_, *map_->type, value, scratch, most) != 0 && scratch.size <= most.words)
     return add(scratch);
   return is_flat_ ? 0 : add_bytes(value, scratch);
 }
@@ -163,8 +200,7 @@ std::uint64_t state_pool::key_hash(state_id state) const noexcept {
 
 std::size_t state_pool::memory_of(state_id state) const noexcept {
   if (is_flat_) return 4 * stride_;
-  const buffer& room = buffer_of(state);
-  return sizeof(buffer) + 4 * (room.size_class != large_class ? std::size_t{16} << room.size_class : room.size);
+  return sizeof(buffer) + std::size_t{4} * buffer_of(state).size;
 }
 
 }  // namespace bitflect::detail

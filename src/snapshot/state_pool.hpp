@@ -68,7 +68,8 @@ class state_pool {
   /// For an owner that adds many states in a row: those that are handed out next have not been used for a while.
   void prefetch_unused() const noexcept {
     constexpr std::size_t ahead = 4;
-    if (is_flat_ && unused_[0].size() >= ahead) prefetch_state(unused_[0][unused_[0].size() - ahead]);
+    const std::vector<state_id>& unused = unused_[no_class];
+    if (is_flat_ && unused.size() >= ahead) prefetch_state(unused[unused.size() - ahead]);
   }
 
   [[nodiscard]] bool is_flat() const noexcept { return is_flat_; }
@@ -101,7 +102,7 @@ class state_pool {
   [[nodiscard]] std::size_t memory_of(state_id state) const noexcept;
 
  private:
-  /// For a state of varying size. It has 16 words times two to the `size_class`, or else just what it needs.
+  /// For a state of varying size. It has the words of its `size_class`; or with `no_class`, just what it needs.
   struct buffer {
     std::unique_ptr<std::uint32_t[]> words;
     std::uint32_t size = 0;
@@ -112,7 +113,7 @@ class state_pool {
   enum bytes_field : std::uint8_t { is_bytes, bit_count, codec_count, key_low, key_high, field_count };
 
   static constexpr std::size_t chunk_count = 26;
-  static constexpr std::uint32_t large_class = 11;
+  static constexpr std::uint32_t no_class = 41;  ///< Also for flat states, and for unused ones that have no buffer.
 
   struct place {
     std::size_t chunk;
@@ -131,7 +132,8 @@ class state_pool {
   }
 
   state_id allocate(std::size_t words);
-  state_id add_unused(std::uint32_t size_class);
+  state_id add_id();
+  void add_unused(std::uint32_t size_class, std::size_t words);
   state_id add_bytes(const encoded_value& value, record_store& scratch);
   [[nodiscard]] encoding_ref stored_bytes(state_id state) const noexcept;
   [[nodiscard]] bool same_with_parts(state_id a, state_id b) const noexcept;
@@ -143,8 +145,8 @@ class state_pool {
   bool is_flat_;  // Its records have no parts, and so all have one size.
   std::array<std::unique_ptr<std::uint32_t[]>, chunk_count> flat_;
   std::array<std::unique_ptr<buffer[]>, chunk_count> buffers_;
-  std::array<std::vector<state_id>, large_class + 1> unused_;  // By class. Each has room for all of that class.
-  std::array<std::size_t, large_class + 1> class_sizes_{};
+  std::array<std::vector<state_id>, no_class + 1> unused_;  // By class. Each has room for all of that class.
+  std::array<std::size_t, no_class + 1> class_sizes_{};
   state_id last_ = 0;
 };
 

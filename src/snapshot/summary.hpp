@@ -93,6 +93,7 @@ struct map_chances {
   std::array<learnt_chance, 2> is_returning;
   learnt_chance is_part;
   learnt_chance is_all_behind;
+  learnt_chance is_untrained;
 };
 
 struct map_summary {
@@ -150,7 +151,8 @@ struct map_news {
   }
 
   std::uint32_t slots = 0;
-  bool is_quiet = false;  ///< It is known that all the words are zero.
+  bool is_untrained = false;  ///< Its slots are coded by the untrained rules, whatever the model.
+  bool is_quiet = false;      ///< It is known that all the words are zero.
   std::vector<slot_news> words;
   std::vector<slot_form> forms;  ///< Only those of the unusual slots are sure to be set.
 };

@@ -64,7 +64,12 @@ std::vector<map_form> maps_in_schema(const record_layout& layout);
 
 /// The tables that snapshots use.
 inline const coding_model& snapshot_tables(const coding_model& model) noexcept {
-  return model.for_snapshots != nullptr ? *model.for_snapshots : model;
+  return model.is_trained || model.untrained == nullptr ? model : *model.untrained;
+}
+
+/// Those of one map in one packet.
+inline const coding_model& snapshot_tables(const coding_model& model, bool is_untrained) noexcept {
+  return is_untrained && model.untrained != nullptr ? *model.untrained : snapshot_tables(model);
 }
 
 /// The time between two states, in 16 bits. From 32768 on, only its ten highest bits are kept.

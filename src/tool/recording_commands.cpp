@@ -181,6 +181,7 @@ int run_train(const request& asked) {
   std::cerr << "trained on " << examples << "; the model has " << detail::counted(model.size(), "byte")
             << (trainer->bad_packets != 0 ? "; left out: " + detail::counted(trainer->bad_packets, "bad packet") : "")
             << '\n';
+  if (!trainer->is_world()) std::cerr << "for a model that a snapshot_sender will use, add --as snapshots\n";
   return 0;
 }
 

@@ -50,7 +50,11 @@ float_grid choose_grid(const std::vector<number_view>& some, std::size_t index) 
   for (std::size_t divisor = 0; divisor < decimal_divisors.size(); ++divisor)
     for (const std::uint8_t factor : {float_grid::quotients, float_grid::products})
       try_grid(factor, static_cast<int>(divisor));
-  for (int finer = 0; finer < 6 && best.factor == 1; ++finer) {
+  // A grid ends at 2^24 steps, and another map may be far larger than those of the examples.
+  const auto has_headroom = [&](const number_view& view) {
+    return static_cast<int>(view.sources[question::current][index] >> 23U & 0xffU) - 127 < best.exponent + 19;
+  };
+  for (int finer = 0; finer < 6 && best.factor == 1 && std::ranges::all_of(some, has_headroom); ++finer) {
     const float_grid grid{1, static_cast<std::int8_t>(best.exponent - 1)};
     const auto exact = std::ranges::count_if(
         some, [&](const number_view& view) { return cell_of(best, view.sources[question::current][index]).is_exact; });

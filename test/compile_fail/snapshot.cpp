@@ -165,6 +165,39 @@ auto use(bitflect::snapshot_sender<World>& sender, Buffer& buffer, const int& id
   return sender.write(buffer, bitflect::with_context(id));
 }
 
+#elif defined(CASE_linked_list_with_an_interest)  // error: cannot hide what this member holds
+// names: "head"
+struct Node {
+  int x = 0;
+  std::unique_ptr<Node> next;
+};
+BITFLECT_STRUCT(Node, x, next);
+struct World {
+  std::map<int, Unit> units;
+  Node head;
+};
+BITFLECT_STRUCT(World, units, head);
+auto use(bitflect::snapshot_sender<World>& sender, Buffer& buffer) {
+  return sender.write(buffer, bitflect::visible(&World::units, bitflect::all));
+}
+
+#elif defined(CASE_key_that_would_be_rounded)  // error: this is not a key of that map
+void use(bitflect::snapshot_history<Field>& history) { history.remove(&Field::units, 1.7); }
+
+#elif defined(CASE_update_of_a_member_that_is_no_map)  // error: this is not a map of entities
+void use(bitflect::snapshot_history<Unit>& history) { history.update(&Unit::x, 1, Unit{}); }
+
+#elif defined(CASE_listener_without_all_functions)  // error: a listener needs added
+struct Listener {
+  void added(int /*key*/, const auto& /*entity*/) {}
+};
+auto use(bitflect::snapshot_receiver<Field>& receiver, Buffer& buffer) { return receiver.read(buffer, Listener{}); }
+
+#elif defined(CASE_interest_before_visible)  // error: its visible lists before its interest
+auto use(bitflect::snapshot_sender<Field>& sender, Buffer& buffer) {
+  return sender.write(buffer, [](int, const auto&) { return 1.F; }, bitflect::visible(&Field::units, bitflect::all));
+}
+
 #else
 // What the errors advise does compile.
 struct World {

@@ -162,6 +162,17 @@ TEST_CASE("a model that was trained on matches is never worse than none on a mat
   }
 }
 
+TEST_CASE("a sender goes back to the untrained rules where its model was trained on quite another game") {
+  const auto coast_far = [](arena& world, random_bits& random) {
+    coast(world, random);
+    wander<100>(world, random);
+  };
+  for (const arena_coder& model : {trained_on(stand_still), trained_on(jump_about), trained_on(wander<128>)}) {
+    const std::size_t untrained = bytes_sent({}, {}, 4, match_of(3, +coast_far));
+    CHECK(bytes_sent(model, {}, 4, match_of(3, +coast_far)) <= untrained + untrained / 16);
+  }
+}
+
 TEST_CASE("with no training, a steady pace costs less than two bytes an entity, however fast it is") {
   const std::size_t at_rest = bytes_sent({}, {}, 4, match_of(3, stand_still));
   CHECK(bytes_sent({}, {}, 4, match_of(3, coast)) < at_rest + 200 * 12 * 2);

@@ -87,11 +87,13 @@ class ledger {
     }
   }
 
-  /// A sender knows the last good state of a hero only if it has seen that.
-  [[nodiscard]] bool is_current(const Map& held) const {
+  /// A sender knows the last good state of a hero only if it has seen that. Where entities are hidden, one that fails
+  /// does not come into view, since its last good state may have been hidden.
+  [[nodiscard]] bool is_current(const Map& held, bool hides) const {
     return std::ranges::all_of(records_, [&](const auto& entry) {
       const auto& [key, record] = entry;
-      return (record.is_failing && std::is_same_v<entity, hero>) || find(held, key) == record.offered.last();
+      const bool may_lag = std::is_same_v<entity, hero> || (hides && !held.contains(key));
+      return (record.is_failing && may_lag) || find(held, key) == record.offered.last();
     });
   }
 
@@ -228,7 +230,7 @@ class simulation {
     std::size_t number = 0;
     std::uint32_t time = 0;
     bool has_all = false;  ///< No change had to wait.
-    bool is_calm = false;  ///< No entity can still be on its way in parts.
+    bool is_calm = false;  ///< The world's other members cannot still be on their way in parts.
   };
 
   static constexpr player viewer{1};
@@ -299,7 +301,7 @@ class simulation {
     twin_history_.push(twin_, bitflect::only_updates);
   }
 
-  /// The last good state of an entity that fails may be one that it had while hidden, so those are left alone.
+  /// A client that later sees everything gets the last good state of an entity that fails, so those are left alone.
   void disturb_hidden(auto& map) {
     for (std::size_t number = 0; number < now_.game.keys; ++number) {
       if (is_visible(number) || realm_game::may_fail(number) || random_.coin()) continue;
@@ -358,7 +360,7 @@ class simulation {
             "just a visible entity that cannot be encoded is reported");
     if (sent.waiting() != 0 || 3 * sent.bytes() > now_.room) last_crowded_ = made.number;
     made.has_all = sent.waiting() == 0 && (is_first || is_reliable_);
-    made.is_calm = last_crowded_ == 0 || (is_reliable_ ? made.number - 1 : newest_acknowledged_) > last_crowded_;
+    made.is_calm = is_reliable_ || last_crowded_ == 0 || newest_acknowledged_ > last_crowded_;
     if (is_reliable_)
       read(made);
     else
@@ -397,8 +399,9 @@ class simulation {
 
   bool is_current() {
     bool holds_all = receiver_.value().news == game_.world.news;
+    const bool hides = now_.how != conditions::view::everything;
     for_each_realm_map(
-        [&](auto member) { holds_all = holds_all && ledger_of(member).is_current(receiver_.value().*member); });
+        [&](auto member) { holds_all = holds_all && ledger_of(member).is_current(receiver_.value().*member, hides); });
     return holds_all;
   }
 

@@ -110,6 +110,9 @@ enum class problem : std::uint8_t {
   not_an_entity_map,
   cannot_hide,
   bad_visible,
+  visible_after_interest,
+  bad_key,
+  bad_listener,
   entity_reference,
   live_pointer,
   no_snapshot_time,
@@ -204,6 +207,9 @@ auto misuse() {
   static_assert(P != not_an_entity_map, "bitflect: this is not a map of entities; name a map that is a direct member of the world, as in &World::tanks, and that has no for_everyone");
   static_assert(P != cannot_hide, "bitflect: an interest or visible cannot hide what this member holds; make it a map that is a direct member of the world, or give it bitflect::for_everyone");
   static_assert(P != bad_visible, "bitflect: visible takes each map of entities once, as &World::tanks, and after it a range of keys or bitflect::all");
+  static_assert(P != visible_after_interest, "bitflect: give write its visible lists before its interest");
+  static_assert(P != bad_key, "bitflect: this is not a key of that map; pass a value that converts to its key_type without rounding");
+  static_assert(P != bad_listener, "bitflect: a listener needs added(key, entity), changed(key, before, after) and removed(key, entity) for the entities of each map; each may take a map_id first");
   static_assert(P != entity_reference, "bitflect: this member refers to an entity, which a client may not have yet or may lose; send a plain id and look it up where it is used, or declare refers_to_constants = true in the conversion if its table never changes");
   static_assert(P != live_pointer, "bitflect: with a context this member is encoded in write, when what its conversion or codec points to may have changed; hold the value itself, point to const, or declare refers_to_constants = true in that conversion or codec");
   static_assert(P != no_snapshot_time, "bitflect: time_of needs a member of the world that has bitflect::snapshot_time, and that is always sent, with no code that takes the context");

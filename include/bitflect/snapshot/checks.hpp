@@ -121,6 +121,8 @@ struct is_struct_or_optional : codec_test {
 
 /// Finds a container that may hold entities, although an interest is not asked about them.
 struct may_hold_entities : codec_test {
+  static constexpr bool finds_recursion = true;  // A linked list or a tree.
+
   template <class Codec>
   static constexpr bool codec() {
     if constexpr (is_map_codec<Codec>)

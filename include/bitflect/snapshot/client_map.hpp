@@ -362,23 +362,32 @@ class client_map {
   }
 
   // A listener's function may take a `map_id` before the key.
-  static void tell_removed(auto& listener, auto id, const auto&... arguments) {
+  static void tell_removed([[maybe_unused]] auto& listener, [[maybe_unused]] auto id,
+                           [[maybe_unused]] const auto&... arguments) {
     if constexpr (requires { listener.removed(arguments...); })
       listener.removed(arguments...);
-    else
+    else if constexpr (requires { listener.removed(id, arguments...); })
       listener.removed(id, arguments...);
+    else
+      static_cast<void>(refuse<problem::bad_listener, std::remove_cvref_t<decltype(listener)>>());
   }
-  static void tell_added(auto& listener, auto id, const auto&... arguments) {
+  static void tell_added([[maybe_unused]] auto& listener, [[maybe_unused]] auto id,
+                         [[maybe_unused]] const auto&... arguments) {
     if constexpr (requires { listener.added(arguments...); })
       listener.added(arguments...);
-    else
+    else if constexpr (requires { listener.added(id, arguments...); })
       listener.added(id, arguments...);
+    else
+      static_cast<void>(refuse<problem::bad_listener, std::remove_cvref_t<decltype(listener)>>());
   }
-  static void tell_changed(auto& listener, auto id, const auto&... arguments) {
+  static void tell_changed([[maybe_unused]] auto& listener, [[maybe_unused]] auto id,
+                           [[maybe_unused]] const auto&... arguments) {
     if constexpr (requires { listener.changed(arguments...); })
       listener.changed(arguments...);
-    else
+    else if constexpr (requires { listener.changed(id, arguments...); })
       listener.changed(id, arguments...);
+    else
+      static_cast<void>(refuse<problem::bad_listener, std::remove_cvref_t<decltype(listener)>>());
   }
 
   container* map_;

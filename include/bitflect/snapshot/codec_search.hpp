@@ -28,6 +28,8 @@ struct codec_test {
     return false;
   }
   static constexpr bool looks_into(const slot& /*member*/) { return true; }
+  /// For a struct that holds itself.
+  static constexpr bool finds_recursion = false;
 };
 
 template <class Test, class Codec, class Open = mp::mp_list<>>
@@ -90,7 +92,7 @@ constexpr bool any_in_member() {
 template <class Test, class Codec, class Open>
 constexpr bool any_codec() {
   if constexpr (mp::mp_contains<Open, Codec>::value) {
-    return false;
+    return Test::finds_recursion;
   } else if constexpr (Test::template codec<Codec>() || test_user_code<Test>(static_cast<const Codec*>(nullptr))) {
     return true;
   } else if constexpr (has_members<Codec>) {

@@ -99,6 +99,8 @@ class entity_store {
   /// The change counts from the end of the tick. An exception leaves the entity as it was after the last tick.
   result update(const key_type& key, const mapped_type& entity, encoded_value& scratch, const limits& bounds) {
     entity_index place = find(key);
+    if (place == 0 && !index_.can_hold(key)) [[unlikely]]
+      return refused_key_ = entity_error<Map>(key, errc::invalid_value, "the key is not equal to itself");
     // The encoding takes about as long as the wait for these.
     if (place != 0) {
       prefetch(&list_->entities[place], 0);
@@ -109,6 +111,7 @@ class entity_store {
     result outcome = encode != nullptr ? encode(key, entity, scratch, bounds) : result(0);
     has_shared_states_ = has_shared_states_ && encode != nullptr;
     if (place == 0 || !has_plain_keys<typename Map::container>()) place = set_key(place, key);
+    if constexpr (has_copies && !is_plain) note_size(place, outcome.bytes());
     const bool is_copied = make_copy(place, entity, bounds, outcome);
     if (outcome) [[likely]]
       stage_entity(*core_, Map::index, place, staging::update, encode != nullptr ? &scratch : nullptr);
@@ -135,6 +138,10 @@ class entity_store {
         stage_entity(*core_, Map::index, place, staging::removal);
   }
 
+  /// The error of a key that no map can hold, if this tick has had one.
+  result take_refused_key() noexcept { return std::exchange(refused_key_, result(0)); }
+  [[nodiscard]] bool has_refused_key() const noexcept { return !refused_key_; }
+
   /// Call it before the end of a tick, and `forget_removed` after it.
   void list_removed() {
     removed_.clear();
@@ -146,7 +153,12 @@ class entity_store {
     for (const entity_index place : removed_) {
       index_.erase(records_[place].key);
       records_[place].is_indexed = false;
-      if constexpr (has_copies && !std::is_trivially_destructible_v<mapped_type>) release_copies(records_[place]);
+      if constexpr (has_copies && !is_plain) {
+        for (mapped_type& held : records_[place].copies) release(held);
+      }
+    }
+    if constexpr (has_copies && !is_plain) {
+      for (; !shrunk_.empty(); shrunk_.pop_back()) release_spare(shrunk_.back());
     }
   }
 
@@ -155,6 +167,7 @@ class entity_store {
   struct record {
     key_type key = key_type();
     bool is_indexed = false;
+    bool is_large = false;  ///< One of its copies may hold much memory.
     std::array<std::conditional_t<has_copies, mapped_type, no_context>, 2> copies{};
   };
 
@@ -172,6 +185,19 @@ class entity_store {
     if (place < is_listed_.size()) is_listed_[place] = 1;
     return place;
   }
+
+  /// A copy keeps its memory for the next one, which is a waste once the entity has become small.
+  void note_size(entity_index place, std::size_t bytes) {
+    constexpr std::size_t large_bytes = 4096;
+    if (bytes > large_bytes) records_[place].is_large = true;
+    if (!records_[place].is_large || bytes > large_bytes / 4) return;
+    shrunk_.push_back(place);
+    records_[place].is_large = false;
+    stage_entity(*core_, Map::index, place, staging::nothing);
+    release_spare(place);
+  }
+
+  void release_spare(entity_index place) { release(records_[place].copies[list_->entities[place].copy ^ 1U]); }
 
   bool make_copy([[maybe_unused]] entity_index place, [[maybe_unused]] const mapped_type& entity,
                  [[maybe_unused]] const limits& bounds, [[maybe_unused]] result& outcome) {
@@ -205,11 +231,9 @@ class entity_store {
     }
   }
 
-  static void release_copies(record& gone) {
-    for (mapped_type& held : gone.copies) {
-      mapped_type fresh = mapped_type();
-      std::swap(held, fresh);
-    }
+  static void release(mapped_type& held) {
+    mapped_type fresh = mapped_type();
+    std::swap(held, fresh);
   }
 
   static constexpr bool is_plain = has_copies && std::is_trivially_copyable_v<mapped_type>;
@@ -220,7 +244,9 @@ class entity_store {
   std::vector<record> records_;          // By entity.
   std::vector<std::uint8_t> is_listed_;  // By entity, while a whole map is pushed.
   std::vector<entity_index> removed_;
+  std::vector<entity_index> shrunk_;
   bool has_shared_states_ = true;
+  result refused_key_{0};
 };
 
 }  // namespace bitflect::detail

@@ -31,7 +31,7 @@ namespace detail {
 template <class World>
 BITFLECT_DETAIL_COLD result unknown_key_error() {
   report failure;
-  failure.start(errc::out_of_range, 0, "the key does not fit the map's keys, or the map is not one that travels");
+  failure.start(errc::out_of_range, 0, "the key does not fit the map's keys, or the map is not one of entities");
   return failure.finish(signature_of<World>());
 }
 
@@ -107,7 +107,11 @@ class history_data<World, mp::mp_list<Maps...>> {
     if constexpr (copies_maps) (copy_entities<Maps>(bounds), ...);
     is_copy_torn = false;
     const error* const failure = first_failure(*core);
-    return push_result(failure != nullptr ? result(*failure) : result(0));
+    push_result outcome(failure != nullptr ? result(*failure) : result(0));
+    for_each_map<World>([&]<class Map>(Map) {
+      if (store<Map>().has_refused_key()) outcome = push_result(store<Map>().take_refused_key());
+    });
+    return outcome;
   }
 
   World world = World();  ///< It is a copy only with `copies_globals`.
@@ -205,10 +209,10 @@ class snapshot_history {
 
   /// Adds or changes an entity, from the next `push` on. If it cannot be sent, it keeps its last good state.
   template <class Map, class Owner, class Key>
-  push_result update(Map Owner::* map, const Key& key, const typename Map::mapped_type& entity,
+  push_result update(Map Owner::* map, const Key& key, const detail::entity_type<Map>& entity,
                      const limits& bounds = {}) {
     push_result outcome(result(0));
-    const bool is_found = with_key(map, key, [&](auto& store, const typename Map::key_type& own) {
+    const bool is_found = with_key(map, key, [&](auto& store, const auto& own) {
       if (const result updated = store.update(own, entity, data_->scratch, bounds); !updated)
         outcome = push_result(updated);
     });
@@ -219,7 +223,7 @@ class snapshot_history {
   /// Removes an entity, from the next `push` on. A key that is not there is ignored.
   template <class Map, class Owner, class Key>
   void remove(Map Owner::* map, const Key& key) {
-    with_key(map, key, [](auto& store, const typename Map::key_type& own) { store.remove(own); });
+    with_key(map, key, [](auto& store, const auto& own) { store.remove(own); });
   }
 
  private:

@@ -1,6 +1,7 @@
 // Finds a number by an entity's key.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include <bitflect/codec/container/key_order.hpp>
+#include <bitflect/reflect/misuse.hpp>
 
 namespace bitflect::detail {
 
@@ -26,16 +28,27 @@ constexpr bool has_plain_keys() {
     return mp::mp_similar<typename Container::key_equal, std::equal_to<>>::value;
 }
 
+template <integer_or_enum T>
+constexpr auto number_of_key(T key) noexcept {
+  if constexpr (std::is_enum_v<T>)
+    return +static_cast<std::underlying_type_t<T>>(key);
+  else
+    return +key;
+}
+
 /// Calls `visit` with `given` as a `Key`. Returns false for a number that no key can have, which must not wrap to
 /// another.
 template <class Key, class Given>
-bool with_key(const Given& given, auto visit) {
+bool with_key([[maybe_unused]] const Given& given, [[maybe_unused]] auto visit) {
+  constexpr bool is_rounded = integer_or_enum<Key> && std::is_floating_point_v<Given>;
   if constexpr (std::is_same_v<Key, Given>) {
     visit(given);
+  } else if constexpr (is_rounded || !requires { static_cast<Key>(given); }) {
+    static_cast<void>(refuse<problem::bad_key, Given>());
   } else {
     const auto key = static_cast<Key>(given);
-    if constexpr (integer<Key> && integer<Given>) {
-      if (!std::cmp_equal(+key, +given)) return false;
+    if constexpr (integer_or_enum<Key> && integer_or_enum<Given>) {
+      if (!std::cmp_equal(number_of_key(key), number_of_key(given))) return false;
     }
     visit(key);
   }
@@ -104,6 +117,15 @@ class key_index {
     const auto found = table_.find(key);
     return found != table_.end() ? found->second : 0;
   }
+  /// A NaN could never be found again.
+  [[nodiscard]] bool can_hold([[maybe_unused]] const Key& key) const {
+    if constexpr (requires { table_.key_eq(); })
+      return table_.key_eq()(key, key);
+    else if constexpr (std::is_floating_point_v<Key>)
+      return !std::isnan(key);
+    else
+      return true;
+  }
   void set(const Key& key, std::uint32_t value) { table_[key] = value; }
   void erase(const Key& key) { table_.erase(key); }
 
@@ -129,6 +151,7 @@ class key_index<Container, Key> {
   explicit key_index(const Container& /*like*/) {}
 
   [[nodiscard]] std::uint32_t find(Key key) const noexcept { return table_.find(bits_of(key)); }
+  static bool can_hold(Key /*key*/) noexcept { return true; }
   void set(Key key, std::uint32_t value) { table_.set(bits_of(key), value); }
   void erase(Key key) noexcept { table_.erase(bits_of(key)); }
 

@@ -82,6 +82,14 @@ class snapshot_sender {
     return write_view(detail::output_bytes(buffer), lists, interest, detail::options_from(options));
   }
 
+  /// The arguments are in the wrong order.
+  template <detail::interest_argument Interest, class... Lists>
+  write_result write(auto&& /*buffer*/, Interest&& /*interest*/, const detail::visible_lists<Lists...>& /*lists*/,
+                     const auto&... /*options*/) {
+    static_cast<void>(detail::refuse<detail::problem::visible_after_interest, World>());
+    return {};
+  }
+
   /// Returns whether it was news. One that is old, damaged or forged is ignored.
   bool acknowledge(const snapshot_ack& ack) { return detail::take_ack(*core_, ack); }
 

@@ -1,8 +1,10 @@
 // Tells the compiled half of a sender what one client sees: it runs the game's lists, interest and predicates.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <limits>
 #include <span>
 #include <tuple>
 #include <type_traits>
@@ -21,15 +23,26 @@ concept interest_argument = !call_argument<std::remove_cvref_t<T>> && !is_visibl
 template <class World>
 using last_lists = mp::mp_rename<mp::mp_transform<last_list, entity_maps<World>>, std::tuple>;
 
+/// A weight that is too small for a float must not hide its entity.
+template <class Weight>
+float as_weight(const Weight& given) {
+  if constexpr (std::is_floating_point_v<Weight> && sizeof(Weight) > sizeof(float)) {
+    using floats = std::numeric_limits<float>;
+    return given > 0 ? static_cast<float>(std::clamp<Weight>(given, floats::min(), floats::max())) : 0;
+  } else {
+    return static_cast<float>(given);
+  }
+}
+
 template <class Map, class Interest>
 float weight_of([[maybe_unused]] Interest& interest, [[maybe_unused]] const typename Map::world& world,
                 [[maybe_unused]] const typename Map::key_type& key,
                 [[maybe_unused]] const typename Map::mapped_type& entity) {
   if constexpr (std::is_invocable_r_v<float, Interest&, decltype(key), decltype(entity)>) {
-    return static_cast<float>(interest(key, entity));
+    return as_weight(interest(key, entity));
   } else if constexpr (std::is_invocable_r_v<float, Interest&, map_id<typename Map::world>, decltype(key),
                                              decltype(entity)>) {
-    return static_cast<float>(interest(Map::id_in(world), key, entity));
+    return as_weight(interest(Map::id_in(world), key, entity));
   } else {
     static_assert(
         sizeof(Map) == 0,

@@ -41,6 +41,10 @@ struct member_type_of<Member Owner::*> : tag<Member> {};
 template <class Lists, std::size_t I>
 using listed_map = typename member_type_of<std::remove_cvref_t<mp::mp_at_c<Lists, 2 * I>>>::type;
 
+template <class List>
+inline constexpr bool is_list =
+    std::is_same_v<std::remove_cvref_t<List>, all_t> || requires(List& list) { std::begin(list); };
+
 /// Whether the lists are for maps of just the types that the world's maps of entities have.
 template <class World, class Lists>
 struct lists_finding {
@@ -57,7 +61,8 @@ struct lists_finding {
                 Maps::member::name}...,
           fault{}})
       if (found.what != problem::none) return found;
-    const bool is_sound = mp::mp_size<Lists>::value % 2 == 0 && (is_listed_as_often<listed_map<Lists, I>> && ...);
+    const bool is_sound = mp::mp_size<Lists>::value % 2 == 0 &&
+                          ((is_listed_as_often<listed_map<Lists, I>> && is_list<mp::mp_at_c<Lists, 2 * I + 1>>) && ...);
     return fault{is_sound ? problem::none : problem::bad_visible};
   }(std::make_index_sequence<mp::mp_size<Lists>::value / 2>{}, entity_maps<World>{});
 };

@@ -119,11 +119,21 @@ void for_each_map([[maybe_unused]] auto visit) {
   [&]<class... Maps>(mp::mp_list<Maps...>) { (visit(Maps{}), ...); }(entity_maps<World>{});
 }
 
+/// Stands for the entity of a member that is no map, which `visit_map` then refuses.
+struct any_entity {
+  any_entity(const auto& /*entity*/) noexcept {}  // NOLINT(google-explicit-constructor)
+};
+
+template <class Container>
+using mapped_type_of = typename Container::mapped_type;
+template <class Container>
+using entity_type = mp::mp_eval_or<any_entity, mapped_type_of, Container>;
+
 /// Calls `visit(Map{})` for the map of entities that `member` names. `whole` is any world.
 template <class World, class Container, class Owner>
 void visit_map(const World& whole, Container Owner::* member, auto visit) {
   constexpr auto is_candidate = []<class Map>(Map) {
-    return Map::has_entities && std::is_same_v<typename Map::container, Container>;
+    return Map::has_entities && std::is_same_v<typename Map::container, Container> && std::is_base_of_v<Owner, World>;
   };
   constexpr bool exists = [=]<class... Maps>(mp::mp_list<Maps...>) {
     return (is_candidate(Maps{}) || ...);

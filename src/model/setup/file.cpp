@@ -24,10 +24,8 @@ std::nullptr_t refuse_model(report& failure, errc code, std::uint64_t byte, lite
   return nullptr;
 }
 
-}  // namespace
-
-std::shared_ptr<coding_model> make_model(std::shared_ptr<const record_layout> layout, const stored_model& stored,
-                                         std::uint32_t version, report& failure) {
+std::shared_ptr<coding_model> build_model(std::shared_ptr<const record_layout> layout, const stored_model& stored,
+                                          std::uint32_t version, report& failure) {
   auto model = std::make_shared<coding_model>();
   if (const std::size_t misfit = build_tables(*layout, stored, version, *model); misfit != none)
     return refuse_model(failure, errc::invalid_value, model_head_bytes, "the model's table {} does not fit the schema",
@@ -46,11 +44,22 @@ std::shared_ptr<coding_model> make_model(std::shared_ptr<const record_layout> la
   return model;
 }
 
+}  // namespace
+
+std::shared_ptr<coding_model> make_model(std::shared_ptr<const record_layout> layout, const stored_model& stored,
+                                         std::uint32_t version, report& failure) {
+  std::shared_ptr<coding_model> model = build_model(layout, stored, version, failure);
+  if (model == nullptr) return nullptr;
+  model->untrained = build_model(layout, untrained_tables(*layout), model_version, failure);
+  model->is_trained = true;
+  return model;
+}
+
 std::shared_ptr<const coding_model> untrained_model(std::shared_ptr<const record_layout> layout) {
   report unused;
   const stored_model stored = untrained_tables(*layout);
-  auto model = make_model(layout, stored, first_model_version, unused);
-  model->for_snapshots = make_model(std::move(layout), stored, model_version, unused);
+  auto model = make_model(std::move(layout), stored, first_model_version, unused);
+  model->is_trained = false;
   return model;
 }
 

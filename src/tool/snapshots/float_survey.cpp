@@ -15,7 +15,7 @@ using detail::kind;
 using detail::node;
 
 /// Games round their floats to one over one of these.
-constexpr std::array<double, 12> usual_divisors{1, 2, 4, 8, 10, 16, 20, 32, 64, 100, 128, 256};
+constexpr std::array<double, 15> usual_divisors{1, 2, 4, 8, 10, 16, 20, 32, 50, 64, 100, 128, 256, 1000, 1024};
 
 /// Whether a value option on the type goes on to its `value`.
 bool passes_options_on(const node& type) {
