@@ -134,7 +134,7 @@ class snapshot_writer {
 
   [[nodiscard]] std::size_t hashes_to_keep() const {
     const std::uint64_t unanswered = sender_->next - sender_->acked;
-    const std::uint64_t needed = lesser(2 * unanswered + 2 * ack_window, longest_round_trip + ack_window);
+    const std::uint64_t needed = lesser(2 * unanswered + ack_window + 32, longest_round_trip + ack_window);
     return greater(narrow<std::size_t>(needed), sender_->hashes.size());
   }
 

@@ -112,11 +112,13 @@ class entity_store {
     has_shared_states_ = has_shared_states_ && encode != nullptr;
     if (place == 0 || !has_plain_keys<typename Map::container>()) place = set_key(place, key);
     if constexpr (has_copies && !is_plain) note_size(place, outcome.bytes());
-    const bool is_copied = make_copy(place, entity, bounds, outcome);
+    const bool is_copied = is_plain || make_copy(place, entity, bounds, outcome);
     if (outcome) [[likely]]
       stage_entity(*core_, Map::index, place, staging::update, encode != nullptr ? &scratch : nullptr);
     else
       stage_failure(*core_, Map::index, place, is_copied ? staging::failure : staging::no_copy, outcome.error());
+    // A plain copy cannot fail, so it can wait until its memory has arrived.
+    if constexpr (is_plain) make_copy(place, entity, bounds, outcome);
     return outcome;
   }
 
