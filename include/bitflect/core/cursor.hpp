@@ -112,10 +112,11 @@ struct call {
   std::size_t bytes_left;
   std::size_t spare_bytes = 0;                          ///< The unused capacity that containers have kept so far.
   std::size_t collisions_left = std::size_t{1} << 20U;  ///< For all hash tables together, beyond their own allowances.
-  std::size_t open_hooks = 0;  ///< In a delta: the structs around this value whose hook may change them.
-  bool only_sizes = false;     ///< Nothing but the number of bits is wanted, so entries need no order.
-  bool finds_shifts = false;   ///< A delta compares only what both ends know of the elements, to pair them.
-  bool runs_hooks = true;      ///< False while a delta copies a part of its baseline for its own use.
+  std::size_t open_hooks = 0;    ///< In a delta: the structs around this value whose hook may change them.
+  bool only_sizes = false;       ///< Nothing but the number of bits is wanted, so entries need no order.
+  bool finds_shifts = false;     ///< A delta compares only what both ends know of the elements, to pair them.
+  bool checks_baseline = false;  ///< A delta takes from its baseline only what its check covers.
+  bool runs_hooks = true;        ///< False while a delta copies a part of its baseline for its own use.
   row_exchange rows;
   report failure;
 };

@@ -9,13 +9,10 @@
 
 namespace bitflect {
 
-template <class T>
-struct trusted_baseline {
-  const T* value;
-};
-
+/// For `encode_delta`: the reader is sure to have this baseline and this `delta_hash`, so the delta needs no check.
+///
 /// For `decode_delta`: the baseline is a decoded value that nothing has changed since. What has not changed is then
-/// copied from it, and not checked and rounded again.
+/// copied from it, and not validated and rounded again.
 template <class T>
 [[nodiscard]] trusted_baseline<T> trusted(const T& baseline) noexcept {
   return {std::addressof(baseline)};
@@ -28,10 +25,23 @@ result encode_delta(const T& baseline, const T& value, Buffer&& buffer, const Op
                                                              detail::options_from(options));
 }
 
+template <class T, detail::trusted_for<T> Baseline, class Buffer,
+          detail::call_argument Options = detail::default_limits>
+result encode_delta(Baseline baseline, const T& value, Buffer&& buffer, const Options& options = {}) {
+  return detail::encode_into<detail::delta_message<const T, false>>({baseline.value, &value}, buffer,
+                                                                    detail::options_from(options));
+}
+
 /// The result that `encode_delta` would give, without writing.
 template <class T, detail::call_argument Options = detail::default_limits>
 result measure_delta(const T& baseline, const T& value, const Options& options = {}) {
   return detail::measure_message<detail::delta_message<const T>>({&baseline, &value}, detail::options_from(options));
+}
+
+template <class T, detail::trusted_for<T> Baseline, detail::call_argument Options = detail::default_limits>
+result measure_delta(Baseline baseline, const T& value, const Options& options = {}) {
+  return detail::measure_message<detail::delta_message<const T, false>>({baseline.value, &value},
+                                                                        detail::options_from(options));
 }
 
 /// Gives `value` what a full encode and decode would. `baseline` is the writer's, or what it decoded to; it may be

@@ -1,5 +1,4 @@
-// A hash of the parts of a baseline that a hook can change. If the reader's differs from the writer's, a delta would
-// give a wrong value.
+// The hash that deltas of the release 0.2 have of the parts of a baseline that a hook can change. It is only read.
 #pragma once
 
 #include <cstddef>
@@ -8,17 +7,13 @@
 
 #include <bitflect/codec/compare.hpp>
 #include <bitflect/codec/struct/hook_traits.hpp>
+#include <bitflect/delta/baseline_hash.hpp>
 #include <bitflect/delta/known_flags.hpp>
 #include <bitflect/delta/parts.hpp>
 
 namespace bitflect::detail {
 
 inline constexpr unsigned fingerprint_bits = 32;
-
-constexpr std::uint64_t mixed_in(std::uint64_t hash, std::uint64_t word) noexcept {
-  const std::uint64_t product = (hash + word + 1) * 0x9e3779b97f4a7c15;
-  return product ^ product >> 32U;
-}
 
 template <class Codec, bool InHook, class T>
 std::uint64_t fingerprint(auto& cursor, const T& value);
@@ -55,9 +50,7 @@ std::uint64_t fingerprint([[maybe_unused]] auto& cursor, [[maybe_unused]] const 
     return 0;
   } else if constexpr (InHook && !form.writer_decides) {
     const scratch_encoding<Codec> encoding(cursor, value);
-    if (!encoding.is_valid()) return 0;
-    for (auto rest = encoding.bytes(); !rest.empty(); rest = rest.subspan(lesser<std::size_t>(rest.size(), 8)))
-      hash = mixed_in(hash, load(rest.data(), lesser<std::size_t>(rest.size(), 8)));
+    if (encoding.is_valid()) hash = mixed_in(0, encoding.bytes());
   } else if constexpr (has_members<Codec>) {
     using walk = typename Codec::template steps<>;
     if constexpr (!InHook && own_hook_may_write<T>(typename walk::plan_type::parts{}))

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <bitflect/codec/struct/struct.hpp>
+#include <bitflect/delta/codec_search.hpp>
 #include <bitflect/delta/interface.hpp>
 
 namespace bitflect::detail {
@@ -70,13 +71,18 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   /// Whether the reader knows if this member of a baseline has a payload.
   static constexpr bool knows(const slot& member) { return !depends_on(member, unknown); }
 
+  /// Whether a baseline's check can cover the members with unknown flags, outside a struct whose hook may write. Both
+  /// ends must be able to tell which of them the writer has left out.
+  static constexpr bool can_check_unknown() { return !((holds_unknown_hook<I>() || is_beyond_check<I>()) || ...); }
+
   /// For the writer: the flags of a baseline that even it cannot rely on. Their members travel whole in every delta.
-  /// The context may have changed since the baseline was sent, and a fingerprint does not cover unknown members.
+  /// The context may have changed since the baseline was sent, or a hook may have changed what no check covers.
   template <class Cursor>
   BITFLECT_DETAIL_INLINE static flags doubted(Cursor& cursor) {
     constexpr flags always = flags_affected_by({is_doubted<I, Cursor>()...});
     constexpr bool hides_hook = (holds_unknown_hook<I>() || ...);
-    return hides_hook || cursor.state().open_hooks != 0 ? unknown : always;
+    const bool is_unchecked = !can_check_unknown() && cursor.state().checks_baseline;
+    return hides_hook || is_unchecked || cursor.state().open_hooks != 0 ? unknown : always;
   }
 
   /// In place of a predicate, it guesses that a member was sent unless it has the value of an absent one. The guess
@@ -137,6 +143,19 @@ struct known_flags<Walk, std::index_sequence<I...>> {
       return !knows(table.members[M]) && traits_of<typename member_at<M>::payload>.hook_may_write;
     else
       return false;
+  }
+
+  template <std::size_t M>
+  static constexpr bool is_beyond_check() {
+    constexpr const slot& info = table.members[M];
+    if constexpr (!info.exists() || knows(info)) {
+      return false;
+    } else {
+      // Such a member may arrive with its source's value, which its own need not be.
+      const bool may_copy_another =
+          info.source != none && (info.rules.omit_if || info.rules.present_if || !copies_alike<M>());
+      return may_copy_another || any_in_member<needs_the_writer, Walk, M>();
+    }
   }
 
   template <std::size_t M>

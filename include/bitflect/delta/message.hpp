@@ -1,11 +1,13 @@
-// A delta as a whole message: a bit that says whether anything has changed, and then the change.
+// A delta as a whole message: a check of its baseline, a bit that says whether anything has changed, and the change.
 #pragma once
 
 #include <cstdint>
 #include <type_traits>
 
 #include <bitflect/call/message.hpp>
+#include <bitflect/call/packet.hpp>
 #include <bitflect/delta/associative.hpp>
+#include <bitflect/delta/baseline_hash.hpp>
 #include <bitflect/delta/difference.hpp>
 #include <bitflect/delta/fingerprint.hpp>
 #include <bitflect/delta/no_rows.hpp>
@@ -17,8 +19,12 @@
 
 namespace bitflect::detail {
 
-/// It has the members of a `message`.
-template <class T>
+/// A delta's check is these three bits and then a hash. A delta with no check starts with a one, or is all zeros.
+inline constexpr std::uint64_t check_mark = 4;
+inline constexpr unsigned check_bits = 32;
+
+/// It has the members of a `message`. A reader takes a delta with a check or without.
+template <class T, bool HasCheck>
 struct delta_message {
   using whole = message<std::remove_const_t<T>, native>;
 
@@ -31,10 +37,10 @@ struct delta_message {
     using inner = codec_without_rows<std::remove_const_t<T>>;
 
     static bool encode(auto& out, const type& pair) {
-      if constexpr (has_fingerprint) {
-        if (!out.template put<2>(fingerprint_mark) ||
-            !out.template put<fingerprint_bits>(fingerprint_of(out, *pair.baseline)))
+      if constexpr (HasCheck) {
+        if (!out.template put<check_bits>(out.state().only_sizes ? 0 : check_of<true>(out, *pair.baseline)))
           return false;
+        out.state().checks_baseline = true;
       }
       const bool is_changed = !delta<inner>::unchanged(out, *pair.baseline, *pair.value);
       return bool_codec<1>::encode(out, is_changed) &&
@@ -42,7 +48,9 @@ struct delta_message {
     }
 
     static bool decode(auto& in, const type& pair) {
-      if constexpr (has_fingerprint) {
+      if (in.peek() % 8 == check_mark) {
+        if (!expect_check(in, *pair.baseline)) return false;
+      } else if constexpr (traits_of<inner>.hook_may_write) {
         if (in.peek() % 4 == fingerprint_mark && !expect_fingerprint(in, *pair.baseline)) return false;
       }
       allow_for_baseline<inner>(in, *pair.baseline);
@@ -53,18 +61,29 @@ struct delta_message {
     }
 
    private:
-    static constexpr bool has_fingerprint = traits_of<inner>.hook_may_write;
-    /// A zero and a one. Without a fingerprint, only padding follows a first bit of zero.
+    /// A zero and a one.
     static constexpr std::uint64_t fingerprint_mark = 2;
 
-    static std::uint64_t fingerprint_of(auto& cursor, const T& baseline) {
-      return fingerprint<inner, false>(cursor, baseline) & low_bits(fingerprint_bits);
+    template <bool AsDecoded>
+    BITFLECT_DETAIL_NOINLINE static std::uint64_t check_of(auto& cursor, const T& baseline) {
+      const std::uint64_t hash = baseline_hash<AsDecoded, false>::template of<inner>(cursor, baseline);
+      return mixed_in(mixed_in(delta_hash_now<std::remove_const_t<T>>(), hash), 0) >> 35U << 3U | check_mark;
+    }
+
+    static bool expect_check(auto& in, const T& baseline) {
+      std::uint64_t sent = 0;
+      if (!in.read(sent, check_bits)) return false;
+      bool fits = sent == check_of<false>(in, baseline);
+      if constexpr (traits_of<inner>.writer_decides) fits = fits || sent == check_of<true>(in, baseline);
+      return in.expect(fits, errc::invalid_value,
+                       "the delta is of another baseline, or of another version of its type");
     }
 
     static bool expect_fingerprint(auto& in, const T& baseline) {
       std::uint64_t sent = 0;
       return in.skip_bits(2) && in.read(sent, fingerprint_bits) &&
-             in.expect(sent == fingerprint_of(in, baseline), errc::invalid_value,
+             in.expect(sent == (fingerprint<inner, false>(in, baseline) & low_bits(fingerprint_bits)),
+                       errc::invalid_value,
                        "the delta is of another baseline, as when a hook has changed a member that travels");
     }
   };

@@ -17,12 +17,14 @@ namespace bitflect::detail {
 /// `AlwaysTravels` leaves the baseline alone, as the object that it refers to may be gone.
 template <class Codec, bool AlwaysTravels>
 struct user_code_delta : whole_delta<Codec> {
+  static constexpr bool always_travels = AlwaysTravels;
+
   template <class T>
   static bool unchanged(auto& cursor, [[maybe_unused]] const T& base, [[maybe_unused]] const T& value) {
     if constexpr (AlwaysTravels) {
       return cursor.state().finds_shifts;
     } else {
-      // A baseline's fingerprint cannot see whether a hook has changed such a value.
+      // A hook may have changed such a value, and a baseline's check leaves it out.
       if (cursor.state().open_hooks != 0 && !cursor.state().finds_shifts) return false;
       return whole_delta<Codec>::unchanged(cursor, base, value);
     }
@@ -37,7 +39,9 @@ struct delta<custom_codec<T, Codec>> : user_code_delta<custom_codec<T, Codec>, !
   BITFLECT_DETAIL_INLINE static bool unchanged(auto& cursor, const T& base, const T& value) {
     // Any other value may refer to an object, which the codec may look up without a context.
     if constexpr (is_only_numbers<T>() && (declares_no_context<Codec> || !requires { Codec::uses_context; })) {
-      if ((declares_no_context<Codec> || context_use<T, Codec>::is_ruled_out) && cursor.state().open_hooks == 0)
+      // The other end may not rule the context out, so a check cannot cover such a value.
+      const bool is_ruled_out = context_use<T, Codec>::is_ruled_out && !cursor.state().checks_baseline;
+      if ((declares_no_context<Codec> || is_ruled_out) && cursor.state().open_hooks == 0)
         return same_bytes<sizeof(T)>(address_of(base), address_of(value)) ? is_accepted(cursor, value)
                                                                           : same_code(cursor, base, value);
     }

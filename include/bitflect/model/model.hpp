@@ -77,22 +77,13 @@ class model {
   /// As `bitflect::encode_delta`. The packet is at most one byte larger than the whole value.
   template <class Buffer, detail::call_argument Options = detail::default_limits>
   result encode_delta(const T& baseline, const T& value, Buffer&& buffer, const Options& options = {}) const {
-    const auto settings = detail::options_from(options);
-    detail::model_call call(*tables_);
-    if (const result whole = detail::encode_as_value<message>(value, call.value(), settings); !whole) return whole;
-    const bool has_baseline = detail::encode_baseline(baseline, call.baseline(), settings.limits);
-    std::span<const std::byte> packet = call.encode(has_baseline, message::form.hook_may_write, settings.limits);
-    if constexpr (message::form.writer_decides) {
-      // A plain delta sees more of such a baseline, so it may be the shorter.
-      const std::span<std::byte> room = std::span(call.value().bytes).first(packet.size() - 1);
-      if (const result plain =
-              room.empty() ? result(0) : bitflect::encode_delta(baseline, value, room.subspan(1), settings);
-          plain.bits() != 0) {
-        room[0] = static_cast<std::byte>(detail::packet_form::plain_delta);
-        packet = room.first(1 + plain.bytes());
-      }
-    }
-    return detail::deliver<T>(packet, buffer);
+    return encode_packet(baseline, baseline, value, buffer, detail::options_from(options));
+  }
+
+  /// The reader is sure to have this baseline and this model, so the packet needs no check.
+  template <detail::trusted_for<T> Baseline, class Buffer, detail::call_argument Options = detail::default_limits>
+  result encode_delta(Baseline baseline, const T& value, Buffer&& buffer, const Options& options = {}) const {
+    return encode_packet(baseline, *baseline.value, value, buffer, detail::options_from(options));
   }
 
   /// As `bitflect::decode_delta`.
@@ -103,9 +94,40 @@ class model {
     return outcome ? result(std::uint64_t{8} * packet.size()) : outcome;
   }
 
+  template <detail::input_buffer Input, detail::trusted_for<T> Baseline,
+            detail::call_argument Options = detail::default_limits>
+  result decode_delta(const Input& input, Baseline baseline, T& value, const Options& options = {}) const {
+    return decode_delta(input, *baseline.value, value, options);
+  }
+
  private:
   using message = detail::message<T, native>;
   friend struct detail::model_access;
+
+  static constexpr detail::baseline_check least_check() {
+    return message::form.hook_may_write ? detail::baseline_check::fingerprint : detail::baseline_check::none;
+  }
+
+  /// `given` is `baseline`, trusted or not.
+  template <class Given, class Context>
+  result encode_packet([[maybe_unused]] const Given& given, const T& baseline, const T& value, auto& buffer,
+                       const detail::call_options<Context>& settings) const {
+    detail::model_call call(*tables_);
+    if (const result whole = detail::encode_as_value<message>(value, call.value(), settings); !whole) return whole;
+    const bool has_baseline = detail::encode_baseline(baseline, call.baseline(), settings.limits);
+    const auto check = detail::trusted_for<Given, T> ? least_check() : detail::baseline_check::with_model;
+    std::span<const std::byte> packet = call.encode(has_baseline, check, settings.limits);
+    if constexpr (message::form.writer_decides) {
+      // A plain delta sees more of such a baseline, so it may be the shorter.
+      const std::span<std::byte> room = std::span(call.value().bytes).first(packet.size() - 1);
+      const result plain = room.empty() ? result(0) : bitflect::encode_delta(given, value, room.subspan(1), settings);
+      if (plain.bits() != 0) {
+        room[0] = static_cast<std::byte>(detail::packet_form::plain_delta);
+        packet = room.first(1 + plain.bytes());
+      }
+    }
+    return detail::deliver<T>(packet, buffer);
+  }
 
   static const std::shared_ptr<const detail::coding_model>& untrained() {
     static const auto tables = detail::untrained_model(detail::layout_of_records<T>());
@@ -119,13 +141,12 @@ class model {
     const auto form = static_cast<detail::packet_form>(packet.empty() ? std::byte{} : packet[0]);
     if (form == detail::packet_form::whole) return bitflect::decode(packet.subspan(1), value, settings);
     if constexpr (message::form.writer_decides) {
-      if (form == detail::packet_form::plain_delta)
+      if (form == detail::packet_form::plain_delta && !detail::has_model_check(packet))
         return bitflect::decode_delta(packet.subspan(1), baseline, value, settings);
     }
     detail::model_call call(*tables_);
     const bool has_baseline = detail::encode_baseline(baseline, call.baseline(), settings.limits);
-    if (detail::report failure;
-        !call.decode(packet, has_baseline, message::form.hook_may_write, settings.limits, failure))
+    if (detail::report failure; !call.decode(packet, has_baseline, least_check(), settings.limits, failure))
       return failure.finish(message::signature());
     // The automatic limit grows with the packet and the baseline, and not with the message that they give.
     settings.limits.max_decoded_bytes =

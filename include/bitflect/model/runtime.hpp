@@ -69,6 +69,19 @@ BITFLECT_EXPORT std::shared_ptr<const coding_model> train_model(const training_s
 /// The first byte of a packet that is not coded by the model. Any other is below these.
 enum class packet_form : std::uint8_t { plain_delta = 0xfe, whole = 0xff };
 
+/// What a model's packet has of its baseline.
+enum class baseline_check : std::uint8_t {
+  none,
+  fingerprint,  ///< A hash inside the coded stream, which a type with a hook that may write has in place of none.
+  with_model,   ///< A hash of the baseline and the model, before the stream.
+};
+
+/// Whether a packet has a `baseline_check::with_model`. It starts with `plain_delta` and four bits that no plain delta
+/// starts with.
+inline bool has_model_check(std::span<const std::byte> packet) noexcept {
+  return packet.size() >= 2 && (load<2>(packet.data()) & 0x0fffU) == 0x08feU;
+}
+
 /// One call's use of a model. It borrows the model's spare memory if no other thread has it.
 class model_call {
  public:
@@ -80,11 +93,10 @@ class model_call {
   BITFLECT_EXPORT encoded_value& baseline() noexcept;
   BITFLECT_EXPORT encoded_value& value() noexcept;
 
-  /// The packet for `value()`, which lasts as long as this object. With `checks_baseline` it has a hash of the
-  /// baseline.
-  BITFLECT_EXPORT std::span<const std::byte> encode(bool has_baseline, bool checks_baseline, const limits& bounds);
-  /// Fills `value()` from a packet that the model has coded.
-  BITFLECT_EXPORT bool decode(std::span<const std::byte> packet, bool has_baseline, bool checks_baseline,
+  /// The packet for `value()`, which lasts as long as this object.
+  BITFLECT_EXPORT std::span<const std::byte> encode(bool has_baseline, baseline_check check, const limits& bounds);
+  /// Fills `value()` from a packet that the model has coded. `otherwise` is its check unless it `has_model_check`.
+  BITFLECT_EXPORT bool decode(std::span<const std::byte> packet, bool has_baseline, baseline_check otherwise,
                               const limits& bounds, report& failure);
 
  private:

@@ -7,8 +7,8 @@
 #include <type_traits>
 #include <utility>
 
+#include <bitflect/delta/codec_search.hpp>
 #include <bitflect/model/encoding.hpp>
-#include <bitflect/snapshot/codec_search.hpp>
 #include <bitflect/snapshot/runtime.hpp>
 
 namespace bitflect {

@@ -1,4 +1,4 @@
-// Finds, at compile time, what a type holds that matters to snapshots.
+// Finds, at compile time, what a type holds that matters to deltas and snapshots.
 #pragma once
 
 #include <cstddef>
@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <bitflect/codec/struct/struct.hpp>
+#include <bitflect/delta/parts.hpp>
 #include <bitflect/delta/user_code.hpp>
 
 namespace bitflect::detail {
@@ -142,6 +143,17 @@ struct may_ask_viewer : codec_test {
     } else {
       return false;
     }
+  }
+};
+
+/// Finds what a reader cannot work out again from its baseline alone.
+struct needs_the_writer : may_ask_viewer {
+  template <class T, class Code>
+  static constexpr bool user_code() {
+    if constexpr (is_conversion<Code>)
+      return !ignores_context<T, Code> || reference_like<T>;
+    else
+      return !declares_no_context<Code>;
   }
 };
 
