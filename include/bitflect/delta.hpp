@@ -7,6 +7,7 @@
 #include <bitflect/bitflect.hpp>
 #include <bitflect/delta/calls.hpp>
 #include <bitflect/delta/each_as_delta.hpp>
+#include <bitflect/delta/hash.hpp>
 // IWYU pragma: end_exports
 
 #include <bitflect/core/restore_macros.inc>

@@ -33,6 +33,12 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
 
   static constexpr std::size_t hint_count() { return 0; }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("change", "entries");
+    sink.template part<Key>("key");
+    if constexpr (kind::is_map) sink.template part<Mapped>("value");
+  }
+
   template <class Cursor>
   BITFLECT_DETAIL_NOINLINE static bool unchanged(Cursor& cursor, const T& base, const T& value) {
     if (base.size() != value.size() || value.size() > Count::largest || !can_pair(cursor, base, value)) return false;

@@ -103,6 +103,17 @@ inline constexpr code_fields fields_of<converted_codec<T, Conversion, Inner>> = 
 template <class Codec>
 concept has_difference_code = fields_of<Codec>.bits >= 3;
 
+/// `bits(16)` has the schema of a 16-bit integer, which travels whole.
+template <class Codec>
+inline constexpr bool looks_like_plain_integer = false;
+template <class T, unsigned Bits, bool Clamps>
+inline constexpr bool looks_like_plain_integer<fixed_width_codec<T, Bits, Clamps>> =
+    Bits >= 8 && std::has_single_bit(Bits);
+template <class Inner, class Check>
+inline constexpr bool looks_like_plain_integer<checked_codec<Inner, Check>> = looks_like_plain_integer<Inner>;
+template <class T, class Conversion, class Inner>
+inline constexpr bool looks_like_plain_integer<converted_codec<T, Conversion, Inner>> = looks_like_plain_integer<Inner>;
+
 /// Two values as codes. A baseline that has none counts as code 0.
 struct code_pair {
   bool changed = false;
@@ -116,6 +127,12 @@ struct delta<Codec> : whole_delta<Codec> {
   static constexpr code_fields fields = fields_of<Codec>;
 
   static constexpr std::size_t hint_count() { return 1; }
+
+  static constexpr void describe(auto& sink) {
+    sink.facts("change", "move", "bits", fields.bits, "count", fields.count);
+    if constexpr (fields.head != 0) sink.facts("head", fields.head);
+    sink.departs(looks_like_plain_integer<Codec>);
+  }
 
   /// Most values have not changed, so that case is tested first and needs no arithmetic.
   template <class T>
@@ -229,6 +246,12 @@ template <class Inner, class Check>
   requires(!has_difference_code<checked_codec<Inner, Check>> && !is_checked_whole<Inner>)
 struct delta<checked_codec<Inner, Check>> {
   static constexpr std::size_t hint_count() { return 0; }
+
+  static constexpr void describe(auto& sink) {
+    sink.facts("change", "checked");
+    sink.template part<Inner>("value");
+    sink.departs(!traits_of<Inner>.no_user_code);
+  }
 
   static bool unchanged(auto& cursor, const auto& base, const auto& value) {
     word_writer verdict;

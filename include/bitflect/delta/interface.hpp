@@ -11,6 +11,7 @@
 #include <bitflect/codec/compare.hpp>
 #include <bitflect/codec/container/refill.hpp>
 #include <bitflect/codec/interface.hpp>
+#include <bitflect/codec/value/bitset.hpp>
 #include <bitflect/codec/value/number.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/delta/bulk.hpp>
@@ -25,6 +26,7 @@ namespace bitflect::detail {
 //   decode(in, base, to, hints)
 //   keep(in, base, to)              gives `to` what encoding and decoding `base` would; see `copy_from_baseline`
 //   hint_count()                     how many `hints` it keeps
+//   describe(sink)                   its form; see form.hpp
 //
 // `to` may be `base`. The reader's `base` may be the writer's own or a decoded copy, which has been rounded and has
 // lost its local members, so nothing may depend on the difference. Nor may it depend on a member that does not travel.
@@ -101,9 +103,20 @@ BITFLECT_DETAIL_INLINE bool decode_word(std::uint64_t code, T& to) {
   return Codec::decode(in, to);
 }
 
+/// Its schema is that of an array of bools.
+template <class Codec>
+inline constexpr bool is_bitset_codec = false;
+template <class T>
+inline constexpr bool is_bitset_codec<bitset_codec<T>> = true;
+
 template <class Codec>
 struct whole_delta {
   static constexpr std::size_t hint_count() { return 0; }
+
+  static constexpr void describe(auto& sink) {
+    sink.facts("change", "whole");
+    sink.departs(is_bitset_codec<Codec>);
+  }
 
   template <class T>
   BITFLECT_DETAIL_INLINE static bool unchanged(auto& cursor, const T& base, const T& value) {
@@ -151,6 +164,8 @@ struct delta : whole_delta<Codec> {};
 /// A bool that has changed is the other one.
 template <>
 struct delta<bool_codec<1>> : whole_delta<bool_codec<1>> {
+  static constexpr void describe(auto& sink) { sink.facts("change", "flip"); }
+
   static bool encode(auto& /*out*/, bool /*base*/, bool /*value*/, hint* /*hints*/) { return true; }
   static bool decode(auto& /*in*/, bool base, bool& to, hint* /*hints*/) {
     to = !base;

@@ -44,6 +44,11 @@ struct delta<engaged_codec<T, Inner>> {
       return 0;
   }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("afresh", !shares_hints);
+    sink.template same_as<Inner>();
+  }
+
   static bool unchanged(auto& cursor, const T& base, const T& value) {
     return is_unsliced(value) && delta<Inner>::unchanged(cursor, traits::value(base), traits::value(value));
   }
@@ -98,6 +103,11 @@ struct delta<optional_codec<T, Engaged>> {
 
   static constexpr std::size_t hint_count() { return delta<Engaged>::hint_count(); }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("change", "optional");
+    sink.template part<Engaged>("value");
+  }
+
   static bool unchanged(auto& cursor, const T& base, const T& value) {
     const bool present = traits::has_value(value);
     return present == traits::has_value(base) && (!present || delta<Engaged>::unchanged(cursor, base, value));
@@ -133,6 +143,15 @@ struct choice_delta {
   using alternative = typename Codec::template alternative<I::value>;
 
   static constexpr std::size_t hint_count() { return 0; }
+
+  static constexpr void describe(auto& sink) {
+    sink.facts("change", "choice");
+    mp::mp_for_each<mp::mp_iota_c<choice::count>>([&]<class I>(I) {
+      sink.begin("alternatives");
+      sink.template part<alternative<I>>("value");
+      sink.end();
+    });
+  }
 
   static bool unchanged(auto& cursor, const T& base, const T& value) {
     return is_same_type(base, value) && choice::visit(Codec::index_of(base), [&]<class I>(I) {

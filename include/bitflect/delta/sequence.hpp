@@ -23,6 +23,11 @@ struct elements_delta {
 
   static constexpr std::size_t hint_count() { return 0; }
 
+  static constexpr void describe(auto& sink) {
+    sink.facts("change", "elements");
+    sink.template part<Element>("value");
+  }
+
   template <class Cursor>
   BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool unchanged(Cursor& cursor, const T& base,
                                                                          const T& value) {

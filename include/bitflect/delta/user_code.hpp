@@ -10,6 +10,7 @@
 
 #include <bitflect/codec/value/converted.hpp>
 #include <bitflect/codec/value/custom.hpp>
+#include <bitflect/delta/difference.hpp>
 #include <bitflect/delta/interface.hpp>
 
 namespace bitflect::detail {
@@ -17,6 +18,10 @@ namespace bitflect::detail {
 /// `AlwaysTravels` leaves the baseline alone, as the object that it refers to may be gone.
 template <class Codec, bool AlwaysTravels>
 struct user_code_delta : whole_delta<Codec> {
+  static constexpr void describe(auto& sink) {
+    sink.facts("change", "whole", "user_code", true, "always", AlwaysTravels);
+  }
+
   template <class T>
   static bool unchanged(auto& cursor, [[maybe_unused]] const T& base, [[maybe_unused]] const T& value) {
     if constexpr (AlwaysTravels) {
@@ -77,11 +82,23 @@ concept ignores_context = requires(T& value, typename Conversion::type wire) {
   Conversion::from_wire(std::move(wire), value);
 };
 
+template <class Codec>
+constexpr bool travels_whole() {
+  return std::is_base_of_v<whole_delta<Codec>, delta<Codec>> && !has_difference_code<Codec> &&
+         !std::is_same_v<Codec, bool_codec<1>> && !is_bitset_codec<Codec>;
+}
+
 template <class T, class Conversion, class Inner>
   requires(!traits_of<converted_codec<T, Conversion, Inner>>.no_user_code)
 struct delta<converted_codec<T, Conversion, Inner>>
     : user_code_delta<converted_codec<T, Conversion, Inner>, !ignores_context<T, Conversion> || reference_like<T> ||
                                                                  traits_of<Inner>.writer_decides ||
-                                                                 traits_of<Inner>.has_hook> {};
+                                                                 traits_of<Inner>.has_hook> {
+  static constexpr void describe(auto& sink) {
+    delta::user_code_delta::describe(sink);
+    // The schema is that of the type that it is sent as.
+    sink.departs(!travels_whole<Inner>());
+  }
+};
 
 }  // namespace bitflect::detail

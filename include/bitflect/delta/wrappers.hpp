@@ -14,6 +14,8 @@ struct delta<unpacking_codec<T, Inner>> : delta<Inner> {
   using codec = unpacking_codec<T, Inner>;
   using stand_in = typename codec::stand_in;
 
+  static constexpr void describe(auto& sink) { sink.template same_as<Inner>(); }
+
   static bool unchanged(auto& cursor, const T& base, const T& value) {
     return delta<Inner>::unchanged(cursor, stand_in(base), stand_in(value));
   }
@@ -33,6 +35,8 @@ struct delta<unpacking_codec<T, Inner>> : delta<Inner> {
 
 template <class T, class Inner>
 struct delta<unsliced_codec<T, Inner>> : delta<Inner> {
+  static constexpr void describe(auto& sink) { sink.template same_as<Inner>(); }
+
   static bool unchanged(auto& cursor, const T& base, const T& value) {
     return is_exactly<T>(value, true) && delta<Inner>::unchanged(cursor, base, value);
   }
