@@ -74,7 +74,11 @@ struct library_packer {
   }
 };
 
-struct trusting_packer : library_packer {
+struct trusting_packer {
+  [[gnu::noinline]] static input encode(const cubes& baseline, const cubes& now, output out) {
+    const auto result = bitflect::encode_delta(bitflect::trusted(baseline), now, out);
+    return result ? out.first(result.bytes()) : input{};
+  }
   [[gnu::noinline]] static bool decode(input in, const cubes& baseline, cubes& now) {
     return static_cast<bool>(bitflect::decode_delta(in, bitflect::trusted(baseline), now));
   }

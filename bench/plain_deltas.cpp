@@ -55,7 +55,7 @@ struct snapshot {
 struct library_delta {
   [[gnu::noinline]] static input encode(const snapshot& now, output out) {
     out[0] = std::byte{now.baseline};
-    const auto result = bitflect::encode_delta(ticks()[now.baseline], now.state, out.subspan(1));
+    const auto result = bitflect::encode_delta(bitflect::trusted(ticks()[now.baseline]), now.state, out.subspan(1));
     return result ? out.first(1 + result.bytes()) : input{};
   }
   [[gnu::noinline]] static bool decode(input in, snapshot& now) {

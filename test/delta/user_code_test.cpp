@@ -206,13 +206,17 @@ TEST_CASE("a delta fails, and changes nothing, once a hook has changed the reade
   Party client = received(calm);
   REQUIRE(bitflect::decode_delta(delta_of(calm, capped), client, client));
   CHECK(client.heroes[1].health == 100);
-  CHECK(bitflect::decode_delta(delta_of(capped, calm), client, client).error().code == errc::invalid_value);
+  CHECK(bitflect::decode_delta(packet_from(capped, calm), client, client).error().code == errc::invalid_value);
   CHECK(client.heroes[1].health == 100);
 }
 
-TEST_CASE("a fingerprint has pinned bytes, and a delta without one is still read") {
-  CHECK(hex(delta_of(Hero{90}, Hero{91})) == "1e7e090b3c");
-  Hero client{90};
+TEST_CASE("a released delta is still read, with its fingerprint or without") {
+  Hero client{89};
+  CHECK(bitflect::decode_delta(from_hex("1e7e090b3c"), client, client).error().code == errc::invalid_value);
+  client.health = 90;
+  Hero next;
+  REQUIRE(bitflect::decode_delta(from_hex("1e7e090b3c"), client, next));
+  CHECK(next.health == 91);
   REQUIRE(bitflect::decode_delta(from_hex("00"), client, client));
   CHECK(client.health == 90);
 }

@@ -297,10 +297,10 @@ class session {
     return bitflect::decode_delta(delta, baseline, value, options());
   }
 
-  /// A delta may fail only by the fingerprint, which is its first 34 bits. The reader then gets the full message.
+  /// A delta may fail only by its check, which is its first 32 bits. The reader then gets the full message.
   void check_delta(const T& baseline, T& value, const T& expected, bool may_have_other_baseline) {
     const bitflect::result got = decode_delta(delta_, baseline, value);
-    const bool is_other = got.error().code == bitflect::errc::invalid_value && got.error().bit_offset < 34;
+    const bool is_other = got.error().code == bitflect::errc::invalid_value && got.error().bit_offset <= 32;
     require_success(may_have_other_baseline && is_other ? decode(value) : got);
     if (value == expected) return;
     require_success(encode(baseline_, other_));

@@ -148,7 +148,7 @@ void hashes() {
 template <class T>
 bytes send_delta(const T& baseline, const T& value, T& held) {
   bytes data(4096);
-  data.resize(bitflect::encode_delta(baseline, value, std::span(data)).bytes());
+  data.resize(bitflect::encode_delta(bitflect::trusted(baseline), value, std::span(data)).bytes());
   expect_success("a delta", bitflect::decode_delta(data, T(held), held));
   return data;
 }

@@ -87,7 +87,7 @@ std::string hex_of_file(const bitflect::model<sea>& model) {
 void pin_delta(const bitflect::model<sea>& model, const char* pinned) {
   bytes packet;
   sea received;
-  expect_success("a model's delta", model.encode_delta(sea_at(50), sea_at(52), packet));
+  expect_success("a model's delta", model.encode_delta(bitflect::trusted(sea_at(50)), sea_at(52), packet));
   expect_bytes("a model's delta", packet, from_hex(pinned));
   expect_success("a model's delta", model.decode_delta(from_hex(pinned), sea_at(50), received));
   expect(received == sea_at(52), "a model's delta decodes to its value");

@@ -139,7 +139,7 @@ TEST_CASE("deltas work between programs that have retired the same members") {
   CHECK(hex_of(got) == hex_of(save{1, {5}, 4}));
 }
 
-TEST_CASE("an older program's delta gives what its full message gives, or an error") {
+TEST_CASE("an older program's delta is refused, and without its check gives what its full message gives, or an error") {
   std::mt19937 generator(1);
   int accepted = 0;
   for (int round = 0; round < 300; ++round) {
@@ -159,6 +159,8 @@ TEST_CASE("an older program's delta gives what its full message gives, or an err
     require_ok(bitflect::encode(baseline, packet));
     require_ok(bitflect::decode(packet, got));
     require_ok(bitflect::encode_delta(baseline, next, packet));
+    CHECK(bitflect::decode_delta(packet, got, got).error().code == bitflect::errc::invalid_value);
+    require_ok(bitflect::encode_delta(bitflect::trusted(baseline), next, packet));
     if (!bitflect::decode_delta(packet, got, got)) continue;
     ++accepted;
     CHECK(hex_of(got) == hex_of(save{next.level, {next.held.kind}, next.gold}));
@@ -172,7 +174,7 @@ TEST_CASE("a change to a retired member with a flag is refused by name") {
   before::save baseline = next;
   baseline.luck = 1.0F;
   bytes packet;
-  require_ok(bitflect::encode_delta(baseline, next, packet));
+  require_ok(bitflect::encode_delta(bitflect::trusted(baseline), next, packet));
   save got;
   const bitflect::error problem = bitflect::decode_delta(packet, save{}, got).error();
   CHECK(problem.code == bitflect::errc::other_schema);

@@ -12,9 +12,9 @@
 
 namespace support {
 
-/// The delta from `baseline` to `value`, which must have one.
-template <class T, class... Options>
-bytes delta_of(const T& baseline, const T& value, const Options&... options) {
+/// The delta from `baseline` to `value`, which must have one. The baseline may be trusted.
+template <class Baseline, class T, class... Options>
+bytes packet_from(const Baseline& baseline, const T& value, const Options&... options) {
   bytes data;
   const bitflect::result sent = bitflect::encode_delta(baseline, value, data, options...);
   REQUIRE_MESSAGE(static_cast<bool>(sent), summary(sent));
@@ -22,10 +22,18 @@ bytes delta_of(const T& baseline, const T& value, const Options&... options) {
   return data;
 }
 
-/// The size of a delta, which must give the value back.
+/// The same without a check, so that only the change counts.
+template <class T, class... Options>
+bytes delta_of(const T& baseline, const T& value, const Options&... options) {
+  return packet_from(bitflect::trusted(baseline), value, options...);
+}
+
+/// The size of a delta, which must give the value back, with a check and without.
 template <class T>
 bitflect::result checked_delta(const T& baseline, const T& value) {
   T received = T();
+  require_ok(bitflect::decode_delta(packet_from(baseline, value), baseline, received));
+  CHECK(hex_of(received) == hex_of(value));
   bitflect::result got = bitflect::decode_delta(delta_of(baseline, value), baseline, received);
   REQUIRE_MESSAGE(static_cast<bool>(got), summary(got));
   CHECK(hex_of(received) == hex_of(value));
@@ -69,8 +77,8 @@ class delta_check {
  public:
   explicit delta_check(Options options = {}) : options_(options) {}
 
-  /// Against the writer's own baseline and a decoded one: into a new object, into a used one, and in place. A model's
-  /// deltas are held to the same.
+  /// Against the writer's own baseline and a decoded one: into a new object, into a used one, and in place. Against
+  /// another baseline it gives the same or fails. A model's deltas are held to the same.
   void pairs(std::uint64_t count) {
     model_pairs(count / 2);
     T used;
@@ -81,8 +89,13 @@ class delta_check {
       const T value = aged(seed, age + seed % 3);
       const T expected = decoded(value);
       T copy = decoded(raw);
-      const bytes wire = delta_of(raw, value, options_);
-      const std::string size = summary(bitflect::measure_delta(raw, value, options_));
+      const bool is_trusted = seed % 4 == 3;
+      const bytes wire = is_trusted ? delta_of(raw, value, options_) : packet_from(raw, value, options_);
+      const std::string size = summary(is_trusted ? bitflect::measure_delta(bitflect::trusted(raw), value, options_)
+                                                  : bitflect::measure_delta(raw, value, options_));
+      if (T wrong = decoded(aged(seed, age + 1 + seed % 2));
+          !is_trusted && bitflect::decode_delta(wire, wrong, wrong, options_))
+        REQUIRE((wrong == expected));
       for (T* baseline : {&raw, &copy}) {
         CAPTURE(baseline == &raw);
         T fresh;
@@ -103,7 +116,7 @@ class delta_check {
     for (std::uint64_t step = 0; step < length; ++step) {
       CAPTURE(step);
       stir(value, step);
-      REQUIRE(bitflect::decode_delta(delta_of(baseline, value, options_), received, received, options_));
+      REQUIRE(bitflect::decode_delta(packet_from(baseline, value, options_), received, received, options_));
       REQUIRE((received == decoded(value)));
       stir(baseline, step);
     }
@@ -147,6 +160,8 @@ class delta_check {
       bytes wire;
       REQUIRE(model.encode_delta(raw, value, wire, options_));
       CHECK(wire.size() <= bitflect::measure(value, options_).bytes() + 1);
+      if (T wrong = decoded(aged(seed, seed % 7 + 1)); model.decode_delta(wire, wrong, wrong, options_))
+        REQUIRE((wrong == decoded(value)));
       for (T* baseline : {&raw, &copy}) {
         const bitflect::result got = model.decode_delta(wire, *baseline, *baseline, options_);
         REQUIRE_MESSAGE(static_cast<bool>(got), summary(got));

@@ -10,6 +10,7 @@
 #include <bitflect/delta/baseline_hash.hpp>
 #include <bitflect/delta/difference.hpp>
 #include <bitflect/delta/fingerprint.hpp>
+#include <bitflect/delta/hash.hpp>
 #include <bitflect/delta/no_rows.hpp>
 #include <bitflect/delta/optional.hpp>
 #include <bitflect/delta/sequence.hpp>

@@ -105,7 +105,7 @@ class model {
   friend struct detail::model_access;
 
   static constexpr detail::baseline_check least_check() {
-    return message::form.hook_may_write ? detail::baseline_check::fingerprint : detail::baseline_check::none;
+    return message::form.hook_may_write ? detail::baseline_check::fingerprint : detail::baseline_check::absent;
   }
 
   /// `given` is `baseline`, trusted or not.

@@ -71,7 +71,7 @@ enum class packet_form : std::uint8_t { plain_delta = 0xfe, whole = 0xff };
 
 /// What a model's packet has of its baseline.
 enum class baseline_check : std::uint8_t {
-  none,
+  absent,
   fingerprint,  ///< A hash inside the coded stream, which a type with a hook that may write has in place of none.
   with_model,   ///< A hash of the baseline and the model, before the stream.
 };

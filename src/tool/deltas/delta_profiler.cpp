@@ -54,7 +54,7 @@ void delta_profiler::count_modelled(const detail::encoded_value& baseline, const
   detail::model_call call(*model_);
   call.baseline() = baseline;
   call.value() = value;
-  const std::span<const std::byte> packet = call.encode(true, false, {});
+  const std::span<const std::byte> packet = call.encode(true, detail::baseline_check::absent, {});
   const bool is_whole = packet[0] == static_cast<std::byte>(detail::packet_form::whole);
   members_.modelled +=
       8 * static_cast<double>(packet.size()) - (is_whole ? 0 : modelled_.count_message(*model_, baseline, value));
