@@ -24,6 +24,7 @@ if(NOT MSVC)
   set_tests_properties(unit/reflect/engine_build PROPERTIES LABELS unit)
 
   include(cmake/compiler_tests.cmake)
+  include(cmake/lookup.cmake)
   include(cmake/linking.cmake)
   include(cmake/same_bytes.cmake)
   include(cmake/threads.cmake)

@@ -1,15 +1,15 @@
 # Tests that run the compiler: each header stands alone, and each misuse is refused with the right message.
 
 separate_arguments(user_flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
-set(compile "${CMAKE_CXX_COMPILER}" ${user_flags} -std=c++20
-  "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}")
+set(include_flags "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}")
 # Naming a default folder again would reorder the search and break the standard library's #include_next.
 get_target_property(glm_dir third_party::glm INTERFACE_INCLUDE_DIRECTORIES)
 foreach(folder IN ITEMS "${bitflect_boost_dir}" "${glm_dir}")
   if(NOT folder IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
-    list(APPEND compile -isystem "${folder}")
+    list(APPEND include_flags -isystem "${folder}")
   endif()
 endforeach()
+set(compile "${CMAKE_CXX_COMPILER}" ${user_flags} -std=c++20 ${include_flags})
 
 # Other people's headers are most of a header's compile time, so they are parsed once.
 set(others "${CMAKE_CURRENT_BINARY_DIR}/headers/others.hpp")

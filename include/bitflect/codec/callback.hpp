@@ -42,9 +42,9 @@ auto refuse_callback() {
 template <class F, class Object, class Cursor>
 BITFLECT_DETAIL_INLINE decltype(auto) call_back(const F& f, Object& object, [[maybe_unused]] Cursor& cursor) {
   if constexpr (takes_context<F, Object, typename Cursor::context_type>) {
-    return invoke_on(f, object, cursor.context());
+    return detail::invoke_on(f, object, cursor.context());
   } else if constexpr (std::is_invocable_v<const F&, Object&>) {
-    return invoke_on(f, object);
+    return detail::invoke_on(f, object);
   } else {
     return sizeof(refuse_callback<F>()) == 0;
   }
@@ -59,20 +59,20 @@ BITFLECT_DETAIL_INLINE bool lets_through(const Option& /*option*/, auto& /*curso
 template <class F>
 BITFLECT_DETAIL_INLINE bool lets_through(const omit_if_option<F>& option, auto& cursor, const auto& /*object*/,
                                          const auto& member) {
-  return !is_yes(call_back(option.predicate, member, cursor));
+  return !detail::is_yes(detail::call_back(option.predicate, member, cursor));
 }
 
 template <class F>
 BITFLECT_DETAIL_INLINE bool lets_through(const present_if_option<F>& option, auto& cursor, const auto& object,
                                          const auto& /*member*/) {
-  return is_yes(call_back(option.predicate, object, cursor));
+  return detail::is_yes(detail::call_back(option.predicate, object, cursor));
 }
 
 /// Whether every predicate among a member's options wants it sent.
 template <std::size_t... I, class... Options>
 BITFLECT_DETAIL_INLINE bool predicates_hold(const pack_of<std::index_sequence<I...>, Options...>& options, auto& cursor,
                                             const auto& object, const auto& member) {
-  return (detail::lets_through(unbox<I>(options), cursor, object, member) && ...);
+  return (detail::lets_through(detail::unbox<I>(options), cursor, object, member) && ...);
 }
 
 template <class Option>
@@ -82,13 +82,13 @@ bool accepts(const Option& /*option*/, auto& /*cursor*/, auto& /*object*/) {
 
 template <class F>
 bool accepts(const after_decode_option<F>& option, auto& cursor, auto& object) {
-  return succeeds([&]() -> decltype(auto) { return call_back(option.hook, object, cursor); });
+  return detail::succeeds([&]() -> decltype(auto) { return detail::call_back(option.hook, object, cursor); });
 }
 
 template <std::size_t... I, class... Options>
 bool all_accept(const pack_of<std::index_sequence<I...>, Options...>& options, [[maybe_unused]] auto& cursor,
                 [[maybe_unused]] auto& object) {
-  return (detail::accepts(unbox<I>(options), cursor, object) && ...);
+  return (detail::accepts(detail::unbox<I>(options), cursor, object) && ...);
 }
 
 /// Runs the hooks of each class of a hierarchy, bases first, until one rejects the object.

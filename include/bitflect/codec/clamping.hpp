@@ -36,7 +36,7 @@ struct by_clamped_code {
   template <class Cursor, class T>
   BITFLECT_DETAIL_INLINE static bool same(Cursor& cursor, const T& a, const T& b) {
     if constexpr (compares_with_default<Cursor> && Clamps) {
-      if (Codec::is_beyond_ends(b)) return bits_of(a) == bits_of(b);
+      if (Codec::is_beyond_ends(b)) return detail::bits_of(a) == detail::bits_of(b);
     }
     return by_code<Codec>::same(cursor, a, b);
   }

@@ -21,7 +21,7 @@ using packed_mode_of = mode<typename Cursor::dialect, true, typename Cursor::con
 template <class Codec, class Cursor, class T>
 std::uint64_t packed_size(Cursor& cursor, const T& value, std::size_t most_depth = ~std::size_t{0}) {
   auto state = cursor.state().fork();
-  state.depth_left = lesser(state.depth_left, most_depth);
+  state.depth_left = detail::lesser(state.depth_left, most_depth);
   state.only_sizes = true;
   counter<packed_mode_of<Cursor>> size(state);
   return Codec::encode(size, value) ? size.position() : unbounded;
@@ -44,9 +44,9 @@ class scratch_encoding {
  public:
   template <class Cursor, class T>
   scratch_encoding(Cursor& cursor, const T& value, std::size_t most_depth = ~std::size_t{0})
-      : bits_(packed_size<Codec>(cursor, value, most_depth)),
+      : bits_(detail::packed_size<Codec>(cursor, value, most_depth)),
         is_valid_(bits_ != unbounded &&
-                  write_packed<Codec>(cursor, value, bytes_.reset(narrow<std::size_t>(bytes_for(bits_))))) {}
+                  detail::write_packed<Codec>(cursor, value, bytes_.reset(narrow<std::size_t>(bytes_for(bits_))))) {}
 
   [[nodiscard]] bool is_valid() const noexcept { return is_valid_; }
   [[nodiscard]] std::uint64_t bits() const noexcept { return bits_; }
@@ -92,7 +92,8 @@ bool same_encoding(Cursor& cursor, const T& a, const T& b) {
   for (std::size_t depth = 4;; depth *= 2) {
     if (const scratch_encoding<Codec> second(cursor, b, depth); second.is_valid()) {
       const scratch_encoding<Codec> first(cursor, a, depth);
-      return first.is_valid() && first.bits() == second.bits() && compare_bytes(first.bytes(), second.bytes()) == 0;
+      return first.is_valid() && first.bits() == second.bits() &&
+             detail::compare_bytes(first.bytes(), second.bytes()) == 0;
     }
     if (depth >= cursor.state().depth_left || depth > ~std::size_t{0} / 2) return false;
   }
@@ -103,7 +104,7 @@ template <class Codec>
 struct by_encoding {
   template <class T>
   static bool same(auto& cursor, const T& a, const T& b) {
-    return same_encoding<Codec>(cursor, a, b);
+    return detail::same_encoding<Codec>(cursor, a, b);
   }
 };
 
@@ -113,9 +114,10 @@ template <class Codec>
 struct by_code {
   template <class T>
   BITFLECT_DETAIL_INLINE static bool same(auto& /*cursor*/, const T& a, const T& b) {
-    const word_writer first = word_of<Codec>(a);
-    const word_writer second = word_of<Codec>(b);
-    return either(bits_of(a) == bits_of(b), both(both(first.ok, second.ok), first.word == second.word));
+    const word_writer first = detail::word_of<Codec>(a);
+    const word_writer second = detail::word_of<Codec>(b);
+    return detail::either(detail::bits_of(a) == detail::bits_of(b),
+                          both(both(first.ok, second.ok), first.word == second.word));
   }
 };
 

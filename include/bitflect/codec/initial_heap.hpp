@@ -38,10 +38,10 @@ template <heap_container T>
 std::size_t storage_of(const T& container) {
   constexpr std::size_t size = sizeof(typename T::value_type);
   if constexpr (requires { container.capacity(); }) {
-    const std::size_t bytes = narrow<std::size_t>(container.capacity()) * size;
+    const std::size_t bytes = detail::narrow<std::size_t>(container.capacity()) * size;
     return bytes <= sizeof(T) ? 0 : bytes;  // A short string is inside its object.
   } else {
-    return empty_heap<T> + narrow<std::size_t>(container.size()) * (size + node_overhead);
+    return empty_heap<T> + detail::narrow<std::size_t>(container.size()) * (size + node_overhead);
   }
 }
 
@@ -54,17 +54,18 @@ std::size_t heap_held([[maybe_unused]] const T& value) {
   if constexpr (sees_heap<Codec, T>) {
     return Codec::heap_behind(value);
   } else if constexpr (heap_container<T>) {
-    std::size_t bytes = storage_of(value);
+    std::size_t bytes = detail::storage_of(value);
     for (const auto& element : value) {
       if constexpr (requires { typename Codec::element; })
-        bytes += heap_held<typename Codec::element>(element);
+        bytes += detail::heap_held<typename Codec::element>(element);
       else if constexpr (requires {
                            typename Codec::mapped;
                            typename T::mapped_type;
                          })
-        bytes += heap_held<typename Codec::key>(element.first) + heap_held<typename Codec::mapped>(element.second);
+        bytes += detail::heap_held<typename Codec::key>(element.first) +
+                 detail::heap_held<typename Codec::mapped>(element.second);
       else
-        bytes += heap_held<void>(element);
+        bytes += detail::heap_held<void>(element);
     }
     return bytes;
   } else {

@@ -119,7 +119,7 @@ constexpr void describe_name(auto& sink) {
 struct bitwise {
   template <class T>
   BITFLECT_DETAIL_INLINE static bool same(auto& /*cursor*/, const T& a, const T& b) noexcept {
-    return bits_of(a) == bits_of(b);
+    return detail::bits_of(a) == detail::bits_of(b);
   }
 };
 

@@ -94,7 +94,7 @@ constexpr auto choose_leaf() {
   else if constexpr (is_bitset<T>)
     return tag<bitset_codec<T>>{};
   else if constexpr (is_variant<T>)
-    return tag<decltype(variant_for<Dialect>(tag<T>{}))>{};
+    return tag<decltype(detail::variant_for<Dialect>(tag<T>{}))>{};
   else if constexpr (expected_like<T>)
     return tag<expected_codec<T, Dialect>>{};
   else

@@ -19,7 +19,7 @@ concept may_be_a_base = std::is_polymorphic_v<T> && !std::is_final_v<T>;
 template <class T>
 const void* virtual_table_of(const T& object) noexcept {
   const void* table = nullptr;
-  std::memcpy(static_cast<void*>(&table), address_of(object), sizeof table);
+  std::memcpy(static_cast<void*>(&table), detail::address_of(object), sizeof table);
   return table;
 }
 
@@ -33,10 +33,10 @@ bool is_exactly([[maybe_unused]] const Base& object, [[maybe_unused]] bool when_
   if constexpr (std::is_abstract_v<T>) {
     return false;
   } else if constexpr (value_initialisable<T>) {
-    return virtual_table_of(object) == virtual_table_of<Base>(default_object<T>());
+    return detail::virtual_table_of(object) == detail::virtual_table_of<Base>(default_object<T>());
   } else if constexpr (std::is_same_v<T, Base> && std::is_copy_constructible_v<T>) {
-    static const void* const table = virtual_table_of(T(object));
-    return virtual_table_of(object) == table;
+    static const void* const table = detail::virtual_table_of(T(object));
+    return detail::virtual_table_of(object) == table;
   } else {
     return when_unknown;
   }
@@ -45,7 +45,7 @@ bool is_exactly([[maybe_unused]] const Base& object, [[maybe_unused]] bool when_
 
 template <class T>
 bool expect_unsliced(auto& cursor, const T& object) {
-  return cursor.expect(is_exactly<T>(object, true), errc::unknown_type,
+  return cursor.expect(detail::is_exactly<T>(object, true), errc::unknown_type,
                        "the object is of a derived type, which would be sliced");
 }
 
@@ -59,10 +59,10 @@ struct unsliced_codec : Inner {
   static constexpr bool checks_type = true;
 
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, const T& value) {
-    return expect_unsliced(out, value) && Inner::encode(out, value);
+    return detail::expect_unsliced(out, value) && Inner::encode(out, value);
   }
   BITFLECT_DETAIL_INLINE static bool decode(auto& in, T& value) {
-    return expect_unsliced(in, value) && Inner::decode(in, value);
+    return detail::expect_unsliced(in, value) && Inner::decode(in, value);
   }
 };
 

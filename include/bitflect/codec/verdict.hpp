@@ -48,7 +48,7 @@ BITFLECT_DETAIL_INLINE bool succeeds(F f) {
     f();
     return true;
   } else {
-    return is_success(f());
+    return detail::is_success(f());
   }
 }
 

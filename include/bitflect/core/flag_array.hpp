@@ -14,7 +14,7 @@ struct flag_words {
 
   /// 0 or 1.
   [[nodiscard]] BITFLECT_DETAIL_INLINE constexpr std::size_t operator[](std::size_t flag) const noexcept {
-    return narrow<std::size_t>(words[flag / 64] >> (flag % 64) & 1U);
+    return detail::narrow<std::size_t>(words[flag / 64] >> (flag % 64) & 1U);
   }
   /// The flags from `flag` up to the end of its word, lowest first.
   [[nodiscard]] BITFLECT_DETAIL_INLINE constexpr std::uint64_t from(std::size_t flag) const noexcept {

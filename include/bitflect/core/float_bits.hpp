@@ -27,7 +27,7 @@ struct float_format {
 
   /// Floats are in the order of these numbers, with NaNs beyond the infinities. Applied twice it gives the bits back.
   BITFLECT_DETAIL_INLINE static constexpr word rank(word bits) noexcept {
-    return bits ^ (narrow<word>(0 - (bits >> sign_shift)) >> 1U);
+    return bits ^ (detail::narrow<word>(0 - (bits >> sign_shift)) >> 1U);
   }
 
   /// The distance from `magnitude` down to the next value of the type.
@@ -39,17 +39,18 @@ struct float_format {
 /// The optimiser must not learn that the bits are a float's, or it may fold the test as it would on the float.
 template <real T>
 BITFLECT_DETAIL_INLINE std::uint64_t magnitude_bits(const T& value) noexcept {
-  return opaque(narrow<unsigned_of<sizeof(T)>>(bits_of(value))) & float_format<T>::magnitude_mask;
+  return detail::opaque(detail::narrow<unsigned_of<sizeof(T)>>(detail::bits_of(value))) &
+         float_format<T>::magnitude_mask;
 }
 
 template <real T>
 BITFLECT_DETAIL_INLINE bool is_finite(const T& value) noexcept {
-  return magnitude_bits(value) < float_format<T>::infinity;
+  return detail::magnitude_bits(value) < float_format<T>::infinity;
 }
 
 template <real T>
 BITFLECT_DETAIL_INLINE bool is_nan(const T& value) noexcept {
-  return magnitude_bits(value) > float_format<T>::infinity;
+  return detail::magnitude_bits(value) > float_format<T>::infinity;
 }
 
 // Each operation of a lossy encoding is rounded on its own, so that its code is the same in every build.

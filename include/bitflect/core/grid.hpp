@@ -106,22 +106,23 @@ class quantizer {
 
   /// False for NaN.
   [[nodiscard]] BITFLECT_DETAIL_INLINE bool holds(const T& value) const noexcept {
-    if (is_symmetric()) return magnitude_bits(value) <= highest_;
-    return narrow<word>(rank_of(value) - lowest_) <= narrow<word>(highest_ - lowest_);
+    if (is_symmetric()) return detail::magnitude_bits(value) <= highest_;
+    return detail::narrow<word>(rank_of(value) - lowest_) <= detail::narrow<word>(highest_ - lowest_);
   }
 
   /// The nearer end, for a value outside the range. Even a NaN comes out inside it.
   [[nodiscard]] BITFLECT_DETAIL_INLINE T clamped(const T& value) const noexcept {
     using ranks = std::make_signed_t<word>;
-    const ranks inside =
-        lesser(greater(static_cast<ranks>(rank_of(value)), static_cast<ranks>(lowest_)), static_cast<ranks>(highest_));
+    const ranks inside = detail::lesser(
+        detail::greater(static_cast<ranks>(rank_of(value)), static_cast<ranks>(lowest_)), static_cast<ranks>(highest_));
     return std::bit_cast<T>(format::rank(static_cast<word>(inside)));
   }
 
   /// For a value that it holds.
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t code_of(T value) const noexcept {
-    const double distance = origin_ == 0 ? rounded<double>(value) : sum(value, -origin_);
-    const double scale = scale_[has_one_step_ ? 0 : narrow<std::size_t>(bits_of(value) >> format::sign_shift)];
+    const double distance = origin_ == 0 ? detail::rounded<double>(value) : detail::sum(value, -origin_);
+    const double scale =
+        scale_[has_one_step_ ? 0 : detail::narrow<std::size_t>(detail::bits_of(value) >> format::sign_shift)];
     if (points_.is_wide()) return points_.below + static_cast<std::uint64_t>(nearest_whole(product(distance, scale)));
     return round_with_offset(product(distance, scale), static_cast<double>(points_.below));
   }
@@ -144,7 +145,7 @@ class quantizer {
  private:
   friend class quantizer_lanes;
 
-  [[nodiscard]] constexpr bool is_symmetric() const noexcept { return lowest_ == narrow<word>(~highest_); }
+  [[nodiscard]] constexpr bool is_symmetric() const noexcept { return lowest_ == detail::narrow<word>(~highest_); }
 
   /// Halves go upward.
   BITFLECT_DETAIL_INLINE static std::int64_t nearest_whole(double value) noexcept {
@@ -154,7 +155,7 @@ class quantizer {
   }
 
   BITFLECT_DETAIL_INLINE static word rank_of(const T& value) noexcept {
-    return format::rank(opaque(narrow<word>(bits_of(value))));
+    return format::rank(detail::opaque(detail::narrow<word>(detail::bits_of(value))));
   }
 
   grid points_;

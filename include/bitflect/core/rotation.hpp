@@ -33,9 +33,9 @@ inline constexpr std::uint64_t no_code = unbounded;
 
 template <std::size_t N>
 BITFLECT_DETAIL_INLINE double squared_length(const std::array<double, N>& value) noexcept {
-  double rest = product(value[2], value[2]);
-  if constexpr (N == 4) rest = sum(rest, product(value[3], value[3]));
-  return sum(sum(product(value[0], value[0]), product(value[1], value[1])), rest);
+  double rest = detail::product(value[2], value[2]);
+  if constexpr (N == 4) rest = detail::sum(rest, detail::product(value[3], value[3]));
+  return detail::sum(detail::sum(detail::product(value[0], value[0]), detail::product(value[1], value[1])), rest);
 }
 
 /// By the bits, which put NaN outside.

@@ -14,7 +14,7 @@ template <class T>
 BITFLECT_DETAIL_INLINE T masked(const T& value, std::uint64_t mask) noexcept {
   using word = unsigned_of<sizeof(T)>;
   T result;
-  set_bits(result, narrow<word>(narrow<word>(bits_of(value)) & narrow<word>(mask)));
+  detail::set_bits(result, detail::narrow<word>(detail::narrow<word>(detail::bits_of(value)) & narrow<word>(mask)));
   return result;
 }
 

@@ -83,7 +83,7 @@ class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
   BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) {
     if (!has_room(Bits)) [[unlikely]]
       return this->overflow(buffer().size());
-    store<bytes_for(Bits)>(window_.at, Mode::in_byte_order(value, Bits));
+    detail::store<bytes_for(Bits)>(window_.at, Mode::in_byte_order(value, Bits));
     window_.at += bytes_for(Bits);
     return true;
   }
@@ -91,7 +91,7 @@ class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
   bool append(std::uint64_t value, unsigned bits) {
     if (!has_room(bits)) [[unlikely]]
       return this->overflow(buffer().size());
-    store(window_.at, Mode::in_byte_order(value, bits), bytes_for(bits));
+    detail::store(window_.at, Mode::in_byte_order(value, bits), bytes_for(bits));
     window_.at += bytes_for(bits);
     return true;
   }
@@ -117,10 +117,10 @@ class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
   /// Lets `body(cursor)` write bits from here on, and moves past them and their padding.
   template <class Body>
   bool in_bits(Body body) {
-    bit_writer<typename Mode::in_bits> inner(this->state(), buffer(), narrow<std::size_t>(position() / 8));
+    bit_writer<typename Mode::in_bits> inner(this->state(), buffer(), detail::narrow<std::size_t>(position() / 8));
     if (!body(inner)) return false;
     inner.finish();
-    window_.at = window_.begin + bytes_for(inner.position());
+    window_.at = window_.begin + detail::bytes_for(inner.position());
     return true;
   }
 
@@ -196,7 +196,7 @@ class bit_writer : public output_cursor<bit_writer<Mode>, Mode> {
   /// Stores the last, partly filled byte.
   BITFLECT_DETAIL_INLINE void finish() noexcept {
     if (!Mode::counts || head_.used != 0)
-      store<1>(head_.at, head_.pending << (Mode::highest_first ? 8 - head_.used : 0));
+      detail::store<1>(head_.at, head_.pending << (Mode::highest_first ? 8 - head_.used : 0));
   }
 
  private:
@@ -224,7 +224,7 @@ class counter : public output_cursor<counter<Mode>, Mode> {
     return append(value, Bits);
   }
   bool append(std::uint64_t /*value*/, unsigned bits) noexcept {
-    bits_ += field_bits(bits, Mode::packed);
+    bits_ += detail::field_bits(bits, Mode::packed);
     return true;
   }
   bool write_bytes(const void* /*data*/, std::size_t size) noexcept {

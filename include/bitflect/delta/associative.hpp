@@ -47,7 +47,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
 
   template <class Out>
   BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& base, const T& value, hint* /*hints*/) {
-    if (!Count::expect_within(out, value.size()) || !expect_readable_table(out, value)) return false;
+    if (!Count::expect_within(out, value.size()) || !detail::expect_readable_table(out, value)) return false;
     const bool pairs = can_pair(out, base, value);
     const ordered olds(out, base, pairs);
     const ordered items(out, value);
@@ -56,7 +56,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
     auto old = olds.begin();
     for (auto at = items.begin(), previous = at; at != items.end(); previous = at, ++at) {
       if (at != previous && !codec::expect_distinct(out, previous, at))
-        return blame_position(out, value.size() - edits.new_left());
+        return detail::blame_position(out, value.size() - edits.new_left());
       for (; edits.old_left() != 0 && !same_key(out, *old, *at) && is_passed(out, base, value, *old, *at); ++old)
         edits.remove();
       if (edits.old_left() == 0 || !same_key(out, *old, *at)) {
@@ -73,11 +73,11 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
                olds.begin(), items.begin(),
                [&](const auto& from, const auto& to, std::size_t index) {
                  return delta<Mapped>::encode(out, kind::mapped_of(*from), kind::mapped_of(*to), hints.items.data()) ||
-                        blame_entry(out, kind::key_of(*to), index);
+                        detail::blame_entry(out, kind::key_of(*to), index);
                },
                [&](const auto& to, std::size_t index) {
-                 if (!ordered::encode_key(out, to)) return blame_position(out, index);
-                 return ordered::encode_value(out, to) || blame_entry(out, kind::key_of(*to), index);
+                 if (!ordered::encode_key(out, to)) return detail::blame_position(out, index);
+                 return ordered::encode_value(out, to) || detail::blame_entry(out, kind::key_of(*to), index);
                });
   }
 
@@ -127,7 +127,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
     if constexpr (kind::keeps_order)
       return value.count(kind::key_of(old)) == 0 || base.count(kind::key_of(next)) != 0;
     else
-      return key_precedes<T, Key>(cursor, base, kind::key_of(old), kind::key_of(next));
+      return detail::key_precedes<T, Key>(cursor, base, kind::key_of(old), kind::key_of(next));
   }
 
   /// A part that is too deep to be encoded would be sorted into another place than the writer gave it.
@@ -137,7 +137,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
       return base.size() < 2 || in.has_depth(traits_of<Part>.depth) ||
              std::all_of(
                  base.begin(), base.end(),
-                 [&](const entry& item) { return packed_size<Part>(in, part_of(item)) != unbounded; }) ||
+                 [&](const entry& item) { return detail::packed_size<Part>(in, part_of(item)) != unbounded; }) ||
              in.fail(errc::too_deep, "an entry of the baseline is too deep to be put in order");
     else
       return true;
@@ -145,7 +145,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
 
   template <class In>
   static bool update(In& in, edit_reader<In>& edits, const T& base, T& to) {
-    if (!charge_elements(in, edits.size(), codec::entry_cost(in))) return false;
+    if (!detail::charge_elements(in, edits.size(), codec::entry_cost(in))) return false;
     if (edits.keeps_any() && !(can_sort<Key, kind::sorts_by_encoding>(in, base, kind::template key_of<entry>) &&
                                can_sort<Mapped, kind::sorts_values>(
                                    in, base, [](const entry& item) -> const auto& { return kind::mapped_of(item); })))
@@ -154,12 +154,12 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
     if (!edits.is_resized() && traits_of<Key>.exact && !traits_of<Key>.has_hook)
       return update_in_place<false>(in, edits, to);
     if constexpr (edits_in_place) {
-      if (!expect_size_taken(in, can_have_size(to, edits.size()), edits.size())) return false;
+      if (!detail::expect_size_taken(in, detail::can_have_size(to, edits.size()), edits.size())) return false;
       erase_removed(in, edits, to);
       return update_in_place<true>(in, edits, to);
     } else {
       T copy = empty_like(base);
-      return (!edits.keeps_any() || make_scratch_copy<codec>(in, base, copy)) && rebuild(in, edits, copy, to);
+      return (!edits.keeps_any() || detail::make_scratch_copy<codec>(in, base, copy)) && rebuild(in, edits, copy, to);
     }
   }
 
@@ -168,18 +168,19 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
     if constexpr (!requires { base.get_allocator(); })
       return T();
     else if constexpr (kind::is_ordered)
-      return make_like<T>(base, base.key_comp());
+      return detail::make_like<T>(base, base.key_comp());
     else
-      return make_like<T>(base, std::size_t{0}, base.hash_function(), base.key_eq());
+      return detail::make_like<T>(base, std::size_t{0}, base.hash_function(), base.key_eq());
   }
 
   template <class In>
   static bool update_mapped([[maybe_unused]] In& in, edit what, [[maybe_unused]] const auto& from,
                             [[maybe_unused]] auto& to, [[maybe_unused]] hint* hints) {
     if constexpr (kind::is_map)
-      return what == edit::kept ? copy_from_baseline<Mapped>(in, from, to) : delta<Mapped>::decode(in, from, to, hints);
+      return what == edit::kept ? detail::copy_from_baseline<Mapped>(in, from, to)
+                                : delta<Mapped>::decode(in, from, to, hints);
     else
-      return expect_baseline(in, what == edit::kept);
+      return detail::expect_baseline(in, what == edit::kept);
   }
 
   template <class In>
@@ -219,30 +220,31 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
           if (!add_in_place(in, container, budget, previous, index)) return false;
           continue;
         }
-        if (!codec::expect_in_order(in, container, previous, kind::key_of(*old))) return blame_position(in, index);
+        if (!codec::expect_in_order(in, container, previous, kind::key_of(*old)))
+          return detail::blame_position(in, index);
         previous = std::addressof(*old);
       }
       auto& value = kind::mapped_of(const_cast<entry&>(*old));
-      if (!charge_kept<Key>(in, kind::key_of(*old), false) ||
+      if (!detail::charge_kept<Key>(in, kind::key_of(*old), false) ||
           !update_mapped(in, what, value, value, hints.items.data()))
-        return blame_entry(in, kind::key_of(*old), index);
+        return detail::blame_entry(in, kind::key_of(*old), index);
       ++old;
     }
-    if constexpr (Adds) limit_spare(in, container);
+    if constexpr (Adds) detail::limit_spare(in, container);
     return true;
   }
 
   static bool add_in_place(auto& in, T& container, collision_budget& budget, const entry*& previous,
                            std::size_t index) {
-    auto key = make_like<typename T::key_type>(container);
+    auto key = detail::make_like<typename T::key_type>(container);
     if (!Key::decode(in, key) || !codec::expect_in_order(in, container, previous, key) ||
         !budget.pay_for(in, container, key) ||
         !in.expect(container.find(key) == container.end(), errc::not_canonical,
                    "the key is a duplicate or out of order"))
-      return blame_position(in, index);
-    const auto placed = add_entry(container, container.end(), key);
+      return detail::blame_position(in, index);
+    const auto placed = detail::add_entry(container, container.end(), key);
     previous = std::addressof(*placed);
-    return Mapped::decode(in, codec::value_at(placed)) || blame_entry(in, kind::key_of(*placed), index);
+    return Mapped::decode(in, codec::value_at(placed)) || detail::blame_entry(in, kind::key_of(*placed), index);
   }
 
   template <class In>
@@ -255,14 +257,15 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
       const edit what = edits.next(index, old);
       auto key = target.new_key();
       typename T::iterator placed;
-      if (!(what == edit::added ? Key::decode(in, key) : copy_from_baseline<Key>(in, kind::key_of(*old), key)) ||
+      if (!(what == edit::added ? Key::decode(in, key)
+                                : detail::copy_from_baseline<Key>(in, kind::key_of(*old), key)) ||
           !codec::expect_in_order(in, to, previous, key) || !target.place(in, key, placed))
-        return blame_position(in, index);
+        return detail::blame_position(in, index);
       previous = std::addressof(*placed);
       return (what == edit::added
                   ? Mapped::decode(in, codec::value_at(placed))
                   : update_mapped(in, what, kind::mapped_of(*old), codec::value_at(placed), hints.items.data())) ||
-             blame_entry(in, kind::key_of(*placed), index);
+             detail::blame_entry(in, kind::key_of(*placed), index);
     });
   }
 };

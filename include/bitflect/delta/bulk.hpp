@@ -38,7 +38,7 @@ template <class Codec, class T>
 constexpr bool is_plain_struct() {
   if constexpr (requires { requires Codec::template is_for<T>; } && is_plain_data<Codec, T> &&
                 traits_of<Codec>.memory == 0) {
-    return !traits_of<Codec>.has_hook && all_members<Codec>([]<class Member>(tag<Member>) {
+    return !traits_of<Codec>.has_hook && detail::all_members<Codec>([]<class Member>(tag<Member>) {
       return Member::info.is_plain() && (Member::info.presence == rule::always || Member::info.type.is_bool);
     });
   } else {
@@ -54,9 +54,9 @@ constexpr std::size_t dense_bytes() {
   } else if constexpr (is_plain_struct<Codec, T>()) {
     std::size_t sum = 0;
     std::size_t end = 0;
-    const bool is_dense = all_members<Codec>([&]<class Member>(tag<Member>) {
+    const bool is_dense = detail::all_members<Codec>([&]<class Member>(tag<Member>) {
       sum += sizeof(typename Member::type);
-      end = Member::offset == none ? sizeof(T) : greater(end, Member::offset + sizeof(typename Member::type));
+      end = Member::offset == none ? sizeof(T) : detail::greater(end, Member::offset + sizeof(typename Member::type));
       return dense_bytes<typename Member::codec, typename Member::type>() == sizeof(typename Member::type);
     });
     return is_dense && sum == end ? sum : 0;
@@ -82,7 +82,7 @@ BITFLECT_DETAIL_INLINE bool same_bytes(const std::byte* a, const std::byte* b) n
     return _mm_movemask_epi8(equal) == 0xffff;
 #endif
   } else if constexpr (Size > 8) {
-    return both(same_bytes<8>(a, b), same_bytes<Size - 8>(a + 8, b + 8));
+    return detail::both(same_bytes<8>(a, b), same_bytes<Size - 8>(a + 8, b + 8));
   } else {
     return load<Size>(a) == load<Size>(b);
   }
@@ -96,7 +96,7 @@ constexpr bool is_kept_as_it_is() {
   else if constexpr (traits_of<Codec>.exact && traits_of<Codec>.is_simple())
     return true;
   else if constexpr (is_plain_struct<Codec, T>())
-    return all_members<Codec>(
+    return detail::all_members<Codec>(
         []<class Member>(tag<Member>) { return is_kept_as_it_is<typename Member::codec, typename Member::type>(); });
   else
     return !has_members<Codec> && !traits_of<Codec>.no_user_code && is_only_numbers<T>() && !fixed_array<T>;

@@ -122,8 +122,8 @@ struct delta<Codec> : whole_delta<Codec> {
   BITFLECT_DETAIL_INLINE static code_pair compare(auto& cursor, const T& base, const T& value) {
     if (is_still(cursor, base, value)) return {};
     code_pair codes;
-    const bool has_code = encode_word<Codec>(base, codes.from);
-    codes.is_valid = encode_word<Codec>(value, codes.to);
+    const bool has_code = detail::encode_word<Codec>(base, codes.from);
+    codes.is_valid = detail::encode_word<Codec>(value, codes.to);
     codes.changed = !has_code || !codes.is_valid || codes.from != codes.to;
     return codes;
   }
@@ -167,7 +167,7 @@ struct delta<Codec> : whole_delta<Codec> {
       if (is_whole != 0) return Codec::decode(in, to);
     }
     std::uint64_t from = 0;
-    encode_word<Codec>(base, from);
+    detail::encode_word<Codec>(base, from);
     std::uint64_t code = from & low_bits(fields.head);
     difference_code<fields.bits> steps(*hints);
     if (!each_field([&](unsigned shift) BITFLECT_DETAIL_INLINE_LAMBDA {
@@ -179,15 +179,15 @@ struct delta<Codec> : whole_delta<Codec> {
       return false;
     *hints = steps.history(fields.count);
     in.point_at(start);
-    return in.expect(decode_word<Codec>(code, to), errc::out_of_range, "the change gives code {}, which has no value",
-                     code);
+    return in.expect(detail::decode_word<Codec>(code, to), errc::out_of_range,
+                     "the change gives code {}, which has no value", code);
   }
 
   template <class T>
   BITFLECT_DETAIL_INLINE static bool keep(auto& in, const T& base, T& to) {
     if constexpr (requires { Codec::is_decoded(base); }) {
       if (Codec::is_decoded(base)) [[likely]]
-        return assign_value<Codec>(in, to, base);
+        return detail::assign_value<Codec>(in, to, base);
     }
     return whole_delta<Codec>::keep(in, base, to);
   }
@@ -210,7 +210,7 @@ struct delta<Codec> : whole_delta<Codec> {
     if constexpr (fields.count != 1)
       return Codec::same_bits(base, value) && Codec::has_code(value);
     else if constexpr (real<T>)
-      return bits_of(base) == bits_of(value) && is_encodable<Codec>(cursor, value);
+      return detail::bits_of(base) == detail::bits_of(value) && detail::is_encodable<Codec>(cursor, value);
     else
       return false;
   }
@@ -236,17 +236,17 @@ struct delta<checked_codec<Inner, Check>> {
   }
 
   static bool encode(auto& out, const auto& base, const auto& value, hint* /*hints*/) {
-    return Check::expect(out, value) && encode_change<Inner>(out, base, value);
+    return Check::expect(out, value) && detail::encode_change<Inner>(out, base, value);
   }
 
   static bool decode(auto& in, const auto& base, auto& to, hint* /*hints*/) {
     const std::uint64_t start = in.position();
-    if (!decode_change<Inner>(in, base, to)) return false;
+    if (!detail::decode_change<Inner>(in, base, to)) return false;
     in.point_at(start);
     return Check::expect(in, to);
   }
 
-  static bool keep(auto& in, const auto& base, auto& to) { return copy_from_baseline<Inner>(in, base, to); }
+  static bool keep(auto& in, const auto& base, auto& to) { return detail::copy_from_baseline<Inner>(in, base, to); }
 };
 
 }  // namespace bitflect::detail

@@ -23,7 +23,7 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape_of<Plain, true, Seen>;
-    result.max_bits = saturating_add(result.max_bits, saturating_multiply(counts::limit, 2));
+    result.max_bits = detail::saturating_add(result.max_bits, detail::saturating_multiply(counts::limit, 2));
     result.asks_for_bits = true;
     // Like a codec of the user's, it has a size that the schema cannot tell.
     result.no_user_code = result.canonical = result.hints.fixed_size = result.hints.copyable_as_bytes = false;
@@ -40,7 +40,7 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
 
   template <class Out>
   BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, const T& list) {
-    return write_logged(out, [&] {
+    return detail::write_logged(out, [&] {
       if constexpr (blanks_user_code<Out>)
         return true;  // How an element travels depends on what is rounded away, which the reader does not have.
       else if constexpr (!Out::packed)
@@ -66,7 +66,7 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
   using value_type = typename T::value_type;
 
   static bool write(auto& out, const T& list) {
-    if (!Plain::expect_one_dimension(out, list) || !counts::encode(out, size_of(list))) return false;
+    if (!Plain::expect_one_dimension(out, list) || !counts::encode(out, detail::size_of(list))) return false;
     std::size_t index = 0;
     for (auto at = list.begin(), previous = at; at != list.end(); previous = at++, ++index)
       if (!(index == 0 ? item::encode(out, *at) : write_next(out, *previous, *at))) return out.blame_element(index);
@@ -79,15 +79,16 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
     call trial = out.state().fork();
     counter<packed_mode_of<Out>> as_delta(trial);
     counter<packed_mode_of<Out>> whole(trial);
-    if (encode_change<item>(as_delta, previous, next) && item::encode(whole, next) &&
+    if (detail::encode_change<item>(as_delta, previous, next) && item::encode(whole, next) &&
         as_delta.position() < whole.position())
-      return out.template put<2>(1) && encode_change<item>(out, previous, next);
+      return out.template put<2>(1) && detail::encode_change<item>(out, previous, next);
     return out.template put<2>(3) && item::encode(out, next);
   }
 
   static bool read(auto& in, T& list) {
     std::size_t size = 0;
-    if (!counts::decode(in, size, lesser<std::uint64_t>(shape_of<item, true>.min_bits, 1), Plain::element_cost(in)) ||
+    if (!counts::decode(in, size, detail::lesser<std::uint64_t>(shape_of<item, true>.min_bits, 1),
+                        Plain::element_cost(in)) ||
         !Plain::resize(in, list, size))
       return false;
     auto at = list.begin();
@@ -105,9 +106,9 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
     bool is_changed = false;
     bool is_whole = false;
     if (!bool_codec<1>::decode(in, is_changed)) return false;
-    if (!is_changed) return copy_from_baseline<item>(in, previous, next);
+    if (!is_changed) return detail::copy_from_baseline<item>(in, previous, next);
     return bool_codec<1>::decode(in, is_whole) &&
-           (is_whole ? item::decode(in, next) : decode_change<item>(in, previous, next));
+           (is_whole ? item::decode(in, next) : detail::decode_change<item>(in, previous, next));
   }
 };
 

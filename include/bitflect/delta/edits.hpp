@@ -117,16 +117,16 @@ class edit_reader {
     std::uint64_t count = 0;
     if (is_resizable && !bool_codec<1>::decode(in, is_resized_)) return false;
     if (is_resized_) {
-      if (!decode_small_count(in, count) || !removed_.open(in, count, size_)) return false;
+      if (!detail::decode_small_count(in, count) || !removed_.open(in, count, size_)) return false;
       kept -= removed_.count();
-      if (!decode_small_count(in, count) || !expect_input_for(in, count, least_bits) ||
+      if (!detail::decode_small_count(in, count) || !detail::expect_input_for(in, count, least_bits) ||
           !in.expect(count < none / 2, errc::over_limit, "count {} is too large", count))
         return false;
       size_ = kept + narrow<std::size_t>(count);
       if (!added_.open(in, count, size_)) return false;
     }
     if (!(kept <= most_masked ? changed_.open_mask(in, kept)
-                              : decode_small_count(in, count) && changed_.open(in, count, kept)))
+                              : detail::decode_small_count(in, count) && changed_.open(in, count, kept)))
       return false;
     next_removed_ = removed_.next();
     next_added_ = added_.next();

@@ -32,13 +32,14 @@ std::uint64_t fingerprint_of_members(auto& cursor, const typename Walk::object& 
   const auto set = known::guess(cursor, value);
   std::uint64_t hash = 0;
   for (std::size_t word = 0; word < set.word_count; ++word)
-    hash = mixed_in(hash, set.words[word] & ~known::unknown.words[word]);
+    hash = detail::mixed_in(hash, set.words[word] & ~known::unknown.words[word]);
   [[maybe_unused]] const auto add = [&]<std::size_t M>(constant<M>) {
     constexpr const slot& info = Walk::table.members[M];
     if constexpr (info.exists() && info.presence != rule::truth && known::knows(info)) {
       using code = special_step<typename Walk::members::template at<M>>;
       if (code::travels(set) != 0)
-        hash = mixed_in(hash, fingerprint<typename code::payload, InHook>(cursor, typename code::access{}(value)));
+        hash = detail::mixed_in(
+            hash, detail::fingerprint<typename code::payload, InHook>(cursor, typename code::access{}(value)));
     }
   };
   (add(constant<I>{}), ...);
@@ -56,24 +57,25 @@ std::uint64_t fingerprint([[maybe_unused]] auto& cursor, [[maybe_unused]] const 
   } else if constexpr (InHook && !form.writer_decides) {
     const scratch_encoding<Codec> encoding(cursor, value);
     if (!encoding.is_valid()) return 0;
-    for (auto rest = encoding.bytes(); !rest.empty(); rest = rest.subspan(lesser<std::size_t>(rest.size(), 8)))
-      hash = mixed_in(hash, load(rest.data(), lesser<std::size_t>(rest.size(), 8)));
+    for (auto rest = encoding.bytes(); !rest.empty(); rest = rest.subspan(detail::lesser<std::size_t>(rest.size(), 8)))
+      hash = detail::mixed_in(hash, detail::load(rest.data(), detail::lesser<std::size_t>(rest.size(), 8)));
   } else if constexpr (has_members<Codec>) {
     using walk = typename Codec::template steps<>;
-    if constexpr (!InHook && own_hook_may_write<T>(typename walk::plan_type::parts{}))
-      return fingerprint<Codec, true>(cursor, value);
+    if constexpr (!InHook && detail::own_hook_may_write<T>(typename walk::plan_type::parts{}))
+      return detail::fingerprint<Codec, true>(cursor, value);
     else
-      return fingerprint_of_members<walk, InHook>(cursor, value,
-                                                  std::make_index_sequence<walk::plan_type::member_count>{});
+      return detail::fingerprint_of_members<walk, InHook>(cursor, value,
+                                                          std::make_index_sequence<walk::plan_type::member_count>{});
   } else if constexpr (requires { typename Codec::mapped; }) {
     // A sum does not depend on the order, which for a hash table is by chance.
     for (const auto& entry : value)
-      hash += mixed_in(mixed_in(0, fingerprint<typename Codec::key, InHook>(cursor, keyed<T>::key_of(entry))),
-                       fingerprint<typename Codec::mapped, InHook>(cursor, keyed<T>::mapped_of(entry)));
+      hash += detail::mixed_in(
+          detail::mixed_in(0, detail::fingerprint<typename Codec::key, InHook>(cursor, keyed<T>::key_of(entry))),
+          detail::fingerprint<typename Codec::mapped, InHook>(cursor, keyed<T>::mapped_of(entry)));
   } else {
     if constexpr (requires { typename Codec::choice; }) hash = Codec::index_of(value);
-    for_each_part<Codec>(value, [&]<class Part>(tag<Part>, const auto& part) {
-      hash = mixed_in(hash, fingerprint<Part, InHook>(cursor, part));
+    detail::for_each_part<Codec>(value, [&]<class Part>(tag<Part>, const auto& part) {
+      hash = detail::mixed_in(hash, detail::fingerprint<Part, InHook>(cursor, part));
       return true;
     });
   }

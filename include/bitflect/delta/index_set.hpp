@@ -33,12 +33,13 @@ BITFLECT_DETAIL_INLINE bool decode_unary(auto& in, std::uint64_t& number) {
 /// A count that is mostly small: the width of `count + 1` less one in unary, then its bits below the top one.
 bool encode_small_count(auto& out, std::uint64_t count) {
   const unsigned width = bits_for(count + 1) - 1;
-  return encode_unary(out, width) && out.append((count + 1) & low_bits(width), width);
+  return detail::encode_unary(out, width) && out.append((count + 1) & low_bits(width), width);
 }
 
 bool decode_small_count(auto& in, std::uint64_t& count) {
   std::uint64_t width = 0;
-  if (!decode_unary(in, width) || !in.expect(width < 63, errc::over_limit, "a count of {} bits is too large", width) ||
+  if (!detail::decode_unary(in, width) ||
+      !in.expect(width < 63, errc::over_limit, "a count of {} bits is too large", width) ||
       !in.read(count, narrow<unsigned>(width)))
     return false;
   count += low_bits(narrow<unsigned>(width));
@@ -92,7 +93,7 @@ class index_set {
 
   /// The count, and unless that says it all, the positions among `total`.
   bool encode(auto& out, std::size_t total) const {
-    if (!encode_small_count(out, count_)) return false;
+    if (!detail::encode_small_count(out, count_)) return false;
     if (count_ == 0 || count_ == total) return true;
     const unsigned low = gap_bits(count_, total);
     const std::size_t first = next(0);
@@ -112,7 +113,8 @@ class index_set {
     const bool ok = local.append(0, 1) && for_each([&](std::size_t at) {
                       const std::size_t gap = at - std::exchange(from, at + 1);
                       const std::size_t high = gap >> low;
-                      if (high + low >= 32) return encode_unary(local, high) && local.append(gap & low_bits(low), low);
+                      if (high + low >= 32)
+                        return detail::encode_unary(local, high) && local.append(gap & low_bits(low), low);
                       return local.append((2 * (gap & low_bits(low)) + 1) << high, narrow<unsigned>(high) + 1 + low);
                     });
     out = local;
@@ -186,7 +188,7 @@ class index_reader {
       high = run;
       gap = ahead >> (run + 1) & low_bits(low_);
       if (!in_.skip_bits(run + 1) || !in_.skip_bits(low_)) return none;
-    } else if (!decode_unary(in_, high) || !in_.read(gap, low_)) {
+    } else if (!detail::decode_unary(in_, high) || !in_.read(gap, low_)) {
       return none;
     }
     gap += lesser<std::uint64_t>(high, (total_ >> low_) + 1) << low_;

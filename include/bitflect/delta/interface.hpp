@@ -43,8 +43,8 @@ struct hints_for {
 template <class Codec, class In, class T>
 BITFLECT_DETAIL_INLINE bool copy_from_baseline(In& in, const T& base, T& to) {
   const auto copy = [&]() BITFLECT_DETAIL_INLINE_LAMBDA {
-    return std::addressof(to) == std::addressof(base) ? charge_kept<Codec>(in, base, true)
-                                                      : assign_value<Codec>(in, to, base);
+    return std::addressof(to) == std::addressof(base) ? detail::charge_kept<Codec>(in, base, true)
+                                                      : detail::assign_value<Codec>(in, to, base);
   };
   if constexpr (traits_of<Codec>.exact && traits_of<Codec>.is_simple() && !requires { Codec::checks_type; })
     return copy();
@@ -60,7 +60,7 @@ BITFLECT_DETAIL_INLINE bool copy_from_baseline(In& in, const T& base, T& to) {
 template <class Codec, class T>
 bool make_scratch_copy(auto& in, const T& base, T& copy) {
   const bool ran_hooks = std::exchange(in.state().runs_hooks, false);
-  const bool ok = without_charge(in, [&] { return copy_from_baseline<Codec>(in, base, copy); });
+  const bool ok = detail::without_charge(in, [&] { return detail::copy_from_baseline<Codec>(in, base, copy); });
   in.state().runs_hooks = ran_hooks;
   return ok;
 }
@@ -86,7 +86,7 @@ BITFLECT_DETAIL_INLINE bool is_encodable([[maybe_unused]] Cursor& cursor, [[mayb
     return true;  // It has no checks, or `same` has made them.
   } else if constexpr (fits_a_word<Codec>) {
     std::uint64_t code = 0;
-    return encode_word<Codec>(value, code);
+    return detail::encode_word<Codec>(value, code);
   } else {
     auto state = cursor.state().fork();
     counter<packed_mode_of<Cursor>> trial(state);
@@ -107,7 +107,7 @@ struct whole_delta {
 
   template <class T>
   BITFLECT_DETAIL_INLINE static bool unchanged(auto& cursor, const T& base, const T& value) {
-    return Codec::same(cursor, base, value) && is_encodable<Codec>(cursor, value);
+    return Codec::same(cursor, base, value) && detail::is_encodable<Codec>(cursor, value);
   }
 
   template <class T>
@@ -125,11 +125,11 @@ struct whole_delta {
   template <class In, class T>
   BITFLECT_DETAIL_INLINE static bool keep(In& in, const T& base, T& to) {
     if constexpr (fits_a_word<Codec>) {
-      if (std::uint64_t code = 0; encode_word<Codec>(base, code)) [[likely]]
-        return decode_word<Codec>(code, to);
+      if (std::uint64_t code = 0; detail::encode_word<Codec>(base, code)) [[likely]]
+        return detail::decode_word<Codec>(code, to);
     }
     if constexpr (traits_of<Codec>.no_user_code || std::is_copy_assignable_v<T>)
-      return std::addressof(to) == std::addressof(base) || assign_value<Codec>(in, to, base);
+      return std::addressof(to) == std::addressof(base) || detail::assign_value<Codec>(in, to, base);
     else
       return std::addressof(to) == std::addressof(base) || copy_by_way_of_wire(in, base, to);
   }
@@ -138,7 +138,7 @@ struct whole_delta {
   template <class In, class T>
   static bool copy_by_way_of_wire(In& in, const T& base, T& to) {
     const scratch_encoding<Codec> bits(in, base);
-    if (!expect_baseline(in, bits.is_valid())) return false;
+    if (!detail::expect_baseline(in, bits.is_valid())) return false;
     word_padding padding;
     In scratch_input(in.state(), padding.pad(bits.bytes()), 0, bits.bits());
     return Codec::decode(scratch_input, to);

@@ -25,9 +25,9 @@ constexpr bool has_parts_with_memory() {
 template <class Codec, class T>
 bool charge_own_memory([[maybe_unused]] auto& in, [[maybe_unused]] const T& value) {
   if constexpr (requires { Codec::element_cost(in); })
-    return charge_elements(in, size_of(value), Codec::element_cost(in));
+    return detail::charge_elements(in, detail::size_of(value), Codec::element_cost(in));
   else if constexpr (requires { Codec::entry_cost(in); })
-    return charge_elements(in, value.size(), Codec::entry_cost(in));
+    return detail::charge_elements(in, value.size(), Codec::entry_cost(in));
   else if constexpr (requires { typename Codec::choice; })
     return Codec::index_of(value) == none || Codec::choice::visit(Codec::index_of(value), [&]<class I>(I) {
              return Codec::template charge<I::value>(in);
@@ -43,16 +43,17 @@ bool charge_own_memory([[maybe_unused]] auto& in, [[maybe_unused]] const T& valu
 template <class Codec, class T>
 bool charge_kept([[maybe_unused]] auto& in, [[maybe_unused]] const T& value, [[maybe_unused]] bool is_target) {
   if constexpr (traits_of<Codec>.memory != 0) {
-    if (!charge_own_memory<Codec>(in, value)) return false;
+    if (!detail::charge_own_memory<Codec>(in, value)) return false;
     if constexpr (requires { Codec::element_cost(in); }) {
-      if (is_target) limit_spare(in, const_cast<T&>(value));
+      if (is_target) detail::limit_spare(in, const_cast<T&>(value));
     } else if constexpr (pointer_like<T>) {
       is_target = is_target && !optional_traits<T>::is_const && optional_traits<T>::may_reuse(value);
     }
     if constexpr (has_parts_with_memory<Codec>()) {
       if (has_members<Codec> && !in.enter()) return false;
-      if (!for_each_part<Codec>(
-              value, [&]<class Part>(tag<Part>, const auto& part) { return charge_kept<Part>(in, part, is_target); }))
+      if (!detail::for_each_part<Codec>(value, [&]<class Part>(tag<Part>, const auto& part) {
+            return detail::charge_kept<Part>(in, part, is_target);
+          }))
         return false;
       if (has_members<Codec>) in.leave();
     }
@@ -69,11 +70,11 @@ void allow_for_baseline([[maybe_unused]] In& in, [[maybe_unused]] const T& basel
     auto trial = state.fork();
     trial.bytes_left = ~std::size_t{0};
     word_padding padding;
-    auto sizer = open_reader<typename In::mode_type>(trial, {}, 0, padding);
-    charge_kept<Codec>(sizer, baseline, false);
-    const std::size_t more = memory_limit({}, 0, ~std::size_t{0} - trial.bytes_left) - memory_limit({}, 0);
-    state.byte_limit += lesser(more, ~state.byte_limit);
-    state.bytes_left += lesser(more, ~state.bytes_left);
+    auto sizer = detail::open_reader<typename In::mode_type>(trial, {}, 0, padding);
+    detail::charge_kept<Codec>(sizer, baseline, false);
+    const std::size_t more = detail::memory_limit({}, 0, ~std::size_t{0} - trial.bytes_left) - memory_limit({}, 0);
+    state.byte_limit += detail::lesser(more, ~state.byte_limit);
+    state.bytes_left += detail::lesser(more, ~state.bytes_left);
   }
 }
 

@@ -147,8 +147,8 @@ struct known_flags<Walk, std::index_sequence<I...>> {
     else if constexpr (code::presence == rule::differs)
       return !code::rule_holds(cursor, base);
     else
-      return is_default<typename code::payload>(cursor, typename code::access{}(base),
-                                                default_of<typename code::field, object>());
+      return detail::is_default<typename code::payload>(cursor, typename code::access{}(base),
+                                                        default_of<typename code::field, object>());
   }
 
   template <std::size_t M>

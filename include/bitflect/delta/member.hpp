@@ -159,7 +159,7 @@ struct member_delta {
     else if constexpr (traits_of<typename Member::codec>.copyable)
       return code::assign(in, to, base);
     else
-      return copy_from_baseline<typename Member::codec>(in, access{}(base), access{}(to));
+      return detail::copy_from_baseline<typename Member::codec>(in, access{}(base), access{}(to));
   }
 
  private:
@@ -180,7 +180,7 @@ struct member_delta {
     } else {
       if (code::travels(set) == 0) return code::read(in, to, 0);
       return update(in, base, to, [&](const type& from, type& value) BITFLECT_DETAIL_INLINE_LAMBDA {
-        return copy_from_baseline<payload>(in, from, value);
+        return detail::copy_from_baseline<payload>(in, from, value);
       });
     }
   }
@@ -188,7 +188,7 @@ struct member_delta {
   BITFLECT_DETAIL_INLINE static bool update(auto& in, const object& base, object& to, auto give) {
     const type& from = access{}(base);
     if constexpr (info.presence == rule::engaged) {
-      if (!expect_baseline(in, optional_traits<type>::has_value(from))) return false;
+      if (!detail::expect_baseline(in, optional_traits<type>::has_value(from))) return false;
     }
     return code::fill(in, to, 1, [&](type& value) BITFLECT_DETAIL_INLINE_LAMBDA { return give(from, value); });
   }

@@ -38,18 +38,18 @@ struct delta_message {
       }
       const bool is_changed = !delta<inner>::unchanged(out, *pair.baseline, *pair.value);
       return bool_codec<1>::encode(out, is_changed) &&
-             (!is_changed || encode_change<inner>(out, *pair.baseline, *pair.value));
+             (!is_changed || detail::encode_change<inner>(out, *pair.baseline, *pair.value));
     }
 
     static bool decode(auto& in, const type& pair) {
       if constexpr (has_fingerprint) {
         if (in.peek() % 4 == fingerprint_mark && !expect_fingerprint(in, *pair.baseline)) return false;
       }
-      allow_for_baseline<inner>(in, *pair.baseline);
+      detail::allow_for_baseline<inner>(in, *pair.baseline);
       bool is_changed = false;
       return bool_codec<1>::decode(in, is_changed) &&
-             (is_changed ? decode_change<inner>(in, *pair.baseline, *pair.value)
-                         : copy_from_baseline<inner>(in, *pair.baseline, *pair.value));
+             (is_changed ? detail::decode_change<inner>(in, *pair.baseline, *pair.value)
+                         : detail::copy_from_baseline<inner>(in, *pair.baseline, *pair.value));
     }
 
    private:
@@ -58,7 +58,7 @@ struct delta_message {
     static constexpr std::uint64_t fingerprint_mark = 2;
 
     static std::uint64_t fingerprint_of(auto& cursor, const T& baseline) {
-      return fingerprint<inner, false>(cursor, baseline) & low_bits(fingerprint_bits);
+      return detail::fingerprint<inner, false>(cursor, baseline) & low_bits(fingerprint_bits);
     }
 
     static bool expect_fingerprint(auto& in, const T& baseline) {

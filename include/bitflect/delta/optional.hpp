@@ -53,7 +53,7 @@ struct delta<engaged_codec<T, Inner>> {
     if constexpr (shares_hints)
       return delta<Inner>::encode(out, traits::value(base), traits::value(value), hints);
     else
-      return encode_change<Inner>(out, traits::value(base), traits::value(value));
+      return detail::encode_change<Inner>(out, traits::value(base), traits::value(value));
   }
 
   static bool decode(auto& in, const T& base, T& to, [[maybe_unused]] hint* hints) {
@@ -61,19 +61,19 @@ struct delta<engaged_codec<T, Inner>> {
       if constexpr (shares_hints)
         return delta<Inner>::decode(in, from, value, hints);
       else
-        return decode_change<Inner>(in, from, value);
+        return detail::decode_change<Inner>(in, from, value);
     });
   }
 
   static bool keep(auto& in, const T& base, T& to) {
     return update(in, base, to,
-                  [&](const auto& from, auto& value) { return copy_from_baseline<Inner>(in, from, value); });
+                  [&](const auto& from, auto& value) { return detail::copy_from_baseline<Inner>(in, from, value); });
   }
 
  private:
   static bool is_unsliced([[maybe_unused]] const T& value) {
     if constexpr (codec::may_be_derived)
-      return is_exactly<held_type<T>>(traits::value(value), true);
+      return detail::is_exactly<held_type<T>>(traits::value(value), true);
     else
       return true;
   }
@@ -81,13 +81,14 @@ struct delta<engaged_codec<T, Inner>> {
   static bool update(auto& in, const T& base, T& to, auto give) {
     if constexpr (codec::may_be_derived) {
       // An object whose type is not known to be right is replaced.
-      if (std::addressof(to) == std::addressof(base) && !is_exactly<held_type<T>>(traits::value(base), false)) {
+      if (std::addressof(to) == std::addressof(base) && !detail::is_exactly<held_type<T>>(traits::value(base), false)) {
         const T old = std::exchange(to, T());
         return update(in, old, to, give);
       }
     }
-    return codec::charge(in) &&
-           keeping_pointee(base, to, [&](const T& from) { return give(traits::value(from), codec::emplace(to)); });
+    return codec::charge(in) && detail::keeping_pointee(base, to, [&](const T& from) {
+             return give(traits::value(from), codec::emplace(to));
+           });
   }
 };
 
@@ -119,7 +120,7 @@ struct delta<optional_codec<T, Engaged>> {
   }
 
   static bool keep(auto& in, const T& base, T& to) {
-    if (traits::has_value(base)) return copy_from_baseline<Engaged>(in, base, to);
+    if (traits::has_value(base)) return detail::copy_from_baseline<Engaged>(in, base, to);
     traits::reset(to);
     return true;
   }
@@ -143,7 +144,7 @@ struct choice_delta {
   static bool encode(auto& out, const T& base, const T& value, hint* /*hints*/) {
     if (!is_same_type(base, value)) return bool_codec<1>::encode(out, true) && Codec::encode(out, value);
     return bool_codec<1>::encode(out, false) && choice::visit(Codec::index_of(base), [&]<class I>(I) {
-             return encode_change<alternative<I>>(out, held<I>(base), held<I>(value)) || blame(out, I::value);
+             return detail::encode_change<alternative<I>>(out, held<I>(base), held<I>(value)) || blame(out, I::value);
            });
   }
 
@@ -152,13 +153,13 @@ struct choice_delta {
     if (!bool_codec<1>::decode(in, is_other)) return false;
     if (is_other) return Codec::decode(in, to);
     return update(in, base, to, [&]<class I>(I, const auto& from, auto& value) {
-      return decode_change<alternative<I>>(in, from, value);
+      return detail::decode_change<alternative<I>>(in, from, value);
     });
   }
 
   static bool keep(auto& in, const T& base, T& to) {
     return update(in, base, to, [&]<class I>(I, const auto& from, auto& value) {
-      return copy_from_baseline<alternative<I>>(in, from, value);
+      return detail::copy_from_baseline<alternative<I>>(in, from, value);
     });
   }
 
@@ -178,7 +179,7 @@ struct choice_delta {
 
   static bool update(auto& in, const T& base, T& to, auto give) {
     const std::size_t index = Codec::index_of(base);
-    return expect_baseline(in, index != none) && keeping_pointee(base, to, [&](const T& from) {
+    return detail::expect_baseline(in, index != none) && detail::keeping_pointee(base, to, [&](const T& from) {
              return choice::visit(index, [&]<class I>(I which) {
                return Codec::template charge<I::value>(in) &&
                       (give(which, held<I>(from), Codec::template emplace<I::value>(to)) || blame(in, I::value));

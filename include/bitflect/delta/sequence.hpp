@@ -32,8 +32,8 @@ struct elements_delta {
       if (size > Count::largest) return false;
     }
     if constexpr (contiguous<T> && traits_of<Element>.hints.copyable_as_bytes) {
-      if (size == 0 || is_laid_out<Element>(*std::data(value)))
-        return size == 0 || std::memcmp(address_of(*std::data(base)), address_of(*std::data(value)),
+      if (size == 0 || detail::is_laid_out<Element>(*std::data(value)))
+        return size == 0 || std::memcmp(detail::address_of(*std::data(base)), detail::address_of(*std::data(value)),
                                         size * sizeof *std::data(value)) == 0;
     }
     auto old = std::begin(base);
@@ -88,7 +88,7 @@ struct elements_delta {
 
   static std::size_t length_of([[maybe_unused]] const T& list) {
     if constexpr (is_resizable)
-      return size_of(list);
+      return detail::size_of(list);
     else
       return array_traits<T>::size;
   }
@@ -142,7 +142,7 @@ struct elements_delta {
   BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool round_again(auto& in, item* items, std::size_t first,
                                                                            std::size_t end) {
     for (item* at = items + first; at != items + end; ++at)
-      if (!delta<Element>::keep(in, *at, *at)) return in.blame_element(narrow<std::size_t>(at - items));
+      if (!delta<Element>::keep(in, *at, *at)) return in.blame_element(detail::narrow<std::size_t>(at - items));
     return true;
   }
 
@@ -157,7 +157,7 @@ struct elements_delta {
       return true;
     } else {
       const edit what = edits.next(index, old);
-      if (what == edit::kept) return copy_from_baseline<Element>(in, *old, element) || in.blame_element(index);
+      if (what == edit::kept) return detail::copy_from_baseline<Element>(in, *old, element) || in.blame_element(index);
       if (what == edit::changed) return delta<Element>::decode(in, *old, element, hints) || in.blame_element(index);
       In copy = in;  // Only the copy has its address taken, so `in` can stay in registers.
       const bool ok = Element::decode(copy, element);
@@ -206,18 +206,19 @@ struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Cou
 
   template <class In>
   BITFLECT_DETAIL_NOINLINE static bool decode(In& in, const T& base, T& to, hint* /*hints*/) {
-    edit_reader edits(in, size_of(base));
+    edit_reader edits(in, detail::size_of(base));
     if (!edits.open(in, true, shape_of<Element, true>.min_bits) || !Count::expect_within(in, edits.size()))
       return false;
-    const bool would_lose_baseline = edits.adds_early() || (!resize_keeps_elements<T> && edits.size() != size_of(base));
+    const bool would_lose_baseline =
+        edits.adds_early() || (!resize_keeps_elements<T> && edits.size() != detail::size_of(base));
     if (std::addressof(to) != std::addressof(base) || !would_lose_baseline) return rebuild(in, edits, base, to);
-    T copy = make_like<T>(base);
-    return make_scratch_copy<codec>(in, base, copy) && rebuild(in, edits, copy, to);
+    T copy = detail::make_like<T>(base);
+    return detail::make_scratch_copy<codec>(in, base, copy) && rebuild(in, edits, copy, to);
   }
 
   template <class In>
   BITFLECT_DETAIL_NOINLINE static bool keep(In& in, const T& base, T& to) {
-    edit_reader edits(in, size_of(base));
+    edit_reader edits(in, detail::size_of(base));
     return rebuild(in, edits, base, to);
   }
 
@@ -227,13 +228,13 @@ struct delta<sequence_codec<T, Element, Count>> : elements_delta<T, Element, Cou
   BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool rebuild(In& in, edit_reader<In> edits, const T& base,
                                                                        T& to) {
     const std::size_t size = edits.size();
-    if (!charge_elements(in, size, codec::element_cost(in))) return false;
-    const bool shrinks_after = std::addressof(to) == std::addressof(base) && size < size_of(to);
+    if (!detail::charge_elements(in, size, codec::element_cost(in))) return false;
+    const bool shrinks_after = std::addressof(to) == std::addressof(base) && size < detail::size_of(to);
     if (!shrinks_after && !codec::make_room(in, to, size)) return false;
     if constexpr (delta::may_copy_in_bulk) {
       if (delta::copies_in_bulk(in, edits)) return delta::copy_and_change(in, edits, std::data(base), std::data(to));
     }
-    const std::size_t ready = lesser(size, size_of(to));
+    const std::size_t ready = detail::lesser(size, detail::size_of(to));
     hints_for<Element> hints;
     auto old = base.begin();
     auto at = to.begin();

@@ -38,8 +38,9 @@ struct delta<custom_codec<T, Codec>> : user_code_delta<custom_codec<T, Codec>, !
     // Any other value may refer to an object, which the codec may look up without a context.
     if constexpr (is_only_numbers<T>() && (declares_no_context<Codec> || !requires { Codec::uses_context; })) {
       if ((declares_no_context<Codec> || context_use<T, Codec>::is_ruled_out) && cursor.state().open_hooks == 0)
-        return same_bytes<sizeof(T)>(address_of(base), address_of(value)) ? is_accepted(cursor, value)
-                                                                          : same_code(cursor, base, value);
+        return detail::same_bytes<sizeof(T)>(detail::address_of(base), detail::address_of(value))
+                   ? is_accepted(cursor, value)
+                   : same_code(cursor, base, value);
     }
     return user_code_delta<custom_codec<T, Codec>, !declares_no_context<Codec>>::unchanged(cursor, base, value);
   }
@@ -50,7 +51,7 @@ struct delta<custom_codec<T, Codec>> : user_code_delta<custom_codec<T, Codec>, !
   BITFLECT_DETAIL_INLINE static bool is_accepted(Cursor& cursor, const T& value) {
     call trial = cursor.state().fork();
     counter<packed_mode_of<Cursor>> size(trial);
-    return is_success(Codec::encode(size, value)) && !trial.failure.failed();
+    return detail::is_success(Codec::encode(size, value)) && !trial.failure.failed();
   }
 
   template <class Cursor>
@@ -60,10 +61,11 @@ struct delta<custom_codec<T, Codec>> : user_code_delta<custom_codec<T, Codec>, !
     std::array<std::array<std::byte, 2 * sizeof(T) + 24>, 2> bytes;
     bit_writer<packed_mode_of<Cursor>> first(trial, bytes[0], 0);
     bit_writer<packed_mode_of<Cursor>> second(trial, bytes[1], 0);
-    if (!is_success(Codec::encode(first, base)) || !is_success(Codec::encode(second, value)) || trial.failure.failed())
+    if (!detail::is_success(Codec::encode(first, base)) || !detail::is_success(Codec::encode(second, value)) ||
+        trial.failure.failed())
       return custom_codec<T, Codec>::same(cursor, base, value);
     return first.position() == second.position() && first.head().pending == second.head().pending &&
-           std::memcmp(bytes[0].data(), bytes[1].data(), narrow<std::size_t>(first.position() / 8)) == 0;
+           std::memcmp(bytes[0].data(), bytes[1].data(), detail::narrow<std::size_t>(first.position() / 8)) == 0;
   }
 };
 

@@ -34,19 +34,19 @@ struct delta<unpacking_codec<T, Inner>> : delta<Inner> {
 template <class T, class Inner>
 struct delta<unsliced_codec<T, Inner>> : delta<Inner> {
   static bool unchanged(auto& cursor, const T& base, const T& value) {
-    return is_exactly<T>(value, true) && delta<Inner>::unchanged(cursor, base, value);
+    return detail::is_exactly<T>(value, true) && delta<Inner>::unchanged(cursor, base, value);
   }
 
   static bool encode(auto& out, const T& base, const T& value, hint* hints) {
-    return expect_unsliced(out, value) && delta<Inner>::encode(out, base, value, hints);
+    return detail::expect_unsliced(out, value) && delta<Inner>::encode(out, base, value, hints);
   }
 
   static bool decode(auto& in, const T& base, T& to, hint* hints) {
-    return expect_unsliced(in, to) && delta<Inner>::decode(in, base, to, hints);
+    return detail::expect_unsliced(in, to) && delta<Inner>::decode(in, base, to, hints);
   }
 
   static bool keep(auto& in, const T& base, T& to) {
-    return expect_unsliced(in, to) && copy_from_baseline<Inner>(in, base, to);
+    return detail::expect_unsliced(in, to) && detail::copy_from_baseline<Inner>(in, base, to);
   }
 };
 

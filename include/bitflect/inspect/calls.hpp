@@ -15,7 +15,8 @@ namespace bitflect {
 namespace detail {
 
 template <class Options>
-using context_in = typename std::remove_cvref_t<decltype(options_from(std::declval<const Options&>()))>::context_type;
+using context_in =
+    typename std::remove_cvref_t<decltype(detail::options_from(std::declval<const Options&>()))>::context_type;
 
 /// A call's last argument, for an object that outlives the call. It may own the context that `options` points to.
 template <class Options>
@@ -23,7 +24,7 @@ struct kept_options {
   explicit kept_options(Options argument) : given(std::move(argument)) {}
 
   Options given;
-  call_options<context_in<Options>> options = options_from(given);
+  call_options<context_in<Options>> options = detail::options_from(given);
 };
 
 }  // namespace detail

@@ -53,7 +53,7 @@ struct default_finder {
     call state(default_options);
     counter<mode<Dialect, true, no_context, path::compiled>> cursor(state);
     const scratch_encoding<Codec> code(cursor, value);
-    if (code.is_valid()) to = encoded_datum(code.bytes(), code.bits());
+    if (code.is_valid()) to = detail::encoded_datum(code.bytes(), code.bits());
     return code.is_valid();
   }
 
@@ -74,14 +74,14 @@ struct default_finder {
       counter<mode<Dialect, true, Context, path::compiled>> packed(state);
       counter<mode<Dialect, false, Context, path::compiled>> aligned(state);
       const scratch_encoding<custom_codec<T, Codec>> code(packed, value);
-      to.items.assign(2, encoded_datum(code.bytes(), code.bits()));
+      to.items.assign(2, detail::encoded_datum(code.bytes(), code.bits()));
       if (!code.is_valid()) return false;
       if constexpr (!traits_of<custom_codec<T, Codec>>.asks_for_bits) {
         if (!custom_codec<T, Codec>::encode(aligned, value)) return false;
-        std::vector<std::byte> bytes(narrow<std::size_t>(aligned.position() / 8));
+        std::vector<std::byte> bytes(detail::narrow<std::size_t>(aligned.position() / 8));
         byte_writer<mode<Dialect, false, Context, path::compiled>> out(state, bytes, 0);
         if (!custom_codec<T, Codec>::encode(out, value)) return false;
-        to.items[1] = encoded_datum(bytes, out.position());
+        to.items[1] = detail::encoded_datum(bytes, out.position());
       }
       return true;
     } else {
@@ -130,7 +130,7 @@ struct default_finder {
   template <class Codec, class T>
   bool find_contents(const T& value, datum& to) const {
     if constexpr (text<T>) {
-      for (const auto unit : value) to.push(datum::of(bits_of(unit)));
+      for (const auto unit : value) to.push(datum::of(detail::bits_of(unit)));
       return true;
     } else if constexpr (requires {
                            typename Codec::items;
@@ -153,7 +153,7 @@ struct default_finder {
       to = datum::of(value);
       return true;
     } else if constexpr (integer_or_enum<T> && !std::is_same_v<T, char>) {
-      to = datum::of(widen(value));
+      to = datum::of(detail::widen(value));
       return true;
     } else if constexpr (!traits_of<Codec>.writer_decides) {
       return encode<Codec>(value, to);

@@ -121,8 +121,8 @@ class json_sink : public walking_sink<json_sink<Dialect, Context>> {
 template <class T, class Dialect, class Context = void>
 std::shared_ptr<const schema> schema_of(const call_options<Context>* options = nullptr) {
   json_sink<Dialect, Context> sink(name_of_type<T>(), schema_hash_now<T, Dialect>(), options);
-  describe_schema<T, Dialect>(sink);
-  return compile_schema(sink.finish());
+  detail::describe_schema<T, Dialect>(sink);
+  return detail::compile_schema(sink.finish());
 }
 
 }  // namespace bitflect::detail

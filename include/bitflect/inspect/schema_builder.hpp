@@ -25,7 +25,7 @@ class schema_builder {
   BITFLECT_EXPORT ~schema_builder();
 
   void facts(auto... pairs) {
-    for_each_pair([this](const char* key, auto value) { this->put(key, value); }, pairs...);
+    detail::for_each_pair([this](const char* key, auto value) { this->put(key, value); }, pairs...);
   }
   void notes(auto... pairs) { facts(pairs...); }
   BITFLECT_EXPORT void begin(const char* key);

@@ -19,9 +19,9 @@ namespace bitflect::detail {
 template <class T>
 BITFLECT_DETAIL_COLD std::shared_ptr<const record_layout> make_record_layout() {
   if constexpr (needs_schema_reader<T>)
-    return lay_out_records(schema_of<T, native>(), schema_hash_now<T, native>(), &measure_by_schema);
+    return detail::lay_out_records(schema_of<T, native>(), schema_hash_now<T, native>(), &measure_by_schema);
   else
-    return lay_out_records(outline_of<T>(), schema_hash_now<T, native>(), nullptr);
+    return detail::lay_out_records(outline_of<T>(), schema_hash_now<T, native>(), nullptr);
 }
 
 /// It is made once, and never freed, since errors point to its names. The constructor of a global may call it.
@@ -47,7 +47,7 @@ template <class Message, class Context>
 BITFLECT_DETAIL_INLINE result encode_in_room(const typename Message::type& value, encoded_value& to,
                                              const call_options<Context>& options) {
   to.codec_bits.clear();
-  return encode_at<Message>(value, {to.bytes.data(), to.bytes.size() - encoded_value::slack}, 0, options);
+  return detail::encode_at<Message>(value, {to.bytes.data(), to.bytes.size() - encoded_value::slack}, 0, options);
 }
 
 /// Tries again with more room, for as long as the lack of it is why `outcome` is a failure.
@@ -56,7 +56,7 @@ BITFLECT_DETAIL_COLD void encode_in_more_room(const typename Message::type& valu
                                               const call_options<Context>& options, result& outcome) {
   while (report::is_out_of_room(outcome.error()) && to.bytes.size() <= none / 8) {
     to.bytes.resize(4 * to.bytes.size());
-    outcome = encode_in_room<Message>(value, to, options);
+    outcome = detail::encode_in_room<Message>(value, to, options);
   }
 }
 
@@ -69,9 +69,9 @@ result encode_as_value(const typename Message::type& value, encoded_value& to, c
   codec_log_into log(to);
   options.codec_bits = &log;
   // A result is large. With one variable and one `return`, it is built in the caller's place and never copied.
-  result outcome = encode_in_room<Message>(value, to, options);
+  result outcome = detail::encode_in_room<Message>(value, to, options);
   if (!outcome) [[unlikely]]
-    encode_in_more_room<Message>(value, to, options, outcome);
+    detail::encode_in_more_room<Message>(value, to, options, outcome);
   to.bits = outcome.bits();
   return outcome;
 }

@@ -25,16 +25,16 @@ template <class T>
 bool encode_baseline(const T& baseline, encoded_value& to, const limits& bounds) {
   using whole = message<T, native>;
   using blanked = message_of<T, typename whole::codec, blanking_dialect, whole::packed>;
-  return static_cast<bool>(
-      encode_as_value<std::conditional_t<whole::form.no_user_code && !whole::form.writer_decides, whole, blanked>>(
-          baseline, to, options_from(bounds)));
+  return static_cast<bool>(detail::encode_as_value<
+                           std::conditional_t<whole::form.no_user_code && !whole::form.writer_decides, whole, blanked>>(
+      baseline, to, options_from(bounds)));
 }
 
 /// Copies a finished packet into a caller's buffer.
 template <class T, class Buffer>
 result deliver(std::span<const std::byte> packet, Buffer& buffer) {
-  if constexpr (growable_buffer<Buffer>) buffer.resize(lesser<std::size_t>(packet.size(), buffer.max_size()));
-  const std::span<std::byte> room = output_bytes(buffer);
+  if constexpr (growable_buffer<Buffer>) buffer.resize(detail::lesser<std::size_t>(packet.size(), buffer.max_size()));
+  const std::span<std::byte> room = detail::output_bytes(buffer);
   if (room.size() >= packet.size()) {
     std::memcpy(room.data(), packet.data(), packet.size());
     return result(std::uint64_t{8} * packet.size());

@@ -22,7 +22,7 @@ namespace bitflect::detail {
 template <class Take, class Value, class... Rest>
 constexpr void for_each_pair(Take take, const char* key, Value value, Rest... rest) {
   take(key, value);
-  if constexpr (sizeof...(Rest) != 0) for_each_pair(take, rest...);
+  if constexpr (sizeof...(Rest) != 0) detail::for_each_pair(take, rest...);
 }
 
 }  // namespace bitflect::detail

@@ -14,7 +14,7 @@ namespace bitflect::detail {
 class fact_hash {
  public:
   constexpr void facts(auto... pairs) {
-    for_each_pair([this](const char* key, auto value) { this->fact(key, value); }, pairs...);
+    detail::for_each_pair([this](const char* key, auto value) { this->fact(key, value); }, pairs...);
   }
   constexpr void begin(const char* key) { fact(key, true); }
   constexpr void end() { mix(0); }

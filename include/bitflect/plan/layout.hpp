@@ -86,7 +86,7 @@ struct layout {
   [[nodiscard]] constexpr std::size_t find(const char* name, std::size_t first = 0, std::size_t last = N,
                                            bool is_sent = true) const {
     while (last-- > first)
-      if (members[last].is_sent() == is_sent && same_text(members[last].name, name)) return last;
+      if (members[last].is_sent() == is_sent && detail::same_text(members[last].name, name)) return last;
     return none;
   }
 };

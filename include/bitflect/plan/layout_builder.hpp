@@ -57,7 +57,7 @@ class layout_builder {
       std::size_t at = member.part;
       for (const char* c = member.name; *c != '\0'; ++c) at = at * 131 + static_cast<unsigned char>(*c);
       for (at %= table.size(); table[at] != nullptr; at = (at + 1) % table.size())
-        if (table[at]->part == member.part && same_text(table[at]->name, member.name))
+        if (table[at]->part == member.part && detail::same_text(table[at]->name, member.name))
           return refuse(problem::duplicate_member, member.name);
       table[at] = &member;
     }
@@ -82,7 +82,7 @@ class layout_builder {
       has_changed = false;
       for (std::size_t i = 0; i < N; ++i) {
         if (!needs_missing_flag(plan_.members[i])) continue;
-        make_missing(plan_.members[i]);
+        detail::make_missing(plan_.members[i]);
         has_changed = true;
       }
     }

@@ -85,7 +85,7 @@ struct plan {
   template <std::size_t I>
   using field = decltype(detail::field_numbered<I>(static_cast<const numbered*>(nullptr)));
   static constexpr layout<member_count> table =
-      lay_out<T>(fields{}, parts{}, version_of<Dialect>, format_of<Dialect>.has_usual_order());
+      detail::lay_out<T>(fields{}, parts{}, version_of<Dialect>, format_of<Dialect>.has_usual_order());
 
   struct finding {
     static constexpr fault value = table.mistake;
@@ -102,7 +102,7 @@ struct plan {
   static constexpr std::size_t word_bits =
       table.flag_bits != none ? table.flag_bits : format_of<Dialect>.word_bits_for(table.word_flags);
   static constexpr bool is_extensible = table.extensible && format_of<Dialect>.has_lengths && !table.has_rows;
-  static constexpr auto steps = list_steps<word_placement{table.word_flags, word_bits, is_extensible}>(table);
+  static constexpr auto steps = detail::list_steps<word_placement{table.word_flags, word_bits, is_extensible}>(table);
 
   using flags = flag_array<table.all_flags>;
 };

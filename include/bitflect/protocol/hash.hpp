@@ -150,11 +150,11 @@ class hash_sink : public fact_hash {
       if constexpr (!is_used && !(is_literal_everywhere<object>() && is_constant<object>)) {
         return;
       } else if constexpr (has_visible_default<field, object>) {
-        add_constant_default<field, object>(*this);
+        detail::add_constant_default<field, object>(*this);
       } else if constexpr (!made_at_run_time<object>) {
         // This runs before `main`, so it leaves the walk's own default object unbuilt.
         const auto& first = typename field::access{}(default_object<object, 2>());
-        if (digest_of(first) == digest_of(typename field::access{}(default_object<object, 3>())))
+        if (detail::digest_of(first) == detail::digest_of(typename field::access{}(default_object<object, 3>())))
           detail::add_default(*this, first);
       }
     }
@@ -168,7 +168,7 @@ class hash_sink : public fact_hash {
     for (std::size_t i = 0; i < hashes.size(); ++i) {
       std::size_t overtaken = 0;
       for (std::size_t j = 0; j < i; ++j)
-        overtaken += std::size_t{hashes[i] == hashes[j] && name_precedes(names[i], names[j])};
+        overtaken += std::size_t{hashes[i] == hashes[j] && detail::name_precedes(names[i], names[j])};
       if (overtaken != 0) facts("alternative", i, "overtaken", overtaken);
     }
   }
@@ -212,13 +212,13 @@ template <class T>
 struct schema_subject {
   template <class Dialect>
   static constexpr void describe(auto& sink) {
-    describe_message<T, Dialect>(sink);
+    detail::describe_message<T, Dialect>(sink);
   }
 };
 
 template <class T, class Dialect>
 constexpr void describe_schema(auto& sink) {
-  describe_format(sink, format_of<Dialect>);
+  detail::describe_format(sink, format_of<Dialect>);
   if constexpr (version_of<Dialect> != none) sink.notes("network_version", version_of<Dialect>);
   schema_subject<T>::template describe<Dialect>(sink);
 }

@@ -83,14 +83,14 @@ constexpr bool braces_take(std::index_sequence<I...> /*count*/) {
 
 /// Whether `T{Probe{}, ...}` compiles with `Count` initialisers.
 template <class T, class Probe, std::size_t Count>
-inline constexpr bool takes = braces_take<T, Probe>(std::make_index_sequence<Count>{});
+inline constexpr bool takes = detail::braces_take<T, Probe>(std::make_index_sequence<Count>{});
 
 /// The number of direct bases, which take the first initialisers. The count stops at a member that takes anything,
 /// such as std::any.
 template <class T, std::size_t Count = 0>
 constexpr std::size_t count_bases() {
   if constexpr (takes<T, probe<any_base<T>>, Count + 1> &&
-                !braces_take<T, probe<any_base<T>>, probe<no_type>>(std::make_index_sequence<Count>{}))
+                !detail::braces_take<T, probe<any_base<T>>, probe<no_type>>(std::make_index_sequence<Count>{}))
     return count_bases<T, Count + 1>();
   else
     return Count;
@@ -102,11 +102,12 @@ concept derived_aggregate = std::is_aggregate_v<T> && !std::is_array_v<T> && cou
 template <class T, std::size_t... I>
 constexpr std::size_t count_empty_bases(std::index_sequence<I...> /*bases*/) {
   return (std::size_t{0} + ... +
-          std::size_t{braces_take<T, probe<any_base<T>>, probe<empty_base<T>>>(std::make_index_sequence<I>{})});
+          std::size_t{detail::braces_take<T, probe<any_base<T>>, probe<empty_base<T>>>(std::make_index_sequence<I>{})});
 }
 
 template <class T>
-inline constexpr std::size_t empty_base_count = count_empty_bases<T>(std::make_index_sequence<count_bases<T>()>{});
+inline constexpr std::size_t empty_base_count =
+    detail::count_empty_bases<T>(std::make_index_sequence<count_bases<T>()>{});
 
 /// Whether the aggregate takes more than `Count` initialisers. A C array takes one for each element.
 template <class T, class Filter, std::size_t Count>
@@ -137,7 +138,7 @@ inline constexpr std::size_t most_initialisers = 4096;
 template <class T, std::size_t Count>
 constexpr bool has_more_braced_than() {
   using more = std::make_index_sequence<Count + empty_base_count<T> + 1>;
-  return takes_braced<T, any_type>(more{}) || takes_braced<T, no_pointer>(more{});
+  return detail::takes_braced<T, any_type>(more{}) || detail::takes_braced<T, no_pointer>(more{});
 }
 
 /// The number of initialisers that `T` takes, or `Limit + 1` if it takes more or cannot be counted.

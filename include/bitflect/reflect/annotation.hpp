@@ -99,7 +99,7 @@ concept found_by_lookup = requires(Key key) { bitflect_annotation(key, adapt::lo
 #endif
 template <class Key>
 struct publication {
-  friend constexpr auto published_list(publication);
+  friend constexpr auto bitflect_published_list(publication);
 };
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic pop
@@ -107,11 +107,11 @@ struct publication {
 
 template <class Key, class List>
 struct publisher {
-  friend constexpr auto published_list(publication<Key> /*key*/) { return tag<List>{}; }
+  friend constexpr auto bitflect_published_list(publication<Key> /*key*/) { return tag<List>{}; }
 };
 
 template <class Key>
-concept annotated_outside = found_by_lookup<Key> || requires { published_list(publication<Key>{}); };
+concept annotated_outside = found_by_lookup<Key> || requires { bitflect_published_list(publication<Key>{}); };
 
 template <class T>
 concept template_annotated = annotated_outside<template_key_of<T>>;
@@ -121,7 +121,7 @@ constexpr auto annotation_under() {
   if constexpr (found_by_lookup<Key>)
     return bitflect_annotation(Key{}, adapt::lookup{});
   else
-    return published_list(publication<Key>{});
+    return bitflect_published_list(publication<Key>{});
 }
 
 /// Each `BITFLECT_CLASS` declares a conversion to a mark of its own. Unlike a name, that hides none of a base's.

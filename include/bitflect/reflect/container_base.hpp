@@ -46,7 +46,7 @@ concept derives_from_container =
 
 template <class T, class Base>
 constexpr bool adds_members_to() {
-  const std::size_t end = end_of_bases<T>(mp::mp_list<Base>{});
+  const std::size_t end = detail::end_of_bases<T>(mp::mp_list<Base>{});
   return end != none && data_end<T>() > (std::is_final_v<T> ? round_up(end, alignof(T)) : end);
 }
 

@@ -21,7 +21,7 @@ concept has_tuple_size = requires { std::tuple_size<T>::value; };
   template <class T>                                                                                 \
   constexpr auto copy_members(const T& object, std::integral_constant<std::size_t, count> /*size*/) { \
     const auto& [__VA_ARGS__] = object;                                                              \
-    return make_pack(__VA_ARGS__);                                                                   \
+    return detail::make_pack(__VA_ARGS__);                                                                   \
   }
 #define BITFLECT_DETAIL_BIND_2(n, p, ...) \
   BITFLECT_DETAIL_BIND((n) + 1, __VA_ARGS__ p##0) BITFLECT_DETAIL_BIND((n) + 2, __VA_ARGS__ p##0, p##1)
@@ -56,7 +56,9 @@ struct copied_field : positional_field<I> {
   static constexpr bool is_copied = true;
 
   struct access {
-    constexpr auto operator()(const T& object) const noexcept { return unbox<I>(members_by_value<Count>(object)); }
+    constexpr auto operator()(const T& object) const noexcept {
+      return detail::unbox<I>(detail::members_by_value<Count>(object));
+    }
   };
 
   using box = boxed<0, decltype(access{}(std::declval<T>()))>;
@@ -64,7 +66,7 @@ struct copied_field : positional_field<I> {
   static constexpr box load(const T& object) noexcept { return {access{}(object)}; }
 
   static void store(T& object, const box& from) noexcept {
-    auto all = members_by_value<Count>(object);
+    auto all = detail::members_by_value<Count>(object);
     static_cast<boxed<I, decltype(box::value)>&>(all).value = from.value;
     object = all.apply([](const auto&... members) { return T{members...}; });
   }

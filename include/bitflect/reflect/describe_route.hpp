@@ -19,8 +19,8 @@ concept described = std::is_class_v<T> && boost::describe::has_describe_members<
 
 template <class T, auto Pointer>
 constexpr position described_position() {
-  if constexpr (requires { has_offset_in<T>(Pointer); })
-    return locate<T>(Pointer, offset_of<T, Pointer>()).at;
+  if constexpr (requires { detail::has_offset_in<T>(Pointer); })
+    return detail::locate<T>(Pointer, offset_of<T, Pointer>()).at;
   else
     return {position::inherited};
 }

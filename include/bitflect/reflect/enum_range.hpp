@@ -76,14 +76,14 @@ constexpr int last_named(std::integer_sequence<std::uint64_t, Numbers...> /*asce
     for (number += Negative ? 1 : 0; number >= 10; number /= 10) ++digits;
     return digits;
   };
-  constexpr std::uint64_t unnamed = low_bits(type_magnitude<E>) - 4;
+  constexpr std::uint64_t unnamed = detail::low_bits(type_magnitude<E>) - 4;
   constexpr std::size_t entry = printed<E, Negative, unnamed, unnamed>.end - printed<E, Negative, unnamed>.end;
   const std::size_t cast = entry - digits_of(unnamed);
   constexpr std::uint64_t numbers[]{Numbers...};  // NOLINT(modernize-avoid-c-arrays): quicker to evaluate
   auto [text, end] = printed<E, Negative, Numbers...>;
   for (std::size_t i = sizeof...(Numbers); i-- > 0; end -= cast) {
     end -= digits_of(numbers[i]);
-    if (text[end - 1] != ')' || text[end] == ':') return static_cast<int>(bits_for(numbers[i]));
+    if (text[end - 1] != ')' || text[end] == ':') return static_cast<int>(detail::bits_for(numbers[i]));
   }
   return unknown_magnitude;
 }
@@ -114,11 +114,11 @@ struct likely_numbers {
 /// No compiler lists an enum's enumerators, so this asks for each small number and for the likely large ones.
 template <class E, bool Negative, int Most>
 constexpr int largest_named() {
-  constexpr int large = last_named<E, Negative>(typename likely_numbers<(Most > 15 ? Most : 0)>::type{});
+  constexpr int large = detail::last_named<E, Negative>(typename likely_numbers<(Most > 15 ? Most : 0)>::type{});
   if constexpr (large > 0)
     return large;
   else
-    return last_named<E, Negative>(std::make_integer_sequence<std::uint64_t, 1U << (Most > 15 ? 12 : Most)>{});
+    return detail::last_named<E, Negative>(std::make_integer_sequence<std::uint64_t, 1U << (Most > 15 ? 12 : Most)>{});
 }
 
 template <class E>
@@ -134,8 +134,8 @@ constexpr int find_magnitude() {
     return bounds.second;
   } else {
     int found = largest_named<E, false, bounds.second>();
-    if constexpr (has_sign<E>) found = greater(found, largest_named<E, true, bounds.second>());
-    return found < bounds.first ? unknown_magnitude : greater(found, has_sign<E> ? 0 : 1);
+    if constexpr (has_sign<E>) found = detail::greater(found, largest_named<E, true, bounds.second>());
+    return found < bounds.first ? unknown_magnitude : detail::greater(found, has_sign<E> ? 0 : 1);
   }
 }
 

@@ -45,7 +45,7 @@ struct enumerators<E, List<D...>> {
   /// In order of value. Of several names for one value, the first stands for all.
   static constexpr table sorted = [] {
     table result;
-    for (const entry& next : std::array<entry, sizeof...(D)>{entry{widen_constant(D::value), D::name}...}) {
+    for (const entry& next : std::array<entry, sizeof...(D)>{entry{detail::widen_constant(D::value), D::name}...}) {
       const std::size_t at = result.lower_bound(next.value);
       if (at < result.size && result.entries[at].value == next.value) continue;
       for (std::size_t i = result.size++; i > at; --i) result.entries[i] = result.entries[i - 1];
@@ -61,7 +61,7 @@ struct enumerators<E, List<D...>> {
 
   /// Every bit that some enumerator has.
   static constexpr std::uint64_t all_bits = (std::uint64_t{0} | ... |
-                                             static_cast<std::uint64_t>(widen_constant(D::value))) &
+                                             static_cast<std::uint64_t>(detail::widen_constant(D::value))) &
                                             ~std::uint64_t{0} >> (64 - 8 * sizeof(E));
 
   /// The value's place in `sorted`, or a number that is at least `count`.
@@ -81,7 +81,7 @@ struct enumerators<E, List<D...>> {
 
   /// "Stand, Crouch, Prone", for errors.
   static constexpr auto listing = [] {
-    std::array<char, (std::size_t{1} + ... + (length_of(D::name) + 2))> text{};
+    std::array<char, (std::size_t{1} + ... + (detail::length_of(D::name) + 2))> text{};
     std::size_t length = 0;
     for (std::size_t i = 0; i < count; ++i)
       for (const char* piece : {i == 0 ? "" : ", ", sorted.entries[i].name})

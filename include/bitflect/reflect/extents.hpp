@@ -56,8 +56,8 @@ constexpr void sort_extents(extent* members, std::size_t count) {
 template <class T, class... Fields>
 constexpr std::array<extent, sizeof...(Fields)> extents_of() {
   std::array<extent, sizeof...(Fields)> all{
-      extent_of<field_reference<Fields, T>>(Fields::name, Fields::at, !is_skipped<Fields>)...};
-  sort_extents(all.data(), all.size());
+      detail::extent_of<field_reference<Fields, T>>(Fields::name, Fields::at, !is_skipped<Fields>)...};
+  detail::sort_extents(all.data(), all.size());
   return all;
 }
 
@@ -108,10 +108,10 @@ constexpr own_bytes own_bytes_of(bool lists_own_member) {
   bool is_end_known = !std::is_final_v<T> || std::is_trivially_copy_constructible_v<T> || std::is_standard_layout_v<T>;
   using direct = typename direct_bases_of<T, Listed>::type;
   if constexpr (!std::is_void_v<direct>) {
-    own.start = end_of_bases<T>(direct{});
+    own.start = detail::end_of_bases<T>(direct{});
     [&]<class... Bases>(mp::mp_list<Bases...>) {
       own.has_empty_base = (std::is_empty_v<Bases> || ...);
-      if (own.start != none && ((round_up(data_end<Bases>(), alignof(Bases)) == sizeof(Bases)) && ...))
+      if (own.start != none && ((detail::round_up(data_end<Bases>(), alignof(Bases)) == sizeof(Bases)) && ...))
         is_end_known = true;
     }(direct{});
   } else if (std::is_standard_layout_v<T> && lists_own_member) {

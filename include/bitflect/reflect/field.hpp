@@ -139,7 +139,7 @@ template <class Holder, std::size_t I, class Option>
 struct lift_value_option : tag<mp::mp_list<>> {};
 template <class Holder, std::size_t I, class Option>
   requires std::is_base_of_v<value_option, Option>
-struct lift_value_option<Holder, I, Option> : tag<mp::mp_list<constant<unbox<I>(Holder::options)>>> {};
+struct lift_value_option<Holder, I, Option> : tag<mp::mp_list<constant<detail::unbox<I>(Holder::options)>>> {};
 
 /// It depends only on the types of the options, so the many members that have no value option share one instance.
 template <class Options>

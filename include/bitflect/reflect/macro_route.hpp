@@ -13,14 +13,14 @@
 namespace bitflect::detail {
 
 template <class T, std::size_t I>
-inline constexpr auto location_of = unbox<I>(annotation_of<T>.entries).locator(tag<T>{});
+inline constexpr auto location_of = detail::unbox<I>(annotation_of<T>.entries).locator(tag<T>{});
 
 template <class T, std::size_t I>
 struct listed_field : field_base<T, location_of<T, I>.pointer, location_of<T, I>.at.alignment,
-                                 decltype(unbox<I>(annotation_of<T>.entries).accessor)> {
-  static constexpr const char* name = unbox<I>(annotation_of<T>.entries).name;
+                                 decltype(detail::unbox<I>(annotation_of<T>.entries).accessor)> {
+  static constexpr const char* name = detail::unbox<I>(annotation_of<T>.entries).name;
   static constexpr bool named = true;
-  static constexpr const auto& options = unbox<I>(annotation_of<T>.entries).options;
+  static constexpr const auto& options = detail::unbox<I>(annotation_of<T>.entries).options;
   static constexpr position at = location_of<T, I>.at;
 };
 
@@ -28,10 +28,10 @@ struct listed_field : field_base<T, location_of<T, I>.pointer, location_of<T, I>
 template <class T, std::size_t I>
   requires(location_of<T, I>.at.kind == position::retired)
 struct listed_field<T, I> : plain_field {
-  static constexpr const char* name = unbox<I>(annotation_of<T>.entries).name;
-  static constexpr const auto& options = unbox<I>(annotation_of<T>.entries).options;
+  static constexpr const char* name = detail::unbox<I>(annotation_of<T>.entries).name;
+  static constexpr const auto& options = detail::unbox<I>(annotation_of<T>.entries).options;
   static constexpr position at = location_of<T, I>.at;
-  using retired_type = typename decltype(unbox<I>(annotation_of<T>.entries).accessor)::type;
+  using retired_type = typename decltype(detail::unbox<I>(annotation_of<T>.entries).accessor)::type;
 
   struct access {
     constexpr retired_type operator()(const auto& /*object*/, const auto&... /*ignored*/) const {
@@ -91,7 +91,7 @@ template <class T, std::size_t... I>
 struct macro_route<T, std::index_sequence<I...>> : empty_route<> {
   static constexpr const auto& options = annotation_of<T>.options;
   using bases = typename bases_in<decltype(annotation_of<T>.options)>::type;
-  static constexpr fault value = find_missing(
+  static constexpr fault value = detail::find_missing(
       {{listed_field<T, I>::name, listed_field<T, I>::at, makes_row<decltype((listed_field<T, I>::options))>}...});
   static constexpr bool has_rows =
       value.what == problem::none && ((listed_field<T, I>::at.kind == position::missing) || ...);

@@ -87,7 +87,7 @@ template <class Base, class Part>
 struct inherited_part : Part {
   template <class Object>
   BITFLECT_DETAIL_INLINE static constexpr auto& of(Object& object) noexcept {
-    return Part::of(as_base<Base>(object));
+    return Part::of(detail::as_base<Base>(object));
   }
 };
 
@@ -96,12 +96,12 @@ struct inherited_field : Field {
   struct access {
     template <class Object, class... Value>
     BITFLECT_DETAIL_INLINE constexpr decltype(auto) operator()(Object& object, Value... value) const noexcept {
-      return typename Field::access{}(as_base<Base>(object), value...);
+      return typename Field::access{}(detail::as_base<Base>(object), value...);
     }
   };
 
-  static constexpr auto load(const auto& object) noexcept { return Field::load(as_base<Base>(object)); }
-  static void store(auto& object, const auto& box) noexcept { Field::store(as_base<Base>(object), box); }
+  static constexpr auto load(const auto& object) noexcept { return Field::load(detail::as_base<Base>(object)); }
+  static void store(auto& object, const auto& box) noexcept { Field::store(detail::as_base<Base>(object), box); }
 };
 
 template <class T, class Bases = typename route_of<T>::bases, class Fields = typename route_of<T>::fields>
@@ -140,7 +140,9 @@ struct inherited_from<Base> {
   struct field : std::conditional_t<travels_first<Base>, first_field, plain_field> {
     static constexpr const char* name = "base";
     struct access {
-      BITFLECT_DETAIL_INLINE constexpr auto& operator()(auto& object) const noexcept { return as_base<Base>(object); }
+      BITFLECT_DETAIL_INLINE constexpr auto& operator()(auto& object) const noexcept {
+        return detail::as_base<Base>(object);
+      }
     };
   };
   struct part : own_part<tag<void>, 0> {
@@ -170,14 +172,14 @@ inline constexpr std::size_t element_count<T[N]> = N * element_count<T>;  // NOL
 
 template <class... Fields>
 constexpr bool lists_name(mp::mp_list<Fields...> /*fields*/, [[maybe_unused]] const char* name) {
-  return (same_text(Fields::name, name) || ...);
+  return (detail::same_text(Fields::name, name) || ...);
 }
 
 /// The first member that Boost.Describe knows and `Fields` lacks.
 template <class Fields, template <class...> class List, class... Descriptors>
 constexpr fault find_unlisted(List<Descriptors...> /*described*/) {
   for (const char* name : std::array<const char*, sizeof...(Descriptors)>{Descriptors::name...})
-    if (!lists_name(Fields{}, name)) return {problem::forgotten_member, name};
+    if (!detail::lists_name(Fields{}, name)) return {problem::forgotten_member, name};
   return {};
 }
 
@@ -187,7 +189,7 @@ constexpr fault find_unlisted_member_of() {
   fault found;
   if constexpr (annotated<Base> || described<Base>)
     mp::mp_for_each<typename members_of<Base>::fields>([&]<class Field>(Field) {
-      if (found.what == problem::none && !is_skipped<Field> && !lists_name(Fields{}, Field::name))
+      if (found.what == problem::none && !is_skipped<Field> && !detail::lists_name(Fields{}, Field::name))
         found = {problem::forgotten_member, Field::name};
     });
   return found;
@@ -243,7 +245,7 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
       return {problem::size_changed};
     else if constexpr (!annotated<T> && (!described<T> || standard_annotated<T>))
       return {};
-    else if constexpr (constexpr fault found = find_overlap(extents_of<T, Fields...>());
+    else if constexpr (constexpr fault found = detail::find_overlap(extents_of<T, Fields...>());
                        rules.partial || found.what != problem::none)
       return found;
     else
@@ -269,9 +271,10 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
     if constexpr (annotated<T> && described<T>) {
       namespace describe = boost::describe;
       using known = describe::describe_members<T, describe::mod_any_access | describe::mod_inherited>;
-      if (const fault found = find_unlisted<fields>(known{}); found.what != problem::none) return found;
+      if (const fault found = detail::find_unlisted<fields>(known{}); found.what != problem::none) return found;
     }
-    if (constexpr fault found = find_forgotten_by_standard<T>(mp::mp_list<Bases...>{}, mp::mp_list<Fields...>{});
+    if (constexpr fault found =
+            detail::find_forgotten_by_standard<T>(mp::mp_list<Bases...>{}, mp::mp_list<Fields...>{});
         found.what != problem::none)
       return found;
     if constexpr (std::is_aggregate_v<T>) {
@@ -280,8 +283,8 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
       if (const fault found = find_forgotten_base(typename known_bases_of<T>::type{}); found.what != problem::none)
         return found;
       if constexpr (!standard_reflected<T>)
-        return find_gap(extents_of<T, Fields...>(),
-                        own_bytes_of<T, mp::mp_list<Bases...>>(((Fields::at.kind == position::own) || ...)));
+        return detail::find_gap(extents_of<T, Fields...>(), detail::own_bytes_of<T, mp::mp_list<Bases...>>(
+                                                                ((Fields::at.kind == position::own) || ...)));
     }
     return {};
   }

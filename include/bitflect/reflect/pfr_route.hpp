@@ -74,11 +74,11 @@ constexpr auto pfr_route() {
   } else {
     constexpr std::size_t count = count_initialisers<T, most_bound_members>();
     using indices = std::make_index_sequence<count>;
-    if constexpr (!takes<T, probe<any_type>, count> || spreads_an_array<T>(indices{}))
+    if constexpr (!takes<T, probe<any_type>, count> || detail::spreads_an_array<T>(indices{}))
       return empty_route<problem::unannotated_array>{};
     else if constexpr (count > most_bound_members)
       return empty_route<problem::too_many_members>{};
-    else if constexpr (binds_its_members<T>(indices{}))
+    else if constexpr (detail::binds_its_members<T>(indices{}))
       return bound_route<T, indices>{};
     else if constexpr (std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T> &&
                        count <= most_copied_members && !(has_tuple_size<T> && std::is_final_v<T>))

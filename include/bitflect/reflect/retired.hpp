@@ -31,7 +31,7 @@ constexpr M retired_value([[maybe_unused]] const Option& option, [[maybe_unused]
   if constexpr (is_default_option<Option>)
     return static_cast<M>(option.value);
   else
-    return retired_value<M>(others...);
+    return detail::retired_value<M>(others...);
 }
 
 struct retired_locator {
@@ -60,9 +60,9 @@ constexpr auto retired_entry(retired_member<M, Options> member, auto... outer) {
   const auto make = [&]<class... All>(All... all) {
     constexpr member_switch<&member_rules::is_retired> mark;
     if constexpr (needs_clamp<M, All...>)
-      return entry{member.name, tag<M>{}, retired_locator{}, make_pack(mark, clamp_option{}, all...)};
+      return entry{member.name, tag<M>{}, retired_locator{}, detail::make_pack(mark, clamp_option{}, all...)};
     else
-      return entry{member.name, tag<M>{}, retired_locator{}, make_pack(mark, all...)};
+      return entry{member.name, tag<M>{}, retired_locator{}, detail::make_pack(mark, all...)};
   };
   return member.options.apply([&](auto... inner) { return make(inner..., outer...); });
 }

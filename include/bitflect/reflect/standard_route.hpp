@@ -40,7 +40,7 @@ consteval std::vector<meta::info> direct_bases(meta::info type) {
 }
 
 template <auto... Options>
-inline constexpr auto options_pack = make_pack(Options...);
+inline constexpr auto options_pack = detail::make_pack(Options...);
 
 template <meta::info Entity>
 inline constexpr auto options_of = [:meta::substitute(^^options_pack, options_on(Entity)):];
@@ -59,11 +59,11 @@ consteval auto with_width() {
     constexpr auto half_way = static_cast<std::int64_t>(low_bits(width - 1));
     return given.apply([](const auto&... options) {
       if constexpr (std::is_signed_v<number>)
-        return make_pack(options..., range(~half_way, half_way));
+        return detail::make_pack(options..., bitflect::range(~half_way, half_way));
       else if constexpr (width == 1 && !std::is_enum_v<type> && !rules.omit_default && rules.gate_count == 0)
-        return make_pack(options..., flag);
+        return detail::make_pack(options..., flag);
       else
-        return make_pack(options..., range(0, low_bits(width)));
+        return detail::make_pack(options..., bitflect::range(0, low_bits(width)));
     });
   }
 }

@@ -21,7 +21,7 @@ constexpr bool has_copied_member(mp::mp_list<Fields...> /*fields*/) {
 
 template <class T>
 concept needs_unpacking =
-    std::is_trivially_copyable_v<T> && reflected<T> && has_copied_member<T>(typename members_of<T>::fields{});
+    std::is_trivially_copyable_v<T> && reflected<T> && detail::has_copied_member<T>(typename members_of<T>::fields{});
 
 template <class T, class Fields = typename members_of<T>::fields,
           class = std::make_index_sequence<mp::mp_size<Fields>::value>>
@@ -29,8 +29,8 @@ struct member_copies;
 
 template <class T, class... Fields, std::size_t... I>
 struct member_copies<T, mp::mp_list<Fields...>, std::index_sequence<I...>> {
-  static constexpr auto load(const T& from) { return make_pack(load_one<Fields>(from)...); }
-  static void store(T& to, const auto& copies) { (store_one<Fields>(to, unbox<I>(copies)), ...); }
+  static constexpr auto load(const T& from) { return detail::make_pack(load_one<Fields>(from)...); }
+  static void store(T& to, const auto& copies) { (store_one<Fields>(to, detail::unbox<I>(copies)), ...); }
 
  private:
   template <class Field>
@@ -86,9 +86,9 @@ struct unpacked_field : Field {
       if constexpr (!travels_as_copy<Field, T>)
         return typename Field::access{}(object.whole, value...);
       else if constexpr (std::is_const_v<Object>)
-        return (unbox<I>(object.copies).value);
+        return (detail::unbox<I>(object.copies).value);
       else
-        return const_cast<field_type<Field, T>&>(unbox<I>(object.copies).value);
+        return const_cast<field_type<Field, T>&>(detail::unbox<I>(object.copies).value);
     }
   };
 };

@@ -29,7 +29,8 @@ struct whole_number {
   template <class T>
   static constexpr whole_number of(T value) {
     if constexpr (std::is_enum_v<T> || std::is_integral_v<T>)
-      return {static_cast<std::uint64_t>(widen_constant(value)), std::cmp_less(widen_constant(value), 0)};
+      return {static_cast<std::uint64_t>(detail::widen_constant(value)),
+              std::cmp_less(detail::widen_constant(value), 0)};
     else
       return {0, false, false};
   }

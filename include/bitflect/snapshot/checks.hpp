@@ -52,7 +52,7 @@ constexpr bool points_to() {
     return Wanted::template fn<pointee<T>>::value;
   else if constexpr (std::is_class_v<T> && std::is_aggregate_v<T>)
     return []<std::size_t... Place>(std::index_sequence<Place...>) {
-      return (has_pointer_after<T, Wanted>(std::make_index_sequence<Place>{}) || ...);
+      return (detail::has_pointer_after<T, Wanted>(std::make_index_sequence<Place>{}) || ...);
     }(std::make_index_sequence<lesser<std::size_t>(sizeof(T) / sizeof(void*) * 2, 12)>{});
   else if constexpr (requires { requires !std::is_same_v<typename T::value_type, T>; })
     return points_to<std::remove_const_t<typename T::value_type>, Wanted>();
@@ -162,8 +162,8 @@ constexpr fault find_member(problem what, auto is_at_fault) {
 
 template <class World, class Test>
 constexpr fault find_in_world(problem what) {
-  return find_member<World>(what,
-                            []<std::size_t I>(constant<I>) { return any_in_member<Test, world_walk<World>, I>(); });
+  return detail::find_member<World>(
+      what, []<std::size_t I>(constant<I>) { return any_in_member<Test, world_walk<World>, I>(); });
 }
 
 constexpr fault first_of(const fault& first, const fault& second) {
@@ -172,14 +172,14 @@ constexpr fault first_of(const fault& first, const fault& second) {
 
 template <class World>
 struct world_finding {
-  static constexpr fault bad_map = find_member<World>(problem::bad_entity_map, []<std::size_t I>(constant<I>) {
+  static constexpr fault bad_map = detail::find_member<World>(problem::bad_entity_map, []<std::size_t I>(constant<I>) {
     if constexpr (is_map_member<World, I>())
       return !entity_map<World, I>::is_sound;
     else
       return false;
   });
   static constexpr fault value =
-      first_of(bad_map, find_in_world<World, refers_to_entity<World>>(problem::entity_reference));
+      detail::first_of(bad_map, find_in_world<World, refers_to_entity<World>>(problem::entity_reference));
 };
 
 /// Raises the compile error for a type that cannot be a world.
@@ -197,7 +197,7 @@ constexpr bool is_world() {
 /// For a world with an interest or with lists of what is visible.
 template <class World>
 struct hiding_finding {
-  static constexpr fault value = find_member<World>(problem::cannot_hide, []<std::size_t I>(constant<I>) {
+  static constexpr fault value = detail::find_member<World>(problem::cannot_hide, []<std::size_t I>(constant<I>) {
     return !is_map_member<World, I>() && any_in_member<may_hold_entities, world_walk<World>, I>();
   });
 };
@@ -205,7 +205,7 @@ struct hiding_finding {
 /// An interest sees the history's copy of each entity.
 template <class World>
 struct interest_finding {
-  static constexpr fault value = find_member<World>(problem::cannot_copy, []<std::size_t I>(constant<I>) {
+  static constexpr fault value = detail::find_member<World>(problem::cannot_copy, []<std::size_t I>(constant<I>) {
     using walk = world_walk<World>;
     if constexpr (is_map_member<World, I>() && !walk::table.members[I].rules.for_everyone)
       return any_in_member<cannot_be_copied, walk, I>() || any_in_member<is_left_out_of_copies, walk, I>();
@@ -215,18 +215,20 @@ struct interest_finding {
 };
 
 template <class World>
-inline constexpr bool globals_ask_viewer = find_member<World>(problem::cannot_copy, []<std::size_t I>(constant<I>) {
-                                             if constexpr (is_map_member<World, I>())
-                                               return may_ask_viewer::member<world_walk<World>, I>();
-                                             else
-                                               return any_in_member<may_ask_viewer, world_walk<World>, I>();
-                                           }).what != problem::none;
+inline constexpr bool globals_ask_viewer =
+    detail::find_member<World>(problem::cannot_copy, []<std::size_t I>(constant<I>) {
+      if constexpr (is_map_member<World, I>())
+        return may_ask_viewer::member<world_walk<World>, I>();
+      else
+        return any_in_member<may_ask_viewer, world_walk<World>, I>();
+    }).what != problem::none;
 
 /// A predicate of the world's own sees the whole world, with its maps.
 template <class World>
-inline constexpr bool has_own_predicate = find_member<World>(problem::cannot_copy, []<std::size_t I>(constant<I>) {
-                                            return has_predicate::member<world_walk<World>, I>();
-                                          }).what != problem::none;
+inline constexpr bool has_own_predicate =
+    detail::find_member<World>(problem::cannot_copy, []<std::size_t I>(constant<I>) {
+      return has_predicate::member<world_walk<World>, I>();
+    }).what != problem::none;
 
 /// What depends on the viewer is encoded in `write`, from the history's copy.
 template <class World>
@@ -242,12 +244,12 @@ struct viewer_finding {
       return globals_ask_viewer<World>;
   }
 
-  static constexpr fault uncopied = find_member<World>(problem::cannot_copy, []<std::size_t I>(constant<I>) {
+  static constexpr fault uncopied = detail::find_member<World>(problem::cannot_copy, []<std::size_t I>(constant<I>) {
     const bool is_read = is_copied_whole || any_in_member<has_predicate, walk, I>();
     return (is_copied_whole || is_encoded_from_copy<I>()) &&
            (any_in_member<cannot_be_copied, walk, I>() || (is_read && any_in_member<is_left_out_of_copies, walk, I>()));
   });
-  static constexpr fault live = find_member<World>(problem::live_pointer, []<std::size_t I>(constant<I>) {
+  static constexpr fault live = detail::find_member<World>(problem::live_pointer, []<std::size_t I>(constant<I>) {
     return is_encoded_from_copy<I>() && any_in_member<shares_live_data, walk, I>();
   });
   static constexpr fault value = first_of(uncopied, live);

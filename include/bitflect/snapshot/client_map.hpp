@@ -20,10 +20,9 @@ template <class Codec, class T>
 void restore_value(T& value, T& backup) {
   if constexpr (any_codec<is_left_out_of_copies, Codec>() && !any_codec<cannot_be_copied, Codec>()) {
     idle_cursor copier(options_from(limits{.max_depth = none}));
-    copy_value<Codec>(copier.in, value, backup);
+    detail::copy_value<Codec>(copier.in, value, backup);
   } else {
-    using std::swap;
-    swap(value, backup);
+    std::swap(value, backup);
   }
 }
 
@@ -60,8 +59,9 @@ class client_map {
       const std::size_t before = memory_left;
       if (!arrive(core, next, cursor, outcome)) return outcome;
       if (entry_cost > memory_left)
-        return entity_error<Map>(key_of(next), errc::too_large, "the decoded data is larger than the limit of {} bytes",
-                                 options.limits.max_decoded_bytes);
+        return detail::entity_error<Map>(key_of(next), errc::too_large,
+                                         "the decoded data is larger than the limit of {} bytes",
+                                         options.limits.max_decoded_bytes);
       memory_left -= entry_cost;
       next.update->memory = before - memory_left;
     }
@@ -158,7 +158,7 @@ class client_map {
     /// It passes over the entity.
     static bool decode(auto& in, key_type& key) {
       if (!Map::key_codec::decode(in, key)) return in.blame_member(Map::member::name);
-      in.pass_units(narrow<std::size_t>(in.remaining_bits() / (Map::is_packed ? 1 : 8)));
+      in.pass_units(detail::narrow<std::size_t>(in.remaining_bits() / (Map::is_packed ? 1 : 8)));
       return true;
     }
   };
@@ -229,12 +229,13 @@ class client_map {
     next.is_indexed = next.is_added = next.has_backup = false;
     next.is_news = true;
     if (!next.has_new_key) {
-      prefetch(slot.entity, 0);
+      detail::prefetch(slot.entity, 0);
       return true;
     }
     options.shared_bytes = nullptr;
     if constexpr (!traits_of<typename Map::key_codec>.no_skipped_members) next.key = key_type();
-    if (const result read = decode_at<key_message, ending::with_input>(update.message, 0, next.key, options); !read) {
+    if (const result read = detail::decode_at<key_message, ending::with_input>(update.message, 0, next.key, options);
+        !read) {
       outcome = read;
       return false;
     }
@@ -268,7 +269,7 @@ class client_map {
       map_->insert(std::move(gone.held));
     } else {
       key_type key = slot.key;
-      std::swap(gone.held, Map::map_codec::value_at(add_entry(*map_, map_->end(), key)));
+      std::swap(gone.held, Map::map_codec::value_at(detail::add_entry(*map_, map_->end(), key)));
     }
   }
 
@@ -292,7 +293,7 @@ class client_map {
 
     typename entry_reader::entry to{std::addressof(scratch_key_), std::addressof(entity)};
     const call_options<Context> options{cursor.state.options};
-    const result read = decode_at<entry_message, ending::with_input>(next.update->message, 0, to, options);
+    const result read = detail::decode_at<entry_message, ending::with_input>(next.update->message, 0, to, options);
     if (!read) outcome = read;
     return static_cast<bool>(read);
   }
@@ -304,7 +305,7 @@ class client_map {
       has_large_backup_ = has_large_backup_ || was_large || next.has_new_key;
     }
     if constexpr (has_backups) {
-      if (!copy_value<typename Map::entity_codec>(copier, next.before, entity)) return false;
+      if (!detail::copy_value<typename Map::entity_codec>(copier, next.before, entity)) return false;
     } else {
       next.before = mapped_type();
       std::swap(next.before, entity);
@@ -319,10 +320,11 @@ class client_map {
     auto entry = map_->find(next.key);
     if (entry == map_->end()) {
       const std::size_t size = map_->size() + 1;
-      if (!Map::map_codec::count::expect_within(in, size) || !expect_size_taken(in, can_have_size(*map_, size), size))
+      if (!Map::map_codec::count::expect_within(in, size) ||
+          !detail::expect_size_taken(in, detail::can_have_size(*map_, size), size))
         return false;
       key_type key = next.key;
-      entry = add_entry(*map_, map_->end(), key);
+      entry = detail::add_entry(*map_, map_->end(), key);
       // A key such as a NaN is not equal to itself.
       if (entry == map_->end() || map_->size() != size ||
           (!has_plain_keys<container>() && map_->find(next.key) != entry)) {
@@ -331,7 +333,7 @@ class client_map {
       }
       next.is_added = true;
     } else {
-      next.is_news = !repeats_state(core, Map::index, next.slot, next.former);
+      next.is_news = !detail::repeats_state(core, Map::index, next.slot, next.former);
       held_slot& former = slots_[next.former];
       if (former.entity != nullptr && map_->find(former.key) == entry) {
         next.taken = std::exchange(former.entity, nullptr);
@@ -348,7 +350,7 @@ class client_map {
   }
 
   void undo_arrival(arrival& last) {
-    if (last.has_backup) restore_value<typename Map::entity_codec>(entity_in(last.slot), last.before);
+    if (last.has_backup) detail::restore_value<typename Map::entity_codec>(entity_in(last.slot), last.before);
     if (last.is_indexed) {
       std::swap(slots_[last.slot].key, last.key);
       slots_[last.slot].entity = nullptr;

@@ -55,7 +55,7 @@ class client_world<World, mp::mp_list<Maps...>> {
       if (!is_kept) undo_all();
     });
     result outcome = change_globals(packet, options);
-    for_each_map<World>([&]<class Map>(Map) {
+    detail::for_each_map<World>([&]<class Map>(Map) {
       if (!outcome) return;
       const result made = std::get<Map::index>(maps_).make(core, packet.maps[Map::index], packet.memory_left, options);
       if (!made) outcome = made;
@@ -75,7 +75,7 @@ class client_world<World, mp::mp_list<Maps...>> {
 
   /// Tells what it has not yet told of the last packet.
   void tell([[maybe_unused]] auto& listener) {
-    for_each_map<World>([&]<class Map>(Map) {
+    detail::for_each_map<World>([&]<class Map>(Map) {
       if constexpr (Map::has_entities) std::get<Map::index>(maps_).tell(world_, listener);
     });
   }
@@ -84,11 +84,11 @@ class client_world<World, mp::mp_list<Maps...>> {
 
  private:
   using codec = struct_codec<World, native>;
-  static constexpr bool hook_may_write = own_hook_may_write<World>(typename plan<World, native>::parts{});
+  static constexpr bool hook_may_write = detail::own_hook_may_write<World>(typename plan<World, native>::parts{});
 
   template <class Test>
   static constexpr bool is_in_globals =
-      find_member<World>(problem::cannot_copy, []<std::size_t I>(constant<I>) {
+      detail::find_member<World>(problem::cannot_copy, []<std::size_t I>(constant<I>) {
         return !is_map_member<World, I>() && any_in_member<Test, world_walk<World>, I>();
       }).what != problem::none;
 
@@ -100,10 +100,7 @@ class client_world<World, mp::mp_list<Maps...>> {
 
   /// The entities wait in `parked_` while the other members are copied, decoded or swapped.
   auto park_maps() {
-    const auto exchange = [&] {
-      using std::swap;
-      (swap(Maps::of(world_), std::get<Maps::index>(parked_)), ...);
-    };
+    const auto exchange = [&] { (std::swap(Maps::of(world_), std::get<Maps::index>(parked_)), ...); };
     exchange();
     return at_scope_end(exchange);
   }
@@ -117,14 +114,14 @@ class client_world<World, mp::mp_list<Maps...>> {
       backup_ = World();
       std::swap(backup_, world_);
     } else {
-      idle_cursor copier(options_from(options.limits));
+      idle_cursor copier(detail::options_from(options.limits));
       if (!globals_codec<World>::copy(copier.in, backup_, world_))
         return copier.state.failure.finish(signature_of<World>());
     }
     has_backup_ = true;
     const std::size_t before = packet.memory_left;
     options.shared_bytes = &packet.memory_left;
-    result outcome = decode_at<globals_message<World>, ending::with_input>(update.message, 0, world_, options);
+    result outcome = detail::decode_at<globals_message<World>, ending::with_input>(update.message, 0, world_, options);
     update.memory = before - packet.memory_left;
     (Maps::of(world_).clear(), ...);
     return outcome;
@@ -144,7 +141,7 @@ class client_world<World, mp::mp_list<Maps...>> {
 
   bool run_hooks(auto& in, bool has_globals) {
     if constexpr (hook_may_write) {
-      if (!assign_value<codec>(in, hooked_.next, world_)) return false;
+      if (!detail::assign_value<codec>(in, hooked_.next, world_)) return false;
       if (has_globals && !codec::run_hooks(in, hooked_.next, 0)) return false;
       std::swap(hooked_.shown, hooked_.next);
       return true;

@@ -93,7 +93,8 @@ template <class Test, class Codec, class Open>
 constexpr bool any_codec() {
   if constexpr (mp::mp_contains<Open, Codec>::value) {
     return Test::finds_recursion;
-  } else if constexpr (Test::template codec<Codec>() || test_user_code<Test>(static_cast<const Codec*>(nullptr))) {
+  } else if constexpr (Test::template codec<Codec>() ||
+                       detail::test_user_code<Test>(static_cast<const Codec*>(nullptr))) {
     return true;
   } else if constexpr (has_members<Codec>) {
     using walk = typename Codec::template steps<>;

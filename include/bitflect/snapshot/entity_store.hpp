@@ -38,10 +38,10 @@ result encode_entry(const typename Map::key_type& key, const typename Map::mappe
                     const call_options<Context>& options) {
   using codec = entry_writer<Map>;
   using message = message_of<typename codec::entry, codec, native, Map::is_packed, typename Map::world>;
-  result outcome = encode_as_value<message>({std::addressof(key), std::addressof(entity)}, to, options);
+  result outcome = detail::encode_as_value<message>({std::addressof(key), std::addressof(entity)}, to, options);
   if (message::form.max_bits > 8 * largest_state_bytes && outcome.bytes() > largest_state_bytes)
-    outcome = entity_error<Map>(key, errc::too_large, "its encoding is larger than the limit of {} bytes",
-                                largest_state_bytes);
+    outcome = detail::entity_error<Map>(key, errc::too_large, "its encoding is larger than the limit of {} bytes",
+                                        largest_state_bytes);
   return outcome;
 }
 
@@ -69,7 +69,7 @@ struct shared_entry_encoder {
 
   static result run(const typename Map::key_type& key, const typename Map::mapped_type& entity, encoded_value& to,
                     const limits& bounds) {
-    return encode_entry<Map>(key, entity, to, options_from(bounds));
+    return detail::encode_entry<Map>(key, entity, to, options_from(bounds));
   }
 };
 
@@ -82,7 +82,7 @@ class entity_store {
   static constexpr bool has_copies = !any_codec<cannot_be_copied, typename Map::entity_codec>();
 
   entity_store(history_core& core, const typename Map::container& like)
-      : core_(&core), list_(&entities_of(core, Map::index)), index_(like) {}
+      : core_(&core), list_(&detail::entities_of(core, Map::index)), index_(like) {}
 
   /// 0 for a key that the history does not know.
   [[nodiscard]] entity_index find(const key_type& key) const { return index_.find(key); }
@@ -100,12 +100,12 @@ class entity_store {
   result update(const key_type& key, const mapped_type& entity, encoded_value& scratch, const limits& bounds) {
     entity_index place = find(key);
     if (place == 0 && !index_.can_hold(key)) [[unlikely]]
-      return refused_key_ = entity_error<Map>(key, errc::invalid_value, "the key is not equal to itself");
+      return refused_key_ = detail::entity_error<Map>(key, errc::invalid_value, "the key is not equal to itself");
     // The encoding takes about as long as the wait for these.
     if (place != 0) {
       prefetch(&list_->entities[place], 0);
-      prefetch(&records_[place], 0);
-      prefetch(&records_[place], sizeof(record) - 1);
+      detail::prefetch(&records_[place], 0);
+      detail::prefetch(&records_[place], sizeof(record) - 1);
     }
     const auto encode = encoder::get();
     result outcome = encode != nullptr ? encode(key, entity, scratch, bounds) : result(0);
@@ -114,16 +114,18 @@ class entity_store {
     if constexpr (has_copies && !is_plain) note_size(place, outcome.bytes());
     const bool is_copied = is_plain || make_copy(place, entity, bounds, outcome);
     if (outcome) [[likely]]
-      stage_entity(*core_, Map::index, place, staging::update, encode != nullptr ? &scratch : nullptr);
+      detail::stage_entity(*core_, Map::index, place, staging::update, encode != nullptr ? &scratch : nullptr);
     else
-      stage_failure(*core_, Map::index, place, is_copied ? staging::failure : staging::no_copy, outcome.error());
+      detail::stage_failure(*core_, Map::index, place, is_copied ? staging::failure : staging::no_copy,
+                            outcome.error());
     // A plain copy cannot fail, so it can wait until its memory has arrived.
     if constexpr (is_plain) make_copy(place, entity, bounds, outcome);
     return outcome;
   }
 
   void remove(const key_type& key) {
-    if (const entity_index place = find(key); place != 0) stage_entity(*core_, Map::index, place, staging::removal);
+    if (const entity_index place = find(key); place != 0)
+      detail::stage_entity(*core_, Map::index, place, staging::removal);
   }
 
   /// Stages all that differs from `map`.
@@ -137,7 +139,7 @@ class entity_store {
     }
     for (entity_index place = 1; place < is_listed_.size(); ++place)
       if (is_listed_[place] == 0 && records_[place].is_indexed)
-        stage_entity(*core_, Map::index, place, staging::removal);
+        detail::stage_entity(*core_, Map::index, place, staging::removal);
   }
 
   /// The error of a key that no map can hold, if this tick has had one.
@@ -178,7 +180,7 @@ class entity_store {
     const bool is_new = place == 0;
     if (is_new) {
       if (records_.size() <= list_->entities.size()) records_.resize(list_->entities.size() + 1);
-      place = add_entity(*core_, Map::index);
+      place = detail::add_entity(*core_, Map::index);
     }
     records_[place].key = key;
     if (is_new) index_.set(key, place);
@@ -195,7 +197,7 @@ class entity_store {
     if (!records_[place].is_large || bytes > large_bytes / 4) return;
     shrunk_.push_back(place);
     records_[place].is_large = false;
-    stage_entity(*core_, Map::index, place, staging::nothing);
+    detail::stage_entity(*core_, Map::index, place, staging::nothing);
     release_spare(place);
   }
 
@@ -209,9 +211,10 @@ class entity_store {
       if constexpr (is_plain) {
         std::memcpy(static_cast<void*>(std::addressof(spare)), std::addressof(entity), sizeof spare);
       } else {
-        if (status.stage != staging::untouched) stage_entity(*core_, Map::index, place, staging::nothing);
+        if (status.stage != staging::untouched) detail::stage_entity(*core_, Map::index, place, staging::nothing);
         idle_cursor copier(options_from(bounds));
-        if (copier.in.enter() && assign_value<typename Map::entity_codec>(copier.in, spare, entity)) return true;
+        if (copier.in.enter() && detail::assign_value<typename Map::entity_codec>(copier.in, spare, entity))
+          return true;
         Map::blame(copier.in, records_[place].key);
         if (outcome) outcome = copier.state.failure.finish(signature_of<typename Map::world>());
         return false;
@@ -227,7 +230,7 @@ class entity_store {
                   !traits_of<typename Map::map_codec>.writer_decides) {
       const entity_status& status = list_->entities[place];
       return status.is_alive && status.stage == staging::untouched && !status.has_failed &&
-             std::memcmp(address_of(copy(place)), address_of(entity), sizeof entity) == 0;
+             std::memcmp(detail::address_of(copy(place)), detail::address_of(entity), sizeof entity) == 0;
     } else {
       return false;
     }

@@ -28,12 +28,12 @@ struct globals_codec<World, std::index_sequence<S...>> {
 
   static bool encode(auto& out, const World& world) {
     auto set = walk::flags_of(out, world);
-    for_each_map<World>([&]<class Map>(Map) {
+    detail::for_each_map<World>([&]<class Map>(Map) {
       if constexpr (Map::info.has_flag()) set.lower_if(Map::info.flag, true);
     });
     const auto steps = [&]([[maybe_unused]] auto& body) { return (encode_step<S>(body, world, set) && ...); };
     if constexpr (is_extensible)
-      return out.enter() && encode_body<true>(out, steps);
+      return out.enter() && detail::encode_body<true>(out, steps);
     else
       return out.enter() && steps(out);
   }

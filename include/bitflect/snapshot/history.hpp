@@ -43,15 +43,16 @@ using map_verdicts = std::array<bool, map_forms<World>.size()>;
 template <class World, class Context>
 result encode_globals(const World& world, encoded_value& to, map_verdicts<World>& is_shown,
                       const call_options<Context>& options) {
-  for_each_map<World>([&]<class Map>(Map) {
+  detail::for_each_map<World>([&]<class Map>(Map) {
     is_shown[Map::index] = true;
     if constexpr (Map::info.has_predicate()) {
       using part = mp::mp_at_c<typename plan<World, native>::parts, Map::info.part>;
       idle_cursor cursor(options);
-      is_shown[Map::index] = predicates_hold(Map::member::field::options, cursor.in, part::of(world), Map::of(world));
+      is_shown[Map::index] =
+          detail::predicates_hold(Map::member::field::options, cursor.in, part::of(world), Map::of(world));
     }
   });
-  result outcome = encode_as_value<globals_message<World>>(world, to, options);
+  result outcome = detail::encode_as_value<globals_message<World>>(world, to, options);
   if (outcome.bytes() > largest_state_bytes) {
     report failure;
     failure.start(errc::too_large, 0, "the members that are not maps are larger than the limit of {} bytes",
@@ -67,7 +68,7 @@ struct shared_globals_encoder {
   static constexpr bool asks_viewer = globals_ask_viewer<World>;
 
   static result run(const World& world, encoded_value& to, map_verdicts<World>& is_shown, const limits& bounds) {
-    return encode_globals(world, to, is_shown, options_from(bounds));
+    return detail::encode_globals(world, to, is_shown, options_from(bounds));
   }
 };
 
@@ -93,7 +94,7 @@ class history_data<World, mp::mp_list<Maps...>> {
 
   /// With `reads_maps` the world's maps are the new ones. Otherwise only those are that hold no entities.
   push_result push(const World& next, bool reads_maps, const limits& bounds) {
-    for_each_map<World>([&]<class Map>(Map) {
+    detail::for_each_map<World>([&]<class Map>(Map) {
       if (reads_maps || !Map::has_entities) store<Map>().update_all(Map::of(next), scratch, bounds);
       store<Map>().list_removed();
     });
@@ -108,14 +109,14 @@ class history_data<World, mp::mp_list<Maps...>> {
     is_copy_torn = false;
     const error* const failure = first_failure(*core);
     push_result outcome(failure != nullptr ? result(*failure) : result(0));
-    for_each_map<World>([&]<class Map>(Map) {
+    detail::for_each_map<World>([&]<class Map>(Map) {
       if (store<Map>().has_refused_key()) outcome = push_result(store<Map>().take_refused_key());
     });
     return outcome;
   }
 
   World world = World();  ///< It is a copy only with `copies_globals`.
-  std::shared_ptr<history_core> core = make_history(layout_of_records<World>(), map_forms<World>);
+  std::shared_ptr<history_core> core = detail::make_history(layout_of_records<World>(), map_forms<World>);
   encoded_value scratch;
   map_verdicts<World> is_shown{};
   bool has_shared_globals = true;
@@ -136,7 +137,7 @@ class history_data<World, mp::mp_list<Maps...>> {
       }
     }
     if (outcome)
-      stage_entity(*core, globals_map, globals_entity, staging::update, encode != nullptr ? &scratch : nullptr);
+      detail::stage_entity(*core, globals_map, globals_entity, staging::update, encode != nullptr ? &scratch : nullptr);
     else
       stage_failure(*core, globals_map, globals_entity, failure, outcome.error());
   }
@@ -145,7 +146,7 @@ class history_data<World, mp::mp_list<Maps...>> {
     using clock = world_clock<World>;
     if constexpr (clock::exists) {
       const typename clock::type& time = typename clock::member::field::access{}(next);
-      return static_cast<bool>(encode_as_value<typename clock::message>(time, scratch, options_from(bounds)));
+      return static_cast<bool>(detail::encode_as_value<typename clock::message>(time, scratch, options_from(bounds)));
     } else {
       return false;
     }
@@ -171,10 +172,10 @@ class history_data<World, mp::mp_list<Maps...>> {
         if (entry != map.end()) map.erase(entry);
         continue;
       }
-      if (entry == map.end()) entry = add_entry(map, map.end(), key);
+      if (entry == map.end()) entry = detail::add_entry(map, map.end(), key);
       // An entity that cannot be copied has been reported already.
       idle_cursor copier(options_from(bounds));
-      copy_value<typename Map::entity_codec>(copier.in, Map::map_codec::value_at(entry), from.copy(entity));
+      detail::copy_value<typename Map::entity_codec>(copier.in, Map::map_codec::value_at(entry), from.copy(entity));
     }
   }
 

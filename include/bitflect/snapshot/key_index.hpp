@@ -48,7 +48,7 @@ bool with_key([[maybe_unused]] const Given& given, [[maybe_unused]] auto visit) 
   } else {
     const auto key = static_cast<Key>(given);
     if constexpr (integer_or_enum<Key> && integer_or_enum<Given>) {
-      if (!std::cmp_equal(number_of_key(key), number_of_key(given))) return false;
+      if (!std::cmp_equal(detail::number_of_key(key), detail::number_of_key(given))) return false;
     }
     visit(key);
   }
@@ -150,10 +150,10 @@ class key_index<Container, Key> {
  public:
   explicit key_index(const Container& /*like*/) {}
 
-  [[nodiscard]] std::uint32_t find(Key key) const noexcept { return table_.find(bits_of(key)); }
+  [[nodiscard]] std::uint32_t find(Key key) const noexcept { return table_.find(detail::bits_of(key)); }
   static bool can_hold(Key /*key*/) noexcept { return true; }
-  void set(Key key, std::uint32_t value) { table_.set(bits_of(key), value); }
-  void erase(Key key) noexcept { table_.erase(bits_of(key)); }
+  void set(Key key, std::uint32_t value) { table_.set(detail::bits_of(key), value); }
+  void erase(Key key) noexcept { table_.erase(detail::bits_of(key)); }
 
  private:
   number_index table_;

@@ -39,10 +39,10 @@ float weight_of([[maybe_unused]] Interest& interest, [[maybe_unused]] const type
                 [[maybe_unused]] const typename Map::key_type& key,
                 [[maybe_unused]] const typename Map::mapped_type& entity) {
   if constexpr (std::is_invocable_r_v<float, Interest&, decltype(key), decltype(entity)>) {
-    return as_weight(interest(key, entity));
+    return detail::as_weight(interest(key, entity));
   } else if constexpr (std::is_invocable_r_v<float, Interest&, map_id<typename Map::world>, decltype(key),
                                              decltype(entity)>) {
-    return as_weight(interest(Map::id_in(world), key, entity));
+    return detail::as_weight(interest(Map::id_in(world), key, entity));
   } else {
     static_assert(
         sizeof(Map) == 0,
@@ -101,7 +101,8 @@ class view_writer {
     }
     if (!update_globals(failure)) return false;
     bool ok = true;
-    for_each_map<World>([&]<class Map>(Map) { ok = ok && update_map<Map>(std::get<Map::index>(last), failure); });
+    detail::for_each_map<World>(
+        [&]<class Map>(Map) { ok = ok && update_map<Map>(std::get<Map::index>(last), failure); });
     return ok;
   }
 
@@ -137,7 +138,7 @@ class view_writer {
   /// The compiler cannot tell two maps of one type apart.
   [[nodiscard]] bool are_lists_complete() const {
     bool is_complete = true;
-    for_each_map<World>([&]<class Map>(Map) {
+    detail::for_each_map<World>([&]<class Map>(Map) {
       std::size_t count = 0;
       for_lists_of<Map>([&](const auto& /*list*/) { ++count; });
       is_complete = is_complete && count == 1;
@@ -183,8 +184,9 @@ class view_writer {
 
   static state_id globals_state(void* erased, entity_index entity) {
     auto& self = *static_cast<view_writer*>(erased);
-    return self.state_of(history::globals_map, entity,
-                         encode_globals(self.history_->world, *self.call_->encoding, self.is_shown_, *self.options_));
+    return self.state_of(
+        history::globals_map, entity,
+        detail::encode_globals(self.history_->world, *self.call_->encoding, self.is_shown_, *self.options_));
   }
 
   /// For a value that has just been encoded.
@@ -203,11 +205,12 @@ class view_writer {
     static state_id state_of(void* erased, entity_index entity) {
       auto& [self, store, cursor] = *static_cast<map_viewer*>(erased);
       const auto encode = [&, &writer = *self, &from = *store] {
-        return encode_entry<Map>(from.key(entity), from.copy(entity), *writer.call_->encoding, *writer.options_);
+        return detail::encode_entry<Map>(from.key(entity), from.copy(entity), *writer.call_->encoding,
+                                         *writer.options_);
       };
       if constexpr (do_flags_tell_all<Map>()) {
         const auto flags = Map::entity_codec::template steps<>::flags_of(cursor.in, store->copy(entity));
-        const std::span<const std::byte> answers(address_of(flags), sizeof flags);
+        const std::span<const std::byte> answers(detail::address_of(flags), sizeof flags);
         const state_id known = self->call_->find_variant(Map::index, entity, answers);
         return known != 0 ? known : self->add_state(Map::index, entity, encode(), answers);
       } else {
@@ -259,11 +262,11 @@ class view_writer {
     if (refused.entity == 0) [[likely]]
       return;
     const typename Map::key_type& key = store.key(refused.entity);
-    const result cause =
-        refused.cause == errc::over_limit
-            ? entity_error<Map>(key, errc::over_limit, "the client would see more entities than the limit of {}",
-                                Map::form.most_entities)
-            : entity_error<Map>(key, errc::invalid_value, "two keys have the same encoding");
+    const result cause = refused.cause == errc::over_limit
+                             ? detail::entity_error<Map>(key, errc::over_limit,
+                                                         "the client would see more entities than the limit of {}",
+                                                         Map::form.most_entities)
+                             : detail::entity_error<Map>(key, errc::invalid_value, "two keys have the same encoding");
     call_->skip(cause.error());
   }
 
@@ -276,14 +279,14 @@ class view_writer {
     view_change& view = start_view(is_all && !is_weighed ? view_change::kind::everything : view_change::kind::whole);
     view.has_weights = is_weighed;
     if constexpr (is_all && is_weighed) {
-      const auto count = narrow<entity_index>(store.statuses().size());
+      const auto count = detail::narrow<entity_index>(store.statuses().size());
       for (entity_index entity = 1; entity < count; ++entity) offer<Map, is_weighed>(store, entity, view);
     } else if constexpr (!is_all && !is_weighed && last_list<Map>::is_possible) {
       last.compare(list, was_valid && !call_->needs_whole_view(Map::index), store, view);
       return true;
     } else if constexpr (!is_all) {
       for (const auto& given : list)
-        with_key<typename Map::key_type>(
+        detail::with_key<typename Map::key_type>(
             given, [&](const auto& key) { offer<Map, is_weighed>(store, store.find(key), view); });
     }
     return false;
@@ -294,7 +297,7 @@ class view_writer {
     if (!store.statuses()[entity].is_alive) return;
     float weight = 1;
     if constexpr (IsWeighed)
-      weight = weight_of<Map>(*interest_, history_->world, store.key(entity), store.copy(entity));
+      weight = detail::weight_of<Map>(*interest_, history_->world, store.key(entity), store.copy(entity));
     if (!(weight > 0)) return;
     sighting& seen = view.entered.emplace_back();
     seen.entity = entity;

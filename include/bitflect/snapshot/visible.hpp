@@ -115,7 +115,8 @@ class last_list {
       return list;
     } else {
       converted_.clear();
-      for (const auto& given : list) with_key<key_type>(given, [&](const key_type& key) { converted_.push_back(key); });
+      for (const auto& given : list)
+        detail::with_key<key_type>(given, [&](const key_type& key) { converted_.push_back(key); });
       return converted_;
     }
   }

@@ -76,15 +76,15 @@ struct entity_map {
     return (std::size_t{0} + ... + std::size_t{is_map_member<World, Before>()});
   }(std::make_index_sequence<I>{});
 
-  static constexpr map_form form{described_place(world_walk<World>::table, I), map_codec::count::largest, asks_viewer,
-                                 !traits_of<key_codec>.exact || !traits_of<key_codec>.no_skipped_members};
+  static constexpr map_form form{detail::described_place(world_walk<World>::table, I), map_codec::count::largest,
+                                 asks_viewer, !traits_of<key_codec>.exact || !traits_of<key_codec>.no_skipped_members};
 
   static auto& of(auto& whole) { return typename member::field::access{}(whole); }
   static map_id<World> id_in(const World& whole) noexcept { return {whole, std::addressof(of(whole))}; }
 
   /// Adds the entity to an error's path, and returns false.
   static bool blame(auto& cursor, const key_type& key) {
-    return blame_entry(cursor, key, 0) || cursor.blame_member(member::name);
+    return detail::blame_entry(cursor, key, 0) || cursor.blame_member(member::name);
   }
 
   template <bool Packed>
@@ -139,7 +139,7 @@ void visit_map(const World& whole, Container Owner::* member, auto visit) {
     return (is_candidate(Maps{}) || ...);
   }(entity_maps<World>{});
   if constexpr (!exists) static_cast<void>(refuse<problem::not_an_entity_map, Container>());
-  for_each_map<World>([&]<class Map>(Map map) {
+  detail::for_each_map<World>([&]<class Map>(Map map) {
     if constexpr (is_candidate(Map{})) {
       if (Map::id_in(whole) == member) visit(map);
     }
@@ -205,7 +205,7 @@ bool copy_value([[maybe_unused]] auto& copier, T& to, const T& from) {
     to = from;
     return true;
   } else {
-    return assign_value<Codec>(copier, to, from);
+    return detail::assign_value<Codec>(copier, to, from);
   }
 }
 

@@ -25,7 +25,7 @@ std::shared_ptr<const schema> schema_with(const call_options<Context>& options) 
     static const std::shared_ptr<const schema> kept = schema_of<T, Dialect>(&default_options);
     return kept;
   } else {
-    return schema_of<T, Dialect>(&options);
+    return detail::schema_of<T, Dialect>(&options);
   }
 }
 

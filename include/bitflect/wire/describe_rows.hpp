@@ -20,7 +20,7 @@ constexpr void describe_test(auto& sink, const row_test& test) {
   sink.begin("conditions");
   sink.facts("use", row_test_names[static_cast<std::size_t>(test.use)]);
   sink.notes("name", test.name);
-  for (std::size_t k = 0; k < test.operand_count; ++k) describe_bits(sink, "operands", test.operands[k]);
+  for (std::size_t k = 0; k < test.operand_count; ++k) detail::describe_bits(sink, "operands", test.operands[k]);
   for (std::size_t k = 0; k < test.value_count; ++k) {
     sink.begin("values");
     sink.facts("value", test.values[k]);
@@ -36,8 +36,8 @@ constexpr void describe_place(auto& sink, const row& info) {
   if (info.flag_at != row::flag_kind::no_flag)
     sink.facts("flag_at", flag_kind_names[static_cast<std::size_t>(info.flag_at)], "inverted", info.flag.is_inverted);
   if (info.flag_at == row::flag_kind::in_word) sink.facts("flag_row", info.flag.row, "flag_shift", info.flag.shift);
-  for (std::size_t k = 0; k < info.head_count; ++k) describe_bits(sink, "head", info.head[k]);
-  for (std::size_t t = 0; t < info.test_count; ++t) describe_test(sink, info.tests[t]);
+  for (std::size_t k = 0; k < info.head_count; ++k) detail::describe_bits(sink, "head", info.head[k]);
+  for (std::size_t t = 0; t < info.test_count; ++t) detail::describe_test(sink, info.tests[t]);
 
   if (info.type == row::kind::word) sink.facts("bits", info.bits, "continued", info.continued);
   if (info.type == row::kind::constant && info.text_size == 0) sink.facts("bits", info.bits, "constant", info.value);
@@ -56,12 +56,12 @@ constexpr void describe_row(auto& sink) {
   sink.begin("rows");
   if constexpr (info.type == row::kind::member) {
     using member = typename Members::template in_row<Row>;
-    describe_name<typename member::field>(sink);
-    describe_place(sink, info);
-    describe_payload<member, info.has_conditions()>(sink);
+    detail::describe_name<typename member::field>(sink);
+    detail::describe_place(sink, info);
+    detail::describe_payload<member, info.has_conditions()>(sink);
   } else {
     sink.notes("name", info.name);
-    describe_place(sink, info);
+    detail::describe_place(sink, info);
     if constexpr (info.type == row::kind::number || info.type == row::kind::size)
       sink.template part<typename Members::template number_in_row<Row>>("value");
   }

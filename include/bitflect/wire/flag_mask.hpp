@@ -49,7 +49,7 @@ struct flag_mask_codec : array_codec<T, Element> {
 
   static bool decode(auto& in, T& array) {
     std::uint64_t mask = 0;
-    if (!Mask::decode(in, mask) || !expect_mask_within(in, mask, size)) return false;
+    if (!Mask::decode(in, mask) || !detail::expect_mask_within(in, mask, size)) return false;
     for (std::size_t i = 0; i < size; ++i) {
       if ((mask >> bit_in_mask(i, size, HighestFirst) & 1U) == 0)
         Element::traits::reset(array[i]);

@@ -48,10 +48,10 @@ struct forms_codec {
   /// If no form holds the value, it gives the last that agrees, whose own error then says why.
   BITFLECT_DETAIL_INLINE static bool find_head(auto& cursor, const T& value, head_bits given, std::uint64_t& head) {
     if constexpr (Direct != 0) {
-      head = static_cast<std::uint64_t>(widen(value));
+      head = static_cast<std::uint64_t>(detail::widen(value));
       if (head < Direct) return true;
     }
-    return expect_known_code(cursor, pick(value, given, head, indices{}), given.value);
+    return detail::expect_known_code(cursor, pick(value, given, head, indices{}), given.value);
   }
 
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, const T& value) {
@@ -72,7 +72,7 @@ struct forms_codec {
     if (!Selector::decode(in, code)) return false;
     if constexpr (Direct != 0) {
       if (code < Direct) {
-        set_bits(value, code);
+        detail::set_bits(value, code);
         return true;
       }
     }
@@ -82,7 +82,7 @@ struct forms_codec {
     if constexpr (Shortest) {
       std::uint64_t first = 0;
       in.point_at(start);
-      return find_head(in, value, {}, first) && expect_first_form(in, first == code);
+      return find_head(in, value, {}, first) && detail::expect_first_form(in, first == code);
     } else {
       return true;
     }
@@ -126,26 +126,26 @@ struct forms_codec {
                                              std::index_sequence<I...> /*forms*/, auto move) {
     bool ok = false;
     const bool is_known = ((code == Codes.codes[I] && (ok = move(tag<Forms>{}), true)) || ...);
-    return is_known ? ok : expect_known_code(cursor, false, code);
+    return is_known ? ok : detail::expect_known_code(cursor, false, code);
   }
 };
 
 template <class T, auto Option, class Dialect, class Others, class... Forms>
 constexpr auto choose_forms(mp::mp_list<Forms...> /*forms*/) {
   constexpr std::uint64_t first =
-      greater<std::uint64_t>(Option.direct, has_option<Others, codes_from_one_option> ? 1 : 0);
+      detail::greater<std::uint64_t>(Option.direct, has_option<Others, codes_from_one_option> ? 1 : 0);
   constexpr auto codes = codes_from<Others, sizeof...(Forms), first>();
-  using selector = selector_for<Dialect, Others, bits_for(codes.largest())>;
+  using selector = selector_for<Dialect, Others, detail::bits_for(codes.largest())>;
   using shared = mp::mp_remove_if<without_selector<Others>, is_tags>;
   constexpr bool holds_direct = [] {
     if constexpr (integer<T>)
-      return Option.direct == 0 || (Option.direct - 1 <= low_bits(value_bits<T> - (has_sign<T> ? 1 : 0)) &&
+      return Option.direct == 0 || (Option.direct - 1 <= detail::low_bits(value_bits<T> - (has_sign<T> ? 1 : 0)) &&
                                     !has_option<Others, codes_from_one_option> && mp::mp_empty<shared>::value);
     else
       return Option.direct == 0;
   }();
-  if constexpr (codes.size == sizeof...(Forms) && codes.are_sound(first) && selector_holds<selector>(codes.largest()) &&
-                holds_direct)
+  if constexpr (codes.size == sizeof...(Forms) && codes.are_sound(first) &&
+                detail::selector_holds<selector>(codes.largest()) && holds_direct)
     // A selector that is partly another member's value does not leave the writer the choice.
     return tag<forms_codec<T, selector, codes, Option.direct,
                            format_of<Dialect>.canonical && !has_option<Others, given_selector_option>,
@@ -162,7 +162,7 @@ struct option_traits<choose_option<Forms...>> {
   static constexpr bool fits = integer_or_enum<T> || real<T> || fixed_array<T> || vector_like<T>;
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec = typename decltype(choose_forms<T, Option, Dialect, Others>(unpacked<constant<Option>>{}))::type;
+  using codec = typename decltype(detail::choose_forms<T, Option, Dialect, Others>(unpacked<constant<Option>>{}))::type;
 };
 
 }  // namespace detail

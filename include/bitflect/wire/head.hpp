@@ -132,14 +132,14 @@ BITFLECT_DETAIL_INLINE bool find_head(auto& out, const auto& value, [[maybe_unus
   if constexpr (!has_placed_head<Codec>()) {
     return false;  // The struct raises the compile error.
   } else if constexpr (requires { typename Codec::count::code; }) {
-    head = size_of(value);
+    head = detail::size_of(value);
     return Codec::count::expect_within(out, head);
   } else if constexpr (requires { typename Codec::unchecked; }) {
-    return find_head<typename Codec::unchecked>(out, value, given, head);
+    return detail::find_head<typename Codec::unchecked>(out, value, given, head);
   } else if constexpr (requires { typename Codec::padded; }) {
-    return find_head<typename Codec::padded>(out, value, given, head);
+    return detail::find_head<typename Codec::padded>(out, value, given, head);
   } else if constexpr (requires { typename Codec::inner; }) {
-    return find_head<typename Codec::inner>(out, Codec::traits::value(value), given, head);
+    return detail::find_head<typename Codec::inner>(out, Codec::traits::value(value), given, head);
   } else {
     return Codec::find_head(out, value, given, head);
   }

@@ -32,7 +32,7 @@ template <class T, as_option As, class Dialect, class Others>
 constexpr auto choose_as() {
   constexpr unsigned bits = option_or<Others>(bits_option{{}, As.bits}).count;
   constexpr range_option wire = range_of_width(greater(bits, 1U), As.is_signed);
-  constexpr range_option own = range_of_width(value_bits<T>, has_sign<T>);
+  constexpr range_option own = detail::range_of_width(value_bits<T>, has_sign<T>);
   constexpr range_option range =
       option_or<Others>(range_option{{}, wire.lo <= own.lo ? own.lo : wire.lo, wire.hi <= own.hi ? wire.hi : own.hi});
   using rest = mp::mp_push_back<without_option<without_option<Others, range_option>, bits_option>,
@@ -95,7 +95,7 @@ struct scaled_codec {
 
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, const T& value) {
     std::int64_t code = 0;
-    return scaled_code(out, value, factor, code) && Inner::encode(out, code);
+    return detail::scaled_code(out, value, factor, code) && Inner::encode(out, code);
   }
 
   BITFLECT_DETAIL_INLINE static bool decode(auto& in, T& value) {
@@ -109,9 +109,9 @@ struct scaled_codec {
     word_writer unchecked;
     std::int64_t first = 0;
     std::int64_t second = 0;
-    return bits_of(a) == bits_of(b) ||
-           (!is_nan(a) && !is_nan(b) && scaled_code(unchecked, a, factor, first) &&
-            scaled_code(unchecked, b, factor, second) && Inner::same(cursor, first, second));
+    return detail::bits_of(a) == detail::bits_of(b) ||
+           (!detail::is_nan(a) && !detail::is_nan(b) && detail::scaled_code(unchecked, a, factor, first) &&
+            detail::scaled_code(unchecked, b, factor, second) && Inner::same(cursor, first, second));
   }
 };
 

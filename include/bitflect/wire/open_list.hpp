@@ -34,10 +34,11 @@ struct no_count {
 template <list_end_option End, std::uint64_t Limit>
 struct open_count : count_codec<no_count<End>, Limit> {
   BITFLECT_DETAIL_INLINE static bool decode(auto& in, std::size_t& count, std::uint64_t bits, std::size_t size) {
-    const std::uint64_t left = elements_left(in, bits);
+    const std::uint64_t left = detail::elements_left(in, bits);
     in.point_at(in.position());
     count = narrow<std::size_t>(left);
-    return open_count::expect_within(in, left) && expect_input_for(in, left, bits) && charge_elements(in, left, size);
+    return open_count::expect_within(in, left) && detail::expect_input_for(in, left, bits) &&
+           detail::charge_elements(in, left, size);
   }
 };
 
@@ -59,7 +60,7 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
     shape result = counted::template shape_in<Packed, Seen>();
     result.has_rows = true;
     if constexpr (End.how == list_end::input) {
-      return taking_the_rest(result, counted::items::are_bits ? shape::fixed(1) : element);
+      return detail::taking_the_rest(result, counted::items::are_bits ? shape::fixed(1) : element);
     } else if constexpr (End.how == list_end::terminator) {
       return result.then(element);
     } else {
@@ -75,8 +76,8 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
     if constexpr (has_one_size<Out>) {
       return counted::encode(out, list);
     } else {
-      const std::size_t size = size_of(list);
-      if (!counted::count::expect_within(out, size) || !expect_last_element(out, End.how, size)) return false;
+      const std::size_t size = detail::size_of(list);
+      if (!counted::count::expect_within(out, size) || !detail::expect_last_element(out, End.how, size)) return false;
       std::size_t index = 0;
       for (const value_type& element : list) {
         if (!encode_element(out, element, index + 1 != size)) return out.blame_element(index);
@@ -95,7 +96,7 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
       // What the old elements beyond the new ones hold has not been counted, so they go after a failure too.
       std::size_t size = 0;
       const bool ok = decode_elements(in, list, size);
-      return counted::resize(in, list, lesser(size, size_of(list))) && ok;
+      return counted::resize(in, list, detail::lesser(size, detail::size_of(list))) && ok;
     }
   }
 
@@ -108,19 +109,20 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
 
   static value_type terminator() noexcept {
     value_type number{};
-    set_bits(number, End.terminator.bits);
+    detail::set_bits(number, End.terminator.bits);
     return number;
   }
 
   static bool encode_element(auto& out, const value_type& element, [[maybe_unused]] bool has_more) {
     if constexpr (End.how == list_end::terminator) {
-      return expect_no_terminator(out, bits_of(element) == bits_of(terminator())) && Element::encode(out, element);
+      return detail::expect_no_terminator(out, detail::bits_of(element) == detail::bits_of(terminator())) &&
+             Element::encode(out, element);
     } else if constexpr (End.how == list_end::last_element) {
       out.state().rows.has_more = has_more;
       return Element::encode(out, element);
     } else {
       const std::uint64_t start = out.position();
-      return Element::encode(out, element) && expect_a_byte(out, out.position() - start);
+      return Element::encode(out, element) && detail::expect_a_byte(out, out.position() - start);
     }
   }
 
@@ -131,8 +133,9 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
         !in.charge(1, counted::element_cost(in) + (size == 1 ? least_allocation : 0)))
       return false;
     if (size <= kept) return true;
-    if (!expect_size_taken(in, can_have_size(list, size) && (list.push_back(value_type()), size_of(list) == size),
-                           size))
+    if (!detail::expect_size_taken(
+            in, detail::can_have_size(list, size) && (list.push_back(value_type()), detail::size_of(list) == size),
+            size))
       return false;
     at = std::prev(list.end());
     return true;
@@ -141,12 +144,12 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
   static bool decode_elements(auto& in, T& list, std::size_t& size)
     requires(End.how == list_end::terminator)
   {
-    const std::size_t kept = size_of(list);
+    const std::size_t kept = detail::size_of(list);
     for (auto at = list.begin();; ++at) {
       const std::uint64_t start = in.position();
       value_type number{};
       if (!Element::decode(in, number)) return in.blame_element(size);
-      if (bits_of(number) == bits_of(terminator())) return true;
+      if (detail::bits_of(number) == detail::bits_of(terminator())) return true;
       in.point_at(start);
       if (!add_element(in, list, at, size, kept)) return false;
       *at = number;
@@ -154,7 +157,7 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
   }
 
   static bool decode_elements(auto& in, T& list, std::size_t& size) {
-    const std::size_t kept = size_of(list);
+    const std::size_t kept = detail::size_of(list);
     auto at = list.begin();
     for (bool has_more = true; has_more && (End.how != list_end::input || in.remaining_bits() >= 8); ++at) {
       const std::uint64_t start = in.position();
@@ -162,7 +165,8 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
       if (!add_element(in, list, at, size, kept)) return false;
       if (!Element::decode(in, *at)) return in.blame_element(size - 1);
       in.point_at(start);
-      if (End.how == list_end::input && !expect_a_byte(in, in.position() - start)) return in.blame_element(size - 1);
+      if (End.how == list_end::input && !detail::expect_a_byte(in, in.position() - start))
+        return in.blame_element(size - 1);
       has_more = End.how == list_end::input || in.state().rows.has_more;
     }
     return true;
@@ -173,8 +177,8 @@ template <class T, class Element, list_end_option End, std::uint64_t Limit>
 struct open_view_codec : view_codec<T, Element, open_count<End, Limit>> {
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
-    return taking_the_rest(open_view_codec::view_codec::template shape_in<Packed, Seen>(),
-                           shape_of<Element, Packed, Seen>);
+    return detail::taking_the_rest(open_view_codec::view_codec::template shape_in<Packed, Seen>(),
+                                   shape_of<Element, Packed, Seen>);
   }
 };
 
@@ -194,8 +198,9 @@ constexpr auto choose_open_list() {
     return tag<codec_or_error<End.how == list_end::input, problem::bad_ending,
                               open_view_codec<T, element, End, size_limit<Others>>>>{};
   else
-    return tag<codec_or_error<End.how != list_end::terminator || holds_terminator, problem::bad_ending,
-                              open_list_codec<T, element, End, lesser(size_limit<Others>, fixed_capacity<T>())>>>{};
+    return tag<
+        codec_or_error<End.how != list_end::terminator || holds_terminator, problem::bad_ending,
+                       open_list_codec<T, element, End, detail::lesser(size_limit<Others>, fixed_capacity<T>())>>>{};
 }
 
 template <>

@@ -130,11 +130,11 @@ struct head_maker {
   template <class... Arguments>
   constexpr auto operator()(const Arguments&... arguments) const {
     if constexpr ((std::is_base_of_v<value_option, Arguments> && ...)) {
-      return aimed_option<Aim, Arguments...>{{}, make_pack(arguments...)};
+      return aimed_option<Aim, Arguments...>{{}, detail::make_pack(arguments...)};
     } else {
       static_assert((is_head_part<Arguments> && ...) && sizeof...(arguments) <= row::most_head_parts,
                     "bitflect: count and selector take either value options, or up to four of bit, bits_at and names");
-      return head_option{{}, Role, sizeof...(arguments), {head_part(arguments)...}};
+      return head_option{{}, Role, sizeof...(arguments), {detail::head_part(arguments)...}};
     }
   }
 

@@ -22,14 +22,14 @@ constexpr shape padding_shape(unsigned unit, bool packed) {
 }
 
 bool write_padding(auto& out, std::uint64_t message_start, unsigned unit) {
-  for (std::uint64_t left = padding_bits(out.position() - message_start, unit); left != 0;
+  for (std::uint64_t left = detail::padding_bits(out.position() - message_start, unit); left != 0;
        left -= lesser<std::uint64_t>(left, 64))
     if (!out.append(0, narrow<unsigned>(lesser<std::uint64_t>(left, 64)))) return false;
   return true;
 }
 
 bool read_padding(auto& in, std::uint64_t message_start, unsigned unit, bool ignores_reserved) {
-  for (std::uint64_t left = padding_bits(in.position() - message_start, unit); left != 0;
+  for (std::uint64_t left = detail::padding_bits(in.position() - message_start, unit); left != 0;
        left -= lesser<std::uint64_t>(left, 64)) {
     std::uint64_t found = 0;
     if (!in.read(found, narrow<unsigned>(lesser<std::uint64_t>(left, 64))) ||
@@ -60,24 +60,24 @@ struct padded_codec {
 
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, const auto& value) {
     const std::uint64_t start = out.state().rows.message_start;
-    return (Before == 0 || write_padding(out, start, Before)) && Inner::encode(out, value) &&
-           (After == 0 || write_padding(out, start, After));
+    return (Before == 0 || detail::write_padding(out, start, Before)) && Inner::encode(out, value) &&
+           (After == 0 || detail::write_padding(out, start, After));
   }
 
   BITFLECT_DETAIL_INLINE static bool decode(auto& in, auto& value) {
     const std::uint64_t start = in.state().rows.message_start;
-    return (Before == 0 || read_padding(in, start, Before, IgnoresReserved)) && Inner::decode(in, value) &&
-           (After == 0 || read_padding(in, start, After, IgnoresReserved));
+    return (Before == 0 || detail::read_padding(in, start, Before, IgnoresReserved)) && Inner::decode(in, value) &&
+           (After == 0 || detail::read_padding(in, start, After, IgnoresReserved));
   }
 
   static bool same(auto& cursor, const auto& a, const auto& b) { return Inner::same(cursor, a, b); }
 
   template <class T>
   static bool assign(auto& in, T& to, const T& from) {
-    return assign_value<Inner>(in, to, from);
+    return detail::assign_value<Inner>(in, to, from);
   }
 
-  static std::size_t heap_behind(const auto& value) { return heap_held<Inner>(value); }
+  static std::size_t heap_behind(const auto& value) { return detail::heap_held<Inner>(value); }
 };
 
 template <class T, class Dialect, class Options, unsigned Before = option_or<Options>(align_option{}).unit,

@@ -27,7 +27,7 @@ BITFLECT_DETAIL_INLINE std::uint64_t start_of_bits(const auto& in, const row_sco
 BITFLECT_DETAIL_INLINE bool expect_no_head(auto& in, const row_scope& scope, const row& info) {
   if (!info.has_head() || info.head[0].from != row_bits::kind::word || scope.rows[info.head[0].row].ignores_reserved)
     return true;
-  in.point_at(start_of_bits(in, scope, info.head[0]));
+  in.point_at(detail::start_of_bits(in, scope, info.head[0]));
   const std::uint64_t head = scope.head_parts(info, true).value;
   return in.expect(head == 0, errc::stray_bits, "it is absent, so its bits must be 0, not {}", head);
 }
@@ -42,7 +42,7 @@ BITFLECT_DETAIL_INLINE bool read_presence(auto& in, const row_scope& scope, std:
   in.point_at(in.position());
   if (info.flag_at == row::flag_kind::in_word) {
     flag = scope.get(info.flag);
-    in.point_at(start_of_bits(in, scope, info.flag));
+    in.point_at(detail::start_of_bits(in, scope, info.flag));
     if (!in.expect(is_allowed || flag == 0 || !canonical, errc::not_canonical,
                    "its flag is set although when or unless leaves it out"))
       return false;
@@ -52,12 +52,12 @@ BITFLECT_DETAIL_INLINE bool read_presence(auto& in, const row_scope& scope, std:
   } else if (info.flag_at == row::flag_kind::shared) {
     flag = std::uint64_t{scope.all_give(info, row_test::kind::present_with, true)};
   } else if (info.has_head()) {
-    in.point_at(start_of_bits(in, scope, info.head[0]));
+    in.point_at(detail::start_of_bits(in, scope, info.head[0]));
     if (info.flag_at == row::flag_kind::selector) flag = std::uint64_t{scope.head(info) != 0};
   }
   scope.states[i].present = is_allowed ? flag : 0;
   scope.states[i].row_start = in.position();
-  return scope.states[i].present != 0 ? scope.expect_needs(in, i) : expect_no_head(in, scope, info);
+  return scope.states[i].present != 0 ? scope.expect_needs(in, i) : detail::expect_no_head(in, scope, info);
 }
 
 BITFLECT_DETAIL_INLINE bool expect_no_reserved_bit(auto& in, const row_scope& scope, std::size_t i) {
@@ -75,7 +75,7 @@ BITFLECT_DETAIL_INLINE bool read_word(auto& in, const row_scope& scope, std::siz
   BITFLECT_DETAIL_UNROLL
   for (unsigned k = 0; k < parts.count; ++k) {
     std::uint64_t part = 0;
-    if (!read_number(in, part, parts.width)) return false;
+    if (!detail::read_number(in, part, parts.width)) return false;
     part <<= parts.shift(k);
     value |= part;
     if ((part & word.continued) != 0) continue;
@@ -84,7 +84,7 @@ BITFLECT_DETAIL_INLINE bool read_word(auto& in, const row_scope& scope, std::siz
     break;
   }
   scope.states[i].value = value;
-  return expect_no_reserved_bit(in, scope, i);
+  return detail::expect_no_reserved_bit(in, scope, i);
 }
 
 BITFLECT_DETAIL_INLINE bool expect_constant(auto& in, const row& info, std::uint64_t found, std::uint64_t expected) {
@@ -95,16 +95,18 @@ BITFLECT_DETAIL_INLINE bool expect_constant(auto& in, const row& info, std::uint
 BITFLECT_DETAIL_INLINE bool read_constant(auto& in, const row_scope& scope, std::size_t i, bool big_endian) {
   const row& info = scope.rows[i];
   if (info.has_head()) {
-    in.point_at(start_of_bits(in, scope, info.head[0]));
-    return scope.states[info.head[0].row].present == 0 || expect_constant(in, info, scope.head(info), info.value);
+    in.point_at(detail::start_of_bits(in, scope, info.head[0]));
+    return scope.states[info.head[0].row].present == 0 ||
+           detail::expect_constant(in, info, scope.head(info), info.value);
   }
   std::uint64_t found = 0;
-  if (info.text_size == 0) return read_number(in, found, info.bits) && expect_constant(in, info, found, info.value);
+  if (info.text_size == 0)
+    return detail::read_number(in, found, info.bits) && detail::expect_constant(in, info, found, info.value);
 
   for (unsigned first = 0; first < info.text_size; first += 8) {
     const unsigned size = lesser(info.text_size - first, 8U);
     const std::uint64_t start = in.position();
-    if (!read_number(in, found, 8 * size)) return false;
+    if (!detail::read_number(in, found, 8 * size)) return false;
     if (found == text_as_number(info, first, size, big_endian) || info.ignores_reserved) [[likely]]
       continue;
     if (big_endian) found = swap_bytes(found, size);

@@ -48,16 +48,16 @@ class row_decoder {
       scope.states[next.row].start = in.position();
       return true;
     } else if constexpr (next.type == row_step::kind::apply_size) {
-      return apply_size(in, scope, next.row);
+      return detail::apply_size(in, scope, next.row);
     } else if constexpr (next.type == row_step::kind::end_size) {
-      return end_size(in, scope, next.row);
+      return detail::end_size(in, scope, next.row);
     } else {
       bool is_allowed = false;
-      if (!read_presence(in, scope, next.row, is_canonical, is_allowed)) return false;
+      if (!detail::read_presence(in, scope, next.row, is_canonical, is_allowed)) return false;
       if constexpr (table.rows[next.row].type == row::kind::member)
         return read_member<next.row>(in, scope, to, is_allowed);
       else if constexpr (next.row == GivenWord)
-        return expect_no_reserved_bit(in, scope, next.row);
+        return detail::expect_no_reserved_bit(in, scope, next.row);
       else
         return scope.states[next.row].present == 0 || read_row<next.row>(in, scope);
     }
@@ -67,11 +67,11 @@ class row_decoder {
   BITFLECT_DETAIL_LAYER static bool read_row([[maybe_unused]] In& in, [[maybe_unused]] const row_scope& scope) {
     constexpr const row& info = table.rows[Row];
     if constexpr (info.type == row::kind::word) {
-      return read_word(in, scope, Row, is_canonical);
+      return detail::read_word(in, scope, Row, is_canonical);
     } else if constexpr (info.type == row::kind::constant) {
-      return read_constant(in, scope, Row, In::mode_type::big_endian);
+      return detail::read_constant(in, scope, Row, In::mode_type::big_endian);
     } else if constexpr (info.type == row::kind::padding) {
-      return read_padding(in, in.state().rows.message_start, info.unit, info.ignores_reserved);
+      return detail::read_padding(in, in.state().rows.message_start, info.unit, info.ignores_reserved);
     } else if constexpr (info.type != row::kind::more) {
       std::uint64_t number = 0;
       const bool ok = members::template number_in_row<Row>::decode(in, number);
@@ -93,7 +93,7 @@ class row_decoder {
     }
     if constexpr (info.has_head()) {
       in.state().rows.head = scope.head(info);
-      in.state().rows.head_start = start_of_bits(in, scope, info.head[0]);
+      in.state().rows.head_start = detail::start_of_bits(in, scope, info.head[0]);
     }
     constexpr bool has_child = members::template has_child<members::sources.items[Row].member>;
     if constexpr (has_child) in.state().rows.outer = scope.states;
@@ -109,10 +109,10 @@ class row_decoder {
     if constexpr (Member::info.rules.is_retired) {
       typename Member::type dropped{};
       if (!special_step<Member>::read_retired(in, dropped, present)) return false;
-      if (present != 0) number = number_in(dropped);
+      if (present != 0) number = detail::number_in(dropped);
     } else {
       if (!special_step<Member>::read(in, to, present)) return false;
-      if (present != 0) number = number_in(typename Member::field::access{}(std::as_const(to)));
+      if (present != 0) number = detail::number_in(typename Member::field::access{}(std::as_const(to)));
     }
     return true;
   }

@@ -63,7 +63,9 @@ class row_encoder {
                                                  [[maybe_unused]] const object& from,
                                                  std::index_sequence<Row...> /*rows*/) {
     [[maybe_unused]] const std::array<bool, row_count> wanted{is_wanted<Row>(out, from)...};
-    ((std::bool_constant<has_free_flag(table.rows[Row])>::value ? raise_free_flag(scope, Row, wanted[Row]) : void()),
+    ((std::bool_constant<detail::has_free_flag(table.rows[Row])>::value
+          ? detail::raise_free_flag(scope, Row, wanted[Row])
+          : void()),
      ...);
     return ((prepare_row<Row>(out, scope, from, wanted[Row]) || out.blame_member(table.rows[Row].name)) && ...);
   }
@@ -71,15 +73,15 @@ class row_encoder {
   template <std::size_t Row>
   BITFLECT_DETAIL_LAYER static bool prepare_row(auto& out, const row_scope& scope, [[maybe_unused]] const object& from,
                                                 bool wanted) {
-    if (!decide_presence(out, scope, Row, wanted)) return false;
+    if (!detail::decide_presence(out, scope, Row, wanted)) return false;
     if constexpr (is_member<Row>) {
       if (scope.states[Row].present == 0) return true;
-      scope.states[Row].value = number_in(value_of<Row>(from));
+      scope.states[Row].value = detail::number_in(value_of<Row>(from));
       if constexpr (table.rows[Row].has_head()) {
         std::uint64_t head = 0;
-        if (!find_head<typename members::template in_row<Row>::payload>(
+        if (!detail::find_head<typename members::template in_row<Row>::payload>(
                 out, value_of<Row>(from), scope.head_parts(table.rows[Row], false), head) ||
-            !place_head(out, scope, Row, head))
+            !detail::place_head(out, scope, Row, head))
           return false;
       }
     }
@@ -109,7 +111,7 @@ class row_encoder {
       if constexpr (info.type == row::kind::size && !counts_bits<Out>) {
         if (scope.states[next.row].present != 0 && !measure_ahead<GivenWord, Step>(out, scope, from)) return false;
       }
-      return (write_presence(out, scope, next.row) &&
+      return (detail::write_presence(out, scope, next.row) &&
               (scope.states[next.row].present == 0 || write_row<next.row>(out, scope, from))) ||
              out.blame_member(info.name);
     }
@@ -122,11 +124,11 @@ class row_encoder {
     if constexpr (info.type == row::kind::member) {
       return write_member<Row>(out, scope, from);
     } else if constexpr (info.type == row::kind::word) {
-      return write_word(out, scope, Row);
+      return detail::write_word(out, scope, Row);
     } else if constexpr (info.type == row::kind::constant) {
-      return write_constant(out, info, Out::mode_type::big_endian);
+      return detail::write_constant(out, info, Out::mode_type::big_endian);
     } else if constexpr (info.type == row::kind::padding) {
-      return write_padding(out, out.state().rows.message_start, info.unit);
+      return detail::write_padding(out, out.state().rows.message_start, info.unit);
     } else if constexpr (info.type == row::kind::size && counts_bits<Out>) {
       out.skip(fixed_bits<Row, Out::packed>());
       return true;
@@ -164,7 +166,7 @@ class row_encoder {
 
   template <std::size_t Row, class Out>
   BITFLECT_DETAIL_LAYER static bool count_size(Out& out, const row_scope& scope) {
-    if (!find_size(out, scope, Row, out.position()) ||
+    if (!detail::find_size(out, scope, Row, out.position()) ||
         !members::template number_in_row<Row>::encode(out, scope.states[Row].value))
       return false;
     out.skip(0 - fixed_bits<Row, Out::packed>());  // They were counted at the row itself.

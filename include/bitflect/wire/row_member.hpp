@@ -90,7 +90,7 @@ struct row_members {
       result = shape_of<typename in_row<Row>::payload, Packed, Seen>;
       if (info.has_head() && result.misuse == problem::none && !has_placed_head<typename in_row<Row>::payload>())
         result.misuse = problem::option_fits_nothing;
-      result = member_shape(in_row<Row>::info, result);
+      result = detail::member_shape(in_row<Row>::info, result);
     } else if constexpr (info.type == row::kind::number || info.type == row::kind::size) {
       result = shape_of<number_in_row<Row>, Packed, Seen>;
     } else if constexpr (info.type == row::kind::padding) {
@@ -112,13 +112,13 @@ BITFLECT_DETAIL_INLINE std::uint64_t number_in([[maybe_unused]] const T& value) 
   if constexpr (!plain_number<T>)
     return 0;
   else if constexpr (optional_like<T>)
-    return optional_traits<T>::has_value(value) ? number_in(optional_traits<T>::value(value)) : 0;
+    return optional_traits<T>::has_value(value) ? detail::number_in(optional_traits<T>::value(value)) : 0;
   else if constexpr (std::is_same_v<T, bool>)
     return value ? 1 : 0;
   else if constexpr (enum_in_byte<T>)
     return as_byte<T>::to_wire(value);
   else
-    return static_cast<std::uint64_t>(widen(value));
+    return static_cast<std::uint64_t>(detail::widen(value));
 }
 
 }  // namespace bitflect::detail

@@ -51,8 +51,9 @@ constexpr bool any_names_parent(mp::mp_list<Fields...> /*fields*/) {
 
 /// Whether the list of a `T` has `parent`.
 template <class T>
-concept names_parent = declared<T> && (any_names_parent(typename members_of<T>::fields{}) ||
-                                       any_names_parent(mp::mp_rename<typename members_of<T>::parts, all_entries>{}));
+concept names_parent =
+    declared<T> && (detail::any_names_parent(typename members_of<T>::fields{}) ||
+                    detail::any_names_parent(mp::mp_rename<typename members_of<T>::parts, all_entries>{}));
 
 /// The same for a `T` or the struct that it holds, in an optional or a container.
 template <class T>
@@ -107,7 +108,7 @@ constexpr auto order_sources(const layout<N>& table, const row_source (&listed)[
   std::size_t flags = 0;
   for (const row_source& next : listed) {
     has_word = has_word || next.rules.type == row::kind::word;
-    flags += std::size_t{needs_a_free_bit(next, listed)};
+    flags += std::size_t{detail::needs_a_free_bit(next, listed)};
   }
   const auto add_all = [&](bool before_flags) {
     for (std::size_t i = 0; i + 1 < Count; ++i) {
@@ -175,7 +176,7 @@ struct row_entries<Plan, mp::mp_list<Entries...>, std::index_sequence<E...>> {
 
   static constexpr auto sources = [] {
     const row_source listed[]{source_of<Entries, E>()..., row_source{}};
-    auto result = order_sources(Plan::table, listed, format_of<typename Plan::dialect>);
+    auto result = detail::order_sources(Plan::table, listed, format_of<typename Plan::dialect>);
     mp::mp_for_each<typename Plan::parts>([&]<class Part>(Part) {
       if (Part::rules.flag_order_size != 0) result.mistake = {problem::rows_conflict};
     });

@@ -63,7 +63,7 @@ struct row_walk {
   template <bool Packed, class Seen>
   static constexpr checked_shape checked = []<std::size_t... Row>(std::index_sequence<Row...>) {
     const std::array<shape, row_count + 1> shapes{members::template shape_of_row<Row, Packed, Seen>()...};
-    return shape_of_rows(table.rows, table.steps, table.step_count, shapes.data());
+    return detail::shape_of_rows(table.rows, table.steps, table.step_count, shapes.data());
   }(std::make_index_sequence<row_count>{});
 
   template <bool Packed, class Seen>
@@ -82,7 +82,7 @@ struct row_walk {
     sink.facts("kind", "struct", "has_rows", true);
     sink.notes("hook", Plan::table.has_hook);
     [&]<std::size_t... Row>(std::index_sequence<Row...>) {
-      (describe_row<members, Row>(sink), ...);
+      (detail::describe_row<members, Row>(sink), ...);
     }(std::make_index_sequence<row_count>{});
   }
 

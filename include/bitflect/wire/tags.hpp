@@ -98,7 +98,7 @@ struct tagged_codec : variant_codec<T, Codecs...> {
     std::uint64_t code = 0;
     if (!Selector::decode(in, code)) return false;
     const std::size_t index = Codes.index_of(code);
-    return expect_known_code(in, index != Codes.size, code) && plain::decode_alternative(in, value, index);
+    return detail::expect_known_code(in, index != Codes.size, code) && plain::decode_alternative(in, value, index);
   }
 };
 
@@ -106,9 +106,9 @@ template <class Dialect, class Options, class... T>
 constexpr auto choose_tagged(tag<std::variant<T...>> /*variant*/) {
   constexpr std::uint64_t first = has_option<Options, codes_from_one_option> ? 1 : 0;
   constexpr auto codes = codes_from<Options, sizeof...(T), first>();
-  using selector = selector_for<Dialect, Options, bits_for(codes.largest())>;
+  using selector = selector_for<Dialect, Options, detail::bits_for(codes.largest())>;
   return tag<codec_or_error<
-      codes.size == sizeof...(T) && codes.are_sound(first) && selector_holds<selector>(codes.largest()),
+      codes.size == sizeof...(T) && codes.are_sound(first) && detail::selector_holds<selector>(codes.largest()),
       problem::bad_forms,
       reject_unused_options<mp::mp_remove_if<without_selector<Options>, is_tags>,
                             tagged_codec<std::variant<T...>, selector, codes, codec_for<T, Dialect>...>>>>{};
@@ -120,7 +120,8 @@ struct option_traits<tags_option<N>> {
   static constexpr bool fits = is_variant<T>;
 
   template <class T, auto Option, class Dialect, class Others>
-  using codec = typename decltype(choose_tagged<Dialect, mp::mp_push_back<Others, constant<Option>>>(tag<T>{}))::type;
+  using codec =
+      typename decltype(detail::choose_tagged<Dialect, mp::mp_push_back<Others, constant<Option>>>(tag<T>{}))::type;
 };
 
 template <class... Options>

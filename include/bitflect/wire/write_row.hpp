@@ -91,7 +91,8 @@ BITFLECT_DETAIL_INLINE bool write_word(auto& out, const row_scope& scope, std::s
   for (unsigned k = 0; k < parts.count; ++k) {
     const std::uint64_t part = rest & parts.mask(k);
     rest = word.continued != 0 ? rest ^ part : 0;
-    if (!write_number(out, (part | (rest != 0 ? word.continued & parts.mask(k) : 0)) >> parts.shift(k), parts.width))
+    if (!detail::write_number(out, (part | (rest != 0 ? word.continued & parts.mask(k) : 0)) >> parts.shift(k),
+                              parts.width))
       return false;
     if (rest == 0) break;
   }
@@ -99,10 +100,10 @@ BITFLECT_DETAIL_INLINE bool write_word(auto& out, const row_scope& scope, std::s
 }
 
 BITFLECT_DETAIL_INLINE bool write_constant(auto& out, const row& info, bool big_endian) {
-  if (info.text_size == 0) return info.has_head() || write_number(out, info.value, info.bits);
+  if (info.text_size == 0) return info.has_head() || detail::write_number(out, info.value, info.bits);
   for (unsigned first = 0; first < info.text_size; first += 8) {
     const unsigned size = lesser(info.text_size - first, 8U);
-    if (!write_number(out, text_as_number(info, first, size, big_endian), 8 * size)) return false;
+    if (!detail::write_number(out, text_as_number(info, first, size, big_endian), 8 * size)) return false;
   }
   return true;
 }

@@ -72,7 +72,7 @@ struct array_codec {
   static bool assign(auto& in, T& to, const T& from) { return items::assign(in, to, from); }
   static std::size_t heap_behind(const T& array) {
     std::size_t bytes = 0;
-    for (const auto& item : array) bytes += heap_held<Element>(item);
+    for (const auto& item : array) bytes += detail::heap_held<Element>(item);
     return bytes;
   }
   BITFLECT_DETAIL_INLINE static bool is_laid_out(const T& array) { return detail::is_laid_out<Element>(array[0]); }

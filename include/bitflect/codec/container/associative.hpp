@@ -29,10 +29,10 @@ struct associative_codec {
   template <class In>
   static std::size_t entry_cost(const In& in) {
     constexpr std::size_t fixed_cost =
-        entry_size + zero_bit_cost(shape_of<Key, In::packed>.then(shape_of<Mapped, In::packed>));
-    const std::size_t with_key = fixed_cost + initial_heap<Key, typename T::key_type>(in);
+        entry_size + detail::zero_bit_cost(shape_of<Key, In::packed>.then(shape_of<Mapped, In::packed>));
+    const std::size_t with_key = fixed_cost + detail::initial_heap<Key, typename T::key_type>(in);
     if constexpr (kind::is_map)
-      return with_key + initial_heap<Mapped, typename T::mapped_type>(in);
+      return with_key + detail::initial_heap<Mapped, typename T::mapped_type>(in);
     else
       return with_key;
   }
@@ -60,14 +60,14 @@ struct associative_codec {
       if (container.size() > 1)
         return out.fail(errc::invalid_value, "the order of the entries depends on what is blank");
     }
-    if (!Count::encode(out, container.size()) || !expect_readable_table(out, container)) return false;
+    if (!Count::encode(out, container.size()) || !detail::expect_readable_table(out, container)) return false;
     const bool needs_order = !out.state().only_sizes;
     const ordered items(out, container, needs_order);
     std::size_t index = 0;
     for (auto at = items.begin(), previous = at; at != items.end(); previous = at, ++at, ++index) {
       if ((index != 0 && needs_order && !expect_distinct(out, previous, at)) || !ordered::encode_key(out, at))
-        return blame_position(out, index);
-      if (!encode_mapped(out, at)) return blame_entry(out, kind::key_of(*at), index);
+        return detail::blame_position(out, index);
+      if (!encode_mapped(out, at)) return detail::blame_entry(out, kind::key_of(*at), index);
     }
     return true;
   }
@@ -90,7 +90,7 @@ struct associative_codec {
 
   /// Calls `add(target, index)` for each of `size` entries, with a `refill` of the container.
   static bool fill(auto& in, T& container, std::size_t size, auto add) {
-    if (!expect_size_taken(in, can_have_size(container, size), size)) return false;
+    if (!detail::expect_size_taken(in, detail::can_have_size(container, size), size)) return false;
     refill<T, Key> target(container, size);
     bool ok = true;
     for (std::size_t index = 0; ok && index < size; ++index) ok = add(target, index);
@@ -113,14 +113,15 @@ struct associative_codec {
 
   static bool assign(auto& in, T& to, const T& from) {
     auto item = from.begin();
-    return charge_elements(in, from.size(), entry_cost(in)) &&
+    return detail::charge_elements(in, from.size(), entry_cost(in)) &&
            fill(in, to, from.size(), [&](auto& target, std::size_t index) {
              std::advance(item, index != 0 ? 1 : 0);
              auto next = target.new_key();
              typename T::iterator placed;
-             if (!assign_value<Key>(in, next, kind::key_of(*item)) || !target.place(in, next, placed)) return false;
+             if (!detail::assign_value<Key>(in, next, kind::key_of(*item)) || !target.place(in, next, placed))
+               return false;
              if constexpr (kind::is_map)
-               return assign_value<Mapped>(in, value_at(placed), item->second);
+               return detail::assign_value<Mapped>(in, value_at(placed), item->second);
              else
                return true;
            });
@@ -138,10 +139,10 @@ struct associative_codec {
   static bool expect_in_order(auto& in, const T& container, const entry* previous, const typename T::key_type& next) {
     if (previous == nullptr || kind::keeps_order) return true;
     if constexpr (kind::is_unique)
-      return in.expect(key_precedes<T, Key>(in, container, kind::key_of(*previous), next), errc::not_canonical,
+      return in.expect(detail::key_precedes<T, Key>(in, container, kind::key_of(*previous), next), errc::not_canonical,
                        "the key is a duplicate or out of order");
     else
-      return in.expect(!key_precedes<T, Key>(in, container, next, kind::key_of(*previous)), errc::not_canonical,
+      return in.expect(!detail::key_precedes<T, Key>(in, container, next, kind::key_of(*previous)), errc::not_canonical,
                        "the key is out of order");
   }
 
@@ -177,18 +178,19 @@ struct associative_codec {
     const std::uint64_t start = in.position();
     auto next = target.new_key();
     typename T::iterator placed;
-    if (!Key::decode(in, next)) return blame_position(in, index);
+    if (!Key::decode(in, next)) return detail::blame_position(in, index);
     in.point_at(start);
-    if (!expect_in_order(in, container, previous, next)) return blame_position(in, index);
+    if (!expect_in_order(in, container, previous, next)) return detail::blame_position(in, index);
     [[maybe_unused]] const bool repeats_key =
-        checks_values() && previous != nullptr && !key_precedes<T, Key>(in, container, kind::key_of(*previous), next);
-    if (!target.place(in, next, placed)) return blame_position(in, index);
-    if (!decode_mapped(in, value_at(placed))) return blame_entry(in, kind::key_of(*placed), index);
+        checks_values() && previous != nullptr &&
+        !detail::key_precedes<T, Key>(in, container, kind::key_of(*previous), next);
+    if (!target.place(in, next, placed)) return detail::blame_position(in, index);
+    if (!decode_mapped(in, value_at(placed))) return detail::blame_entry(in, kind::key_of(*placed), index);
     if constexpr (checks_values()) {
       in.point_at(start);
       if (repeats_key && memo_for<Mapped>{}.compare(in, placed->second, {}, previous->second) < 0)
         return in.fail(errc::not_canonical, "the values of one key are out of order") ||
-               blame_entry(in, placed->first, index);
+               detail::blame_entry(in, placed->first, index);
     }
     previous = std::addressof(*placed);
     return true;

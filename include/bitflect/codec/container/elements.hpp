@@ -21,17 +21,17 @@ inline constexpr std::size_t bools_at_once = Cursor::has_usual_order ? bits_per_
 /// The bit that holds bool `index`, in a word for `count` of them.
 template <class Cursor>
 constexpr unsigned bit_of_bool(unsigned index, unsigned count) {
-  return Cursor::mode_type::highest_first ? field_bits(count, Cursor::packed) - 1 - index : index;
+  return Cursor::mode_type::highest_first ? detail::field_bits(count, Cursor::packed) - 1 - index : index;
 }
 
 template <class Out, class Iterator>
 bool encode_bit_run(Out& out, Iterator next, std::size_t count) {
   while (count != 0) {
-    const auto bits = narrow<unsigned>(lesser(count, bools_at_once<Out>));
+    const auto bits = detail::narrow<unsigned>(detail::lesser(count, bools_at_once<Out>));
     std::uint64_t word = 0;
     for (unsigned i = 0; i < bits; ++i, ++next)
-      word |= std::uint64_t{static_cast<bool>(*next)} << bit_of_bool<Out>(i, bits);
-    if (!out.append(word, field_bits(bits, Out::packed))) return false;
+      word |= std::uint64_t{static_cast<bool>(*next)} << detail::bit_of_bool<Out>(i, bits);
+    if (!out.append(word, detail::field_bits(bits, Out::packed))) return false;
     count -= bits;
   }
   return true;
@@ -40,13 +40,14 @@ bool encode_bit_run(Out& out, Iterator next, std::size_t count) {
 template <class In, class Iterator>
 bool decode_bit_run(In& in, Iterator next, std::size_t count) {
   while (count != 0) {
-    const auto bits = narrow<unsigned>(lesser(count, bools_at_once<In>));
-    const std::uint64_t used = low_bits(bits) << lesser(bit_of_bool<In>(0, bits), bit_of_bool<In>(bits - 1, bits));
+    const auto bits = detail::narrow<unsigned>(detail::lesser(count, bools_at_once<In>));
+    const std::uint64_t used = detail::low_bits(bits) << detail::lesser(detail::bit_of_bool<In>(0, bits),
+                                                                        detail::bit_of_bool<In>(bits - 1, bits));
     std::uint64_t word = 0;
-    if (!in.read(word, field_bits(bits, In::packed)) ||
+    if (!in.read(word, detail::field_bits(bits, In::packed)) ||
         !in.expect((word & ~used) == 0, errc::stray_bits, "a padding bit after the bools is set"))
       return false;
-    for (unsigned i = 0; i < bits; ++i, ++next) *next = (word >> bit_of_bool<In>(i, bits) & 1U) != 0;
+    for (unsigned i = 0; i < bits; ++i, ++next) *next = (word >> detail::bit_of_bool<In>(i, bits) & 1U) != 0;
     count -= bits;
   }
   return true;
@@ -87,7 +88,7 @@ struct elements {
   template <class Out, class Range>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const Range& range, [[maybe_unused]] std::size_t count) {
     if constexpr (are_bits) {
-      return encode_bit_run(out, std::begin(range), count);
+      return detail::encode_bit_run(out, std::begin(range), count);
     } else {
       if constexpr (may_copy<Range, Out>) {
         if (count == 0) return true;
@@ -108,7 +109,7 @@ struct elements {
   template <class In, class Range>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, Range& range, [[maybe_unused]] std::size_t count) {
     if constexpr (are_bits) {
-      return decode_bit_run(in, std::begin(range), count);
+      return detail::decode_bit_run(in, std::begin(range), count);
     } else {
       if constexpr (may_copy<Range, In>) {
         if (count == 0) return true;
@@ -122,8 +123,8 @@ struct elements {
       for (auto at = nth(range, index); index < count; ++at, ++index) {
         // A long array of entities outgrows the cache, and stores alone do not fetch far enough ahead.
         if constexpr (std::is_pointer_v<decltype(at)> && sizeof *at >= 32) {
-          prefetch(at, 1024);
-          if constexpr (sizeof *at > 64) prefetch(at, 1024 + 64);
+          detail::prefetch(at, 1024);
+          if constexpr (sizeof *at > 64) detail::prefetch(at, 1024 + 64);
         }
         if (auto&& element = *at; !decode_one(in, element)) return in.blame_element(index);
       }
@@ -149,7 +150,7 @@ struct elements {
     for (auto&& element : to) {
       if constexpr (is_proxy<decltype(element)>)
         element = *source;
-      else if (!assign_value<Codec>(in, element, *source))
+      else if (!detail::assign_value<Codec>(in, element, *source))
         return false;
       ++source;
     }
@@ -204,7 +205,7 @@ struct elements {
 
   template <class Cursor, class T>
   BITFLECT_DETAIL_INLINE static bool fits_copy(Cursor& cursor, const T& first) {
-    return cursor.has_depth(traits_of<Codec>.depth) && is_laid_out<Codec>(first);
+    return cursor.has_depth(traits_of<Codec>.depth) && detail::is_laid_out<Codec>(first);
   }
 };
 

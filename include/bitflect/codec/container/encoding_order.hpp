@@ -25,13 +25,13 @@ class encoding_memo {
       return bits < other_bits ? -1 : 1;
     if (bits == unbounded) return 0;
     if constexpr (keeps_bytes) {
-      return compare_bytes(bytes(cursor, value), other.bytes(cursor, other_value));
+      return detail::compare_bytes(bytes(cursor, value), other.bytes(cursor, other_value));
     } else {
       scratch<std::byte, 512> room;
       const auto length = narrow<std::size_t>(bytes_for(bits));
       const std::span<std::byte> both = room.reset(2 * length);
-      return write_packed<Codec>(cursor, value, both.first(length)) &&
-                     write_packed<Codec>(cursor, other_value, both.last(length))
+      return detail::write_packed<Codec>(cursor, value, both.first(length)) &&
+                     detail::write_packed<Codec>(cursor, other_value, both.last(length))
                  ? compare_bytes(both.first(length), both.last(length))
                  : 0;
     }
@@ -45,7 +45,7 @@ class encoding_memo {
                   !requires { out.archive(); }) {
       if (!bytes_.empty() && out.state().options.codec_bits == nullptr)
         return out.write_bytes(bytes_.data(), narrow<std::size_t>(bits_ / 8)) &&
-               out.append(bits_ % 8 != 0 ? load<1>(&bytes_.back()) : 0, bits_ % 8);
+               out.append(bits_ % 8 != 0 ? detail::load<1>(&bytes_.back()) : 0, bits_ % 8);
     }
     return Codec::encode(out, value);
   }
@@ -56,7 +56,7 @@ class encoding_memo {
   struct no_bytes {};
 
   std::uint64_t size(auto& cursor, const auto& value) const {
-    if (bits_ == not_measured) bits_ = packed_size<Codec>(cursor, value);
+    if (bits_ == not_measured) bits_ = detail::packed_size<Codec>(cursor, value);
     return bits_;
   }
 
@@ -64,7 +64,7 @@ class encoding_memo {
   std::span<const std::byte> bytes(auto& cursor, const auto& value) const {
     if (bytes_.empty()) {
       bytes_.resize(narrow<std::size_t>(bytes_for(bits_)));
-      if (!write_packed<Codec>(cursor, value, bytes_)) bytes_.clear();
+      if (!detail::write_packed<Codec>(cursor, value, bytes_)) bytes_.clear();
     }
     return bytes_;
   }
@@ -80,8 +80,8 @@ struct no_memo {
   static int compare([[maybe_unused]] Cursor& cursor, const T& value, const no_memo& /*other*/, const T& other_value) {
     if constexpr (!Cursor::has_usual_order) return encoding_memo<Codec>().compare(cursor, value, {}, other_value);
     std::array<std::array<std::byte, 8>, 2> bytes;
-    store<8>(bytes[0].data(), word_of<Codec>(value).word);
-    store<8>(bytes[1].data(), word_of<Codec>(other_value).word);
+    detail::store<8>(bytes[0].data(), detail::word_of<Codec>(value).word);
+    detail::store<8>(bytes[1].data(), detail::word_of<Codec>(other_value).word);
     return compare_bytes(bytes[0], bytes[1]);
   }
 

@@ -68,9 +68,9 @@ bool key_precedes([[maybe_unused]] Cursor& cursor, [[maybe_unused]] const T& con
   if constexpr (keyed<T>::is_ordered)
     return container.key_comp()(a, b);
   else if constexpr (std::is_same_v<key_type, char>)
-    return bits_of(a) < bits_of(b);
+    return detail::bits_of(a) < detail::bits_of(b);
   else if constexpr (integer_or_enum<key_type>)
-    return widen(a) < widen(b);
+    return detail::widen(a) < detail::widen(b);
   else if constexpr (text<key_type>)
     return a.compare(b) < 0;
   else
@@ -159,7 +159,7 @@ class in_wire_order<T, Key, Mapped, true> {
     // A key that cannot be encoded has an error of its own.
     if constexpr (kind::sorts_by_encoding && traits_of<Key>.depth == unbounded)
       return a.at->key.compare(cursor, kind::key_of(*a), b.at->key, kind::key_of(*b)) == 0 &&
-             packed_size<Key>(cursor, kind::key_of(*a)) != unbounded;
+             detail::packed_size<Key>(cursor, kind::key_of(*a)) != unbounded;
     else
       return Key::same(cursor, kind::key_of(*a), kind::key_of(*b));
   }
@@ -172,10 +172,10 @@ class in_wire_order<T, Key, Mapped, true> {
     int order = 0;
     if constexpr (kind::sorts_by_encoding)
       order = a.key.compare(cursor, first, b.key, second);
-    else if (key_precedes<T, Key>(cursor, container, first, second))
+    else if (detail::key_precedes<T, Key>(cursor, container, first, second))
       order = -1;
     else
-      order = !kind::sorts_values || key_precedes<T, Key>(cursor, container, second, first) ? 1 : 0;
+      order = !kind::sorts_values || detail::key_precedes<T, Key>(cursor, container, second, first) ? 1 : 0;
     if constexpr (kind::sorts_values) {
       if (order == 0) order = a.value.compare(cursor, a.item->second, b.value, b.item->second);
     }

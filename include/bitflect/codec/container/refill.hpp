@@ -71,7 +71,7 @@ class refill {
   }
 
   /// An empty key that uses the container's allocator.
-  [[nodiscard]] key_type new_key() const { return make_like<key_type>(*container_); }
+  [[nodiscard]] key_type new_key() const { return detail::make_like<key_type>(*container_); }
 
   /// Finds or adds the entry for `key`, which follows all keys placed so far and may be moved from.
   template <class In>
@@ -89,7 +89,7 @@ class refill {
     } else if constexpr (keeps_entries) {
       if (container_->size() != placed_count_) erase_unplaced();
     }
-    limit_spare(in, *container_);
+    detail::limit_spare(in, *container_);
   }
 
  private:
@@ -102,7 +102,7 @@ class refill {
   }
 
   void erase_unplaced() {
-    const auto kept = placed_.items().first(lesser(placed_count_, placed_.items().size()));
+    const auto kept = placed_.items().first(detail::lesser(placed_count_, placed_.items().size()));
     std::sort(kept.begin(), kept.end(), std::less<>());
     for (auto at = container_->begin(); at != container_->end();) {
       // The erase of an open-addressing table returns no iterator.
@@ -115,8 +115,8 @@ class refill {
   /// A container that is full may add nothing, or drop an earlier entry.
   bool add(auto& in, const iterator& hint, key_type& key, iterator& entry) {
     const std::size_t before = container_->size();
-    entry = add_entry(*container_, hint, key);
-    return expect_size_taken(in, container_->size() == before + 1, count_);
+    entry = detail::add_entry(*container_, hint, key);
+    return detail::expect_size_taken(in, container_->size() == before + 1, count_);
   }
 
   /// Keys that compare equal may still differ, as under a comparison that ignores case. An old key is not given to the
@@ -139,7 +139,7 @@ class refill {
       key_type& old = key_in(node);
       if constexpr (traits_of<Key>.no_skipped_members || traits_of<Key>.has_hook)
         old = std::move(key);
-      else if (!without_charge(in, [&] { return assign_value<Key>(in, old, key); }))
+      else if (!detail::without_charge(in, [&] { return detail::assign_value<Key>(in, old, key); }))
         return false;
       entry = container_->insert(after, std::move(node));
       return true;

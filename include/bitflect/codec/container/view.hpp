@@ -34,7 +34,7 @@ struct view_codec {
     return result;
   }
 
-  static constexpr void describe(auto& sink) { describe_list<T, Element, Count>(sink); }
+  static constexpr void describe(auto& sink) { detail::describe_list<T, Element, Count>(sink); }
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& view) {

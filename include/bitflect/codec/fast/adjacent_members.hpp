@@ -33,7 +33,7 @@ constexpr segment adjacent_members_at(const std::array<step_facts, N>& steps, st
 /// constant.
 template <class... Members>
 BITFLECT_DETAIL_LAYER bool are_adjacent([[maybe_unused]] const auto& object, [[maybe_unused]] const std::byte* next) {
-  return ((address_of(typename Members::field::access{}(object)) ==
+  return ((detail::address_of(typename Members::field::access{}(object)) ==
                std::exchange(next, next + sizeof(typename Members::type)) &&
            detail::is_laid_out<typename Members::codec>(typename Members::field::access{}(object))) &&
           ...);
@@ -49,13 +49,13 @@ struct adjacent_members {
   template <bool Covered>
   BITFLECT_DETAIL_LAYER static bool encode_in_run(auto& run, const auto& from, const auto& /*set*/,
                                                   std::size_t /*flag*/) {
-    if (are_adjacent<First, Rest...>(from, address_of(part<First>(from))))
-      return run.write_bytes(address_of(part<First>(from)), size);
+    if (detail::are_adjacent<First, Rest...>(from, detail::address_of(part<First>(from))))
+      return run.write_bytes(detail::address_of(part<First>(from)), size);
     return (First::codec::encode(run, part<First>(from)) && ... && Rest::codec::encode(run, part<Rest>(from)));
   }
 
   BITFLECT_DETAIL_LAYER static bool decode_in_run(auto& run, auto& to, const auto& /*set*/, std::size_t /*flag*/) {
-    if (are_adjacent<First, Rest...>(to, address_of(part<First>(to))))
+    if (detail::are_adjacent<First, Rest...>(to, detail::address_of(part<First>(to))))
       return run.read_bytes(std::addressof(part<First>(to)), size);
     return (First::codec::decode(run, part<First>(to)) && ... && Rest::codec::decode(run, part<Rest>(to)));
   }

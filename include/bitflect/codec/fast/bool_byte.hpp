@@ -46,20 +46,20 @@ struct bool_byte<Members, First, std::index_sequence<K...>> {
 
   /// Whether the eight are adjacent in memory. The optimiser reduces this to a constant.
   BITFLECT_DETAIL_LAYER static bool are_adjacent(const auto& object) {
-    return ((address_of(access<K>{}(object)) == address_of(access<0>{}(object)) + K) && ...);
+    return ((detail::address_of(access<K>{}(object)) == detail::address_of(access<0>{}(object)) + K) && ...);
   }
 
   BITFLECT_DETAIL_LAYER static std::uint64_t gather(const auto& from) {
-    if (are_adjacent(from)) return gather_bools(&access<0>{}(from));
+    if (are_adjacent(from)) return detail::gather_bools(&access<0>{}(from));
     return ((std::uint64_t{access<K>{}(from)} << K) | ...);
   }
 
   BITFLECT_DETAIL_LAYER static bool decode_in_run(auto& /*run*/, auto& to, const auto& set, std::size_t flag) {
-    const unsigned char* const row = flag_row(set, flag);
+    const unsigned char* const row = detail::flag_row(set, flag);
     if (are_adjacent(to))
       std::memcpy(&access<0>{}(to), row, 8);
     else
-      (set_bits(access<K>{}(to), row[K]), ...);
+      (detail::set_bits(access<K>{}(to), row[K]), ...);
     return true;
   }
 };

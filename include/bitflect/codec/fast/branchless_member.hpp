@@ -49,7 +49,7 @@ struct branchless_value {
     else if constexpr (is_maskable)
       return run.template encode_masked<Codec, bits, shape_of<Codec, Packed>.hints.encodes_zero>(present, *value);
     else
-      return run.template encode_if<Codec, bits>(present, *select(present, value, &blank<T>));
+      return run.template encode_if<Codec, bits>(present, *detail::select(present, value, &blank<T>));
   }
 
   BITFLECT_DETAIL_INLINE static bool decode_if(auto& run, std::size_t present, T& value) {
@@ -61,13 +61,14 @@ struct branchless_value {
     T spare{};
     if constexpr (std::is_scalar_v<T> && sizeof(T) <= sizeof(void*)) {
       if (!decode_if(run, present, spare)) return false;
-      set_bits(member, select(present, narrow<std::size_t>(bits_of(spare)), narrow<std::size_t>(bits_of(otherwise))));
+      detail::set_bits(member, detail::select(present, detail::narrow<std::size_t>(detail::bits_of(spare)),
+                                              detail::narrow<std::size_t>(detail::bits_of(otherwise))));
       return true;
     } else {
       // Building the value in a temporary and copying it would stall: a wide load cannot take from several narrow
       // stores.
       member = otherwise;
-      return decode_if(run, present, *select(present, &member, &spare));
+      return decode_if(run, present, *detail::select(present, &member, &spare));
     }
   }
 };
@@ -103,7 +104,7 @@ struct branchless_optional {
       if (has_usual_layout()) {
         T held{};
         if (!value::decode_if(run, present, held)) return false;
-        set_bits(member, bits_of(held) | std::uint64_t{present} << 32U);
+        detail::set_bits(member, detail::bits_of(held) | std::uint64_t{present} << 32U);
         return true;
       }
     }

@@ -22,11 +22,11 @@ inline constexpr auto spread_bits = [] {
 
 /// The eight flags of the byte that holds `flag`, as eight bytes.
 BITFLECT_DETAIL_INLINE const unsigned char* flag_row(const auto& set, std::size_t flag) noexcept {
-  return reinterpret_cast<const unsigned char*>(opaque(spread_bits.data() + (set.from(flag / 8 * 8) & 0xffU)));
+  return reinterpret_cast<const unsigned char*>(detail::opaque(spread_bits.data() + (set.from(flag / 8 * 8) & 0xffU)));
 }
 
 BITFLECT_DETAIL_INLINE std::size_t look_up_flag(const auto& set, std::size_t flag) noexcept {
-  return opaque(std::size_t{flag_row(set, flag)[flag % 8]});
+  return opaque(std::size_t{detail::flag_row(set, flag)[flag % 8]});
 }
 
 }  // namespace bitflect::detail

@@ -28,7 +28,7 @@ list_code::contents resize_list(void* erased, std::size_t size) {
   auto& list = *static_cast<List*>(erased);
   if (size > list.capacity()) list.reserve(size);
   list.resize(size);
-  return {list.data(), spare_bytes_of(list)};
+  return {list.data(), detail::spare_bytes_of(list)};
 }
 
 // The library has these, optimised.
@@ -107,16 +107,16 @@ struct plain_member<plain_step<Presence, Default>> {
   template <class Count>
   static constexpr list_code list_for{&look_at_list<type>, &resize_list<type>, Count::largest,
                                       traits_of<typename Count::code>.hints.fixed_size
-                                          ? narrow<std::uint8_t>(traits_of<typename Count::code>.max_bits / 8)
+                                          ? detail::narrow<std::uint8_t>(traits_of<typename Count::code>.max_bits / 8)
                                           : std::uint8_t{0}};
 
   template <class Codec, class T>
   static member_place checked(std::int32_t offset, [[maybe_unused]] const T& value) {
     if (sizeof(T) > 0xffff || traits_of<Codec>.depth > 0xff) return {offset};
     if constexpr (form != kind::optional_struct) {
-      if (!is_laid_out<Codec>(value)) return {offset};
+      if (!detail::is_laid_out<Codec>(value)) return {offset};
     }
-    return {offset, form, narrow<std::uint8_t>(traits_of<Codec>.depth), narrow<std::uint16_t>(sizeof(T))};
+    return {offset, form, detail::narrow<std::uint8_t>(traits_of<Codec>.depth), narrow<std::uint16_t>(sizeof(T))};
   }
 };
 

@@ -54,7 +54,7 @@ struct quantized_block {
       if (!in.has_units(size * bits)) break;
       In ahead = in;
       ahead.read_bytes(codes.data(), size / 8 * bits);
-      store<8>(codes.data() + size / 8 * bits, 0);
+      detail::store<8>(codes.data() + size / 8 * bits, 0);
       quantizer_lanes lanes(Codec::scale, bits);
       for (std::size_t group = 0; group < size / 8; ++group) {
         const std::byte* const from = codes.data() + group * bits;
@@ -79,8 +79,8 @@ struct quantized_block {
   BITFLECT_DETAIL_INLINE static void store_word([[maybe_unused]] const std::uint64_t* pairs,
                                                 [[maybe_unused]] std::byte* to) noexcept {
     if constexpr (8 * Word < bits)
-      store<8>(to + 8 * Word,
-               share<Word, 0>(pairs) | share<Word, 1>(pairs) | share<Word, 2>(pairs) | share<Word, 3>(pairs));
+      detail::store<8>(to + 8 * Word,
+                       share<Word, 0>(pairs) | share<Word, 1>(pairs) | share<Word, 2>(pairs) | share<Word, 3>(pairs));
   }
 
   /// The bits of a pair that fall in a word of its group.

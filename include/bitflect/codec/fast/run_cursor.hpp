@@ -50,7 +50,7 @@ struct run_byte_writer : run_cursor<false> {
   BITFLECT_DETAIL_INLINE bool encode_masked(std::size_t present, const T& value) noexcept {
     run_byte_writer trial{{}, at};
     at += present * (Bits / 8);
-    Codec::encode(trial, masked(value, 0 - std::uint64_t{after(at, present)}));
+    Codec::encode(trial, detail::masked(value, 0 - std::uint64_t{after(at, present)}));
     return passes(trial.ok, present);
   }
 
@@ -119,7 +119,7 @@ struct run_bit_writer : run_cursor<true> {
   /// The same for a number that may hold anything when it is absent: it is cleared first.
   template <class Codec, unsigned Bits, bool TakesZero, class T>
   BITFLECT_DETAIL_INLINE bool encode_masked(std::size_t present, const T& value) noexcept {
-    return encode_if<Codec, Bits, TakesZero>(present, masked(value, opaque(0 - std::uint64_t{present})));
+    return encode_if<Codec, Bits, TakesZero>(present, detail::masked(value, opaque(0 - std::uint64_t{present})));
   }
 
   bit_head head;
@@ -228,7 +228,7 @@ BITFLECT_DETAIL_INLINE run_bit_reader open_run(bit_reader<Mode>& in, std::size_t
 }
 template <class Mode>
 BITFLECT_DETAIL_INLINE void close_run(bit_reader<Mode>& in, const run_bit_reader& run) noexcept {
-  in.pass_units(narrow<std::size_t>(run.bit - in.position()));
+  in.pass_units(detail::narrow<std::size_t>(run.bit - in.position()));
 }
 
 }  // namespace bitflect::detail

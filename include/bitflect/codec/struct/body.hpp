@@ -55,7 +55,7 @@ bool encode_nested_bodies(Out& out, auto body) {
     again.lengths = lengths.reset(size.next);
     if (!body(again)) return false;
   }
-  return write_body(out, size.position() - out.position(), [&]<class Writer>(Writer& writer) {
+  return detail::write_body(out, size.position() - out.position(), [&]<class Writer>(Writer& writer) {
     with_lengths<Writer> inner{writer, lengths.items().first(size.next)};
     const bool ok = body(inner);
     writer = inner;
@@ -78,13 +78,13 @@ bool encode_body(Out& out, Body body) {
   } else if constexpr (requires { out.lengths; }) {
     if (out.next == out.lengths.size())
       return out.fail(errc::invalid_value, "the value has changed since it was measured");
-    return write_body(out, out.lengths[out.next++], body);
+    return detail::write_body(out, out.lengths[out.next++], body);
   } else if constexpr (MayNest && !counts_bits<Out>) {
-    return encode_nested_bodies(out, body);
+    return detail::encode_nested_bodies(out, body);
   } else {
     body_counter<Out> size(out.state());
     size.skip(start);
-    return body(size) && write_body(out, size.position() - start, body);
+    return body(size) && detail::write_body(out, size.position() - start, body);
   }
 }
 

@@ -58,7 +58,7 @@ constexpr std::uint64_t digest_of_members([[maybe_unused]] const T& value, mp::m
   std::size_t place = 0;
   [[maybe_unused]] const auto add = [&]<class Field>(tag<Field>) {
     if constexpr (!Field::options.apply(collect<member_rules>{}).skip)
-      add_part(hash, detail::digest_of(typename Field::access{}(value)), place++);
+      detail::add_part(hash, detail::digest_of(typename Field::access{}(value)), place++);
   };
   (add(tag<Fields>{}), ...);
   return hash.value();
@@ -75,10 +75,10 @@ constexpr std::uint64_t digest_of_compound([[maybe_unused]] const T& value) {
     if constexpr (requires { sizeof(held_type<T>); })
       hash.facts("held", detail::digest_of(optional_traits<T>::value(value)));
   } else if constexpr (is_variant<T>) {
-    add_part(hash, value.index(), 0);
-    add_part(hash, std::visit([](const auto& held) { return detail::digest_of(held); }, value), 1);
+    detail::add_part(hash, value.index(), 0);
+    detail::add_part(hash, std::visit([](const auto& held) { return detail::digest_of(held); }, value), 1);
   } else if constexpr (is_bitset<T>) {
-    for (std::size_t i = 0; i < value.size(); ++i) add_part(hash, value[i], i);
+    for (std::size_t i = 0; i < value.size(); ++i) detail::add_part(hash, value[i], i);
   } else if constexpr (is_flag_set<T>) {
     return value.bits();
   } else if constexpr (duration<T>) {
@@ -115,7 +115,7 @@ constexpr void add_default(fact_hash& hash, const T& value, std::size_t place) {
     mp::mp_for_each<typename components<T>::fields>(
         [&]<class Field>(Field) { detail::add_default(hash, typename Field::access{}(value), place++); });
   } else {
-    add_part(hash, detail::digest_of_compound(value), place);
+    detail::add_part(hash, detail::digest_of_compound(value), place);
   }
 }
 

@@ -58,13 +58,14 @@ constexpr void describe_payload([[maybe_unused]] auto& sink) {
   constexpr bool takes_notes = sink_type::takes_notes;
   if constexpr (requires { sink_type::takes_defaults; }) sink.notes("refuses_default", refuses_default<Member>());
   if constexpr (takes_notes) sink.notes("retired", info.rules.is_retired);
-  if constexpr (info.source != none) sink.facts("same_as", described_place(Member::plan_type::table, info.source));
+  if constexpr (info.source != none)
+    sink.facts("same_as", detail::described_place(Member::plan_type::table, info.source));
   if constexpr (info.presence != rule::truth) sink.template part<typename Member::payload>("value");
   if constexpr ((info.has_flag() && !Member::presence_type::empties) || MayBeBlocked ||
                 Member::plan_type::is_extensible || takes_notes)
     sink.template default_of<Member, MayBeBlocked>();
   if constexpr (info.has_predicate() && takes_notes)
-    Member::field::options.apply([&](const auto&... options) { (describe_predicate(sink, options), ...); });
+    Member::field::options.apply([&](const auto&... options) { (detail::describe_predicate(sink, options), ...); });
 }
 
 template <class Member>
@@ -72,10 +73,10 @@ constexpr void describe_member([[maybe_unused]] auto& sink) {
   constexpr const slot& info = Member::info;
   if constexpr (info.exists()) {
     sink.begin("members");
-    describe_name<typename Member::field>(sink);
-    describe_presence(sink, info);
+    detail::describe_name<typename Member::field>(sink);
+    detail::describe_presence(sink, info);
     sink.notes("snapshot_time", info.rules.is_time);
-    describe_payload<Member, info.has_conditions()>(sink);
+    detail::describe_payload<Member, info.has_conditions()>(sink);
     sink.end();
   }
 }
@@ -87,7 +88,7 @@ constexpr void describe_struct(auto& sink) {
   if constexpr (!plan_type::is_extensible) sink.facts("flag_bits", plan_type::word_bits);
   sink.notes("hook", plan_type::table.has_hook);
   [&]<std::size_t... I>(std::index_sequence<I...>) {
-    (describe_member<typename Walk::members::template at<I>>(sink), ...);
+    (detail::describe_member<typename Walk::members::template at<I>>(sink), ...);
   }(std::make_index_sequence<plan_type::member_count>{});
 }
 

@@ -20,7 +20,7 @@ class flag_maker {
   template <class Cursor>
   BITFLECT_DETAIL_LAYER static flags flags_of(Cursor& cursor, const object& from) {
     flags set;
-    raise(cursor, from, set, std::make_index_sequence<bytes_for(table.all_flags)>{});
+    raise(cursor, from, set, std::make_index_sequence<detail::bytes_for(table.all_flags)>{});
     if constexpr (table.has_gates) veto_all(cursor, from, set, std::make_index_sequence<Plan::member_count>{});
     constrain(set, std::make_index_sequence<table.constrained_count>{});
     return set;
@@ -36,7 +36,8 @@ class flag_maker {
   BITFLECT_DETAIL_LAYER static void raise([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& from,
                                           [[maybe_unused]] flags& set, std::index_sequence<Byte...> /*all*/) {
     ((set.words[Byte / 8] |=
-      flag_byte<8 * Byte>(cursor, from, std::make_index_sequence<lesser<std::size_t>(table.all_flags - 8 * Byte, 8)>{})
+      flag_byte<8 * Byte>(cursor, from,
+                          std::make_index_sequence<detail::lesser<std::size_t>(table.all_flags - 8 * Byte, 8)>{})
       << (Byte % 8 * 8)),
      ...);
   }
@@ -45,7 +46,7 @@ class flag_maker {
   template <std::size_t First, std::size_t... K>
   BITFLECT_DETAIL_LAYER static std::uint64_t flag_byte([[maybe_unused]] auto& cursor, const object& from,
                                                        std::index_sequence<K...> /*flags*/) {
-    if constexpr (is_bool_byte(table, First)) {
+    if constexpr (detail::is_bool_byte(table, First)) {
       return bool_byte<Members, table.owners[First]>::gather(from);
     } else {
       constexpr std::size_t last = First + sizeof...(K) - 1;

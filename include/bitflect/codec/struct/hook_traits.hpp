@@ -48,7 +48,8 @@ constexpr bool has_writing_hook(const pack_of<Indices, Options...>& /*options*/)
 /// Whether a hook of `T`, or of one of its bases, can change it.
 template <class T, class... Parts>
 constexpr bool own_hook_may_write(mp::mp_list<Parts...> /*parts*/) {
-  return (has_writing_hook<std::remove_reference_t<decltype(Parts::of(std::declval<T&>()))>>(Parts::route::options) ||
+  return (detail::has_writing_hook<std::remove_reference_t<decltype(Parts::of(std::declval<T&>()))>>(
+              Parts::route::options) ||
           ...);
 }
 

@@ -50,8 +50,9 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
       return true;
     if constexpr (Out::reports) {
       flags copy = set;  // Only the copy has its address taken.
-      return failed_run != none && write_steps(Walk::tables::template table<Out>, erase_cursor<write_window>(out),
-                                               std::addressof(from), failed_run, copy.words);
+      return failed_run != none &&
+             detail::write_steps(Walk::tables::template table<Out>, detail::erase_cursor<write_window>(out),
+                                 std::addressof(from), failed_run, copy.words);
     } else {
       return false;
     }
@@ -65,8 +66,9 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
       return true;
     if constexpr (In::reports) {
       flags copy = set;
-      return failed_run != none && read_steps(Walk::tables::template table<In>, erase_cursor<read_window>(in),
-                                              std::addressof(to), failed_run, copy.words);
+      return failed_run != none &&
+             detail::read_steps(Walk::tables::template table<In>, detail::erase_cursor<read_window>(in),
+                                std::addressof(to), failed_run, copy.words);
     } else {
       return false;
     }
@@ -83,8 +85,8 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
     } else if constexpr (part.is_run) {
       return runs::template encode<Segment, Step...>(out, from, set) || (failed_run = part.first, false);
     } else if constexpr (part.is_out_of_line) {
-      return (encode_out_of_line<typename step_at<Step>::code>(out, typename step_at<Step>::subject{}(from), set,
-                                                               step_at<Step>::flag, step_at<Step>::name) &&
+      return (detail::encode_out_of_line<typename step_at<Step>::code>(out, typename step_at<Step>::subject{}(from),
+                                                                       set, step_at<Step>::flag, step_at<Step>::name) &&
               ...);
     } else {
       return (step_at<Step>::code::encode(out, typename step_at<Step>::subject{}(from), set, step_at<Step>::flag,
@@ -103,8 +105,8 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
     } else if constexpr (part.is_run) {
       return runs::template decode<Segment, Step...>(in, to, set) || (failed_run = part.first, false);
     } else if constexpr (part.is_out_of_line) {
-      return (decode_out_of_line<typename step_at<Step>::code>(in, typename step_at<Step>::subject{}(to), set,
-                                                               step_at<Step>::flag, step_at<Step>::name) &&
+      return (detail::decode_out_of_line<typename step_at<Step>::code>(in, typename step_at<Step>::subject{}(to), set,
+                                                                       step_at<Step>::flag, step_at<Step>::name) &&
               ...);
     } else {
       return (step_at<Step>::code::decode(in, typename step_at<Step>::subject{}(to), set, step_at<Step>::flag,

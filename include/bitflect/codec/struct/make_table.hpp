@@ -76,8 +76,8 @@ struct erased_cursor {
                          std::uint64_t* words) {
     Cursor& cursor = *static_cast<Cursor*>(erased);
     if constexpr (std::uint64_t sent = 0; reads<Cursor>)
-      return cursor.read(sent, field_bits(info.bits, Cursor::packed)) &&
-             store_flags(cursor, info, sent, word_flags, words);
+      return cursor.read(sent, detail::field_bits(info.bits, Cursor::packed)) &&
+             detail::store_flags(cursor, info, sent, word_flags, words);
     else
       return cursor.append(flag_code(info, flag_view{words}), info.bits);
   }
@@ -101,12 +101,12 @@ BITFLECT_DETAIL_ENTRY_POINT any_cursor<Window> erase_cursor(Cursor& cursor) noex
 
 template <class Out>
 BITFLECT_DETAIL_NOINLINE bool write_by_table(Out& out, const void* object, const struct_table<member_writer>& table) {
-  return write_struct(table, erase_cursor<write_window>(out), object);
+  return detail::write_struct(table, detail::erase_cursor<write_window>(out), object);
 }
 
 template <class In>
 BITFLECT_DETAIL_NOINLINE bool read_by_table(In& in, void* object, const struct_table<member_reader>& table) {
-  return read_struct(table, erase_cursor<read_window>(in), object);
+  return detail::read_struct(table, detail::erase_cursor<read_window>(in), object);
 }
 
 /// Each member is at the same offset in every object: the class has no virtual base, and no member is a reference.
@@ -137,12 +137,12 @@ class tables_for {
     [[maybe_unused]] const object& value = *static_cast<const object*>(first);
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): a struct may have no steps
     static const member_place all[sizeof...(Steps) + std::size_t{sizeof...(Steps) == 0}]{
-        erased<Steps>::plain::place_of(first, address_of(found_by<Steps>{}(value)))...};
+        erased<Steps>::plain::place_of(first, detail::address_of(found_by<Steps>{}(value)))...};
     return all;
   }
 
   static constexpr std::array<member_place, sizeof...(Steps)> places{
-      member_place{std::is_same_v<found_by<Steps>, whole_object> ? 0 : narrow<std::int32_t>(Steps::offset)}...};
+      member_place{std::is_same_v<found_by<Steps>, whole_object> ? 0 : detail::narrow<std::int32_t>(Steps::offset)}...};
 
   /// The main path also wants each member's kind, which takes checks that are not constants.
   static constexpr auto measurer = [] {

@@ -114,7 +114,7 @@ struct presence_codec {
   BITFLECT_DETAIL_INLINE static bool is_present([[maybe_unused]] Cursor& cursor, const T& value,
                                                 [[maybe_unused]] const Default& otherwise) {
     if constexpr (Presence == rule::differs)
-      return !is_default<payload>(cursor, value, otherwise);
+      return !detail::is_default<payload>(cursor, value, otherwise);
     else
       return is_present(value);
   }
@@ -142,12 +142,12 @@ struct presence_codec {
       if constexpr (empties) {
         if (present == 0) {
           make_absent(value);
-          if constexpr (Presence == rule::non_empty) limit_spare(in, value);
+          if constexpr (Presence == rule::non_empty) detail::limit_spare(in, value);
           return true;
         }
       } else if constexpr (Presence != rule::always) {
         in.point_at(start);
-        if (present == 0) return assign_value<Codec>(in, value, otherwise);
+        if (present == 0) return detail::assign_value<Codec>(in, value, otherwise);
       }
       if (!payload::decode(in, value)) return false;
       if constexpr (refuses_needless_payload()) {
@@ -178,7 +178,7 @@ struct presence_codec {
     if constexpr (is_std_optional) {
       return branchless_optional<typename payload::inner, held_type<T>, Run::packed>::decode(run, value, present);
     } else if constexpr (Presence == rule::truth) {
-      set_bits(value, present);
+      detail::set_bits(value, present);
       return true;
     } else {
       if (!branchless_value<payload, T, Run::packed>::decode(run, value, otherwise, present)) return false;

@@ -75,7 +75,7 @@ struct source_copy {
     } else {
       if constexpr (Source::info.presence == rule::differs) {
         const type& otherwise = default_of<typename Source::field, object>();
-        if (is_default<codec>(cursor, source, otherwise)) return judge(otherwise);
+        if (detail::is_default<codec>(cursor, source, otherwise)) return judge(otherwise);
       }
       if constexpr (form.is_simple()) {
         const scratch_encoding<codec> bits(cursor, source);

@@ -54,7 +54,7 @@ struct special_step {
       return present && !info.has_predicate();
     } else if constexpr (info.has_predicate()) {
       using part = mp::mp_at_c<typename plan_type::parts, info.part>;
-      present = both(present, predicates_hold(field::options, cursor, part::of(from), access{}(from)));
+      present = detail::both(present, detail::predicates_hold(field::options, cursor, part::of(from), access{}(from)));
       if constexpr (info.source != none)
         present = present && (is_remembered(from) || !copy<>::serves(cursor, access{}(from), source_of(from)));
     }
@@ -115,7 +115,7 @@ struct special_step {
       return decode(run, to, set, flag, nullptr);
     } else {
       return presence_type::read_in_run(run, access{}(to),
-                                        info.has_conditions() ? travels(set) : look_up_flag(set, flag),
+                                        info.has_conditions() ? travels(set) : detail::look_up_flag(set, flag),
                                         default_if<!presence_type::empties>(to));
     }
   }
@@ -226,7 +226,7 @@ struct special_step {
       access{}(to, value);
       return true;
     } else {
-      return assign_value<typename presence_type::codec>(in, access{}(to), value);
+      return detail::assign_value<typename presence_type::codec>(in, access{}(to), value);
     }
   }
 

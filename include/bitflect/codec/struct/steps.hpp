@@ -67,7 +67,7 @@ struct flags_step {
 
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, const auto& /*from*/, const flags& set, std::size_t /*flag*/,
                                             const char* /*name*/) {
-    return !info.conditions.hold(set) || out.template put<info.bits>(flag_code(info, set)) || blame(out);
+    return !info.conditions.hold(set) || out.template put<info.bits>(detail::flag_code(info, set)) || blame(out);
   }
 
   template <class In>
@@ -75,8 +75,8 @@ struct flags_step {
                                             const char* /*name*/) {
     std::uint64_t bits = 0;
     return !info.conditions.hold(set) ||
-           (in.template take<field_bits(info.bits, In::packed)>(bits) &&
-            store_flags(in, info, bits, Plan::table.word_flags, set.words)) ||
+           (in.template take<detail::field_bits(info.bits, In::packed)>(bits) &&
+            detail::store_flags(in, info, bits, Plan::table.word_flags, set.words)) ||
            blame(in);
   }
 
@@ -109,7 +109,7 @@ struct plain_step {
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, const type& value, const auto& /*set*/, std::size_t /*flag*/,
                                             const char* name) {
     if constexpr (Presence::presence == rule::non_empty && is_short_list<payload, std::remove_cvref_t<decltype(out)>>)
-      return encode_short_list<payload>(out, value);
+      return detail::encode_short_list<payload>(out, value);
     else
       return !is_present(out, value) || payload::encode(out, value) || out.blame_member(name);
   }
@@ -132,7 +132,7 @@ struct plain_step {
   BITFLECT_DETAIL_INLINE static bool decode_in_run(auto& run, type& value, [[maybe_unused]] const auto& set,
                                                    [[maybe_unused]] std::size_t flag) {
     if constexpr (has_flag)
-      return Presence::read_in_run(run, value, look_up_flag(set, flag), Default::value);
+      return Presence::read_in_run(run, value, detail::look_up_flag(set, flag), Default::value);
     else
       return payload::decode(run, value);
   }
@@ -143,7 +143,7 @@ struct plain_step {
   }
 
   static bool assign(auto& in, type& to, const type& from) {
-    return assign_value<typename Presence::codec>(in, to, from);
+    return detail::assign_value<typename Presence::codec>(in, to, from);
   }
 };
 

@@ -25,7 +25,7 @@ struct unpacking_codec : Inner {
   static bool same(auto& cursor, const T& a, const T& b) { return Inner::same(cursor, stand_in(a), stand_in(b)); }
 
   static bool assign(auto& in, T& to, const T& from) {
-    return change(to, [&](stand_in& copy) { return assign_value<Inner>(in, copy, stand_in(from)); });
+    return change(to, [&](stand_in& copy) { return detail::assign_value<Inner>(in, copy, stand_in(from)); });
   }
 
   BITFLECT_DETAIL_INLINE static bool change(T& value, auto give) {

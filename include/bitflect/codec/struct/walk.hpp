@@ -57,8 +57,8 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
   template <bool Packed, class Seen>
   static constexpr std::array<shape, sizeof...(S)> shapes{
       (list[S].is_payload()
-           ? member_shape(table.members[list[S].member], shape_of<typename step_at<S>::payload, Packed, Seen>)
-           : flags_shape(list[S], Packed))...};
+           ? detail::member_shape(table.members[list[S].member], shape_of<typename step_at<S>::payload, Packed, Seen>)
+           : detail::flags_shape(list[S], Packed))...};
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {

@@ -38,7 +38,7 @@ struct bitset_codec<std::bitset<N>> {
     if constexpr (is_word && Out::has_usual_order)
       return out.template put<N>(set.to_ullong());
     else
-      return encode_bit_run(out, place<const std::bitset<N>>{&set}, N);
+      return detail::encode_bit_run(out, place<const std::bitset<N>>{&set}, N);
   }
 
   template <class In>
@@ -49,7 +49,7 @@ struct bitset_codec<std::bitset<N>> {
       set = word;
       return true;
     } else {
-      return decode_bit_run(in, place<std::bitset<N>>{&set}, N);
+      return detail::decode_bit_run(in, place<std::bitset<N>>{&set}, N);
     }
   }
 

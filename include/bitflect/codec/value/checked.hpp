@@ -46,7 +46,7 @@ struct checked_codec {
 
   template <class In, class T>
   static bool assign(In& in, T& to, const T& from) {
-    return assign_value<Inner>(in, to, from);
+    return detail::assign_value<Inner>(in, to, from);
   }
 };
 

@@ -35,7 +35,7 @@ concept is_closed = !declared<T> && !std::is_aggregate_v<T> &&
 
 template <class T>
 concept vector_like =
-    !fixed_array<T> && reflected<T> && !is_closed<T> && has_like_numbers<T>(typename members_of<T>::fields{});
+    !fixed_array<T> && reflected<T> && !is_closed<T> && detail::has_like_numbers<T>(typename members_of<T>::fields{});
 
 /// The numbers of a vector-like struct or of an array, by position.
 template <class T>
@@ -111,12 +111,12 @@ constexpr std::array<std::size_t, 4> axis_positions(std::index_sequence<I...> al
     using fields = typename components<T>::fields;
     if constexpr (mp::mp_front<fields>::named) {
       std::size_t position = 0;
-      for (const std::size_t index : {axis_named(mp::mp_at_c<fields, I>::name)...}) {
+      for (const std::size_t index : {detail::axis_named(mp::mp_at_c<fields, I>::name)...}) {
         if (index != none) found[index] = position;
         ++position;
       }
     } else if constexpr (std::is_aggregate_v<typename original<T>::type>) {
-      found = unnamed_positions<typename original<T>::type>(all);
+      found = detail::unnamed_positions<typename original<T>::type>(all);
     }
   }
   const auto is_found = [&](std::size_t position) { return ((found[I] == position) || ...); };
@@ -124,7 +124,8 @@ constexpr std::array<std::size_t, 4> axis_positions(std::index_sequence<I...> al
 }
 
 template <class T, std::size_t... I>
-auto positions_by_name(std::index_sequence<I...> all) -> std::index_sequence<axis_positions<T>(decltype(all){})[I]...>;
+auto positions_by_name(std::index_sequence<I...> all)
+    -> std::index_sequence<detail::axis_positions<T>(decltype(all){})[I]...>;
 
 /// The base of a codec that takes all components of a vector at once, from these positions.
 template <class T, class Positions = std::make_index_sequence<components<T>::size>>
@@ -132,7 +133,8 @@ struct whole_vector;
 
 /// The same for an engine's format, in which each axis has its own place.
 template <class T>
-using named_vector = whole_vector<T, decltype(positions_by_name<T>(std::make_index_sequence<components<T>::size>{}))>;
+using named_vector =
+    whole_vector<T, decltype(detail::positions_by_name<T>(std::make_index_sequence<components<T>::size>{}))>;
 
 template <class T, std::size_t... I>
 struct whole_vector<T, std::index_sequence<I...>> {
@@ -146,7 +148,7 @@ struct whole_vector<T, std::index_sequence<I...>> {
   /// `rounded` keeps the loads apart: a wide one would stall on the narrow stores before it.
   BITFLECT_DETAIL_INLINE static void store(T& value, const numbers& from) {
     std::size_t next = 0;
-    ((components<T>::template at<I>(value) = static_cast<scalar>(rounded(from[next++]))), ...);
+    ((components<T>::template at<I>(value) = static_cast<scalar>(detail::rounded(from[next++]))), ...);
   }
 
   static constexpr void describe_components(auto& sink) {
@@ -157,7 +159,7 @@ struct whole_vector<T, std::index_sequence<I...>> {
   template <class Field>
   static constexpr void describe_component(auto& sink) {
     sink.begin("components");
-    describe_name<Field>(sink);
+    detail::describe_name<Field>(sink);
     sink.end();
   }
 

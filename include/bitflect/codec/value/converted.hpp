@@ -78,7 +78,7 @@ struct converted_codec {
     return Inner::same(cursor, to_wire(cursor, a), to_wire(cursor, b));
   }
 
-  static bool assign(auto& in, T& to, const T& from) { return assign_opaque(in, to, from); }
+  static bool assign(auto& in, T& to, const T& from) { return detail::assign_opaque(in, to, from); }
 
   template <class Cursor>
   BITFLECT_DETAIL_INLINE static wire_type to_wire([[maybe_unused]] Cursor& cursor, [[maybe_unused]] const T& value) {

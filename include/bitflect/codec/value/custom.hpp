@@ -72,25 +72,25 @@ struct custom_codec : by_encoding<custom_codec<T, Codec>> {
   template <class Out>
   BITFLECT_DETAIL_NOINLINE static bool encode(Out& out, [[maybe_unused]] const T& value) {
     if constexpr (blanks_user_code<Out>)
-      return write_logged(out, [] { return true; });
+      return detail::write_logged(out, [] { return true; });
     else
-      return write_logged(out, [&] { return write(out, value); });
+      return detail::write_logged(out, [&] { return write(out, value); });
   }
 
   template <class In>
   BITFLECT_DETAIL_NOINLINE static bool decode(In& in, T& value) {
     if constexpr (std::is_same_v<typename In::context_type, no_context>) static_cast<void>(context_use<T, Codec>::note);
     in.point_at(in.position());
-    return in.enter() && settle(in, is_success(Codec::decode(in, value)));
+    return in.enter() && settle(in, detail::is_success(Codec::decode(in, value)));
   }
 
-  static bool assign(auto& in, T& to, const T& from) { return assign_opaque(in, to, from); }
+  static bool assign(auto& in, T& to, const T& from) { return detail::assign_opaque(in, to, from); }
 
  private:
   template <class Out>
   static bool write(Out& out, const T& value) {
     const std::uint64_t start = out.position();
-    if (!out.enter() || !settle(out, is_success(Codec::encode(out, value)))) return false;
+    if (!out.enter() || !settle(out, detail::is_success(Codec::encode(out, value)))) return false;
     constexpr shape bounds = shape_of<custom_codec, Out::packed>;
     const std::uint64_t bits = out.position() - start;
     return out.expect(bits >= bounds.min_bits && bits <= bounds.max_bits, errc::invalid_value,

@@ -27,12 +27,12 @@ template <class E>
 struct enumerator_check {
   static constexpr void describe(auto& sink) {
     sink.facts("kind", "enumerator");
-    describe_enumerators<E>(sink);
+    detail::describe_enumerators<E>(sink);
   }
 
   BITFLECT_DETAIL_INLINE static bool expect(auto& cursor, const E& value) {
-    return cursor.expect(enumerators<E>::index_of(widen(value)) < enumerators<E>::count, errc::invalid_value,
-                         "{} is not an enumerator of {} ({})", widen(value), name_of_type<E>(),
+    return cursor.expect(enumerators<E>::index_of(detail::widen(value)) < enumerators<E>::count, errc::invalid_value,
+                         "{} is not an enumerator of {} ({})", detail::widen(value), name_of_type<E>(),
                          static_text{enumerators<E>::listing.data()});
   }
 
@@ -41,7 +41,7 @@ struct enumerator_check {
     requires unfixed_enum<E>
   {
     const bool ok = expect(in, std::as_const(value));
-    if (enumerators<E>::index_of(widen(value)) >= enumerators<E>::count) set_bits(value, 0);
+    if (enumerators<E>::index_of(detail::widen(value)) >= enumerators<E>::count) detail::set_bits(value, 0);
     return ok;
   }
 };
@@ -54,7 +54,8 @@ using only_enumerators = std::conditional_t<described_enum<T>, checked_codec<Cod
 template <class E, unsigned Reserved = 0>
 struct enum_codec : bitwise {
   using known = enumerators<E>;
-  static constexpr unsigned bits = greater(Reserved, known::count == 0 ? 0 : bits_for(known::count - 1));
+  static constexpr unsigned bits =
+      detail::greater(Reserved, known::count == 0 ? 0 : detail::bits_for(known::count - 1));
 
   template <unsigned Bits>
   using reserved = codec_or_error<bits <= Bits && Bits <= 32, problem::bad_reserve, enum_codec<E, Bits>>;
@@ -67,26 +68,26 @@ struct enum_codec : bitwise {
   static constexpr void describe(auto& sink) {
     sink.facts("kind", "enum");
     if constexpr (Reserved != 0) sink.facts("bits", Reserved);
-    describe_enumerators<E>(sink);
+    detail::describe_enumerators<E>(sink);
   }
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const E& value) {
-    return enumerator_check<E>::expect(out, value) && out.template put<bits>(known::index_of(widen(value)));
+    return enumerator_check<E>::expect(out, value) && out.template put<bits>(known::index_of(detail::widen(value)));
   }
 
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, E& value) {
     std::uint64_t code = 0;
-    if (!in.template take<field_bits(bits, In::packed)>(code) ||
+    if (!in.template take<detail::field_bits(bits, In::packed)>(code) ||
         !in.expect(code < known::count, errc::invalid_value, "code {} is not an enumerator of {} ({})", code,
                    name_of_type<E>(), static_text{known::listing.data()}))
       return false;
-    const std::uint64_t index = lesser<std::uint64_t>(code, known::count - 1);
+    const std::uint64_t index = detail::lesser<std::uint64_t>(code, known::count - 1);
     if constexpr (known::is_dense)
-      set_bits(value, known::first + index);
+      detail::set_bits(value, known::first + index);
     else if constexpr (known::count != 0)
-      set_bits(value, static_cast<std::uint64_t>(known::sorted.entries[narrow<std::size_t>(index)].value));
+      detail::set_bits(value, static_cast<std::uint64_t>(known::sorted.entries[narrow<std::size_t>(index)].value));
     return true;
   }
 };

@@ -57,19 +57,20 @@ struct expected_codec {
   static bool assign(auto& in, T& to, const T& from) {
     return choice::visit(index_of(from), [&]<class I>(I) {
       return charge<I::value>(in) &&
-             assign_value<alternative<I::value>>(in, emplace<I::value>(to), held<I::value>(from));
+             detail::assign_value<alternative<I::value>>(in, emplace<I::value>(to), held<I::value>(from));
     });
   }
 
   static std::size_t heap_behind(const T& value) {
-    return value.has_value() ? heap_held<alternative<0>>(held<0>(value)) : heap_held<alternative<1>>(held<1>(value));
+    return value.has_value() ? detail::heap_held<alternative<0>>(held<0>(value))
+                             : detail::heap_held<alternative<1>>(held<1>(value));
   }
 
   static std::size_t index_of(const T& value) { return value.has_value() ? 0 : 1; }
 
   template <std::size_t I>
   static bool charge(auto& in) {
-    return charge_in_place<alternative<I>, mp::mp_at_c<types, I>>(in);
+    return detail::charge_in_place<alternative<I>, mp::mp_at_c<types, I>>(in);
   }
 
   template <std::size_t I>

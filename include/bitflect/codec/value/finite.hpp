@@ -11,7 +11,7 @@ struct finite_check {
   static constexpr void describe(auto& sink) { sink.facts("kind", "finite"); }
   template <real T>
   BITFLECT_DETAIL_INLINE static bool expect(auto& cursor, const T& value) {
-    return cursor.expect(is_finite(value), errc::invalid_value, "{} is not finite", value);
+    return cursor.expect(detail::is_finite(value), errc::invalid_value, "{} is not finite", value);
   }
 };
 

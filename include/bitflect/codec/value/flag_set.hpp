@@ -46,20 +46,21 @@ struct flag_set_codec : bitwise {
 
   static constexpr void describe(auto& sink) {
     sink.facts("kind", "flags", "bits", bits, "mask", known, "full_width", !Shrinks);
-    describe_enumerators<E>(sink);
+    detail::describe_enumerators<E>(sink);
   }
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
-    const std::uint64_t mask = bits_of(value);
+    const std::uint64_t mask = detail::bits_of(value);
     return expect_known(out, mask & ~known) && out.template put<bits>(Shrinks ? move_bits<known, false>(mask) : mask);
   }
 
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
     std::uint64_t code = 0;
-    if (!in.template take<field_bits(bits, In::packed)>(code) || !expect_known(in, code & ~known_on_wire)) return false;
-    set_bits(value, Shrinks ? move_bits<known, true>(code) : code & known);
+    if (!in.template take<detail::field_bits(bits, In::packed)>(code) || !expect_known(in, code & ~known_on_wire))
+      return false;
+    detail::set_bits(value, Shrinks ? move_bits<known, true>(code) : code & known);
     return true;
   }
 

@@ -18,8 +18,8 @@ template <real T>
 BITFLECT_DETAIL_INLINE std::uint64_t nearest_half(std::uint64_t magnitude) noexcept {
   using format = float_format<T>;
   const int exponent = static_cast<int>(magnitude >> format::fraction_bits) - format::bias + 14;
-  const std::uint64_t significand = (magnitude & low_bits(format::fraction_bits)) | std::uint64_t{1}
-                                                                                        << format::fraction_bits;
+  const std::uint64_t significand =
+      (magnitude & detail::low_bits(format::fraction_bits)) | std::uint64_t{1} << format::fraction_bits;
   // A result below the normal range loses one more bit for each step that it is below.
   const unsigned lost = format::fraction_bits - 10 + static_cast<unsigned>(lesser(greater(-exponent, 0), 13));
   const std::uint64_t nearest = (significand + low_bits(lost - 1) + (significand >> lost & 1U)) >> lost;
@@ -32,7 +32,7 @@ BITFLECT_DETAIL_INLINE std::uint64_t widen_half(std::uint64_t code) noexcept {
   const std::uint64_t magnitude = code & 0x7fffU;
   const std::uint64_t moved = magnitude << (format::fraction_bits - 10);
   const std::uint64_t normal = moved + (std::uint64_t{format::bias - 15} << format::fraction_bits);
-  const std::uint64_t tiny = bits_of(static_cast<T>(static_cast<int>(magnitude)) * T{0x1p-24});
+  const std::uint64_t tiny = detail::bits_of(static_cast<T>(static_cast<int>(magnitude)) * T{0x1p-24});
   const std::uint64_t finite = normal ^ ((normal ^ tiny) & opaque(0 - std::uint64_t{magnitude < 0x400}));
   return code >> 15U << format::sign_shift | (magnitude >= half_infinity ? moved | format::infinity : finite);
 }
@@ -57,7 +57,7 @@ struct half_codec : by_clamped_code<half_codec<T, Clamps>, Clamps> {
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
-    const std::uint64_t magnitude = magnitude_bits(value);
+    const std::uint64_t magnitude = detail::magnitude_bits(value);
     std::uint64_t code = nearest_half<T>(magnitude);
     if (magnitude >= format::infinity) [[unlikely]] {
       // A NaN keeps the top of its payload, and stays a NaN if that is empty.
@@ -69,14 +69,14 @@ struct half_codec : by_clamped_code<half_codec<T, Clamps>, Clamps> {
         return false;
       code = lesser(code, half_infinity - 1);
     }
-    return out.template put<16>(code | bits_of(value) >> format::sign_shift << 15U);
+    return out.template put<16>(code | detail::bits_of(value) >> format::sign_shift << 15U);
   }
 
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
     std::uint64_t code = 0;
     if (!in.template take<16>(code)) return false;
-    set_bits(value, widen_half<T>(code));
+    detail::set_bits(value, widen_half<T>(code));
     return true;
   }
 };

@@ -50,10 +50,10 @@ struct holdable {
     if constexpr (is_checked) {
       const auto number =
           static_cast<widened<T>>(has_sign<T> ? static_cast<std::uint64_t>(sign_extend(code, 8 * sizeof(T))) : code);
-      set_bits(value, holds(number) ? code : 0);
+      detail::set_bits(value, holds(number) ? code : 0);
       return expect(in, number);
     } else {
-      set_bits(value, code);
+      detail::set_bits(value, code);
       return true;
     }
   }

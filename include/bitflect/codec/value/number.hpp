@@ -28,9 +28,9 @@ inline constexpr unsigned value_bits = std::is_same_v<underlying<T>, bool> ? 1 :
 template <integer_or_enum T>
 BITFLECT_DETAIL_INLINE auto widen(const T& value) noexcept {
   if constexpr (has_sign<T>)
-    return sign_extend(bits_of(value), 8 * sizeof(T));
+    return detail::sign_extend(detail::bits_of(value), 8 * sizeof(T));
   else
-    return bits_of(value);
+    return detail::bits_of(value);
 }
 
 /// At its full width a character is a code unit, whatever the sign of `char` and `wchar_t` is on this platform.
@@ -57,7 +57,7 @@ struct bool_codec {
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, bool& value) {
     std::uint64_t code = 0;
-    if (!in.template take<field_bits(Bits, In::packed)>(code)) return false;
+    if (!in.template take<detail::field_bits(Bits, In::packed)>(code)) return false;
     value = code != 0;
     return in.expect(code <= 1, errc::invalid_value, "{} is not a bool", code);
   }
@@ -92,9 +92,9 @@ struct number_codec : bitwise {
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     if constexpr (holdable<T>::is_checked) {
-      if (!holdable<T>::expect(out, widen(value))) return false;
+      if (!holdable<T>::expect(out, detail::widen(value))) return false;
     }
-    return out.template put<bits>(bits_of(value));
+    return out.template put<bits>(detail::bits_of(value));
   }
 
   template <class In>
@@ -102,7 +102,7 @@ struct number_codec : bitwise {
     std::uint64_t code = 0;
     if (!in.template take<bits>(code)) return false;
     if constexpr (is_bool_enum) {
-      set_bits(value, code & 1U);
+      detail::set_bits(value, code & 1U);
       return in.expect(code <= 1, errc::invalid_value, "{} is not a bool", code);
     } else {
       return holdable<T>::store(in, value, code);

@@ -34,7 +34,7 @@ struct engaged_codec {
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& optional) {
     if constexpr (may_be_derived) {
-      if (!expect_unsliced(out, traits::value(optional))) return false;
+      if (!detail::expect_unsliced(out, traits::value(optional))) return false;
     }
     return Inner::encode(out, traits::value(optional));
   }
@@ -46,7 +46,8 @@ struct engaged_codec {
 
   static bool same(auto& cursor, const T& a, const T& b) {
     if constexpr (may_be_derived) {
-      if (!is_exactly<value_type>(traits::value(a), true) || !is_exactly<value_type>(traits::value(b), true))
+      if (!detail::is_exactly<value_type>(traits::value(a), true) ||
+          !detail::is_exactly<value_type>(traits::value(b), true))
         return false;
     }
     return Inner::same(cursor, traits::value(a), traits::value(b));
@@ -55,31 +56,31 @@ struct engaged_codec {
   template <class In>
   static bool assign(In& in, T& to, const T& from) {
     if constexpr (copies_everything<In> && may_be_derived) {
-      if (!expect_unsliced(in, traits::value(from))) return false;
+      if (!detail::expect_unsliced(in, traits::value(from))) return false;
     }
     // Such a copy is the library's own, so no one else can be watching its object.
     if constexpr (copies_everything<In> && requires {
                     to.use_count();
                     requires !traits::is_const;
                   }) {
-      if (to.use_count() == 1) return assign_value<Inner>(in, *to, traits::value(from));
+      if (to.use_count() == 1) return detail::assign_value<Inner>(in, *to, traits::value(from));
     }
-    return charge(in) && assign_value<Inner>(in, emplace(to), traits::value(from));
+    return charge(in) && detail::assign_value<Inner>(in, emplace(to), traits::value(from));
   }
 
   template <class In>
   BITFLECT_DETAIL_INLINE static bool charge(In& in) {
     if constexpr (pointer_like<T>) {
       in.point_at(in.position());
-      return in.charge(1, sizeof(value_type) + least_allocation + initial_heap<Inner, value_type>(in));
+      return in.charge(1, sizeof(value_type) + least_allocation + detail::initial_heap<Inner, value_type>(in));
     } else {
-      return charge_in_place<Inner, value_type>(in);
+      return detail::charge_in_place<Inner, value_type>(in);
     }
   }
 
   BITFLECT_DETAIL_INLINE static value_type& emplace(T& optional) {
     if constexpr (may_be_derived) {
-      if (traits::has_value(optional) && !is_exactly<value_type>(traits::value(optional), false))
+      if (traits::has_value(optional) && !detail::is_exactly<value_type>(traits::value(optional), false))
         traits::reset(optional);
     }
     if constexpr (!pointer_like<T> && !std::is_trivially_copyable_v<value_type>) {
@@ -137,7 +138,7 @@ struct optional_codec {
     if (!traits::has_value(optional)) return 0;
     std::size_t bytes = pointer_like<T> ? sizeof(held_type<T>) + least_allocation : 0;
     if constexpr (requires { typename Engaged::inner; })
-      bytes += heap_held<typename Engaged::inner>(traits::value(optional));
+      bytes += detail::heap_held<typename Engaged::inner>(traits::value(optional));
     return bytes;
   }
 };

@@ -35,7 +35,7 @@ struct polymorphic_codec {
   static constexpr shape shape_in() {
     shape result = choice::template shape_with<Packed>(
         held_shape<polymorphic_codec, codec_for<Types, Dialect>, Packed, Seen>()...);
-    result.memory = saturating_add(result.memory, (sizeof(Types) + ... + least_allocation));
+    result.memory = detail::saturating_add(result.memory, (sizeof(Types) + ... + least_allocation));
     result.copyable = std::is_copy_constructible_v<T>;
     return result;
   }
@@ -72,24 +72,24 @@ struct polymorphic_codec {
     const std::size_t index = index_of(from);
     return expect_listed(in, index) && choice::visit(index, [&]<class I>(I) {
              return charge<I::value>(in) &&
-                    assign_value<alternative<I::value>>(in, emplace<I::value>(to), held<I::value>(from));
+                    detail::assign_value<alternative<I::value>>(in, emplace<I::value>(to), held<I::value>(from));
            });
   }
 
   /// `none` for a type that is not listed.
   static std::size_t index_of(const T& pointer) {
     std::size_t index = 0;
-    return ((is_exactly<Types>(traits::value(pointer), false) || (++index, false)) || ...) ? index : none;
+    return ((detail::is_exactly<Types>(traits::value(pointer), false) || (++index, false)) || ...) ? index : none;
   }
 
   template <std::size_t I>
   static const type_at<I>& held(const T& pointer) {
-    return down_cast<const type_at<I>>(traits::value(pointer));
+    return detail::down_cast<const type_at<I>>(traits::value(pointer));
   }
 
   template <std::size_t I>
   static bool charge(auto& in) {
-    return in.charge(1, sizeof(type_at<I>) + least_allocation + initial_heap<alternative<I>, type_at<I>>(in));
+    return in.charge(1, sizeof(type_at<I>) + least_allocation + detail::initial_heap<alternative<I>, type_at<I>>(in));
   }
 
   /// The object that it holds if that is of this type and may be reused, or a new one.

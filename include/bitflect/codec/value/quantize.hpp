@@ -56,7 +56,7 @@ struct quantize_codec : by_clamped_code<quantize_codec<T, Option, Clamps>, Clamp
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
     if constexpr (Clamps && !only_checks<Out>) {
-      return out.expect(!is_nan(value), errc::invalid_value, "NaN cannot be quantised") &&
+      return out.expect(!detail::is_nan(value), errc::invalid_value, "NaN cannot be quantised") &&
              out.template put<bits>(scale.code_of(scale.clamped(value)));
     } else {
       const bool inside = scale.holds(value);
@@ -66,7 +66,7 @@ struct quantize_codec : by_clamped_code<quantize_codec<T, Option, Clamps>, Clamp
       // A run's cursor may go on after a failed check, and an integer cannot be made of just any float.
       if constexpr (Out::is_in_run) {
         if (!out.is_strict)
-          return out.template put<bits>(scale.code_of(masked(value, opaque(0 - std::uint64_t{inside}))));
+          return out.template put<bits>(scale.code_of(detail::masked(value, opaque(0 - std::uint64_t{inside}))));
       }
       return out.template put<bits>(scale.code_of(value));
     }
@@ -75,7 +75,7 @@ struct quantize_codec : by_clamped_code<quantize_codec<T, Option, Clamps>, Clamp
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
     std::uint64_t code = 0;
-    if (!in.template take<field_bits(bits, In::packed)>(code) ||
+    if (!in.template take<detail::field_bits(bits, In::packed)>(code) ||
         !in.expect(code <= points.last_code(), errc::out_of_range, "code {} is beyond the last one, {}", code,
                    points.last_code()))
       return false;

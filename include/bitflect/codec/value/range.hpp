@@ -15,7 +15,7 @@ namespace bitflect::detail {
 template <class T>
 constexpr bool can_hold(whole_number lo, whole_number hi) {
   constexpr bool is_signed = has_sign<T>;
-  constexpr std::uint64_t largest = low_bits(value_bits<T> - (is_signed ? 1 : 0));
+  constexpr std::uint64_t largest = detail::low_bits(value_bits<T> - (is_signed ? 1 : 0));
   return whole_number{is_signed ? ~largest : 0, is_signed} <= lo && lo <= hi && hi <= whole_number{largest, false};
 }
 
@@ -23,13 +23,14 @@ template <class T, widened<T> Lo, widened<T> Hi, bool Clamps>
 struct integer_bounds {
   template <class Out>
   BITFLECT_DETAIL_INLINE static widened<T> to_send(const T& value) noexcept {
-    return Clamps && !only_checks<Out> ? lesser(greater(widen(value), Lo), Hi) : widen(value);
+    return Clamps && !only_checks<Out> ? detail::lesser(detail::greater(detail::widen(value), Lo), Hi)
+                                       : detail::widen(value);
   }
 
   template <class Cursor>
   BITFLECT_DETAIL_INLINE static bool same(Cursor& /*cursor*/, const T& a, const T& b) noexcept {
     if constexpr (Clamps && compares_with_default<Cursor>)
-      return either(widen(a) == widen(b), to_send<Cursor>(a) == widen(b));
+      return detail::either(detail::widen(a) == detail::widen(b), to_send<Cursor>(a) == detail::widen(b));
     else
       return to_send<Cursor>(a) == to_send<Cursor>(b);
   }
@@ -93,7 +94,7 @@ struct range_codec {
   template <class In>
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& value) {
     std::uint64_t code = 0;
-    if (!in.template take<field_bits(bits, In::packed)>(code)) return false;
+    if (!in.template take<detail::field_bits(bits, In::packed)>(code)) return false;
     if constexpr (Narrow)
       code += origin;
     else if constexpr (is_signed)
@@ -102,7 +103,7 @@ struct range_codec {
     // A run's cursor goes on after a failed check, and an enum must not be given a value that it cannot hold.
     if constexpr (std::is_enum_v<T>) code = origin + lesser(code - origin, span);
     if constexpr (checks_holdable) return holdable<T>::store(in, value, code);
-    set_bits(value, code);
+    detail::set_bits(value, code);
     return true;
   }
 

@@ -18,7 +18,7 @@ struct reserved_choice : Codec {
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
-    constexpr unsigned more = field_bits(Bits, Packed) - field_bits(Codec::choice::bits, Packed);
+    constexpr unsigned more = field_bits(Bits, Packed) - detail::field_bits(Codec::choice::bits, Packed);
     return shape_of<Codec, Packed, Seen>.then({.min_bits = more, .max_bits = more});
   }
 

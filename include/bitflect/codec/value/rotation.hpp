@@ -38,8 +38,9 @@ struct angle_codec : by_code<angle_codec<T, Bits, InDegrees>> {
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
-    const T harmless = masked(value, 0 - std::uint64_t{is_finite(value)});
-    return finite_check::expect(out, value) && out.template put<Bits>(angle_code(harmless, turn, codes_a_unit, Bits));
+    const T harmless = detail::masked(value, 0 - std::uint64_t{detail::is_finite(value)});
+    return finite_check::expect(out, value) &&
+           out.template put<Bits>(detail::angle_code(harmless, turn, codes_a_unit, Bits));
   }
 
   template <class In>
@@ -103,7 +104,7 @@ struct direction_codec : whole_vector<T> {
     if constexpr (is_quaternion)
       is_valid = three.value_of(code, decoded);
     else
-      is_valid = unit_vector_of(code, Bits, decoded);
+      is_valid = detail::unit_vector_of(code, Bits, decoded);
     store(value, decoded);
     return in.expect(is_valid, errc::invalid_value, "code {} is not of unit length", code);
   }
@@ -128,7 +129,7 @@ struct direction_codec : whole_vector<T> {
       if (opaque(bits_of(length)) - (bits_of(1.0F) - 256) < 512) [[likely]]
         return true;
     }
-    return is_near_one(squared_length(load(value)));
+    return detail::is_near_one(detail::squared_length(load(value)));
   }
 
   /// Whether encoding and decoding would change nothing. It is cheaper than doing so, and may say no in doubt.
@@ -144,12 +145,12 @@ struct direction_codec : whole_vector<T> {
     if constexpr (is_quaternion)
       return three.code_of(load(value));
     else
-      return unit_vector_code(load(value), Bits);
+      return detail::unit_vector_code(load(value), Bits);
   }
 
   template <std::size_t... I>
   BITFLECT_DETAIL_INLINE static bool same_bits(const T& a, const T& b, std::index_sequence<I...> /*all*/) {
-    return ((bits_of(parts::template at<I>(a)) ^ bits_of(parts::template at<I>(b))) | ...) == 0;
+    return ((detail::bits_of(parts::template at<I>(a)) ^ detail::bits_of(parts::template at<I>(b))) | ...) == 0;
   }
 };
 

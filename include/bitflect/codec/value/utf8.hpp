@@ -25,7 +25,7 @@ struct utf8_check {
   static constexpr void describe(auto& sink) { sink.facts("kind", "utf8"); }
   template <narrow_text T>
   static bool expect(auto& cursor, const T& text) {
-    const std::size_t valid = valid_utf8_prefix(text_bytes(text));
+    const std::size_t valid = detail::valid_utf8_prefix(detail::text_bytes(text));
     return cursor.expect(valid == text.size(), errc::invalid_value, "the text is not UTF-8 from byte {} on", valid);
   }
 };

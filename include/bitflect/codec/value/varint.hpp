@@ -14,9 +14,9 @@ namespace bitflect::detail {
 template <class T>
 BITFLECT_DETAIL_INLINE std::uint64_t folded(const T& value) noexcept {
   if constexpr (has_sign<T>)
-    return zigzag(widen(value));
+    return detail::zigzag(detail::widen(value));
   else
-    return bits_of(value);
+    return detail::bits_of(value);
 }
 
 template <class T>
@@ -44,8 +44,8 @@ struct varint_codec : bitwise {
 
   template <class Out>
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& value) {
-    if (!holdable<T>::expect(out, widen(value))) return false;
-    std::uint64_t rest = folded(value);
+    if (!holdable<T>::expect(out, detail::widen(value))) return false;
+    std::uint64_t rest = detail::folded(value);
     for (; rest > 0x7f; rest >>= 7U) [[unlikely]]
       if (!out.template put<8>((rest & 0x7fU) << group_shift | marker)) return false;
     return out.template put<8>(rest << group_shift);
@@ -58,7 +58,7 @@ struct varint_codec : bitwise {
     if (!in.template take<8>(byte)) return false;
     std::uint64_t code = byte >> group_shift & 0x7fU;
     if ((byte & marker) == 0) [[likely]]
-      return store_folded(in, value, code);
+      return detail::store_folded(in, value, code);
     for (unsigned shift = 7;; shift += 7) {
       if (!in.template take<8>(byte)) return false;
       in.point_at(start);
@@ -69,7 +69,7 @@ struct varint_codec : bitwise {
       code |= group << shift;
       if (more) continue;
       return in.expect(group != 0, errc::not_canonical, "the varint is longer than it needs to be") &&
-             store_folded(in, value, code);
+             detail::store_folded(in, value, code);
     }
   }
 };
@@ -79,7 +79,7 @@ template <class T, class Bits = unsigned_of<sizeof(T)>, bool MarksLow = false>
 struct plain_varint_codec : bitwise {
   using unsigned_codec = varint_codec<Bits, MarksLow>;
   static constexpr bool is_widened = sizeof(Bits) > sizeof(T);
-  static constexpr auto most = static_cast<std::int64_t>(low_bits(value_bits<T> - 1));
+  static constexpr auto most = static_cast<std::int64_t>(detail::low_bits(value_bits<T> - 1));
   static_assert(has_sign<T> || !is_widened);
 
   template <bool Packed, class Seen>
@@ -95,13 +95,14 @@ struct plain_varint_codec : bitwise {
   }
 
   BITFLECT_DETAIL_INLINE static bool encode(auto& out, const T& value) {
-    return holdable<T>::expect(out, widen(value)) && unsigned_codec::encode(out, static_cast<Bits>(widen(value)));
+    return holdable<T>::expect(out, detail::widen(value)) &&
+           unsigned_codec::encode(out, static_cast<Bits>(detail::widen(value)));
   }
 
   BITFLECT_DETAIL_INLINE static bool decode(auto& in, T& value) {
     Bits code = 0;
     if (!unsigned_codec::decode(in, code)) return false;
-    const std::int64_t number = sign_extend(code, value_bits<Bits>);
+    const std::int64_t number = detail::sign_extend(code, value_bits<Bits>);
     return in.expect(!is_widened || (~most <= number && number <= most), errc::out_of_range,
                      "{} is outside the range {} to {}", number, ~most, most) &&
            holdable<T>::store(in, value, code);
@@ -126,7 +127,7 @@ struct short_integer_codec : bitwise {
   }
 
   static bool encode(auto& out, const T& value) {
-    return holdable<T>::expect(out, widen(value)) && Code.encode(out, folded(value));
+    return holdable<T>::expect(out, detail::widen(value)) && Code.encode(out, detail::folded(value));
   }
 
   static bool decode(auto& in, T& value) {
@@ -134,7 +135,7 @@ struct short_integer_codec : bitwise {
     std::uint64_t number = 0;
     if (!Code.decode(in, number)) return false;
     in.point_at(start);
-    return store_folded(in, value, number);
+    return detail::store_folded(in, value, number);
   }
 };
 

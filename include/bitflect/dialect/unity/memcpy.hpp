@@ -77,7 +77,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
 
   static constexpr std::size_t alignment = [] {
     std::size_t largest = 1;
-    ((largest = greater(largest, part<Fields>::alignment)), ...);
+    ((largest = detail::greater(largest, part<Fields>::alignment)), ...);
     return largest;
   }();
 
@@ -85,7 +85,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
   static constexpr auto padding = [] {
     std::array<unsigned, sizeof...(I) + 1> gaps{};
     std::uint64_t bits = 0;
-    ((gaps[I] = narrow<unsigned>((0 - bits) % (8 * part<Fields>::alignment)),
+    ((gaps[I] = detail::narrow<unsigned>((0 - bits) % (8 * part<Fields>::alignment)),
       bits += gaps[I] + traits_of<typename part<Fields>::codec>.max_bits),
      ...);
     gaps.back() = bits == 0 ? 8 : narrow<unsigned>((0 - bits) % (8 * alignment));
@@ -108,7 +108,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
   static constexpr void describe(auto& sink) {
     sink.facts("kind", "memcpy", "padding", padding.back());
     sink.notes("name", name_of_type<typename original<T>::type>(), "hook", has_hook);
-    ((sink.begin("members"), describe_name<Fields>(sink), sink.facts("padding", padding[I]),
+    ((sink.begin("members"), detail::describe_name<Fields>(sink), sink.facts("padding", padding[I]),
       sink.template part<typename part<Fields>::codec>("value"), sink.end()),
      ...);
   }
@@ -145,7 +145,8 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
 
   static bool run_hooks(auto& in, T& value, std::uint64_t start) {
     in.point_at(start);
-    return in.expect(hooks_accept(classes{}, in, value), errc::rejected, "the after_decode hook rejected the value");
+    return in.expect(detail::hooks_accept(classes{}, in, value), errc::rejected,
+                     "the after_decode hook rejected the value");
   }
 };
 

@@ -21,10 +21,10 @@ struct unity_text {
   template <class Char>
   static bool encode(auto& out, std::span<const Char> characters) {
     unit_census units;
-    return count_units(out, characters, units) &&
+    return detail::count_units(out, characters, units) &&
            out.expect(units.largest <= low_bits(Bits), errc::out_of_range,
                       "code unit {} would not survive as one byte, which holds only Latin-1", units.largest) &&
-           count::encode(out, units.count) && write_units(out, characters, Bits);
+           count::encode(out, units.count) && detail::write_units(out, characters, Bits);
   }
 
   static bool decode(auto& in, auto& string, std::uint64_t limit) {
@@ -32,7 +32,7 @@ struct unity_text {
     return int32_count::decode(in, units) &&
            in.expect(units <= count::largest, errc::over_limit, "count {} is over the limit of {}", units,
                      count::largest) &&
-           read_units(in, string, units, Bits, limit);
+           detail::read_units(in, string, units, Bits, limit);
   }
 };
 
@@ -58,8 +58,8 @@ struct option_traits<fixed_string_option> {
 
   /// The C# type spends two of its bytes on the length, and one on a terminator.
   template <class T, fixed_string_option Option, class Dialect, class Others,
-            class Count =
-                count_codec<int32_count, lesser(Option.size - 3, lesser(size_limit<Others>, fixed_capacity<T>()))>,
+            class Count = count_codec<
+                int32_count, detail::lesser(Option.size - 3, detail::lesser(size_limit<Others>, fixed_capacity<T>()))>,
             class Unit = number_codec<typename T::value_type>>
   using codec = codec_or_error<
       (Option.size > 3), problem::bad_width,

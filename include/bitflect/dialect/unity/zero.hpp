@@ -17,7 +17,7 @@ struct unity_is_zero {
   /// On the bits, so that a denormal is not zero even where the processor flushes it.
   template <real T>
   BITFLECT_DETAIL_INLINE bool operator()(const T& value) const noexcept {
-    return (bits_of(value) & low_bits(8 * sizeof(T) - 1)) == 0;
+    return (detail::bits_of(value) & low_bits(8 * sizeof(T) - 1)) == 0;
   }
 };
 
@@ -29,7 +29,7 @@ struct unity_is_near_zero {
   template <has_components T>
   BITFLECT_DETAIL_INLINE bool operator()(const T& vector) const noexcept {
     // A sum of squares is positive or NaN, so its bits order it, and NaN is not below the threshold.
-    return bits_of(sum_of_squares(vector, std::make_index_sequence<components<T>::size>{})) < threshold;
+    return detail::bits_of(sum_of_squares(vector, std::make_index_sequence<components<T>::size>{})) < threshold;
   }
 
   /// Each step is rounded to a float as C# rounds it, whatever the compiler would fuse or reorder.

@@ -54,7 +54,7 @@ struct handed_codec {
       return refuse<problem::needs_equality, T>();
   }
 
-  static bool assign(auto& in, T& to, const T& from) { return assign_opaque(in, to, from); }
+  static bool assign(auto& in, T& to, const T& from) { return detail::assign_opaque(in, to, from); }
 
  private:
   /// After a reported failure, such as a clamped vector, the stream is still in step. The walk goes on, as

@@ -83,7 +83,7 @@ struct engine_array_codec {
     return Count::template shape_with<Packed>(held_shape<engine_array_codec, Element, Packed, Seen>(), element_size);
   }
 
-  static constexpr void describe(auto& sink) { describe_list<T, Element, Count>(sink); }
+  static constexpr void describe(auto& sink) { detail::describe_list<T, Element, Count>(sink); }
 
   static bool encode(auto& out, const T& array) {
     if (!Count::encode(out, static_cast<std::uint64_t>(array.Num()))) return false;
@@ -96,7 +96,7 @@ struct engine_array_codec {
   static bool decode(auto& in, T& array) {
     std::size_t count = 0;
     if (!Count::decode(in, count, shape_of<Element, true>.min_bits, element_size)) return false;
-    if (!expect_size_taken(in, std::in_range<index>(count), count)) return false;
+    if (!detail::expect_size_taken(in, std::in_range<index>(count), count)) return false;
     const auto size = static_cast<index>(count);
     if (size < array.Num()) array.SetNum(size);
     for (index i = 0; i < size; ++i) {
@@ -113,7 +113,7 @@ struct engine_array_codec {
     return true;
   }
 
-  static bool assign(auto& in, T& to, const T& from) { return assign_opaque(in, to, from); }
+  static bool assign(auto& in, T& to, const T& from) { return detail::assign_opaque(in, to, from); }
 
  private:
   static constexpr std::size_t element_size = sizeof(std::declval<T&>()[0]);

@@ -91,7 +91,7 @@ struct option_traits<int_below> {
 
   template <class T, int_below Code, class Dialect, class Others>
   using codec = codec_or_error<
-      Code.end >= 2 && Code.end - 1 <= low_bits(value_bits<T>), problem::bad_range,
+      Code.end >= 2 && Code.end - 1 <= detail::low_bits(value_bits<T>), problem::bad_range,
       bit_stream_codec<Dialect, Others,
                        only_enumerators<T, short_integer_codec<T, Code, Code.sure_bits(), bits_for(Code.end - 1)>>>>;
 };
@@ -151,7 +151,7 @@ struct net_guid_codec : bitwise {
 
   static bool encode(auto& out, const unreal::net_guid& guid) {
     return expect_known(out, guid.value) &&
-           out.expect(guid.value <= low_bits(value_bits<Id>), errc::out_of_range, "{} does not fit in {} bits",
+           out.expect(guid.value <= detail::low_bits(value_bits<Id>), errc::out_of_range, "{} does not fit in {} bits",
                       guid.value, value_bits<Id>) &&
            int_packed_codec<Id>::encode(out, narrow<Id>(guid.value));
   }

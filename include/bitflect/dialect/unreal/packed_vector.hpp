@@ -27,7 +27,7 @@ struct packed_vector_code : value_option {
     std::uint64_t any = 1;
     for (std::size_t i = 0; i < 3; ++i) {
       if (!finite_check::expect(out, vector[i])) return false;
-      const std::int64_t code = round_halves_up(scaled<Real>(lesser(greater(vector[i], -0x1p32), 0x1p32)));
+      const std::int64_t code = detail::round_halves_up(scaled<Real>(lesser(greater(vector[i], -0x1p32), 0x1p32)));
       parts[i] = lesser(greater(code, -end), end - 1);
       // In floats, what the first or last code decodes to can scale back to just beyond it.
       if (!out.expect(clamps || parts[i] == code || vector[i] == unscaled<Real>(parts[i], true), errc::out_of_range,
@@ -104,12 +104,13 @@ struct packed_vector_code : value_option {
 
   template <real Real>
   [[nodiscard]] Real scaled(double value) const {
-    return rounded(static_cast<Real>(value) * static_cast<Real>(scale));
+    return detail::rounded(static_cast<Real>(value) * static_cast<Real>(scale));
   }
 
   template <real Real>
   [[nodiscard]] double unscaled(std::int64_t code, bool is_scaled) const {
-    return rounded(static_cast<Real>(quotient(rounded(static_cast<Real>(code)), is_scaled ? scale : 1)));
+    return detail::rounded(
+        static_cast<Real>(detail::quotient(detail::rounded(static_cast<Real>(code)), is_scaled ? scale : 1)));
   }
 
   static std::int64_t round_halves_away(double value) {

@@ -19,7 +19,7 @@ inline constexpr std::size_t large_worlds = 22;
 /// `floor(value + 0.5)`, with the sum rounded to `Real` as the engine rounds it. `value` is below 2^62.
 template <real Real>
 std::int64_t round_halves_up(Real value) noexcept {
-  const Real raised = rounded(value + Real{0.5});
+  const Real raised = detail::rounded(value + Real{0.5});
   const auto whole = static_cast<std::int64_t>(raised);
   return raised < static_cast<Real>(whole) ? whole - 1 : whole;
 }
@@ -28,8 +28,8 @@ std::int64_t round_halves_up(Real value) noexcept {
 template <real To, real From>
 bool convert_real([[maybe_unused]] auto& cursor, const From& from, To& to) {
   if constexpr (sizeof(To) < sizeof(From)) {
-    if (!cursor.expect(!is_finite(from) || magnitude_bits(from) < bits_of(0x1.ffffffp127), errc::out_of_range,
-                       "{} is too large for a float", from))
+    if (!cursor.expect(!detail::is_finite(from) || detail::magnitude_bits(from) < bits_of(0x1.ffffffp127),
+                       errc::out_of_range, "{} is too large for a float", from))
       return false;
   }
   to = static_cast<To>(from);
@@ -51,12 +51,12 @@ struct other_real_codec : by_encoding<other_real_codec<T, Wire>> {
 
   static bool encode(auto& out, const T& value) {
     Wire wire = 0;
-    return convert_real(out, value, wire) && number_codec<Wire>::encode(out, wire);
+    return detail::convert_real(out, value, wire) && number_codec<Wire>::encode(out, wire);
   }
 
   static bool decode(auto& in, T& value) {
     Wire wire = 0;
-    return number_codec<Wire>::decode(in, wire) && convert_real(in, wire, value);
+    return number_codec<Wire>::decode(in, wire) && detail::convert_real(in, wire, value);
   }
 };
 
@@ -158,7 +158,7 @@ struct coded_real_codec : by_encoding<coded_real_codec<T, Code, Clamps>> {
 
   static bool decode(auto& in, T& value) {
     double wide = 0;
-    return Code.decode(in, wide) && convert_real(in, wide, value);
+    return Code.decode(in, wide) && detail::convert_real(in, wide, value);
   }
 };
 
