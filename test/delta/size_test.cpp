@@ -99,7 +99,8 @@ TEST_CASE("a packet carries the last few inputs, each as a delta of the one befo
   std::array<std::byte, 64> buffer{};
   bitflect::packet_writer writer(buffer);
   const bitflect::result first = writer.write(inputs[0]);
-  for (std::size_t i = 1; i < inputs.size(); ++i) REQUIRE(writer.write_delta(inputs[i - 1], inputs[i]));
+  for (std::size_t i = 1; i < inputs.size(); ++i)
+    REQUIRE(writer.write_delta(bitflect::trusted(inputs[i - 1]), inputs[i]));
   CHECK(writer.size() <= first.bytes() + 3 + 1 + 3);
 
   bitflect::packet_reader reader(writer.bytes());
@@ -115,7 +116,7 @@ TEST_CASE("a packet carries the last few inputs, each as a delta of the one befo
 TEST_CASE("a delta that does not fit leaves the packet as it was") {
   std::array<std::byte, 2> buffer{};
   bitflect::packet_writer writer(buffer);
-  REQUIRE(writer.write_delta(at(1), at(1)));
+  REQUIRE(writer.write_delta(bitflect::trusted(at(1)), at(1)));
   CHECK(writer.write_delta(at(1), at(100)).error().code == errc::buffer_too_small);
   CHECK(hex(writer.bytes()) == "00");
 }

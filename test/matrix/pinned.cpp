@@ -191,6 +191,20 @@ class world_maker {
   std::uint64_t state_ = 1;
 };
 
+template <class T>
+std::uint64_t check_of(const T& baseline) {
+  bytes data(4096);
+  expect_success("a checked delta", bitflect::encode_delta(baseline, baseline, std::span(data)));
+  return data[0] | u32{data[1]} << 8U | u32{data[2]} << 16U | u32{data[3]} << 24U;
+}
+
+void checks_of_baselines() {
+  expect_number("a soldier's check", check_of(soldier{52, true, 7, {1, 2, 3, 9}}), 1);
+  expect_number("a rounded world's check", check_of(world_maker().next()), 2);
+  expect_number("the check of a map of strings",
+                check_of(std::map<int, std::string>{{-1, "eleven bytes"}, {2, "\xff"}}), 3);
+}
+
 /// The digest takes in each message, each delta and every number that is decoded.
 void rounding() {
   std::uint64_t digest = 0;
@@ -259,8 +273,8 @@ void huge_lengths() {
 
 int main() {
   using namespace matrix;
-  for (const auto group : {exact_values, narrowed_values, engines, versions, message_sets, hashes, deltas, rounding,
-                           non_finite_numbers, huge_lengths})
+  for (const auto group : {exact_values, narrowed_values, engines, versions, message_sets, hashes, deltas,
+                           checks_of_baselines, rounding, non_finite_numbers, huge_lengths})
     group();
   return exit_code();
 }

@@ -99,7 +99,7 @@ TEST_CASE("a delta of a packed struct gives the value") {
   const ByPragma sent{1, 5, {3, 6}};
   support::bytes wire;
   REQUIRE(bitflect::encode_delta(baseline, sent, wire));
-  CHECK(support::hex(wire) == support::hex(support::delta_of(Natural{1, 2, {3, 4}}, Natural{1, 5, {3, 6}})));
+  CHECK(support::hex(wire) == support::hex(support::packet_from(Natural{1, 2, {3, 4}}, Natural{1, 5, {3, 6}})));
   REQUIRE(bitflect::decode_delta(wire, baseline, baseline));
   CHECK(hex_of(baseline) == hex_of(sent));
 }

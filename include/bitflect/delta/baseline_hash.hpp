@@ -57,8 +57,8 @@ struct baseline_hash {
     } else {
       std::uint64_t hash = 0;
       if constexpr (requires { typename Codec::choice; }) hash = std::size_t{Codec::index_of(value) + 1};
-      for_each_part<Codec>(value, [&]<class Part>(tag<Part>, const auto& part) {
-        hash = mixed_in(hash, of<Part>(cursor, part));
+      detail::for_each_part<Codec>(value, [&]<class Part>(tag<Part>, const auto& part) {
+        hash = detail::mixed_in(hash, of<Part>(cursor, part));
         return true;
       });
       return hash;
@@ -74,7 +74,7 @@ struct baseline_hash {
   /// What one of a struct's hashes adds to their sum. No term waits for another, so the processor overlaps them.
   template <std::size_t Place>
   BITFLECT_DETAIL_INLINE static std::uint64_t term(std::uint64_t hash) noexcept {
-    constexpr std::uint64_t factor = mixed_in(mixed_in(0, Place), 0) | 1U;
+    constexpr std::uint64_t factor = detail::mixed_in(detail::mixed_in(0, Place), 0) | 1U;
     return (hash ^ hash >> 32U) * factor;
   }
 
@@ -82,7 +82,7 @@ struct baseline_hash {
   BITFLECT_DETAIL_INLINE static std::uint64_t of_leaf([[maybe_unused]] auto& cursor, const T& value) {
     if constexpr (fits_a_word<Codec>) {
       std::uint64_t code = 0;
-      return encode_word<Codec>(value, code) ? code : 0;
+      return detail::encode_word<Codec>(value, code) ? code : 0;
     } else {
       return of_encoding<Codec>(cursor, value, shape_of<Codec, true>.max_bits <= 64);
     }
@@ -92,8 +92,8 @@ struct baseline_hash {
   BITFLECT_DETAIL_NOINLINE static std::uint64_t of_encoding(auto& cursor, const T& value, bool is_one_word = false) {
     const scratch_encoding<Codec> encoding(cursor, value);
     if (!encoding.is_valid()) return 0;
-    return is_one_word ? load(encoding.bytes().data(), encoding.bytes().size())
-                       : mixed_in(encoding.bits(), encoding.bytes());
+    return is_one_word ? detail::load(encoding.bytes().data(), encoding.bytes().size())
+                       : detail::mixed_in(encoding.bits(), encoding.bytes());
   }
 
   template <class Codec, class T>
@@ -121,8 +121,8 @@ struct baseline_hash {
     if constexpr (requires { requires fits_a_word<typename Codec::inner> && is_leaf<typename Codec::inner>; }) {
       std::uint64_t code = 0;
       typename Codec::wire_type wire{};
-      if (!encode_word<typename Codec::inner>(Codec::to_wire(cursor, value), code) ||
-          !decode_word<typename Codec::inner>(code, wire))
+      if (!detail::encode_word<typename Codec::inner>(Codec::to_wire(cursor, value), code) ||
+          !detail::decode_word<typename Codec::inner>(code, wire))
         return false;
       if constexpr (std::is_void_v<decltype(Codec::from_wire(cursor, wire, decoded))>) {
         Codec::from_wire(cursor, wire, decoded);
@@ -151,22 +151,22 @@ struct baseline_hash {
     if constexpr (!is_leaf<Element> || !form.no_user_code || form.min_bits != bits ||
                   (bits != 8 && bits != 16 && bits != 32 && bits != 64)) {
       for (const auto& element : elements) {
-        hash = mixed_in(hash, of<Element>(cursor, element));
+        hash = detail::mixed_in(hash, of<Element>(cursor, element));
         ++count;
       }
     } else if constexpr (contiguous<T> && traits_of<Element>.hints.copyable_as_bytes && little_endian) {
       count = std::size(elements);
-      hash = mixed_in(
-          0, std::span(reinterpret_cast<const std::byte*>(std::data(elements)), narrow<std::size_t>(count * bits / 8)));
+      hash = detail::mixed_in(0, std::span(reinterpret_cast<const std::byte*>(std::data(elements)),
+                                           detail::narrow<std::size_t>(count * bits / 8)));
     } else {
       std::uint64_t word = 0;
       for (const auto& element : elements) {
         word |= of<Element>(cursor, element) << (count * bits % 64);
-        if (++count * bits % 64 == 0) hash = mixed_in(hash, std::exchange(word, 0));
+        if (++count * bits % 64 == 0) hash = detail::mixed_in(hash, std::exchange(word, 0));
       }
-      if (count * bits % 64 != 0) hash = mixed_in(hash, word);
+      if (count * bits % 64 != 0) hash = detail::mixed_in(hash, word);
     }
-    return mixed_in(hash, count);
+    return detail::mixed_in(hash, count);
   }
 
   /// The order of a hash table is by chance, so it counts only where the wire keeps it.
@@ -177,8 +177,8 @@ struct baseline_hash {
     std::uint64_t hash = 0;
     for (const auto& entry : entries) {
       const std::uint64_t key =
-          mixed_in(has_order ? hash : 0, of<typename Codec::key>(cursor, keyed<T>::key_of(entry)));
-      hash += mixed_in(key, of<typename Codec::mapped>(cursor, keyed<T>::mapped_of(entry)));
+          detail::mixed_in(has_order ? hash : 0, of<typename Codec::key>(cursor, keyed<T>::key_of(entry)));
+      hash += detail::mixed_in(key, of<typename Codec::mapped>(cursor, keyed<T>::mapped_of(entry)));
     }
     return hash;
   }
@@ -186,7 +186,7 @@ struct baseline_hash {
   template <class Codec, class T>
   BITFLECT_DETAIL_INLINE static std::uint64_t of_struct(auto& cursor, const T& value) {
     using walk = typename Codec::template steps<>;
-    using inside = baseline_hash<AsDecoded, InHook || own_hook_may_write<T>(typename walk::plan_type::parts{})>;
+    using inside = baseline_hash<AsDecoded, InHook || detail::own_hook_may_write<T>(typename walk::plan_type::parts{})>;
     const auto members = [&]() BITFLECT_DETAIL_INLINE_LAMBDA {
       return inside::template of_members<walk>(cursor, static_cast<const typename walk::object&>(value),
                                                std::make_index_sequence<walk::plan_type::member_count>{});
@@ -253,8 +253,9 @@ struct baseline_hash {
     if (!travels || !Code::presence_type::is_present(value)) return 0;
     const std::uint64_t hash = of_present<Code>(cursor, value);
     if constexpr (!Code::presence_type::empties || Code::info.has_conditions()) {
-      const auto& absent = default_of<typename Code::field, typename Code::object>();
-      if (is_default_shared<typename Code::field, typename Code::object>() && Code::presence_type::is_present(absent) &&
+      const auto& absent = detail::default_of<typename Code::field, typename Code::object>();
+      if (detail::is_default_shared<typename Code::field, typename Code::object>() &&
+          Code::presence_type::is_present(absent) &&
           baseline_hash<false, InHook>::template of_present<Code>(cursor, absent) == hash)
         return 0;
     }

@@ -45,7 +45,7 @@ struct delta_message {
       }
       const bool is_changed = !delta<inner>::unchanged(out, *pair.baseline, *pair.value);
       return bool_codec<1>::encode(out, is_changed) &&
-             (!is_changed || encode_change<inner>(out, *pair.baseline, *pair.value));
+             (!is_changed || detail::encode_change<inner>(out, *pair.baseline, *pair.value));
     }
 
     static bool decode(auto& in, const type& pair) {
@@ -54,11 +54,11 @@ struct delta_message {
       } else if constexpr (traits_of<inner>.hook_may_write) {
         if (in.peek() % 4 == fingerprint_mark && !expect_fingerprint(in, *pair.baseline)) return false;
       }
-      allow_for_baseline<inner>(in, *pair.baseline);
+      detail::allow_for_baseline<inner>(in, *pair.baseline);
       bool is_changed = false;
       return bool_codec<1>::decode(in, is_changed) &&
-             (is_changed ? decode_change<inner>(in, *pair.baseline, *pair.value)
-                         : copy_from_baseline<inner>(in, *pair.baseline, *pair.value));
+             (is_changed ? detail::decode_change<inner>(in, *pair.baseline, *pair.value)
+                         : detail::copy_from_baseline<inner>(in, *pair.baseline, *pair.value));
     }
 
    private:
@@ -68,7 +68,9 @@ struct delta_message {
     template <bool AsDecoded>
     BITFLECT_DETAIL_NOINLINE static std::uint64_t check_of(auto& cursor, const T& baseline) {
       const std::uint64_t hash = baseline_hash<AsDecoded, false>::template of<inner>(cursor, baseline);
-      return mixed_in(mixed_in(delta_hash_now<std::remove_const_t<T>>(), hash), 0) >> 35U << 3U | check_mark;
+      return detail::mixed_in(detail::mixed_in(detail::delta_hash_now<std::remove_const_t<T>>(), hash), 0) >>
+                 35U << 3U |
+             check_mark;
     }
 
     static bool expect_check(auto& in, const T& baseline) {
@@ -83,7 +85,7 @@ struct delta_message {
     static bool expect_fingerprint(auto& in, const T& baseline) {
       std::uint64_t sent = 0;
       return in.skip_bits(2) && in.read(sent, fingerprint_bits) &&
-             in.expect(sent == (fingerprint<inner, false>(in, baseline) & low_bits(fingerprint_bits)),
+             in.expect(sent == (detail::fingerprint<inner, false>(in, baseline) & low_bits(fingerprint_bits)),
                        errc::invalid_value,
                        "the delta is of another baseline, as when a hook has changed a member that travels");
     }
