@@ -41,9 +41,9 @@ class slot_learner {
     if (!is_running && !map_->slots[slot].is_pinned) sender_->drop_baseline(index_, map_->slots[slot]);
   }
 
-  /// Takes the states of a word's slots in a packet that has arrived, and returns the place after the last.
-  const sent_state* take_word(std::size_t word, std::uint64_t carried, const sent_state* next,
-                              const sent_packet& packet) const noexcept {
+  /// Takes the states of a word's slots in a packet that has arrived, and returns those that are left.
+  sent_states::reader take_word(std::size_t word, std::uint64_t carried, sent_states::reader states,
+                                const sent_packet& packet) const noexcept {
     sender_slot* const slots = map_->slots.data() + 64 * word;
     const arrival_time time{packet.summary.moment, narrow<std::uint16_t>(packet.tick)};
     const std::uint16_t sequence = sequence_;
@@ -51,7 +51,7 @@ class slot_learner {
     for (; carried != 0; carried &= carried - 1) {
       const auto index = static_cast<std::uint32_t>(std::countr_zero(carried));
       sender_slot& slot = slots[index];
-      const sent_state sent = *next++;
+      const sent_state sent = states.take();
       if (sent.how() == sent_state::successor && slot.confirmed != 0 && !slot.has_lost && !slot.is_pinned) [[likely]] {
         advance(slot, sent.state(), time);
       } else if (sent.how() == sent_state::part) {
@@ -66,7 +66,7 @@ class slot_learner {
     const std::uint64_t settled = with_wanted & marks.pending & ~marks.in_parts;
     for_each_bit(word, settled & marks.removing, [&](std::uint32_t slot) { sender_->settle(index_, slot); });
     marks.clear_pending(settled);
-    return next;
+    return states;
   }
 
  private:
@@ -123,15 +123,14 @@ class slot_learner {
 
 /// Calls `visit(learner, map, slot)` for each slot of a packet that is leaving the flight, but those in parts.
 void for_each_sent(sender_core& sender, const sent_packet& packet, auto visit) {
-  const sent_state* next = packet.states.data();
-  const sent_state* const end = next + packet.states.size();
-  for (std::size_t map = 0; map < sender.maps.size() && next != end; ++map) {
+  sent_states::reader states = packet.states.read();
+  for (std::size_t map = 0; map < sender.maps.size() && !states.is_done(); ++map) {
     const map_summary& summary = packet.summary.maps[map];
     const slot_learner learner(sender, map, packet.summary.sequence);
     for (std::size_t word = 0; word < words_for(summary.slots); ++word) {
       for_each_bit(word, packet.summary.past[summary.first_word + word].carried,
                    [&](std::uint32_t slot) BITFLECT_DETAIL_INLINE_LAMBDA {
-                     const sent_state sent = *next++;
+                     const sent_state sent = states.take();
                      if (sent.how() == sent_state::part) [[unlikely]]
                        return learner.take_part(slot);
                      visit(learner, map, slot);
@@ -141,9 +140,8 @@ void for_each_sent(sender_core& sender, const sent_packet& packet, auto visit) {
 }
 
 void learn_arrival(sender_core& sender, const sent_packet& packet) noexcept {
-  const sent_state* next = packet.states.data();
-  const sent_state* const end = next + packet.states.size();
-  for (std::size_t map = 0; map < sender.maps.size() && next != end; ++map) {
+  sent_states::reader states = packet.states.read();
+  for (std::size_t map = 0; map < sender.maps.size() && !states.is_done(); ++map) {
     const map_summary& summary = packet.summary.maps[map];
     const std::span<const slot_past> past(packet.summary.past.data() + summary.first_word, words_for(summary.slots));
     const sender_slot* const slots = sender.maps[map].slots.data();
@@ -158,7 +156,7 @@ void learn_arrival(sender_core& sender, const sent_packet& packet) noexcept {
     for (std::size_t word = 0; word < past.size(); ++word) {
       // Where most slots are carried, the next word's are fetched while this one's are taken.
       if (!is_sparse) prefetch_bytes(slots + 64 * word, 64 * sizeof *slots, 64 * sizeof *slots);
-      if (past[word].carried != 0) next = learner.take_word(word, past[word].carried, next, packet);
+      if (past[word].carried != 0) states = learner.take_word(word, past[word].carried, states, packet);
     }
   }
 }

@@ -109,7 +109,7 @@ void sender_core::prefetch_memory() noexcept {
     prefetch_items(summary->maps);
     prefetch_items(summary->past);
   }
-  for (const sent_packet* const packet : packets) prefetch_items(packet->states);
+  for (const sent_packet* const packet : packets) packet->states.prefetch_all();
   for (const sender_map& map : maps) {
     prefetch_items(map.marks);
     prefetch_items(map.entities);

@@ -13,6 +13,7 @@
 
 #include "../snapshot/header.hpp"
 #include "history.hpp"
+#include "sent_states.hpp"
 #include "transfer.hpp"
 
 namespace bitflect::detail {
@@ -106,30 +107,10 @@ struct sender_map {
   bool has_refused = false;  ///< An entity that the client may see has no slot.
 };
 
-/// A state in a packet, with what its arrival means for the slot's baseline.
-class sent_state {
- public:
-  enum kind : std::uint8_t {
-    successor,  ///< It differs from the one that was sent before it.
-    change,     ///< It may or may not.
-    restart,    ///< It does not build on the baseline, so the slot has no trend. With no state it is a removal.
-    part,
-  };
-
-  sent_state() = default;
-  sent_state(state_id state, std::uint32_t how) noexcept : word_(state << 2U | how) {}
-
-  [[nodiscard]] state_id state() const noexcept { return word_ >> 2U; }
-  [[nodiscard]] kind how() const noexcept { return static_cast<kind>(word_ & 3U); }
-
- private:
-  std::uint32_t word_;
-};
-
 struct sent_packet {
   packet_summary summary;
   std::uint64_t tick = 0;
-  std::vector<sent_state> states;  ///< One for each carried slot, in their order.
+  sent_states states;  ///< One for each carried slot, in their order.
 };
 
 /// A slot in a packet that is too old to be a baseline, but that may still be acknowledged.

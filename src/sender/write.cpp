@@ -141,22 +141,17 @@ class snapshot_writer {
   /// Returns the packet's hash. Once it has the memory, nothing can throw until the packet is noted as sent.
   BITFLECT_DETAIL_FLATTEN std::uint32_t assemble(std::size_t size) {
     if (room_->packet.size() < size + 8) room_->packet.resize(size + size / 2 + 8);
-    std::vector<sent_state>& states = packet_->states;
     const std::size_t count = room_->chosen_count + room_->parts.size();
-    if (count > states.capacity() || count + count / 2 + 64 < states.capacity()) {
-      states = {};
-      states.shrink_to_fit();
-      states.reserve(count + count / 32 + 8);
-    }
-    states.resize(count);
+    state_id largest = 0;
+    for (const auto& map : sender_->history->maps) largest = greater(largest, map->states.largest_id());
+    sent_states::writer states = packet_->states.start(count, largest);
     sender_->hashes.reserve(hashes_to_keep());
 
     std::byte* const bytes = room_->packet.data();
     bit_sink out(bytes + check_bytes);
     put_header(out);
     out.put_words(room_->contents.words.data(), room_->contents.bits);
-    sent_state* next = states.data();
-    for (std::uint32_t map = 0; count != 0 && map < sender_->maps.size(); ++map) next = put_slots(out, map, next);
+    for (std::uint32_t map = 0; count != 0 && map < sender_->maps.size(); ++map) put_slots(out, map, states);
 
     const std::uint64_t seed = sender_->link_hash + (has_baseline_ ? sender_->ack.check : 0);
     const std::uint32_t hash = hash_of_packet({bytes + check_bytes, size - check_bytes}, seed);
@@ -165,13 +160,13 @@ class snapshot_writer {
     return hash;
   }
 
-  /// Notes each slot's state at `next`, and returns the place after the last.
-  sent_state* put_slots(bit_sink& sink, std::uint32_t map, sent_state* next) const {
+  void put_slots(bit_sink& sink, std::uint32_t map, sent_states::writer& sent) const {
     const std::span<const slot_news> words = room_->news.maps[map].words;
     const sender_slot* const slots = sender_->maps[map].slots.data();
     const slot_marks* const marks = sender_->maps[map].marks.data();
     const state_code* const codes = room_->maps[map].codes.data();
     bit_sink out = sink;
+    sent_states::writer states = sent;
     for (std::size_t word = 0; word < words.size(); ++word) {
       const std::uint64_t unusual = words[word].unusual;
       const std::uint64_t changes = ~marks[word].successors;
@@ -181,7 +176,8 @@ class snapshot_writer {
         if ((unusual >> slot % 64 & 1U) != 0) [[unlikely]] {
           how = sent_state::restart;
           if ((marks[word].in_parts & bit_of(slot)) != 0) {
-            *next++ = put_part(out, {map, slot});
+            put_part(out, {map, slot});
+            states.put(0, sent_state::part);
             return;
           }
         }
@@ -190,11 +186,11 @@ class snapshot_writer {
           out.put(code.value(), code.bits());
         else
           out.put_words(code.stored() + state_code::head_words, code.bits());
-        *next++ = {slots[slot].wanted, how};
+        states.put(slots[slot].wanted, how);
       });
     }
     sink = out;
-    return next;
+    sent = states;
   }
 
   /// Whether the state that a slot's transfer has is still the entity's.
@@ -203,12 +199,11 @@ class snapshot_writer {
     return ((marks.due | marks.frozen) & bit_of(place.slot)) == 0;
   }
 
-  sent_state put_part(bit_sink& out, slot_place place) const {
+  void put_part(bit_sink& out, slot_place place) const {
     out.put(is_current(place) ? 1 : 0, 1);
     for (const planned_part& part : room_->parts)
       if (part.place.map == place.map && part.place.slot == place.slot)
         out = sender_->transfers[part.transfer].send(sender_->next, part, out);
-    return {0, sent_state::part};
   }
 
   /// Returns how many changes wait.

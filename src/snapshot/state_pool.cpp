@@ -55,7 +55,7 @@ state_pool::state_pool(const world_layout& world, std::size_t map, std::size_t h
       is_flat_(map_->type->parts.empty()) {}
 
 state_id state_pool::add_id() {
-  const auto [chunk, index] = place_of(last_ + 1);
+  const auto [chunk, index] = place_of(largest_id() + 1);
   const std::size_t count = std::size_t{4} << chunk;
   if (index == 0) {
     unused_[no_class].reserve(2 * count);
@@ -64,7 +64,8 @@ state_id state_pool::add_id() {
     else
       buffers_.at(chunk) = std::make_unique<buffer[]>(count);
   }
-  return ++last_;
+  last_.store(largest_id() + 1, std::memory_order_relaxed);
+  return largest_id();
 }
 
 /// Its buffer has so many words. It joins the unused states of its class, and stays among those of none after an
@@ -97,7 +98,7 @@ state_id state_pool::allocate(std::size_t words) {
     add_unused(no_class, words);
   } else if (unused.empty()) {
     // A quarter more than is needed lets a world whose activity varies a little stop allocating soon.
-    const std::size_t count = 1 + (is_flat_ ? last_ : class_sizes_[size_class]) / 4;
+    const std::size_t count = 1 + (is_flat_ ? largest_id() : class_sizes_[size_class]) / 4;
     for (std::size_t i = 0; i < count; ++i) add_unused(size_class, is_flat_ ? 0 : words_of_class(size_class));
     std::ranges::reverse(unused);
   }

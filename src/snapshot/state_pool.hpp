@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -72,6 +73,7 @@ class state_pool {
     if (is_flat_ && unused.size() >= ahead) prefetch_state(unused[unused.size() - ahead]);
   }
 
+  [[nodiscard]] state_id largest_id() const noexcept { return last_.load(std::memory_order_relaxed); }
   [[nodiscard]] bool is_flat() const noexcept { return is_flat_; }
   [[nodiscard]] bool is_record(state_id state) const noexcept { return is_flat_ || head(state)[head_words_] == 0; }
 
@@ -147,7 +149,7 @@ class state_pool {
   std::array<std::unique_ptr<buffer[]>, chunk_count> buffers_;
   std::array<std::vector<state_id>, no_class + 1> unused_;  // By class. Each has room for all of that class.
   std::array<std::size_t, no_class + 1> class_sizes_{};
-  state_id last_ = 0;
+  std::atomic<state_id> last_ = 0;
 };
 
 }  // namespace bitflect::detail
