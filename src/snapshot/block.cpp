@@ -10,9 +10,9 @@ namespace bitflect::detail {
 namespace {
 
 // The bits of a block's first byte.
-constexpr unsigned has_baseline = 1;
-constexpr unsigned is_dated = 2;
-constexpr unsigned has_time = 4;
+constexpr unsigned builds_on_base = 1;
+constexpr unsigned has_own_time = 2;
+constexpr unsigned knows_time = 4;
 
 using byte_span = std::span<const std::byte>;
 
@@ -98,7 +98,7 @@ bool take_runs(byte_span runs, byte_span base, std::span<std::byte> to) {
 
 void write_block(const encoding_ref& state, const encoding_ref* base, const world_time* time, state_block& to) {
   const bool is_known = time != nullptr && time->is_known;
-  to.head.assign(1, static_cast<std::byte>((time != nullptr ? is_dated : 0) | (is_known ? has_time : 0)));
+  to.head.assign(1, static_cast<std::byte>((time != nullptr ? has_own_time : 0) | (is_known ? knows_time : 0)));
   for (std::size_t i = 0; is_known && i < time->numbers.size(); ++i) put_varint(to.head, time->numbers[i]);
   put_varint(to.head, state.bits);
   put_varint(to.head, state.codec_bits.size());
@@ -112,15 +112,15 @@ void write_block(const encoding_ref& state, const encoding_ref* base, const worl
     to.head.resize(without_runs);
     return;
   }
-  to.head[0] |= std::byte{has_baseline};
+  to.head[0] |= std::byte{builds_on_base};
   to.tail = {};
 }
 
 bool read_block(std::span<const std::byte> block, std::span<const std::byte> base, encoded_value& to,
                 std::optional<world_time>& time) {
   const std::uint64_t flags = take_varint(block);
-  if (flags > (has_baseline | is_dated | has_time)) return false;
-  if ((flags & is_dated) != 0) time.emplace().is_known = (flags & has_time) != 0;
+  if (flags > (builds_on_base | has_own_time | knows_time)) return false;
+  if ((flags & has_own_time) != 0) time.emplace().is_known = (flags & knows_time) != 0;
   for (std::size_t i = 0; time && time->is_known && i < time->numbers.size(); ++i)
     time->numbers[i] = narrow<std::uint32_t>(take_varint(block));
   const std::uint64_t bits = take_varint(block);
@@ -130,7 +130,7 @@ bool read_block(std::span<const std::byte> block, std::span<const std::byte> bas
   for (std::uint32_t& length : to.codec_bits) length = narrow<std::uint32_t>(take_varint(block));
 
   const auto size = narrow<std::size_t>(bytes_for(bits));
-  if ((flags & has_baseline) == 0) {
+  if ((flags & builds_on_base) == 0) {
     if (block.size() != size) return false;
     to.assign(block, bits);
     return true;
