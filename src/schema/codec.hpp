@@ -52,8 +52,9 @@ class observer {
                      const datum& value) = 0;
 };
 
-/// What a decode keeps of the values that it reads. A tree takes hundreds of times the memory of its packet.
-enum class keeping : std::uint8_t { nothing, text, tree };
+/// What a decode keeps of the values that it reads. A tree takes hundreds of times the memory of its packet. An
+/// outline is a tree whose lists are folded, as list_builder.hpp describes.
+enum class keeping : std::uint8_t { nothing, text, tree, outline };
 
 failure decode_packet(const schema& source, std::span<const std::byte> packet, datum& value,
                       keeping kept = keeping::tree, observer* watcher = nullptr, const reading_options& options = {});

@@ -66,7 +66,7 @@ bool schema_reader::read(const node& type, datum& value) {
   if (!spend(1) ||
       !in.nested(type, [&] { return type.type >= kind::optional ? read_parts(type, value) : read_leaf(type, value); }))
     return false;
-  if (kept_ != keeping::tree && type.type >= kind::choice)
+  if (kept_ != keeping::tree && kept_ != keeping::outline && type.type >= kind::choice)
     value = {datum::form::written, 0, kept_ == keeping::text ? to_json_lines(value) : ""};
   return true;
 }
@@ -214,7 +214,12 @@ bool schema_reader::read_container(const node& type, datum& value) {
 
 bool schema_reader::read_elements(const node& type, std::uint64_t count, datum& value) {
   if (type.is_text) return read_text(type, count, value);
-  list_builder list(kept_);
+  if (kept_ == keeping::outline && type.key == nullptr && type.value->type < kind::opaque) {
+    const size_range size = sizes_.of(*type.value, in.is_packed || is_bit_run(type));
+    if (size.least == size.most && size.most != 0 && size.most <= 64)
+      return read_codes(type, count, narrow<unsigned>(size.most), value);
+  }
+  list_builder list = new_list();
   earlier_entries earlier{count};
   datum& last = earlier.last;
   const auto read_all = [&] {
@@ -238,10 +243,25 @@ bool schema_reader::read_elements(const node& type, std::uint64_t count, datum& 
   return true;
 }
 
+bool schema_reader::read_codes(const node& type, std::uint64_t count, unsigned bits, datum& value) {
+  list_builder list = new_list();
+  const auto read_all = [&] {
+    for (std::uint64_t i = 0; i < count; ++i) {
+      std::uint64_t code = 0;
+      if (!in.read(code, bits)) return false;
+      list.add_code(code);
+    }
+    return true;
+  };
+  if (!(is_bit_run(type) ? read_bit_run(read_all) : read_all())) return false;
+  value = list.finish();
+  return true;
+}
+
 bool schema_reader::repeat(const datum& element, std::uint64_t times, std::uint64_t memory, list_builder& list) {
   if (!in.charge(times, memory) || !spend(times, saturating_multiply(times, to_json_lines(element).size() + 2)))
     return false;
-  for (std::uint64_t i = 0; i < times && kept_ == keeping::text; ++i) list.add(element);
+  for (std::uint64_t i = 0; i < times && kept_ != keeping::nothing; ++i) list.add(element);
   return true;
 }
 

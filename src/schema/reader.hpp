@@ -27,6 +27,8 @@ class schema_reader {
   bool read(const node& type, datum& value);
 
   schema_input in;
+  /// In an outline, the blocks that keep their elements.
+  open_blocks blocks_to_open;
 
  private:
   /// Elements that take no bits are all alike, so no more than this many of a container are read.
@@ -40,6 +42,12 @@ class schema_reader {
     const bool ok = work();
     kept_ = before;
     return ok;
+  }
+
+  list_builder new_list() {
+    if (kept_ != keeping::outline) return list_builder(kept_);
+    const auto open = blocks_to_open.find(++list_count_);
+    return {list_count_, open != blocks_to_open.end() ? open->second : none};
   }
 
   bool unobserved(auto work) {
@@ -83,6 +91,8 @@ class schema_reader {
   bool read_parts(const node& type, datum& value);
   bool read_container(const node& type, datum& value);
   bool read_elements(const node& type, std::uint64_t count, datum& value);
+  /// For an outline: numbers of one size, unchecked and not converted, which is several times as fast.
+  bool read_codes(const node& type, std::uint64_t count, unsigned bits, datum& value);
   /// Stands in for reading more of an element that takes no bits, and counts `memory` for each.
   bool repeat(const datum& element, std::uint64_t times, std::uint64_t memory, list_builder& list);
   bool read_text(const node& type, std::uint64_t count, datum& value);
@@ -141,6 +151,7 @@ class schema_reader {
   std::uint64_t text_left_;
   std::uint64_t most_in_tree_;
   std::uint64_t tree_left_;
+  std::uint64_t list_count_ = 0;
   size_finder sizes_;
 };
 

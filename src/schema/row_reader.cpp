@@ -182,7 +182,7 @@ bool schema_reader::read_masked(const node& type, datum& value) {
   std::uint64_t mask = 0;
   if (!read_code(*type.selector, mask) || !expect_mask_within(in, mask, size) || !spend(size)) return false;
   show(role::flags, start, datum::of(mask));
-  list_builder list(kept_);
+  list_builder list = new_list();
   for (std::size_t i = 0; i < size; ++i) {
     datum item;
     const member_state state{(mask >> bit_in_mask(i, size, in.highest_first) & 1U) != 0, false};
@@ -200,7 +200,7 @@ bool schema_reader::read_terminated_list(const node& type, datum& value) {
   const std::uint64_t first = in.bit;
   // The schema has a plain `char` as unsigned.
   const std::uint64_t terminator = type.count->lo & (type.is_text ? low_bits(type.value->bits) : unbounded);
-  list_builder list(kept_);
+  list_builder list = new_list();
   std::u32string units;
   for (std::size_t index = 0;; ++index) {
     const std::uint64_t start = in.bit;
@@ -228,7 +228,7 @@ bool schema_reader::read_terminated_list(const node& type, datum& value) {
 bool schema_reader::read_open_list(const node& type, datum& value) {
   if (type.count->ends_at == list_end::terminator) return read_terminated_list(type, value);
   const bool runs_to_end = type.count->ends_at == list_end::input;
-  list_builder list(kept_);
+  list_builder list = new_list();
   bool has_more = true;
   for (std::size_t index = 0; has_more && (!runs_to_end || in.remaining_bits() >= 8); ++index) {
     const std::uint64_t start = in.bit;

@@ -118,6 +118,32 @@ TEST_CASE("first_difference names the first member whose encoding differs") {
   CHECK(bitflect::first_difference(0.0, -0.0).has_value());
 }
 
+struct level {
+  std::vector<std::vector<std::uint16_t>> rows;
+  std::map<int, std::vector<int>> chests;
+  std::vector<bool> seen;
+  int gold = 0;
+};
+BITFLECT_STRUCT(level, rows, chests, seen, gold);
+
+TEST_CASE("first_difference finds an element in long lists, of which it keeps only a block") {
+  level before{{300, std::vector<std::uint16_t>(3)}, {}, std::vector<bool>(301), 1};
+  before.rows[256].resize(1000);
+  for (int key = 0; key < 600; ++key) before.chests[2 * key] = {key};
+  const auto after = [&](auto change) {
+    level other = before;
+    change(other);
+    return bitflect::first_difference(before, other).value_or("none");
+  };
+  CHECK(after([](level& to) { to.gold = 2; }) == "level.gold");
+  CHECK(after([](level& to) { to.seen[300] = true; }) == "level.seen[300]");
+  CHECK(after([](level& to) { to.rows[255][2] = to.rows[256][0] = 1; }) == "level.rows[255][2]");
+  CHECK(after([](level& to) { to.rows[256][999] = to.rows[299][0] = 1; }) == "level.rows[256][999]");
+  CHECK(after([](level& to) { to.rows[256].pop_back(); }) == "level.rows[256]");
+  CHECK(after([](level& to) { to.rows[7].clear(); }) == "level.rows[7]");
+  CHECK(after([](level& to) { to.chests[1100][0] = 0; }) == "level.chests[1100][0]");
+}
+
 TEST_CASE("as_received gives the value as the other end has it") {
   const auto seen = bitflect::as_received(unit{.health = 10.2F, .order = {}, .cache = 7});
   REQUIRE(static_cast<bool>(seen));
