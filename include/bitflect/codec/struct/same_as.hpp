@@ -1,11 +1,11 @@
 // When a member with `same_as` may be left out, and the checks on the copy that the reader then makes.
 #pragma once
 
-#include <concepts>
 #include <type_traits>
 
 #include <bitflect/codec/clamping.hpp>
 #include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/struct/equality.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/plan/defaults.hpp>
 #include <bitflect/plan/layout.hpp>
@@ -25,7 +25,7 @@ struct source_copy {
 
   /// `==` tells apart what would be rounded to one code. The encoding tells apart what `==` overlooks, such as -0.0.
   static bool is_equal(auto& cursor, const type& value, const type& source) {
-    if constexpr (!std::is_array_v<type> && std::equality_comparable<type>) {
+    if constexpr (has_equality<type>()) {
       if (!(value == source)) return false;
     }
     return payload::same(cursor, value, source);
