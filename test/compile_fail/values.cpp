@@ -6,6 +6,7 @@
 
 #include <bitflect/snapshot.hpp>
 #include <bitflect/values.hpp>
+#include <bitflect/wire.hpp>
 
 struct Token {
   int id = 0;
@@ -27,6 +28,31 @@ const auto used = bitflect::as_received(std::string_view("text"));
 
 #elif defined(CASE_retired_member_still_there)  // error: the list lacks a member or a base
 BITFLECT_STRUCT(Token, bitflect::retired<int>("id"));
+const auto used = bitflect::measure(Token{});
+
+#elif defined(CASE_when_retired)  // error: this member depends on a retired one
+// names: "id"
+BITFLECT_STRUCT(Token, bitflect::retired<bool>("old"), (id, when("old")));
+const auto used = bitflect::measure(Token{});
+
+#elif defined(CASE_unless_retired)  // error: this member depends on a retired one
+// names: "id"
+BITFLECT_STRUCT(Token, bitflect::retired<bool>("old"), (id, unless("old")));
+const auto used = bitflect::measure(Token{});
+
+#elif defined(CASE_gated_by_retired)  // error: this member depends on a retired one
+// names: "id"
+BITFLECT_STRUCT(Token, bitflect::retired<bool>("old"), (id, gated_by("old")));
+const auto used = bitflect::measure(Token{});
+
+#elif defined(CASE_same_as_retired)  // error: this member depends on a retired one
+// names: "id"
+BITFLECT_STRUCT(Token, bitflect::retired<int>("old"), (id, bitflect::same_as("old")));
+const auto used = bitflect::measure(Token{});
+
+#elif defined(CASE_equals_retired)  // error: this member depends on a retired one
+// names: "id"
+BITFLECT_STRUCT(Token, bitflect::retired<int>("old"), (id, when(bitflect::equals("old", 2))));
 const auto used = bitflect::measure(Token{});
 
 #elif defined(CASE_default_of_a_member)  // error: this is not an option for this place

@@ -78,11 +78,11 @@ class table {
  public:
   table() : gold(0) {}  // NOLINT(modernize-use-default-member-init): it must not be an aggregate
 
-  std::optional<std::uint16_t> extra;
   int gold;
   BITFLECT_CLASS(table, (flags, bitflect::word(8)),
                  bitflect::retired<std::uint8_t>("type", range(0, 3), bitflect::with_default(0)),
-                 (extra, when(bitflect::equals("type", 2))), (bitflect::retired<std::map<std::uint8_t, int>>("scores")),
+                 bitflect::retired<std::optional<std::uint16_t>>("extra", when(bitflect::equals("type", 2))),
+                 (bitflect::retired<std::map<std::uint8_t, int>>("scores")),
                  bitflect::retired<std::unique_ptr<int>>("owned"), gold);
 };
 

@@ -27,6 +27,11 @@ class layout_builder {
     return false;
   }
 
+  /// A retired member always has its default, so it cannot decide whether a live one travels, or stand for its value.
+  static constexpr bool outlives(const slot& member, const slot& named) {
+    return named.rules.is_retired && !member.rules.is_retired;
+  }
+
   constexpr bool assign_rules(bool has_default_object) {
     std::size_t next = 0;
     for (std::size_t p = 0; p < Parts; ++p) {
@@ -112,6 +117,7 @@ class layout_builder {
       member.source = find(member, member.rules.source);
       if (member.source == none) return refuse(problem::unknown_name, member.rules.source);
       const slot& source = plan_.members[member.source];
+      if (outlives(member, source)) return refuse(problem::names_retired, member.name);
       if (member.source >= i || !source.is_plain() || member.type.is_bit_field)
         return refuse(problem::bad_source, member.name);
       if (!is_given(member.rules.memory)) continue;
@@ -130,6 +136,7 @@ class layout_builder {
       member.gate = find(member, member.rules.gate);
       if (member.gate == none) return refuse(problem::unknown_name, member.rules.gate);
       slot& gate = plan_.members[member.gate];
+      if (outlives(member, gate)) return refuse(problem::names_retired, member.name);
       if (gate.presence != rule::truth) return refuse(problem::gate_not_bool, member.name);
       if (gate.rules.inline_flag && member.gate > i) return refuse(problem::flag_not_seen, member.name);
       gate.is_gate = gate.is_named = true;
@@ -188,6 +195,7 @@ class layout_builder {
         if (!plan_.members[named].has_flag()) return refuse(problem::condition_without_flag, member.name);
         if (plan_.members[named].gate != none) named = plan_.members[named].gate;
         slot& owner = plan_.members[named];
+        if (outlives(member, owner)) return refuse(problem::names_retired, member.name);
         const bool unseen = member.is_leading ? owner.flag >= member.flag : owner.rules.inline_flag && named >= i;
         if (member.rules.before_flags || unseen) return refuse(problem::flag_not_seen, member.name);
         owner.is_named = true;

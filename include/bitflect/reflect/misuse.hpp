@@ -59,6 +59,7 @@ enum class problem : std::uint8_t {
   unknown_name,
   gate_not_bool,
   condition_without_flag,
+  names_retired,
   flag_not_seen,
   circular_conditions,
   too_many_conditions,
@@ -155,6 +156,7 @@ auto misuse() {
   static_assert(P != skip_with_options, "bitflect: a skipped member takes no other option; remove them");
   static_assert(P != unknown_name, "bitflect: no member that is sent has this name; check the spelling");
   static_assert(P != gate_not_bool, "bitflect: gated_by must name a bool, or an integer with flag");
+  static_assert(P != names_retired, "bitflect: this member depends on a retired one, whose value is gone, and so could be lost; keep that member in the struct, or retire this one too");
   static_assert(P != condition_without_flag, "bitflect: when and unless must name a member that has a flag");
   static_assert(P != flag_not_seen, "bitflect: the reader has not yet seen the flag that this member depends on; list the member after it");
   static_assert(P != circular_conditions, "bitflect: members depend on each other through when or unless; break the circle");

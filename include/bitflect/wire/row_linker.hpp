@@ -205,6 +205,9 @@ class row_linker {
     const std::size_t found = all.find(name.text, name.is_outer ? none : i);
     if (!require(found != none, name.is_outer ? problem::no_parent : problem::unknown_name, name.text)) return false;
     const row_source& named = all.items[found];
+    // A retired member always has its default, so it cannot decide whether or how a live one travels.
+    if (!require(!named.common.is_retired || source(i).common.is_retired, problem::names_retired, source(i).name))
+      return false;
     to = {.row = narrow<step_index>(found), .from = row_bits::kind::presence, .is_outer = name.is_outer, .width = 1};
     if (wants_value && named.presence != rule::truth) {
       to.from = row_bits::kind::value;
