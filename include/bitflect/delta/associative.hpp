@@ -28,7 +28,7 @@ template <class T, class Key, class Mapped, class Count>
 struct delta<associative_codec<T, Key, Mapped, Count>> {
   using codec = associative_codec<T, Key, Mapped, Count>;
   using kind = keyed<T>;
-  using entry = typename T::value_type;
+  using entry_pointer = typename kind::entry_pointer;
   using ordered = typename codec::ordered;
 
   static constexpr std::size_t hint_count() { return 0; }
@@ -44,7 +44,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
     if (base.size() != value.size() || value.size() > Count::largest || !can_pair(cursor, base, value)) return false;
     const ordered olds(cursor, base);
     auto old = olds.begin();
-    for (const entry& item : ordered(cursor, value)) {
+    for (const auto& item : ordered(cursor, value)) {
       if (!same_key(cursor, *old, item) || !same_mapped(cursor, *old, item)) return false;
       ++old;
     }
@@ -143,7 +143,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
       return base.size() < 2 || in.has_depth(traits_of<Part>.depth) ||
              std::all_of(
                  base.begin(), base.end(),
-                 [&](const entry& item) { return detail::packed_size<Part>(in, part_of(item)) != unbounded; }) ||
+                 [&](const auto& item) { return detail::packed_size<Part>(in, part_of(item)) != unbounded; }) ||
              in.fail(errc::too_deep, "an entry of the baseline is too deep to be put in order");
     else
       return true;
@@ -152,9 +152,10 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
   template <class In>
   static bool update(In& in, edit_reader<In>& edits, const T& base, T& to) {
     if (!detail::charge_elements(in, edits.size(), codec::entry_cost(in))) return false;
-    if (edits.keeps_any() && !(can_sort<Key, kind::sorts_by_encoding>(in, base, kind::template key_of<entry>) &&
+    if (edits.keeps_any() && !(can_sort<Key, kind::sorts_by_encoding>(
+                                   in, base, [](const auto& item) -> const auto& { return kind::key_of(item); }) &&
                                can_sort<Mapped, kind::sorts_values>(
-                                   in, base, [](const entry& item) -> const auto& { return kind::mapped_of(item); })))
+                                   in, base, [](const auto& item) -> const auto& { return kind::mapped_of(item); })))
       return false;
     if (std::addressof(to) != std::addressof(base)) return rebuild(in, edits, base, to);
     if (!edits.is_resized() && traits_of<Key>.exact && !traits_of<Key>.has_hook)
@@ -171,7 +172,9 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
 
   /// With its allocator, and its comparison or hash function, which may have a state.
   static T empty_like(const T& base) {
-    if constexpr (!requires { base.get_allocator(); })
+    if constexpr (gives_proxies<T> && requires { T(base.key_comp()); })
+      return T(base.key_comp());
+    else if constexpr (!requires { base.get_allocator(); })
       return T();
     else if constexpr (kind::is_ordered)
       return detail::make_like<T>(base, base.key_comp());
@@ -218,7 +221,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
     const ordered kept(in, container);
     auto old = kept.begin();
     [[maybe_unused]] collision_budget budget(edits.size());
-    [[maybe_unused]] const entry* previous = nullptr;
+    [[maybe_unused]] entry_pointer previous = nullptr;
     for (std::size_t index = 0, old_index = 0; index < edits.size(); ++index) {
       const edit what = edits.next(index, old_index);
       if constexpr (Adds) {
@@ -228,9 +231,11 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
         }
         if (!codec::expect_in_order(in, container, previous, kind::key_of(*old)))
           return detail::blame_position(in, index);
-        previous = std::addressof(*old);
+        previous = kind::pointer_to(*old);
       }
-      auto& value = kind::mapped_of(const_cast<entry&>(*old));
+      const auto& item = *old;
+      using mapped_type = std::remove_cvref_t<decltype(kind::mapped_of(item))>;
+      auto& value = const_cast<mapped_type&>(kind::mapped_of(item));
       if (!detail::charge_kept<Key>(in, kind::key_of(*old), false) ||
           !update_mapped(in, what, value, value, hints.items.data()))
         return detail::blame_entry(in, kind::key_of(*old), index);
@@ -240,7 +245,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
     return true;
   }
 
-  static bool add_in_place(auto& in, T& container, collision_budget& budget, const entry*& previous,
+  static bool add_in_place(auto& in, T& container, collision_budget& budget, entry_pointer& previous,
                            std::size_t index) {
     auto key = detail::make_like<typename T::key_type>(container);
     if (!Key::decode(in, key) || !codec::expect_in_order(in, container, previous, key) ||
@@ -249,7 +254,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
                    "the key is a duplicate or out of order"))
       return detail::blame_position(in, index);
     const auto placed = detail::add_entry(container, container.end(), key);
-    previous = std::addressof(*placed);
+    previous = kind::pointer_to(*placed);
     return Mapped::decode(in, codec::value_at(placed)) || detail::blame_entry(in, kind::key_of(*placed), index);
   }
 
@@ -258,7 +263,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
     hints_for<Mapped> hints;
     const ordered olds(in, base, edits.keeps_any());
     auto old = olds.begin();
-    const entry* previous = nullptr;
+    entry_pointer previous = nullptr;
     return codec::fill(in, to, edits.size(), [&](auto& target, std::size_t index) {
       const edit what = edits.next(index, old);
       auto key = target.new_key();
@@ -267,7 +272,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
                                 : detail::copy_from_baseline<Key>(in, kind::key_of(*old), key)) ||
           !codec::expect_in_order(in, to, previous, key) || !target.place(in, key, placed))
         return detail::blame_position(in, index);
-      previous = std::addressof(*placed);
+      previous = kind::pointer_to(*placed);
       return (what == edit::added
                   ? Mapped::decode(in, codec::value_at(placed))
                   : update_mapped(in, what, kind::mapped_of(*old), codec::value_at(placed), hints.items.data())) ||

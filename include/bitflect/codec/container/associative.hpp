@@ -22,6 +22,7 @@ struct associative_codec {
   using count = Count;
   using kind = keyed<T>;
   using entry = typename T::value_type;
+  using entry_pointer = typename kind::entry_pointer;
   using ordered = in_wire_order<T, Key, Mapped>;
   static constexpr std::size_t entry_size = sizeof(entry) + node_overhead;
 
@@ -81,7 +82,7 @@ struct associative_codec {
     if constexpr (!is_decodable<entry>()) {
       return false;
     } else {
-      const entry* previous = nullptr;
+      entry_pointer previous = nullptr;
       return fill(in, container, size, [&](auto& target, std::size_t index) {
         return decode_entry(in, container, target, previous, index);
       });
@@ -102,7 +103,7 @@ struct associative_codec {
     if (a.size() != b.size()) return false;
     const ordered others(cursor, b);
     auto other = others.begin();
-    for (const entry& item : ordered(cursor, a)) {
+    for (const auto& item : ordered(cursor, a)) {
       if (!Key::same(cursor, kind::key_of(item), kind::key_of(*other)) ||
           !Mapped::same(cursor, kind::mapped_of(item), kind::mapped_of(*other)))
         return false;
@@ -136,7 +137,7 @@ struct associative_codec {
   }
 
   /// Whether `next` may follow the key of `previous`, which is null for the first.
-  static bool expect_in_order(auto& in, const T& container, const entry* previous, const typename T::key_type& next) {
+  static bool expect_in_order(auto& in, const T& container, entry_pointer previous, const typename T::key_type& next) {
     if (previous == nullptr || kind::keeps_order) return true;
     if constexpr (kind::is_unique)
       return in.expect(detail::key_precedes<T, Key>(in, container, kind::key_of(*previous), next), errc::not_canonical,
@@ -174,7 +175,7 @@ struct associative_codec {
   }
 
   template <class In>
-  static bool decode_entry(In& in, T& container, refill<T, Key>& target, const entry*& previous, std::size_t index) {
+  static bool decode_entry(In& in, T& container, refill<T, Key>& target, entry_pointer& previous, std::size_t index) {
     const std::uint64_t start = in.position();
     auto next = target.new_key();
     typename T::iterator placed;
@@ -188,11 +189,11 @@ struct associative_codec {
     if (!decode_mapped(in, value_at(placed))) return detail::blame_entry(in, kind::key_of(*placed), index);
     if constexpr (checks_values()) {
       in.point_at(start);
-      if (repeats_key && memo_for<Mapped>{}.compare(in, placed->second, {}, previous->second) < 0)
+      if (repeats_key && memo_for<Mapped>{}.compare(in, placed->second, {}, (*previous).second) < 0)
         return in.fail(errc::not_canonical, "the values of one key are out of order") ||
                detail::blame_entry(in, placed->first, index);
     }
-    previous = std::addressof(*placed);
+    previous = kind::pointer_to(*placed);
     return true;
   }
 };

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 #include <bitflect/codec/container/encoding_order.hpp>
 #include <bitflect/codec/container/sequence.hpp>
@@ -22,20 +23,49 @@ concept associative = requires(T& container) {
   container.clear();
 } && (requires(T& container) { container.key_comp(); } || requires(T& container) { container.hash_function(); });
 
+/// A map that stores no `value_type`, such as `std::flat_map`. Its iterators give a pair of references by value.
+template <class T>
+concept gives_proxies = requires(const T& map) {
+  typename T::mapped_type;
+  requires !std::is_reference_v<decltype(*map.begin())>;
+};
+
+/// Stands for a pointer to an entry of such a map.
+template <class Key, class Mapped>
+class proxy_pointer {
+ public:
+  proxy_pointer(std::nullptr_t /*null*/ = nullptr) noexcept {}  // NOLINT(google-explicit-constructor)
+  proxy_pointer(const Key& key, const Mapped& value) noexcept
+      : key_(std::addressof(key)), value_(std::addressof(value)) {}
+
+  std::pair<const Key&, const Mapped&> operator*() const noexcept { return {*key_, *value_}; }
+  bool operator==(std::nullptr_t /*null*/) const noexcept { return key_ == nullptr; }
+
+ private:
+  const Key* key_ = nullptr;
+  const Mapped* value_ = nullptr;
+};
+
+template <class T>
+struct entry_pointer_of : tag<const typename T::value_type*> {};
+template <gives_proxies T>
+struct entry_pointer_of<T> : tag<proxy_pointer<typename T::key_type, typename T::mapped_type>> {};
+
 /// What sets and maps have in common.
 template <associative T>
 struct keyed {
   using key_type = typename T::key_type;
   using entry = typename T::value_type;
+  using entry_pointer = typename entry_pointer_of<T>::type;
 
   static constexpr bool is_map = requires { typename T::mapped_type; };
   static constexpr bool is_ordered = requires(T& container) { container.key_comp(); };
   static constexpr bool is_unique = requires(T& container, entry&& next) { container.insert(std::move(next)).second; };
 
   /// A hash table that can also be read as a list has an order of its own, such as that of insertion. One that hands
-  /// its list over with `extract()` only stores its entries that way.
+  /// its list over with `extract()`, or whose iterators give proxies, as EnTT's do, only stores its entries that way.
   static constexpr bool keeps_order = !is_ordered && !requires(T& table) { std::move(table).extract(); } &&
-      (requires(T& table) { table.front(); } || requires(T& table) { table.rbegin(); } || requires(T& table) { table.begin() + 1; });
+      (requires(T& table) { table.front(); } || requires(T& table) { table.rbegin(); } || (!gives_proxies<T> && requires(T& table) { table.begin() + 1; }));
 
   /// Its own order is by chance, so its entries are sorted before they travel.
   static constexpr bool is_sorted_to_send = !is_ordered && !keeps_order;
@@ -43,7 +73,7 @@ struct keyed {
   static constexpr bool sorts_values = is_sorted_to_send && is_map && !is_unique;
 
   template <class Entry>
-  static auto& mapped_of(Entry& item) {
+  static auto& mapped_of(Entry&& item) {
     if constexpr (is_map)
       return item.second;
     else
@@ -56,6 +86,13 @@ struct keyed {
       return item.first;
     else
       return item;
+  }
+
+  static entry_pointer pointer_to(const auto& item) {
+    if constexpr (gives_proxies<T>)
+      return {item.first, item.second};
+    else
+      return std::addressof(item);
   }
 };
 
@@ -122,17 +159,16 @@ class in_wire_order {
 template <class T, class Key, class Mapped>
 class in_wire_order<T, Key, Mapped, true> {
   using kind = keyed<T>;
-  using entry = typename T::value_type;
 
   struct sorted_entry {
-    const entry* item;
+    typename kind::entry_pointer item;
     BITFLECT_DETAIL_MAY_BE_EMPTY memo_for<Key, kind::sorts_by_encoding> key;
     BITFLECT_DETAIL_MAY_BE_EMPTY memo_for<Mapped, kind::sorts_values> value;
   };
 
  public:
   struct iterator {
-    const entry& operator*() const { return *at->item; }
+    decltype(auto) operator*() const { return *at->item; }
     void operator++() { ++at; }
     bool operator==(const iterator&) const = default;
 
@@ -143,7 +179,7 @@ class in_wire_order<T, Key, Mapped, true> {
   in_wire_order(auto& cursor, const T& container, bool is_wanted = true) {
     const std::span<sorted_entry> sorted = entries_.reset(container.size());
     auto next = sorted.begin();
-    for (const entry& item : container) (next++)->item = std::addressof(item);
+    for (const auto& item : container) (next++)->item = kind::pointer_to(item);
     if (!is_wanted) return;
     std::sort(sorted.begin(), sorted.end(),
               [&](const sorted_entry& a, const sorted_entry& b) { return precedes(cursor, container, a, b); });
@@ -167,8 +203,10 @@ class in_wire_order<T, Key, Mapped, true> {
  private:
   static bool precedes(auto& cursor, [[maybe_unused]] const T& container, const sorted_entry& a,
                        const sorted_entry& b) {
-    const auto& first = kind::key_of(*a.item);
-    const auto& second = kind::key_of(*b.item);
+    const auto& first_entry = *a.item;
+    const auto& second_entry = *b.item;
+    const auto& first = kind::key_of(first_entry);
+    const auto& second = kind::key_of(second_entry);
     int order = 0;
     if constexpr (kind::sorts_by_encoding)
       order = a.key.compare(cursor, first, b.key, second);
@@ -177,7 +215,7 @@ class in_wire_order<T, Key, Mapped, true> {
     else
       order = !kind::sorts_values || detail::key_precedes<T, Key>(cursor, container, second, first) ? 1 : 0;
     if constexpr (kind::sorts_values) {
-      if (order == 0) order = a.value.compare(cursor, a.item->second, b.value, b.item->second);
+      if (order == 0) order = a.value.compare(cursor, first_entry.second, b.value, second_entry.second);
     }
     return order < 0;
   }

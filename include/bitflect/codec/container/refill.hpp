@@ -34,10 +34,16 @@ bool without_charge(auto& in, auto work) {
 template <class T>
 typename T::iterator add_entry(T& container, const typename T::iterator& hint, typename T::key_type& key) {
   if constexpr (!requires { container.emplace_hint(hint); }) {
+    const auto insert = [&](auto&& entry) -> typename T::iterator {
+      if constexpr (requires { container.insert(hint, std::forward<decltype(entry)>(entry)); })
+        return container.insert(hint, std::forward<decltype(entry)>(entry));
+      else
+        return container.insert(std::forward<decltype(entry)>(entry)).first;
+    };
     if constexpr (keyed<T>::is_map)
-      return container.insert(hint, typename T::value_type(std::move(key), typename T::mapped_type()));
+      return insert(typename T::value_type(std::move(key), typename T::mapped_type()));
     else
-      return container.insert(hint, std::move(key));
+      return insert(std::move(key));
   } else if constexpr (keyed<T>::is_map) {
     return container.emplace_hint(hint, std::piecewise_construct, std::forward_as_tuple(std::move(key)),
                                   std::tuple<>());
@@ -56,7 +62,7 @@ class refill {
   /// Erasing from the middle of a flat container would take quadratic time, and repeated keys cannot be told apart.
   static constexpr bool keeps_entries = requires(T& container) {
     container.extract(container.begin());
-  } && !kind::keeps_order && (kind::is_ordered || kind::is_unique) && traits_of<Key>.canonical;
+  } && !gives_proxies<T> && !kind::keeps_order && (kind::is_ordered || kind::is_unique) && traits_of<Key>.canonical;
 
   /// `count` entries will follow.
   refill(T& container, std::size_t count) : container_(&container), count_(count), budget_(count) {
@@ -183,7 +189,9 @@ class refill {
       if (entry != container_->end() && !renew_key(in, entry, key)) return false;
     }
     if (entry == container_->end() && !add(in, container_->end(), key, entry)) return false;
-    if (!placed_.items().empty()) placed_.items()[placed_count_] = std::addressof(*entry);
+    if constexpr (keeps_entries) {
+      if (!placed_.items().empty()) placed_.items()[placed_count_] = std::addressof(*entry);
+    }
     ++placed_count_;
     return true;
   }
@@ -191,7 +199,7 @@ class refill {
   /// Whether `found` is from before this decode. Keys arrive in strict order, so one that is the same cannot be new;
   /// one that is only equal is rare enough to be searched for.
   template <class In>
-  bool is_from_before([[maybe_unused]] In& in, [[maybe_unused]] const typename T::value_type& found,
+  bool is_from_before([[maybe_unused]] In& in, [[maybe_unused]] const auto& found,
                       [[maybe_unused]] const key_type& key) {
     if constexpr (keeps_entries) {
       if (placed_.items().empty()) return false;

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include <bitflect/codec/container/key_order.hpp>
 #include <bitflect/codec/struct/tuple.hpp>
 #include <bitflect/codec/value/bitset.hpp>
 #include <bitflect/codec/value/components.hpp>
@@ -35,6 +36,21 @@ constexpr void add_part(fact_hash& hash, std::uint64_t digest, std::size_t place
   if (digest != 0) hash.facts("default", digest, "at", place);
 }
 
+/// A pair of references gets the digest of the entry that a `std::map` would have.
+template <class Container>
+constexpr std::uint64_t digest_of_element(const auto& element) {
+  if constexpr (gives_proxies<Container>) {
+    fact_hash members;
+    detail::add_part(members, detail::digest_of(element.first), 0);
+    detail::add_part(members, detail::digest_of(element.second), 1);
+    fact_hash entry;
+    detail::add_part(entry, members.value(), 0);
+    return entry.value();
+  } else {
+    return detail::digest_of(element);
+  }
+}
+
 template <class T>
 constexpr std::uint64_t digest_of_elements(const T& container) {
   fact_hash hash;
@@ -43,9 +59,9 @@ constexpr std::uint64_t digest_of_elements(const T& container) {
   for (const auto& element : container) {
     // The order of a hash table differs between libraries.
     if constexpr (requires { container.hash_function(); })
-      sum += detail::digest_of(element);
+      sum += detail::digest_of_element<T>(element);
     else
-      hash.facts("element", detail::digest_of(element));
+      hash.facts("element", detail::digest_of_element<T>(element));
     ++count;
   }
   if (count != 0) hash.facts("count", count, "sum", sum);
