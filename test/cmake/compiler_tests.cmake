@@ -45,6 +45,10 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
 endif()
 
 file(GLOB misuse_files CONFIGURE_DEPENDS compile_fail/*.cpp)
+# Other compilers find these in the first call, which reflect/padding_test.cpp tests.
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  list(FILTER misuse_files EXCLUDE REGEX "/padding\\.cpp$")
+endif()
 if(NOT misuse_files)
   return()
 endif()

@@ -20,4 +20,5 @@
 #define _byteswap_ushort __builtin_bswap16
 #define _byteswap_ulong __builtin_bswap32
 #define _byteswap_uint64 __builtin_bswap64
+#define __builtin_zero_non_value_bits(pointer) static_cast<void>(pointer)
 // NOLINTEND(bugprone-reserved-identifier)

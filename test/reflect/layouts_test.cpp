@@ -15,7 +15,8 @@ namespace {
 using u8 = std::uint8_t;
 
 template <class... T>
-constexpr bool are_accepted = (bitflect::detail::members_of<T>::is_sound() && ...);
+const bool are_accepted =
+    (bitflect::detail::members_of<T>::is_sound() && ...) && !(bitflect::detail::find_unlisted_data<T>() || ...);
 
 struct Empty {};
 struct AlsoEmpty : Empty {};
@@ -83,8 +84,24 @@ struct SharesListed : virtual Padded {
   BITFLECT_CLASS(SharesListed, health, wide, narrow);
 };
 
+struct Dense {
+  u8 a, b, c, d, e, f, g, h, i, j, k, l;
+};
+struct SharesBesidePadding : virtual Dense {
+  u8 id = 0;
+  int health = 0;
+};
+BITFLECT_STRUCT(SharesBesidePadding, id, health);
+
+struct AfterDense : Listener, Padded, Dense {
+  u8 id = 0;
+  double time = 0;
+};
+BITFLECT_STRUCT((AfterDense, base<Padded>), id, time);
+
 TEST_CASE("virtual tables, bases without a list and virtual bases are not taken for forgotten members") {
   CHECK(are_accepted<Padded, Abstract, InPadding, GainsTable, TwoBases, OnEngine, Shares, SharesAtLast, SharesListed>);
+  CHECK(are_accepted<SharesBesidePadding, AfterDense>);
 }
 
 class alignas(64) Aligned {

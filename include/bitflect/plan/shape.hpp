@@ -55,7 +55,8 @@ struct shape {
   bool has_extensible = false;
   bool has_rows = false;
   bool has_retired = false;
-  bool has_engine_value = false;  ///< Only Unreal's own code can send it.
+  bool has_unproved_list = false;  ///< Only the running program can tell whether a list lacks a member.
+  bool has_engine_value = false;   ///< Only Unreal's own code can send it.
   bool has_size = false;
   bool has_padding = false;  ///< Its size depends on where it starts.
   bool takes_rest = false;   ///< It runs to the end of the input.
@@ -114,6 +115,7 @@ struct shape {
             .has_extensible = has_extensible || next.has_extensible,
             .has_rows = has_rows || next.has_rows,
             .has_retired = has_retired || next.has_retired,
+            .has_unproved_list = has_unproved_list || next.has_unproved_list,
             .has_engine_value = has_engine_value || next.has_engine_value,
             .has_size = has_size || next.has_size,
             .has_padding = has_padding || next.has_padding,

@@ -21,6 +21,7 @@ struct extent {
   std::size_t padding;  ///< The most that can be padding at its end, where another member may lie.
   bool is_class;
   bool is_sent;
+  bool is_bit_field = false;
   std::size_t room = size;  ///< With the rest of its union.
 
   [[nodiscard]] constexpr bool is_empty() const { return padding == size; }
@@ -33,7 +34,13 @@ constexpr extent extent_of(const char* name, position at, bool is_sent) {
   using type = std::remove_reference_t<Accessed>;
   if constexpr (requires { sizeof(type); }) {
     const std::size_t padding = std::is_empty_v<type> ? sizeof(type) : std::is_class_v<type> ? alignof(type) - 1 : 0;
-    return {name, at, sizeof(type), padding, std::is_class_v<std::remove_all_extents_t<type>>, is_sent};
+    return {name,
+            at,
+            sizeof(type),
+            padding,
+            std::is_class_v<std::remove_all_extents_t<type>>,
+            is_sent,
+            at.kind == position::unknown};
   }
   return {};
 }
@@ -60,6 +67,9 @@ constexpr std::array<extent, sizeof...(Fields)> extents_of() {
   detail::sort_extents(all.data(), all.size());
   return all;
 }
+
+template <class T, class... Fields>
+inline constexpr std::array<extent, sizeof...(Fields)> listed_extents = extents_of<T, Fields...>();
 
 /// The first member that is sent and shares bytes with another.
 template <std::size_t N>
@@ -157,6 +167,60 @@ constexpr fault find_gap(const std::array<extent, N>& members, own_bytes own) {
   }
   if (own.end == none || reaches(own.end, own.ends_exactly ? 1 : own.alignment)) return {};
   return {problem::unlisted_bytes, "(the end of the class)"};
+}
+
+/// Whether an aggregate has more room than its listed members explain, as when a union holds a larger member.
+template <std::size_t N>
+constexpr bool has_unexplained_room(const std::array<extent, N>& members, std::size_t size) {
+  std::size_t alignment = 1;
+  for (const extent& member : members) {
+    if (member.at.kind == position::unknown) return false;
+    alignment = greater(alignment, member.at.alignment);
+  }
+  return detail::find_gap(members, own_bytes{none, size, alignment, false, false}).what != problem::none;
+}
+
+struct byte_range {
+  std::size_t first;
+  std::size_t last;  ///< One beyond its end.
+};
+
+/// The first offset, from `offset` on, that is in none of the members.
+template <std::size_t N>
+constexpr std::size_t skip_covered(const std::array<extent, N>& members, std::size_t offset) {
+  for (const extent& member : members)
+    if (member.at.offset <= offset && !member.is_empty()) offset = greater(offset, member.at.offset + member.size);
+  return offset;
+}
+
+template <std::size_t N>
+constexpr bool covers(const std::array<extent, N>& members, std::size_t first, std::size_t last) {
+  return detail::skip_covered(members, first) >= last;
+}
+
+/// `none` if the class lists no member of its own that has an offset.
+template <std::size_t N>
+constexpr std::size_t first_own_offset(const std::array<extent, N>& members) {
+  for (const extent& member : members)
+    if (member.at.kind == position::own && !member.is_empty()) return member.at.offset;
+  return none;
+}
+
+/// Bytes that are sure to hold nothing but the class's own members and padding.
+template <std::size_t N>
+constexpr byte_range own_range_of(const std::array<extent, N>& members, own_bytes own) {
+  std::size_t last_listed = 0;
+  for (const extent& member : members)
+    if (member.at.kind == position::own && !member.is_empty()) last_listed = member.at.offset;
+  return {detail::lesser(own.start, detail::first_own_offset(members)), own.end != none ? own.end : last_listed};
+}
+
+/// False if the compiler could not tell the offset or the size of a member that has both.
+template <std::size_t N>
+constexpr bool are_located(const std::array<extent, N>& members) {
+  for (const extent& member : members)
+    if (member.size == 0 || (member.at.kind == position::own && member.at.offset == none)) return false;
+  return true;
 }
 
 }  // namespace bitflect::detail

@@ -23,12 +23,19 @@
 #define BITFLECT_DETAIL_OFFSET(Class, name) offsetof(Class, name)
 #endif
 
+// The search for a forgotten member reads bit-fields in memory that holds no object. See unlisted_by_padding.hpp.
+#if BITFLECT_DETAIL_GNU && !defined(__clang__)
+#define BITFLECT_DETAIL_MAY_READ_UNBORN __attribute__((no_sanitize("vptr", "bool", "enum")))
+#else
+#define BITFLECT_DETAIL_MAY_READ_UNBORN
+#endif
+
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name is not an expression
 
 // The accessor returns a reference to the member. A bit-field has no size and no reference: its accessor returns the
 // value, and takes a new one as a second argument. A reference to an incomplete type has no size either.
 #define BITFLECT_DETAIL_ACCESSOR(name)                                                                                 \
-  [](auto& bitflect_object, auto... bitflect_value) -> decltype(auto) {                                                \
+  [](auto& bitflect_object, auto... bitflect_value) BITFLECT_DETAIL_MAY_READ_UNBORN -> decltype(auto) {                \
     if constexpr (requires { sizeof(bitflect_object.name); } || ::std::is_reference_v<decltype(bitflect_object.name)>) \
       return (bitflect_object.name);                                                                                   \
     else                                                                                                               \

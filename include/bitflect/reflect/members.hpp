@@ -15,6 +15,7 @@
 #include <bitflect/reflect/net_serialize_name.hpp>
 #include <bitflect/reflect/pfr_route.hpp>
 #include <bitflect/reflect/standard_route.hpp>
+#include <bitflect/reflect/unlisted_by_dump.hpp>
 
 namespace bitflect::detail {
 
@@ -245,7 +246,7 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
       return {problem::size_changed};
     else if constexpr (!annotated<T> && (!described<T> || standard_annotated<T>))
       return {};
-    else if constexpr (constexpr fault found = detail::find_overlap(extents_of<T, Fields...>());
+    else if constexpr (constexpr fault found = detail::find_overlap(extents());
                        rules.partial || found.what != problem::none)
       return found;
     else
@@ -282,11 +283,30 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
     } else if constexpr (!std::is_empty_v<T>) {
       if (const fault found = find_forgotten_base(typename known_bases_of<T>::type{}); found.what != problem::none)
         return found;
-      if constexpr (!standard_reflected<T>)
-        return detail::find_gap(extents_of<T, Fields...>(), detail::own_bytes_of<T, mp::mp_list<Bases...>>(
-                                                                ((Fields::at.kind == position::own) || ...)));
+      if constexpr (!standard_reflected<T>) return detail::find_gap(extents(), own_part_of_class());
     }
     return {};
+  }
+
+  static constexpr own_bytes own_part_of_class() {
+    return detail::own_bytes_of<T, mp::mp_list<Bases...>>(((Fields::at.kind == position::own) || ...));
+  }
+
+  static constexpr byte_range own_range() { return detail::own_range_of(extents(), own_part_of_class()); }
+  static constexpr const auto& extents() { return listed_extents<T, Fields...>; }
+
+  /// Whether a member could be missing although `find_fault` has found none, because it would fit in padding.
+  static constexpr bool may_hide_member() {
+    if constexpr ((!annotated<T> && !described<T>) || standard_reflected<T> || std::is_empty_v<T>)
+      return false;
+    else if constexpr (own::rules.partial || finding::value.what != problem::none)
+      return false;
+    else if constexpr (!detail::are_located(extents()))
+      return false;
+    else if constexpr (std::is_aggregate_v<T> && !detail::has_unexplained_room(extents(), sizeof(T)))
+      return false;
+    else
+      return own_part_of_class().start == none || !detail::covers(extents(), own_range().first, own_range().last);
   }
 
   template <class... Known>
@@ -328,6 +348,8 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
 
   /// Raises the compile error for a fault in the list of `T` or of a base, and returns whether there is none.
   static constexpr bool is_sound() {
+    if constexpr (may_hide_member())
+      refuse_unlisted_by_dump<T, listed_extents<T, Fields...>, own_part_of_class().end>();
     if constexpr (detail::diagnose<T, finding>())
       return (is_sound_base<Bases>() && ...);
     else

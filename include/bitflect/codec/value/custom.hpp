@@ -9,6 +9,7 @@
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/value/converted.hpp>
 #include <bitflect/codec/verdict.hpp>
+#include <bitflect/codec/whole_lists.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/reflect/value_options.hpp>
 
@@ -151,13 +152,15 @@ struct option_traits<with_option<Conversion>> {
 /// For a codec: writes any value that bitflect can send, in the call's dialect.
 template <class Out, class T>
 [[nodiscard]] bool encode_value(Out& out, const T& value) {
-  return detail::sound_codec<T, typename Out::dialect>::encode(out, value);
+  using value_codec = detail::sound_codec<T, typename Out::dialect>;
+  return detail::expect_whole_lists<value_codec>(out) && value_codec::encode(out, value);
 }
 
 /// For a codec: reads what `encode_value` wrote.
 template <class In, class T>
 [[nodiscard]] bool decode_value(In& in, T& value) {
-  return detail::sound_codec<T, typename In::dialect>::decode(in, value);
+  using value_codec = detail::sound_codec<T, typename In::dialect>;
+  return detail::expect_whole_lists<value_codec>(in) && value_codec::decode(in, value);
 }
 
 }  // namespace bitflect

@@ -99,6 +99,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
     result.canonical = false;
     result.no_user_code = result.no_user_code && !has_hook;
     result.has_hook = result.has_hook || has_hook;
+    result.has_unproved_list = result.has_unproved_list || has_unproved_list<typename original<T>::type>();
     if (!members_of<T>::is_sound()) result.no_skipped_members = false;
     if (((std::remove_cvref_t<decltype(Fields::options)>::size != std::size_t{retired_field<Fields>}) || ...))
       result.misuse = problem::option_fits_nothing;
@@ -106,6 +107,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
   }
 
   static constexpr void describe(auto& sink) {
+    detail::describe_list_of<typename original<T>::type>(sink);
     sink.facts("kind", "memcpy", "padding", padding.back());
     sink.notes("name", name_of_type<typename original<T>::type>(), "hook", has_hook);
     ((sink.begin("members"), detail::describe_name<Fields>(sink), sink.facts("padding", padding[I]),

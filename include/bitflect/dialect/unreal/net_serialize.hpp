@@ -38,7 +38,8 @@ unreal::net_result serialize_through(Link engine, T& value, bool& success, const
   const nested_call nesting(state, engine.archive);
   archive_reader<archive_mode, Link> in(state, engine);
   archive_writer<archive_mode, Link> out(state, engine);
-  const bool is_whole = engine.archive->IsLoading() ? codec::decode(in, value) : codec::encode(out, value);
+  const bool is_whole = detail::expect_whole_lists<codec>(out) &&
+                        (engine.archive->IsLoading() ? codec::decode(in, value) : codec::encode(out, value));
   if (!is_whole) {
     engine.archive->SetError();
     nesting.pass_failure_on();
