@@ -27,6 +27,10 @@ class packet_source {
   [[nodiscard]] virtual std::uint64_t bytes_read() const = 0;
   /// What it has passed over so far, as a sentence; or nothing.
   [[nodiscard]] virtual std::string left_out() const = 0;
+  /// How many of those were packets that it could not give.
+  [[nodiscard]] virtual std::uint64_t unreadable() const { return 0; }
+  /// What may be the cause if packets are bad, as sentences; or nothing.
+  [[nodiscard]] virtual std::string advice() const { return ""; }
 };
 
 }  // namespace bitflect::tool

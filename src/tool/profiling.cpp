@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "schema/formatting.hpp"
 #include "tool/snapshots/snapshot_profiler.hpp"
 
 namespace bitflect::tool {
@@ -66,24 +67,26 @@ class snapshot_tally {
     const std::string link = packets.link();
     const bool is_candidate = profiler_.may_be_snapshot(link, packet);
     const std::string cause = is_candidate
-                                  ? profiler_.add(link, packet)
+                                  ? profiler_.add_captured(link, packet)
                                   : "it is not the first snapshot of this schema and model, nor does it follow one";
     candidates_ += is_candidate ? 1 : 0;
+    good_ += cause.empty() ? 1U : 0U;
     if (const auto time = packets.time(); time && cause.empty()) over_time_.add(*time, packet.size());
     if (cause.empty()) return;
-    const bool is_first_bad_candidate = is_candidate && candidates_ == profiler_.packets() + 1;
+    const bool is_first_bad_candidate = is_candidate && candidates_ == good_ + 1;
     if (bad_ == 0 || is_first_bad_candidate) first_error_ = packets.place() + ": " + cause;
     ++bad_;
   }
 
   /// A whole message may have a mark by chance, but it does not also pass a snapshot's check.
-  [[nodiscard]] bool has_found_any() const { return profiler_.packets() != 0; }
+  [[nodiscard]] bool has_found_any() const { return good_ != 0; }
   [[nodiscard]] bool has_seen_mark() const { return candidates_ != 0; }
 
-  [[nodiscard]] profiled_packets report() const {
+  [[nodiscard]] profiled_packets report() {
+    profiler_.finish();
     profiled_packets result{profiler_.report(), {}, over_time_, "", true};
-    result.profile.bad_packets = bad_;
-    result.profile.first_error = first_error_;
+    result.profile.bad_packets += bad_;
+    if (result.profile.first_error.empty()) result.profile.first_error = first_error_;
     return result;
   }
 
@@ -91,6 +94,7 @@ class snapshot_tally {
   snapshot_profiler profiler_;
   timeline over_time_;
   std::uint64_t candidates_ = 0;
+  std::uint64_t good_ = 0;
   std::uint64_t bad_ = 0;
   std::string first_error_;  // That of a snapshot, if any has one.
 };
@@ -111,6 +115,8 @@ profiled_packets profile_packets(packet_source& packets, const std::shared_ptr<c
   if (snapshots && (snapshots->has_found_any() || (result.profile.packets == 0 && snapshots->has_seen_mark())))
     result = snapshots->report();
   result.left_out = packets.left_out();
+  if (result.profile.bad_packets + packets.unreadable() != 0)
+    detail::append_item(result.left_out, packets.advice(), " ");
   return result;
 }
 

@@ -1,4 +1,5 @@
 // The profile of the snapshots in a capture. commands.sh tests those of version 1.
+#include <algorithm>
 #include <array>
 #include <map>
 #include <string>
@@ -60,6 +61,7 @@ struct voyage_options {
   bitflect::snapshot_link link{};
   bitflect::model<sea> model{};
   std::size_t log_size = 0;
+  bool is_at_server = false;  ///< The lost packets are captured too.
 };
 
 /// What two clients receive in 100 ticks. Unless the link is reliable, the second loses every fifth packet.
@@ -75,10 +77,11 @@ listed_packets voyage(const voyage_options& options = {}) {
     for (std::size_t client = 0; client < 2; ++client) {
       bytes packet(500);
       packet.resize(senders[client].write(packet).bytes());
-      if (client == 1 && tick % 5 == 2 && options.link.kind != bitflect::reliable.kind) continue;
+      const bool is_lost = client == 1 && tick % 5 == 2 && options.link.kind != bitflect::reliable.kind;
+      if (!is_lost || options.is_at_server) packets.all.emplace_back(std::to_string(client), packet);
+      if (is_lost) continue;
       require_ok(receivers[client].read(packet));
       if (tick % 3 == 0) senders[client].acknowledge(receivers[client].ack());
-      packets.all.emplace_back(std::to_string(client), packet);
     }
   }
   return packets;
@@ -111,6 +114,25 @@ TEST_CASE("snapshots on each kind of link are profiled by member, with the basel
     CHECK(bits["sea.ships.flag"] < bits["sea"] / 20);
     CHECK(tool::html_report(found, {}).find("Bandwidth over time") != std::string::npos);
   }
+}
+
+TEST_CASE("a capture may hold packets that were lost after it") {
+  for (const bitflect::snapshot_link link : {bitflect::snapshot_link{}, bitflect::send_once})
+    for (const std::size_t log_size : {0U, 1500U}) {
+      const auto profile = profile_of(voyage({.link = link, .log_size = log_size, .is_at_server = true})).profile;
+      INFO(profile.text());
+      CHECK((profile.packets == 200 && profile.bad_packets == 0));
+      CHECK(bits_by_path(profile)["sea"] == 8 * profile.bytes);
+    }
+}
+
+TEST_CASE("a later connection between the same two ends is followed too") {
+  listed_packets packets = voyage();
+  std::ranges::stable_sort(packets.all, {}, [](const auto& next) { return next.first; });
+  for (auto& [link, packet] : packets.all) link = "one";
+  const bitflect::bandwidth_profile profile = profile_of(packets).profile;
+  CHECK((profile.packets == 180 && profile.bad_packets == 0));
+  CHECK(bits_by_path(profile) == bits_by_path(profile_of(voyage()).profile));
 }
 
 TEST_CASE("an entity that travels in parts counts as its map's own") {
