@@ -109,7 +109,7 @@ class dump_parser {
       ++line_;
       const std::string_view line = take_line(text);
       if (line.empty() || is_summary(line)) continue;
-      if (columns parts(line); !parts.offset.empty())
+      if (columns parts(line); !parts.offset.empty() && !(rows_.empty() && is_detail(parts, line)))
         add_row(parts, line);
       else if (rows_.empty())
         has_other_lines = true;
@@ -147,6 +147,15 @@ class dump_parser {
   /// tcpdump ends with these.
   static bool is_summary(std::string_view line) {
     return !take(line, line.find_first_not_of("0123456789")).empty() && line.starts_with(" packet");
+  }
+
+  /// Whether a line above the dump only seems to start with an offset. Wireshark's details have lines such as
+  /// "0100 .... = Version: 4", and a summary starts with the number of its frame.
+  static bool is_detail(const columns& parts, std::string_view line) {
+    const std::size_t bits_end = line.find_first_not_of("01. ");
+    if (bits_end != std::string::npos && line[bits_end] == '=') return true;
+    if (number_in(parts.offset, 16) == 0) return parts.groups.empty() && !parts.rest.empty();
+    return parts.groups.empty() || (!parts.rest.empty() && !shows(parts.rest, bytes_of(parts.groups)));
   }
 
   /// Where spaces have been squeezed, only its content shows where the text column starts.

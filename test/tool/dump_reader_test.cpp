@@ -48,6 +48,14 @@ TEST_CASE("a dump's offsets are checked") {
   CHECK(dump("01 02 03 04\n") == Contains("--hex-file"));
 }
 
+TEST_CASE("Wireshark's summary and details above a dump are not part of it") {
+  for (const std::string above :
+       {"    0100 .... = Version: 4", "0000 00.. = Codepoint: Default (0)", "0000 0000 0000 0001 = Length: 1",
+        "   1234 10 10.0.0.1 10.0.0.2 UDP", "Face: 12 bytes"})
+    CHECK(dump(above + "\n\n0000  01 3d   .=\n") == "013d");
+  CHECK(dump("0010  01 02   ..\n0000  03 04   ..\n") == Contains("first offset"));
+}
+
 TEST_CASE("a star in a dump repeats the line before it, within a limit") {
   CHECK(dump("00000000  01 02  |..|\n*\n00000006  03     |.|\n00000007\n") == "01020102010203");
   CHECK(dump("0000000 01 02 03 04 05 06 07 08\n*\n0000020\n") == "01020304050607080102030405060708");
