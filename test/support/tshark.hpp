@@ -50,7 +50,8 @@ class tshark {
   }
 
   [[nodiscard]] std::string output(const std::string& arguments) const {
-    const std::string text = run("tshark -n -X lua_script:game.lua -r capture " + arguments);
+    const std::string text =
+        run("bash '" BITFLECT_TEST_DATA "/../support/tshark.sh' -n -X lua_script:game.lua -r capture " + arguments);
     CHECK_MESSAGE(text.find("Lua Error") == std::string::npos, text);
     return text;
   }

@@ -12,6 +12,7 @@
 
 #include "../../docs/examples/protocols/all.hpp"
 #include "schema/values.hpp"
+#include "support/capture.hpp"
 #include "support/schema.hpp"
 #include "support/tshark.hpp"
 #include "tool/deltas/model_schema.hpp"
@@ -41,6 +42,10 @@ class field_lister {
       const node& held = *type.alternatives[value.items[0].bits];
       add(held, value.items[1],
           name + '.' + (held.is_record() ? clean(held.name) : std::to_string(value.items[0].bits)));
+    } else if (bitflect::tool::is_byte_string(type)) {
+      std::string digits;
+      for (const datum& item : value.items) digits += hex(from_numbers({item.bits}));
+      if (!digits.empty()) fields[name].push_back(datum::of(digits));
     } else if (type.is_container() && !type.is_text) {
       add_elements(type, value, name);
     } else if (!type.enumerators.empty()) {
@@ -365,13 +370,40 @@ TEST_CASE("fields can be filtered on, mark their bytes, and show flags, names an
                         from_hex("aa" + hex_of(shot{8, {}, false, colour::red, {5}})), from_hex("aa0100")},
                        "-u 50123,7777", {"game", 7777, "to", 1});
   CHECK(capture.frames(R"(game.id == 7 && game.aim == 0.3 && game.team == "blue" && game.critical == 1)") == "1\n");
-  CHECK(capture.frames("game.flags == 5 && game.flags.count == 1 && game.aim.present == 0") == "2\n");
+  CHECK(capture.frames("game.flags contains 05 && game.flags.count == 1 && game.aim.present == 0") == "2\n");
   CHECK(capture.frames("_ws.malformed") == "3\n");
   const std::string tree = capture.output("-T pdml");
   for (const char* part :
        {R"(name="game.id" showname="id: 7" size="3" pos="43")", "..1 = aim: present", ".1. = critical: true",
         "team: blue (2)", "shot.id: the input ends: 16 bits are needed and 13 are left"})
     CHECK_MESSAGE(tree.find(part) != std::string::npos, part, " is not in ", tree);
+}
+
+TEST_CASE("a byte string is one field, also where it does not start at a byte") {
+  if (!has_tshark()) return;
+  const tshark capture(detail::schema_of<shot, bitflect::native>(),
+                       {from_hex(hex_of(shot{8, {}, false, colour::red, {0xc0, 0, 0xee}}))});
+  CHECK(capture.output("-T fields -e game.flags -e game.flags.count") == "c000ee\t3\n");
+}
+
+TEST_CASE("it finds the packets in ENet's datagrams, and joins their fragments") {
+  if (!has_tshark()) return;
+  const auto message = [](std::uint16_t id) { return from_hex(hex_of(shot{id, {}, false, {}, {}})); };
+  const bytes header = from_hex("8000 1234 deadbeef");
+  const bytes ping = from_hex("85ff0002");
+  REQUIRE(message(9).size() == 3);
+  const std::vector<bytes> datagrams{
+      joined({header, enet_reliable(1, message(7)), ping, enet_reliable(1, message(8), 1)}), joined({header, ping}),
+      joined({header, enet_fragment(0x88, 2, 2, message(9)), enet_fragment(0x88, 2, 0, message(9))}),
+      joined({header, enet_fragment(0x88, 2, 1, message(9))}), from_hex("4000 0102")};
+  bitflect::tool::dissector_options options{.name = "game", .port = 7777, .is_enet = true};
+  const auto source = detail::schema_of<shot, bitflect::native>();
+  const tshark capture(source, datagrams, "-u 50123,7777", options);
+  CHECK(capture.output("-T fields -e game.id") == "7,8\n\n\n9\n\n");
+  CHECK(capture.output("-2 -T fields -e game.id") == "7,8\n\n\n9\n\n");
+  CHECK(capture.frames("game.malformed || game.undecoded") == "5\n");
+  options.channel = 1;
+  CHECK(tshark(source, datagrams, "-u 50123,7777", options).output("-T fields -e game.id") == "8\n\n\n\n\n");
 }
 
 TEST_CASE("what it cannot read is shown as bytes, with the reason") {

@@ -224,7 +224,9 @@ function view_of(node, path, label, depth)
   end
   if node.is_text or not node.is_container then return leaf_view(node, path, label) end
   local view = { label = label }
-  if node.kind == "map" then
+  if node.is_bytes then
+    view.field = new_field("bytes", path, label)
+  elseif node.kind == "map" then
     view.key = view_of(node.key, claim(path, "key"), "key", depth + 1)
     view.value = view_of(node.value, claim(path, "value"), "value", depth + 1)
   else
@@ -881,6 +883,16 @@ local function read_text(node, view)
   return is_sound, size
 end
 
+local function read_bytes(node, view)
+  local first, bytes = nil, {}
+  local size = each_element(node, view, function(index)
+    first = first or at
+    bytes[index + 1] = string.char(take_number(8))
+  end)
+  if first then add_item({ field = view.field, bytes = table.concat(bytes), first = first }) end
+  return nil, size
+end
+
 local function read_masked(node, view)
   local mask = read_code(node.selector)
   expect(mask <= low_bits(node.limit), "the mask " .. tostring(mask) .. " has more than " .. node.limit .. " bits")
@@ -906,6 +918,7 @@ end
 
 function readers.list(node, view)
   if node.is_text then return read_text(node, view) end
+  if node.is_bytes then return read_bytes(node, view) end
   return grouped(nil, view.label, node.selector and read_masked or read_elements, node, view)
 end
 readers.array, readers.set, readers.map = readers.list, readers.list, readers.list
@@ -1290,7 +1303,10 @@ local function add_to_tree(tree, tvb, list)
     local last = item.last or at
     local range = tvb(first, last > item.first and math.ceil(last / 8) - first or 0)
     local added
-    if item.value ~= nil then
+    if item.bytes then
+      -- Wireshark takes the size of the value from its range, so that is not rounded up to the last bit.
+      added = tree:add(item.field, tvb(math.min(first, tvb:len() - #item.bytes), #item.bytes), item.bytes)
+    elseif item.value ~= nil then
       added = tree:add(item.field, range, item.value)
     elseif item.field then
       added = tree:add(item.field, range)
@@ -1302,7 +1318,8 @@ local function add_to_tree(tree, tvb, list)
   end
 end
 
-local function report(problem, tree, tvb, info)
+-- Gives whether the packet is malformed.
+local function report(problem, tree, tvb)
   if type(problem) ~= "table" then
     problem = { cause = "the schema does not fit this dissector", is_unreadable = true }
   end
@@ -1312,29 +1329,38 @@ local function report(problem, tree, tvb, info)
     problem.is_unreadable, text = true, text .. "; the capture holds only a part of the packet"
   end
   if math.floor(at / 8) < tvb:len() then tree:add(problem.field or rest_field, tvb(math.floor(at / 8))) end
-  if problem.is_unreadable then return tree:add_proto_expert_info(unread_note, text) end
+  if problem.is_unreadable then
+    tree:add_proto_expert_info(unread_note, text)
+    return false
+  end
   tree:add_proto_expert_info(malformed_note, text)
   if schema.snapshots then
     tree:add(SNAPSHOT_HINT):set_generated()
   end
-  info:append(" [Malformed]")
+  return true
 end
 
 -- Only a snapshot with no baseline names its schema. For each link, this has the number of the first frame that did.
 local first_snapshots = {}
-function protocol.init() first_snapshots = {} end
+function protocol.init()
+  first_snapshots = {}
+  if schema.enet then schema.enet.reset() end
+end
+
+local function link_of(pinfo)
+  return string.format("%s %d %s %d", tostring(pinfo.src), pinfo.src_port, tostring(pinfo.dst), pinfo.dst_port)
+end
 
 -- The kind of snapshot that the packet is, or nil. `is_message` says that it can also be read as a whole message.
-local function snapshot_kind(pinfo, is_message)
+local function snapshot_kind(pinfo, ends, is_message)
   local facts, packet = schema.snapshots, input:sub(schema.skip + 1)
   if not facts or #packet <= facts.check_bytes then return nil end
-  local ends = string.format("%s %d %s %d", tostring(pinfo.src), pinfo.src_port, tostring(pinfo.dst), pinfo.dst_port)
   local header = packet:sub(facts.check_bytes + 1)
   if header:sub(1, #facts.opening_mark) == facts.opening_mark then
     first_snapshots[ends] = math.min(first_snapshots[ends] or pinfo.number, pinfo.number)
     return "opening"
   end
-  local follows_opening = pinfo.number > (first_snapshots[ends] or math.huge)
+  local follows_opening = pinfo.number >= (first_snapshots[ends] or math.huge)
   -- Two bytes may match by chance, so this mark counts only where nothing else explains the packet.
   local has_old_mark = packet:sub(1, #facts.version_1_mark) == facts.version_1_mark
   if has_old_mark and not follows_opening and (facts.are_all or not is_message) then return "version 1" end
@@ -1346,28 +1372,79 @@ local function snapshot_kind(pinfo, is_message)
   return nil
 end
 
-function protocol.dissector(tvb, pinfo, root)
-  if schema.direction and schema.port ~= (schema.direction == "to" and pinfo.dst_port or pinfo.src_port) then
-    return 0
-  end
-  local tree, names, list = root:add(protocol, tvb()), {}, {}
+-- Gives the packet's summary.
+local function dissect_packet(tvb, pinfo, tree, ends)
+  local names, list = {}, {}
   input, stop, items = tvb:raw(), 8 * tvb:len(), list
   at, path, values_left, depth, head, in_head, outer_rows = 0, {}, MOST_VALUES, 0, { number = ZERO }, nil, nil
   local is_good, problem = pcall(read_packet, names)
-  local kind = snapshot_kind(pinfo, is_good)
+  local kind = snapshot_kind(pinfo, ends, is_good)
   if kind then
     names = { string.format("Snapshot of %s (%s)", schema.messages[1].name, kind) }
     at, path = 8 * schema.skip, {}
     list = { { field = snapshot_field, value = kind, first = at, last = stop } }
     is_good, problem = false, { cause = SNAPSHOT_NOTE, is_unreadable = true }
   end
-  pinfo.cols.protocol = schema.protocol:upper()
-  pinfo.cols.info = table.concat(names, ", ")
   add_to_tree(tree, tvb, list)
-  if not is_good then report(problem, tree, tvb, pinfo.cols.info) end
+  local is_malformed = not is_good and report(problem, tree, tvb)
+  return table.concat(names, ", ") .. (is_malformed and " [Malformed]" or "")
+end
+
+local function is_on_channel(command)
+  return command.form.length_at and (schema.channel or command.channel) == command.channel
+end
+
+local function dissect_enet(tvb, pinfo, tree, commands)
+  if not commands then
+    tree:add_proto_expert_info(unread_note, "the datagram is compressed, cut short or not of ENet 1.3")
+    return "Not read as ENet"
+  end
+  local summaries, ends = {}, link_of(pinfo)
+  for i, command in ipairs(commands) do
+    summaries[i] = "ENet " .. command.form.name
+    local channel = command.form.length_at and ", channel " .. command.channel or ""
+    tree:add(tvb(command.at, command.form.size), summaries[i] .. channel)
+    local packet = is_on_channel(command) and schema.enet.packet(tvb, pinfo, ends, command)
+    if packet then summaries[i] = dissect_packet(packet, pinfo, tree, ends .. channel) end
+  end
+  return table.concat(summaries, ", ")
+end
+
+local function has_own_channel(commands)
+  for _, command in ipairs(commands or {}) do
+    if is_on_channel(command) then return true end
+  end
+  return false
+end
+
+-- Wireshark keeps one dissector for a port. So ours pass on to the one before them what is for another direction or
+-- channel. All scripts see the same `package.loaded`.
+local udp_ports = DissectorTable.get("udp.port")
+local port_mark = "bitflect on port " .. tostring(schema.port)
+local earlier = schema.port and package.loaded[port_mark] and udp_ports:get_dissector(schema.port)
+
+function protocol.dissector(tvb, pinfo, root)
+  if schema.direction and schema.port ~= (schema.direction == "to" and pinfo.dst_port or pinfo.src_port) then
+    return earlier and earlier:call(tvb, pinfo, root) or 0
+  end
+  local commands = schema.enet and schema.enet.commands(tvb)
+  if earlier and schema.channel then
+    earlier:call(tvb, pinfo, root)
+    if not has_own_channel(commands) then return tvb:len() end
+  end
+  local tree = root:add(protocol, tvb())
+  pinfo.cols.protocol = schema.protocol:upper()
+  if schema.enet then
+    pinfo.cols.info = dissect_enet(tvb, pinfo, tree, commands)
+  else
+    pinfo.cols.info = dissect_packet(tvb, pinfo, tree, link_of(pinfo))
+  end
   return tvb:len()
 end
 
-DissectorTable.get("udp.port"):add_for_decode_as(protocol)
+udp_ports:add_for_decode_as(protocol)
 DissectorTable.get("tcp.port"):add_for_decode_as(protocol)
-if schema.port then DissectorTable.get("udp.port"):add(schema.port, protocol) end
+if schema.port then
+  udp_ports:add(schema.port, protocol)
+  package.loaded[port_mark] = true
+end

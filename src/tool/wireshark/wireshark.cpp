@@ -27,6 +27,10 @@ constexpr const char* fixed_part =
 #include "dissector.lua.inc"
     ;
 
+constexpr const char* enet_part =
+#include "enet.lua.inc"
+    ;
+
 std::string lua_name(std::string_view name) { return lua_string(detail::printable(name)); }
 
 template <class Enum, std::size_t Size>
@@ -162,6 +166,7 @@ class node_writer {
   void describe_container(const node& type, lua_table& to) {
     constexpr std::array orders{"ascending", "descending", "encoding", "own"};
     to.set("is_container", true).set("is_bit_run", is_bit_run(type)).set("repeats", type.repeats);
+    to.set("is_bytes", is_byte_string(type));
     if (type.key != nullptr && !type.signed_char) to.set("order", lua_word(orders, type.order));
     // The schema has a plain `char` as unsigned.
     if (type.count != nullptr && type.count->type == kind::ending)
@@ -243,9 +248,22 @@ void expect_protocol_name(const std::string& name) {
   if (name.empty() || name[0] < 'a' || name[0] > 'z' ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos)
     throw bad_input("--name", "Wireshark needs a lower-case letter, and then only such letters, digits and _");
+  // Wireshark does not start with a protocol of such a name.
+  constexpr std::string_view filter_words =
+      " all all_eq all_ne and any any_eq any_ne bitand bitwise_and contains eq false ge gt in inf infinity le lt"
+      " matches nan ne not or true xor ";
+  if (name.size() < 2) throw bad_input("--name", "Wireshark needs at least two characters");
+  if (filter_words.find(' ' + name + ' ') != std::string_view::npos)
+    throw bad_input("--name", name + " is a word of Wireshark's filters; choose another name");
 }
 
 }  // namespace
+
+bool is_byte_string(const node& type) {
+  if ((type.type != kind::list && type.type != kind::array) || type.is_text || type.selector != nullptr) return false;
+  const node& element = *type.value;
+  return element.type == kind::integer && element.bits == 8 && !element.is_signed && !element.has_bounds;
+}
 
 std::string generate_wireshark(const std::shared_ptr<const detail::schema>& source, const dissector_options& options) {
   expect_protocol_name(options.name);
@@ -253,6 +271,7 @@ std::string generate_wireshark(const std::shared_ptr<const detail::schema>& sour
   lua_table head;
   head.set("protocol", lua_string(options.name)).set("title", lua_name(source->title())).set("skip", options.skip);
   if (options.port) head.set("port", *options.port);
+  if (options.channel) head.set("channel", *options.channel);
   if (!options.direction.empty()) head.set("direction", lua_string(options.direction));
   head.set("big_endian", format.is_big_endian()).set("highest_first", format.is_highest_first());
   head.set("canonical", format.canonical).set("bool_bits", format.bool_bits).set("is_set", source->is_set);
@@ -271,7 +290,9 @@ std::string generate_wireshark(const std::shared_ptr<const detail::schema>& sour
       "local schema = " +
       head.text() + "\nschema.nodes = {\n";
   for (const node& type : source->nodes) text += "  " + writer.text_of(type) + ",\n";
-  return text + "}\n\n" + fixed_part;
+  text += "}\n\n";
+  if (options.is_enet) text += std::string("schema.enet = (function()\n") + enet_part + "end)()\n\n";
+  return text + fixed_part;
 }
 
 }  // namespace bitflect::tool

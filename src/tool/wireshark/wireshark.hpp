@@ -20,7 +20,12 @@ struct dissector_options {
   std::size_t skip = 0;
   std::string sent_as{};                                ///< "snapshots" or "messages" if every packet is one; or empty.
   std::shared_ptr<const detail::coding_model> model{};  ///< That of the snapshots, or null if they have none.
+  bool is_enet = false;
+  std::optional<std::uint8_t> channel{};  ///< Of ENet.
 };
+
+/// Whether it is a sequence or an array of plain bytes, which the dissector shows as one field.
+bool is_byte_string(const detail::node& type);
 
 /// Throws `std::runtime_error` for a name that Wireshark does not take.
 std::string generate_wireshark(const std::shared_ptr<const detail::schema>& source, const dissector_options& options);
