@@ -7,7 +7,7 @@ project(bitflect VERSION ${bitflect_version} LANGUAGES CXX
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and examples (needs doctest and nlohmann/json)" ON)
   option(BITFLECT_EXAMPLES "Build the examples even without the tests (needs nlohmann/json)" OFF)
-  option(BITFLECT_TOOL "Build the bitflect tool, if CLI11, libpcap and nlohmann/json are found" ON)
+  option(BITFLECT_TOOL "Build the bitflect tool, if CLI11 and nlohmann/json are found" ON)
   option(BITFLECT_BENCH "Build the benchmark (needs Google Benchmark)" OFF)
   option(BITFLECT_FUZZ "Build the fuzz targets (needs clang and libFuzzer)" OFF)
   option(BITFLECT_WERROR "Turn on strict warnings and treat them as errors" OFF)

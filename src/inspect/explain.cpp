@@ -47,7 +47,8 @@ explanation explain_packet(const schema& source, std::span<const std::byte> pack
   result.title = source.title() + ", " + counted(packet.size(), "byte");
   // Ordinary paths leave room for a range for each bit, up to the limit on memory.
   const std::uint64_t in_step = (std::uint64_t{4} << 20U) + std::uint64_t{2048} * packet.size();
-  const auto allowed = greater(memory_limit(options.bounds, packet.size()), memory_limit({}, packet.size()));
+  // That limit must not grow with the packet here, since the text of the ranges takes several times as much again.
+  const auto allowed = greater(memory_limit(options.bounds, 0), memory_limit({}, 0));
   range_lister lister(result, lesser<std::uint64_t>(in_step, allowed));
   datum value;
   if (const failure problem = decode_packet(source, packet, value, keeping::nothing, &lister, options)) {

@@ -16,17 +16,13 @@ find_path(cli11_dir CLI/Version.hpp PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORI
 string(REGEX REPLACE "/$" "" json_dir "${json_dir}")
 string(REGEX REPLACE "/$" "" cli11_dir "${cli11_dir}")
 find_package(Iconv QUIET)
-find_path(pcap_dir pcap/pcap.h PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} NO_CACHE)
-find_library(pcap_library NAMES pcap wpcap HINTS "${pcap_dir}/.." PATH_SUFFIXES lib NO_CACHE)
-string(REGEX REPLACE "/$" "" pcap_dir "${pcap_dir}")
 
-# All but the command line and the reader of captures, for the tests and the fuzzer too.
+# All but the command line, for the tests and the fuzzer too.
 if(json_dir AND Iconv_FOUND)
   file(GLOB commands CONFIGURE_DEPENDS *.cpp)
   list(FILTER commands EXCLUDE REGEX "/main\\.cpp$")
   bitflect_unify(parts tool ${commands})
   file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
-  list(REMOVE_ITEM folders capture)
   foreach(folder IN LISTS folders)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     if(sources)
@@ -45,28 +41,23 @@ if(json_dir AND Iconv_FOUND)
   foreach(path IN LISTS embedded)
     cmake_path(GET path FILENAME name)
     file(READ "${path}" content)
-    file(CONFIGURE OUTPUT "embedded/${name}.inc" CONTENT "R\"embedded(@content@)embedded\"\n" @ONLY)
+    # MSVC takes at most 16,380 bytes in one literal, but joins those that follow one another.
+    string(LENGTH "${content}" size)
+    set(literals "")
+    foreach(start RANGE 0 ${size} 8000)
+      string(SUBSTRING "${content}" ${start} 8000 piece)
+      string(APPEND literals "R\"embedded(${piece})embedded\"\n")
+    endforeach()
+    file(CONFIGURE OUTPUT "embedded/${name}.inc" CONTENT "@literals@" @ONLY)
   endforeach()
   target_include_directories(bitflect_tool_parts PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 endif()
 
-if(TARGET bitflect_tool_parts AND pcap_dir AND pcap_library)
-  file(GLOB sources CONFIGURE_DEPENDS capture/*.cpp)
-  bitflect_unify(part tool-capture ${sources})
-  add_library(bitflect_tool_capture STATIC EXCLUDE_FROM_ALL "${part}")
-  target_include_directories(bitflect_tool_capture SYSTEM PRIVATE "${pcap_dir}")
-  target_link_libraries(bitflect_tool_capture PUBLIC bitflect_tool_parts PRIVATE "${pcap_library}")
-  # What ./dev has unpacked holds the libraries that libpcap needs too, and only the older kind of path leads to those.
-  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    target_link_options(bitflect_tool_capture INTERFACE LINKER:--disable-new-dtags)
-  endif()
-endif()
-
 if(NOT BITFLECT_TOOL)
   return()
-elseif(NOT TARGET bitflect_tool_capture OR NOT cli11_dir)
-  message(STATUS "The bitflect tool is skipped: it needs CLI11 2.1 or later, libpcap, nlohmann/json and iconv "
-    "(on Debian: libcli11-dev libpcap-dev nlohmann-json3-dev; ./dev tool gets them)")
+elseif(NOT TARGET bitflect_tool_parts OR NOT cli11_dir)
+  message(STATUS "The bitflect tool is skipped: it needs CLI11 2.1 or later, nlohmann/json and iconv "
+    "(on Debian: libcli11-dev nlohmann-json3-dev; ./dev tool gets them)")
   return()
 endif()
 
@@ -74,7 +65,7 @@ add_executable(bitflect_tool main.cpp)
 set_target_properties(bitflect_tool PROPERTIES
   OUTPUT_NAME bitflect RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_include_directories(bitflect_tool SYSTEM PRIVATE "${cli11_dir}")
-target_link_libraries(bitflect_tool PRIVATE bitflect_tool_capture)
+target_link_libraries(bitflect_tool PRIVATE bitflect_tool_parts)
 add_executable(bitflect::tool ALIAS bitflect_tool)
 set_target_properties(bitflect_tool PROPERTIES EXPORT_NAME tool INSTALL_RPATH_USE_LINK_PATH ON)
 

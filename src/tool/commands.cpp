@@ -52,17 +52,6 @@ std::string input_of(const request& asked) {
   return asked.hex_file.empty() ? asked.input : asked.hex_file;
 }
 
-/// The size of the headers of UDP in IPv4 or IPv6, perhaps in Ethernet, if the bytes seem to start with them; or 0.
-std::size_t udp_headers_size(const std::vector<std::byte>& bytes) {
-  for (const link_header link : {link_header::none, link_header::ethernet}) {
-    const datagram inside = find_datagram(link, bytes);
-    if (inside.found == datagram::state::whole &&
-        inside.payload.data() + inside.payload.size() == bytes.data() + bytes.size())
-      return bytes.size() - inside.payload.size();
-  }
-  return 0;
-}
-
 /// The packet of a decode or an explain.
 struct given_packet {
   explicit given_packet(const request& asked) {
@@ -70,10 +59,14 @@ struct given_packet {
       bytes = in_file(name, [&] { return read_hex(*asked.hex); });
     else
       read(asked);
+    if (const auto payload = guess_payload(bytes)) {
+      const auto headers = static_cast<std::size_t>(payload->data() - bytes.data());
+      // Ethernet pads a short frame, and may add a checksum.
+      if (asked.skip >= headers) bytes.resize(headers + payload->size());
+      if (asked.skip != headers) hint = "; if it starts with the headers of IP, give --skip " + std::to_string(headers);
+    }
     if (asked.skip > bytes.size())
       throw bad_input(name, "it has only " + detail::counted(bytes.size(), "byte") + ", fewer than --skip");
-    if (const std::size_t headers = udp_headers_size(bytes); headers != 0 && headers != asked.skip)
-      hint = "; if it starts with IP and UDP headers, give --skip " + std::to_string(headers);
     bytes.erase(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(asked.skip));
   }
 
@@ -175,6 +168,8 @@ int run_diff(const request& asked) {
 int run_generate_wireshark(const request& asked) {
   const auto source = read_file(asked.schema, read_schema);
   dissector_options options{asked.protocol, asked.port, asked.direction, asked.skip, asked.sent_as};
+  options.is_enet = asked.is_enet;
+  options.channel = asked.channel;
   if (!asked.model.empty() || asked.sent_as == "snapshots") {
     const auto layout = in_file(asked.schema, [&] { return snapshot_layout(source); });
     options.model = given_model(asked, layout);

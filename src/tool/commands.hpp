@@ -32,7 +32,9 @@ struct request {
   std::optional<std::uint16_t> port;
   std::string direction;  ///< "to" or "from" the port, or empty for both.
   std::optional<std::uint64_t> frame;
-  std::string protocol;  ///< Of a dissector.
+  bool is_enet = false;
+  std::optional<std::uint8_t> channel;  ///< Of ENet.
+  std::string protocol;                 ///< Of a dissector.
   std::string html;
   std::vector<std::string> recordings;  ///< To train on.
   std::vector<std::string> schemas;     ///< To generate code from.

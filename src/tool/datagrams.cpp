@@ -78,27 +78,50 @@ datagram read_ip(frame_part ip) {
 }
 
 /// `type` is an EtherType, and `rest` what follows it. A VLAN tag ends with another one.
-datagram read_ether_payload(std::size_t type, frame_part rest) {
+frame_part ip_behind(std::size_t type, frame_part rest) {
   for (; type == 0x8100 || type == 0x88a8 || type == 0x9100; rest = rest.from(4)) type = rest.word(2);
-  return type == 0x0800 || type == 0x86dd ? read_ip(rest) : datagram{};
+  return type == 0x0800 || type == 0x86dd ? rest : frame_part{};
+}
+
+frame_part ip_in(link_header link, frame_part all) {
+  switch (link) {
+    case link_header::ethernet:
+      return ip_behind(all.word(12), all.from(14));
+    case link_header::linux_any:
+      return ip_behind(all.word(14), all.from(16));
+    case link_header::linux_any_2:
+      return ip_behind(all.word(0), all.from(20));
+    case link_header::loopback:  // Its four bytes hold a number that differs between systems.
+      return all.from(4);
+    default:
+      return all;
+  }
+}
+
+/// Only in IPv4 is a segment small enough for Ethernet to pad it.
+std::optional<std::span<const std::byte>> tcp_payload(frame_part ip) {
+  constexpr std::size_t tcp_protocol = 6;
+  const std::size_t ip_header = ip.byte(0) % 16 * 4;
+  const std::size_t tcp_header = ip.byte(ip_header + 12) / 16 * 4;
+  const std::size_t headers = ip_header + tcp_header;
+  const bool is_tcp = ip.byte(0) / 16 == 4 && ip.byte(9) == tcp_protocol && ip.word(6) % 0x4000 == 0;
+  if (!is_tcp || ip_header < 20 || tcp_header < 20 || ip.word(2) < headers || ip.word(2) > ip.bytes.size())
+    return std::nullopt;
+  return ip.bytes.subspan(headers, ip.word(2) - headers);
 }
 
 }  // namespace
 
-datagram find_datagram(link_header link, std::span<const std::byte> frame) {
-  const frame_part all{frame};
-  switch (link) {
-    case link_header::ethernet:
-      return read_ether_payload(all.word(12), all.from(14));
-    case link_header::linux_any:
-      return read_ether_payload(all.word(14), all.from(16));
-    case link_header::linux_any_2:
-      return read_ether_payload(all.word(0), all.from(20));
-    case link_header::loopback:  // Its four bytes hold a number that differs between systems.
-      return read_ip(all.from(4));
-    default:
-      return read_ip(all);
+datagram find_datagram(link_header link, std::span<const std::byte> frame) { return read_ip(ip_in(link, {frame})); }
+
+std::optional<std::span<const std::byte>> guess_payload(std::span<const std::byte> frame) {
+  for (const link_header link : {link_header::none, link_header::ethernet, link_header::loopback,
+                                 link_header::linux_any, link_header::linux_any_2}) {
+    const frame_part ip = ip_in(link, {frame});
+    if (const datagram inside = read_ip(ip); inside.found == datagram::state::whole) return inside.payload;
+    if (const auto inside = tcp_payload(ip)) return inside;
   }
+  return std::nullopt;
 }
 
 }  // namespace bitflect::tool

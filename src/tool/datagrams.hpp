@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace bitflect::tool {
@@ -30,5 +31,8 @@ struct datagram {
 
 /// Checksums are not checked, as a capture at the sender often has none yet.
 datagram find_datagram(link_header link, std::span<const std::byte> frame);
+
+/// The payload of UDP or TCP, without any padding after it, if the bytes seem to be a frame with any link header.
+std::optional<std::span<const std::byte>> guess_payload(std::span<const std::byte> frame);
 
 }  // namespace bitflect::tool

@@ -110,17 +110,14 @@ std::string input_file::read_all() {
   std::string content;
   for (std::array<char, 4096> piece{}; stream();) {
     stream().read(piece.data(), piece.size());
-    content.append(piece.data(), static_cast<std::size_t>(stream().gcount()));
+    const auto arrived = static_cast<std::size_t>(stream().gcount());
+    if (content.size() + arrived > most_file_bytes)
+      throw bad_input(name, "it is over the limit of 64 MiB, which only a recording or a capture may pass");
+    content.append(piece.data(), arrived);
   }
   if (stream().bad() || (!file_.is_open() && std::ferror(stdin) != 0))
     throw bad_input(name, "it cannot be read: " + last_error().message());
   return content;
-}
-
-std::FILE* input_file::take_as_c_stream() const {
-  std::FILE* const opened = file_.is_open() ? std::fopen(name.c_str(), "rb") : stdin;
-  if (opened == nullptr) throw std::runtime_error("it cannot be opened: " + last_error().message());
-  return opened;
 }
 
 void write_output(const std::string& path, std::string_view content) {

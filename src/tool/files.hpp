@@ -1,6 +1,7 @@
 // Files and the standard streams. The path "-" stands for standard input or output.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <fstream>
@@ -11,15 +12,17 @@
 
 namespace bitflect::tool {
 
+/// For a file that is held whole: a packet, its hex, JSON, a schema or a model.
+inline constexpr std::size_t most_file_bytes = std::size_t{64} << 20U;
+
 class input_file {
  public:
   /// Throws `bad_input`.
   explicit input_file(const std::string& path);
 
   std::istream& stream();
+  /// Throws `bad_input` for more than `most_file_bytes`.
   std::string read_all();
-  /// In place of `stream`, for a C library. The caller closes it.
-  [[nodiscard]] std::FILE* take_as_c_stream() const;
 
   std::string name;        ///< For messages.
   std::uint64_t size = 0;  ///< 0 if it is not known.

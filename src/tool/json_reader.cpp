@@ -27,6 +27,9 @@ using detail::datum;
 /// Above what any message that decodes can reach: a value takes at most two levels.
 constexpr std::size_t deepest = 2 * detail::nodes_a_struct * limits{}.max_depth + 8;
 
+/// Each takes about 100 bytes of memory.
+constexpr std::size_t most_values = 4'000'000;
+
 /// Whether a JSON number has a digit other than 0 after the point, once its exponent has moved that.
 bool has_fraction(const std::string& number) {
   const std::size_t end = std::min(number.find_first_of("eE"), number.size());
@@ -98,6 +101,8 @@ class datum_builder {
   }
 
   bool put(datum value) {
+    if (++values_ > most_values)
+      refuse(bytes_read(), "the JSON is over the limit of " + std::to_string(most_values) + " values");
     if (open_.empty())
       root_ = std::move(value);
     else if (level& parent = open_.back(); parent.value.type == datum::form::list)
@@ -116,6 +121,7 @@ class datum_builder {
   std::istringstream in_;
   std::vector<level> open_;
   datum root_;
+  std::size_t values_ = 0;
 };
 
 }  // namespace

@@ -1,9 +1,14 @@
 // The `bitflect` tool's command line. CLI11 is slow to compile, so only this file includes it.
+#include <charconv>
+#include <cstdint>
 #include <exception>
 #include <iostream>
+#include <limits>
+#include <new>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include <CLI/CLI.hpp>
@@ -17,6 +22,21 @@
 
 namespace bitflect::tool {
 namespace {
+
+/// CLI11 by itself reads 010 as octal, and wraps -1 around.
+CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
+  const auto rewrite = [=](std::string& given) {
+    const bool is_hex = given.starts_with("0x") || given.starts_with("0X");
+    const std::string_view digits = std::string_view(given).substr(is_hex ? 2 : 0);
+    std::uint64_t number = 0;
+    const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number, is_hex ? 16 : 10);
+    if (error != std::errc{} || stop != digits.data() + digits.size() || number < least || number > most)
+      return '"' + given + "\" is not a whole number from " + std::to_string(least) + " to " + std::to_string(most);
+    given = std::to_string(number);
+    return std::string();
+  };
+  return {rewrite, ""};
+}
 
 class command_line {
  public:
@@ -142,11 +162,14 @@ class command_line {
     CLI::Option* const frame = to.add_option_function<std::uint64_t>(
         "--frame", [this](std::uint64_t number) { asked_.frame = number; },
         "For a capture: only the packet with this number in Wireshark");
-    frame->type_name("N")->check(CLI::PositiveNumber.description(""));
+    frame->type_name("N")->transform(whole_number(1, std::numeric_limits<std::int64_t>::max()));
+    add_partial(to, "For a capture: succeed although most packets are bad");
+    CLI::Option* const enet = to.get_option("--enet");
     const auto take = [this](const std::string& hex) { asked_.hex = hex; };
     to.add_option_function<std::string>("--hex", take, "The packet as hex; quote it if it has spaces")
         ->type_name("HEX")
-        ->excludes(raw, port, frame, file->excludes(raw, port, frame), dump->excludes(raw, file, port, frame));
+        ->excludes(raw, port, frame, enet, file->excludes(raw, port, frame, enet),
+                   dump->excludes(raw, file, port, frame, enet));
     return to;
   }
 
@@ -154,21 +177,34 @@ class command_line {
   CLI::Option* add_port_options(CLI::App& to, const char* help) {
     CLI::Option* const port =
         to.add_option_function<std::uint16_t>("--port", [this](std::uint16_t number) { asked_.port = number; }, help);
-    port->type_name("PORT")->check(CLI::Range(1, 65535).description(""));
+    port->type_name("PORT")->transform(whole_number(1, 65535));
     to.add_option("--direction", asked_.direction, "Only packets to the port, or only those from it")
         ->transform(CLI::IsMember({"to", "from"}, CLI::ignore_case))
         ->needs(port);
     to.add_option("--skip", asked_.skip, "Leave out this many bytes at the start of a packet, such as a header")
-        ->type_name("BYTES");
+        ->type_name("BYTES")
+        ->transform(whole_number(0, most_file_bytes));
+    CLI::Option* const enet =
+        to.add_flag_callback("--enet", [this] { asked_.is_enet = true; }, "The packets travel in ENet's datagrams");
+    to.add_option_function<unsigned>(
+          "--channel", [this](unsigned number) { asked_.channel = static_cast<std::uint8_t>(number); },
+          "Only the packets on this channel of ENet")
+        ->type_name("N")
+        ->transform(whole_number(0, 254))
+        ->needs(enet);
     return port;
   }
 
+  void add_partial(CLI::App& to, const char* help) {
+    to.add_flag_callback("--partial", [this] { asked_.is_partial = true; }, help);
+  }
+
   void add_recording_options(CLI::App& to, const char* help_for_back) {
-    to.add_flag_callback("--partial", [this] { asked_.is_partial = true; }, "Allow a packet that a crash has cut off");
+    add_partial(to, "Allow a packet that a crash has cut off, and a file in which most packets are bad");
     to.add_option_function<std::size_t>(
           "--back", [this](std::size_t back) { asked_.back = back; }, help_for_back)
         ->type_name("N")
-        ->check(CLI::Range(1, 64));
+        ->transform(whole_number(1, 64));
   }
 
   void add_sent_as(CLI::App& to, const char* help) {
@@ -192,6 +228,9 @@ class command_line {
 int main(int count, char** arguments) {
   try {
     return bitflect::tool::command_line().run(count, arguments);
+  } catch (const std::bad_alloc&) {
+    std::cerr << "bitflect: the input is too large for the memory that is free; give a smaller one, or more memory\n";
+    return bitflect::tool::bad_input_status;
   } catch (const std::exception& problem) {
     std::cerr << "bitflect: " << bitflect::detail::printable(problem.what()) << '\n';
     return bitflect::tool::bad_input_status;

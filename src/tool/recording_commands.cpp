@@ -5,6 +5,7 @@
 #include <bitflect/snapshot/trainer.hpp>
 
 #include "bad_input.hpp"
+#include "bad_packets.hpp"
 #include "commands.hpp"
 #include "deltas/delta_profiler.hpp"
 #include "deltas/model_schema.hpp"
@@ -60,14 +61,17 @@ simulated_link link_of(const request& asked) {
   return link;
 }
 
-void expect_good_packet(const input_file& file, const profiled_packets& found, bool may_be_snapshots) {
+void expect_good_packets(const request& asked, const input_file& file, const profiled_packets& found,
+                         std::uint64_t unreadable, bool may_be_snapshots) {
   const bandwidth_profile& profile = found.profile;
-  if (profile.packets != 0) return;
-  std::string cause = "it has no packets";
-  if (profile.bad_packets != 0) cause = "it has no good packet; " + profile.first_error;
+  std::string cause = profile.first_error;
   if (profile.bad_packets != 0 && may_be_snapshots) detail::append_item(cause, snapshot_needs, ". ");
-  detail::append_item(cause, found.left_out, ". ");
-  throw bad_input(file.name, cause);
+  if (!cause.empty()) cause += '.';
+  detail::append_item(cause, found.left_out, " ");
+  if (profile.packets == 0 && profile.bad_packets != 0) throw bad_input(file.name, "it has no good packet; " + cause);
+  if (profile.packets == 0) throw bad_input(file.name, "it has no packets" + (cause.empty() ? "" : ". " + cause));
+  expect_most_good(asked, file.name, profile.packets, profile.bad_packets + unreadable,
+                   (profile.bad_packets != 0 ? "The first is " : "") + cause);
 }
 
 void write_report(const request& asked, const detail::schema& source, const profiled_packets& found,
@@ -125,7 +129,7 @@ int report_profile(const request& asked, const input_file& file, packet_source& 
       progress.show(packets.bytes_read(), file.size);
     });
   });
-  expect_good_packet(file, found, plan.may_be_snapshots);
+  expect_good_packets(asked, file, found, packets.unreadable(), plan.may_be_snapshots);
 
   // The file's own snapshots leave nothing to work out from whole messages.
   if (found.are_snapshots) {
@@ -158,6 +162,8 @@ int run_train(const request& asked) {
   for (const std::string& path : asked.recordings) {
     input_file file(path);
     recording_reader recording = open_recording(asked, file);
+    const std::uint64_t good_before = trainer ? trainer->good_packets : 0;
+    const std::uint64_t bad_before = trainer ? trainer->bad_packets : 0;
     in_file(file.name, [&] {
       const std::shared_ptr<const detail::schema>& source = recording.schema();
       if (!trainer)
@@ -167,6 +173,9 @@ int run_train(const request& asked) {
            progress.show(recording.bytes_read(), file.size))
         trainer->add(recording.packet());
     });
+    if (trainer)
+      expect_most_good(asked, file.name, trainer->good_packets - good_before, trainer->bad_packets - bad_before,
+                       "`profile` names the cause.");
   }
   if (!trainer || trainer->pairs == 0)
     throw bad_input(asked.recordings.at(0), "training needs a recording with two good packets or more");

@@ -2,6 +2,7 @@
 #include "timeline.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "schema/formatting.hpp"
@@ -10,15 +11,20 @@ namespace bitflect::tool {
 
 void timeline::add(double seconds, std::size_t bytes) {
   constexpr double most_spans = 128;
-  if (spans_.empty()) start_ = seconds;
-  const double since_start = std::max(seconds - start_, 0.0);
-  duration_ = std::max(duration_, since_start);
-  for (; since_start >= most_spans * span_seconds_; span_seconds_ *= 2) {
+  if (spans_.empty()) start_ = first_ = last_ = seconds;
+  first_ = std::min(first_, seconds);
+  last_ = std::max(last_, seconds);
+  for (; last_ - std::min(first_, start_) >= most_spans * span_seconds_; span_seconds_ *= 2) {
     spans_.resize(spans_.size() + spans_.size() % 2);
     for (std::size_t i = 0; i < spans_.size() / 2; ++i) spans_[i] = spans_[2 * i] + spans_[2 * i + 1];
     spans_.resize(spans_.size() / 2);
   }
-  const auto index = static_cast<std::size_t>(since_start / span_seconds_);
+  if (seconds < start_) {
+    const double earlier_spans = std::ceil((start_ - seconds) / span_seconds_);
+    spans_.insert(spans_.begin(), static_cast<std::size_t>(earlier_spans), 0);
+    start_ -= earlier_spans * span_seconds_;
+  }
+  const auto index = static_cast<std::size_t>(std::max(seconds - start_, 0.0) / span_seconds_);
   spans_.resize(std::max(spans_.size(), index + 1));
   spans_[index] += bytes;
 }
@@ -30,7 +36,7 @@ double timeline::peak() const {
 std::string timeline::text() const {
   if (spans_.empty()) return "";
   const auto bytes = static_cast<double>(std::reduce(spans_.begin(), spans_.end()));
-  const double seconds = std::max(duration_, span_seconds_);
+  const double seconds = std::max(last_ - first_, span_seconds_);
   return "Over " + seconds_text(seconds) + ": " + rate_text(bytes / seconds) + " on average, and " + rate_text(peak()) +
          " in the busiest " + seconds_text(span_seconds_) + '.';
 }

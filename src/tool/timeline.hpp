@@ -10,7 +10,7 @@ namespace bitflect::tool {
 
 class timeline {
  public:
-  /// A time before the first one counts as that.
+  /// Times may come in any order.
   void add(double seconds, std::size_t bytes);
 
   /// The bytes of each span, from the first packet on. It is empty if no packet had a time.
@@ -25,8 +25,9 @@ class timeline {
  private:
   std::vector<std::uint64_t> spans_;
   double span_seconds_ = 0.125;
-  double start_ = 0;
-  double duration_ = 0;
+  double start_ = 0;  // Of the first span.
+  double first_ = 0;
+  double last_ = 0;
 };
 
 /// Such as "12.5 kB/s".

@@ -37,7 +37,6 @@ endfunction()
 # HEADER, CONDITION  A copy is suitable if it has this header, which makes this preprocessor condition true.
 # DEBIAN             The choices of Debian packages, to try in turn.
 # URL, SHA256        The pinned upstream release, which is tried last.
-#                    A library without one is left out if Debian does not have it.
 # HEADERS, SOURCES   Its folder that belongs on the include path, and any whose code the build must compile.
 function(library name)
   cmake_parse_arguments(PARSE_ARGV 1 its "" "HEADER;CONDITION;URL;SHA256;HEADERS;SOURCES" DEBIAN)
@@ -54,10 +53,7 @@ function(library name)
   foreach(choice IN LISTS its_DEBIAN ITEMS upstream)
     file(REMOVE_RECURSE "${scratch}")
     file(MAKE_DIRECTORY "${scratch}")
-    if(choice STREQUAL "upstream" AND NOT its_URL)
-      message("dev: ${name} is not installed, and there is no Debian package of it; what needs it is left out")
-      return()
-    elseif(choice STREQUAL "upstream" AND NOT "$ENV{BITFLECT_FETCH}" STREQUAL "debian")
+    if(choice STREQUAL "upstream" AND NOT "$ENV{BITFLECT_FETCH}" STREQUAL "debian")
       message("dev: getting ${name} into build/deps (${its_URL})")
       unpack_from_upstream()
     elseif(NOT choice STREQUAL "upstream" AND NOT "$ENV{BITFLECT_FETCH}" STREQUAL "upstream")
@@ -110,6 +106,3 @@ library(json HEADER nlohmann/json_fwd.hpp
   URL https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz
   SHA256 d6c65aca6b1ed68e7a182f4757257b107ae403032760ed6ef121c9d55e81757d
   HEADERS json/include/nlohmann)
-# Building libpcap would need flex and bison. macOS has it, and every other system has a package.
-library(pcap HEADER pcap/pcap.h CONDITION "defined(PCAP_TSTAMP_PRECISION_NANO)"
-  DEBIAN "libpcap0.8-dev libpcap0.8 libdbus-1-3")

@@ -1,9 +1,9 @@
 // Captured frames, whole captures, and the snapshots in them.
-// Links: bitflect_tool_capture
+// Links: bitflect_tool_parts
 #include "../support/capture.hpp"
 
-#include <cstdio>
 #include <map>
+#include <sstream>
 #include <stdexcept>
 
 #include <bitflect/inspect.hpp>
@@ -35,18 +35,24 @@ bitflect::error check_frame(const trial& input) {
                   found.payload.data() + found.payload.size() <= frame.data() + frame.size(),
               "the payload is inside the frame");
   }
+  if (const auto payload = tool::guess_payload(frame))
+    require(payload->data() + payload->size() <= frame.data() + frame.size(), "the guess is inside the frame");
   return {};
 }
 
+template <bool IsEnet>
 bitflect::error check_capture(const trial& input) {
   static const auto source = bitflect::detail::schema_of<world, bitflect::native>();
   static const auto model = bitflect::detail::untrained_model(tool::snapshot_layout(source));
   if (input.data.empty()) return {};
-  bytes content = input.data;
+  const bytes& content = input.data;
+  std::istringstream file(std::string(reinterpret_cast<const char*>(content.data()), content.size()));
   tool::request asked;
+  asked.is_enet = IsEnet;
+  if (content.size() % 7 == 0) asked.frame = 2;
   if (content.size() % 2 == 0) asked.port = 7777;
   try {
-    tool::capture_reader packets(fmemopen(content.data(), content.size(), "rb"), asked);
+    tool::capture_reader packets(file, asked);
     const tool::profiled_packets found = tool::profile_packets(packets, source, model, [](bool /*is_good*/) {});
     require(found.profile.bytes < content.size(), "the packets are inside the file");
     if (found.are_snapshots)
@@ -75,6 +81,18 @@ bytes captured_snapshots(bitflect::snapshot_link link) {
   return support::pcap_of(frames);
 }
 
+/// A connection with packets that are whole, early and in fragments.
+std::vector<bytes> enet_frames() {
+  const bytes message(2);
+  std::vector<bytes> frames;
+  for (const bytes& command :
+       {support::joined({support::from_numbers({0x83}), bytes(43)}), support::enet_reliable(3, message),
+        support::enet_fragment(0x88, 1, 1, message), support::enet_fragment(0x88, 1, 0, message),
+        support::enet_fragment(0x0c, 1, 0, message), support::enet_fragment(0x0c, 1, 1, message)})
+    frames.push_back(support::in_ipv4(support::in_udp(support::joined({bytes(2), command}), 7777, 5000)));
+  return frames;
+}
+
 }  // namespace
 
 std::vector<subject> subjects() {
@@ -82,9 +100,10 @@ std::vector<subject> subjects() {
   return {{check_frame,
            {support::in_ipv4(message),
             support::joined({support::from_numbers({0x86, 0xdd}), bytes(18), support::in_ipv6(message)})}},
-          {check_capture,
+          {check_capture<false>,
            {captured_snapshots({}), captured_snapshots(bitflect::reliable),
-            support::pcap_of({support::in_ipv6(message)})}}};
+            support::pcap_of({support::in_ipv6(message)}), support::pcapng_of({support::in_ipv4(message)})}},
+          {check_capture<true>, {support::pcap_of(enet_frames()), support::pcapng_of(enet_frames())}}};
 }
 
 }  // namespace fuzz

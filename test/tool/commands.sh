@@ -3,6 +3,7 @@
 # Those files are pinned: what an earlier version stored must keep opening, so they are never written again.
 set -euo pipefail
 readonly tool=$1 escape=$'\033'
+support=$(cd "$(dirname "${BASH_SOURCE[0]}")/../support" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cp "$(dirname "${BASH_SOURCE[0]}")"/../data/tool/* "$work"
@@ -498,7 +499,7 @@ test_a_capture_gives_what_it_has_and_counts_the_rest() {
   capture fragment.pcap -l 101 <<<4500002400012000401100000a0000010a00000213881e610018ffff$shot_hex
   refuses 'fragment.pcap: it has no packets. Left out: 1 packet in fragments' profile fragment.pcap -s shot.json --port 7777
   capture radio.pcap -l 105 <<<00
-  refuses 'radio.pcap: its frames are 802.11' profile radio.pcap -s shot.json
+  refuses 'radio.pcap: its frames have link type 105' profile radio.pcap -s shot.json
 }
 
 test_a_capture_of_version_1_snapshots_is_profiled() {
@@ -522,7 +523,7 @@ test_the_dissector_recognises_version_1_snapshots() {
   local game=(generate wireshark --schema units.json --name game --port 7777)
   prints '' "${game[@]}" -o plain.lua
   prints '' "${game[@]}" --model units_version_1.model -o trained.lua
-  frames_by() { tshark -X "lua_script:$1" -r both.pcapng -Y 'game.snapshot == "version 1"' -T fields -e frame.number; }
+  frames_by() { bash "$support/tshark.sh" -X "lua_script:$1" -r both.pcapng -Y 'game.snapshot == "version 1"' -T fields -e frame.number; }
   [[ $(frames_by plain.lua 2>err) == "$(seq 1 24)" ]] || fail "other frames without a model"
   [[ $(frames_by trained.lua 2>err) == "$(seq 25 48)" ]] || fail "other frames with the model"
   refuses 'set.json: it holds the packets of a message set' generate wireshark -s set.json --name game --as snapshots
@@ -538,6 +539,73 @@ test_generate_wireshark_writes_a_dissector() {
   prints '' generate wireshark --schema login.json --name game --port 7777 -o game.lua
   has game.lua '^local schema = .protocol = "game"'
   refuses '--name: Wireshark needs a lower-case letter' generate wireshark --schema shot.json --name 'My Game'
+  refuses '--name: Wireshark needs at least two' generate wireshark --schema shot.json --name g
+  refuses "--name: in is a word of Wireshark's filters" generate wireshark --schema shot.json --name in
+}
+
+test_dissectors_share_a_port_by_direction_and_by_channel() {
+  command -v tshark >/dev/null || exit 77
+  capture to.pcapng -u 5000,7777 <<<$shot_hex
+  capture from.pcapng -u 7777,5000 <<<0000860000010008${shot_hex}860100010008${shot_hex/39/41}
+  mergecap -a -w both.pcapng to.pcapng from.pcapng
+  local game=(generate wireshark --schema shot.json --port 7777) order name scripts
+  prints '' "${game[@]}" --name up --direction to -o up.lua
+  prints '' "${game[@]}" --name state --direction from --enet --channel 0 -o state.lua
+  prints '' "${game[@]}" --name chat --direction from --enet --channel 1 -o chat.lua
+  for order in 'up state chat' 'chat up state' 'state chat up'; do
+    scripts=()
+    for name in $order; do scripts+=(-X "lua_script:$name.lua"); done
+    bash "$support/tshark.sh" "${scripts[@]}" -r both.pcapng -T fields -e up.player -e state.player -e chat.player >out 2>err
+    [[ $(<out) == $'7\t\t\n\t7\t8' ]] || fail "other fields in the order $order"
+  done
+}
+
+test_a_merged_capture_may_have_interfaces_that_differ() {
+  capture short.pcap -F pcap -m 65535 -u 5000,7777 <<<$shot_hex
+  capture long.pcap -F nsecpcap -m 262144 -u 5001,7777 <<<$shot_hex
+  capture bare.pcapng -l 101 -u 5002,7777 <<<$shot_hex
+  mergecap -w merged.pcapng short.pcap long.pcap bare.pcapng
+  prints "$(printf "{\"frame\": %s, \"value\": $shot}\n" 1 2 3)" decode merged.pcapng --schema shot.json
+}
+
+test_a_capture_of_mostly_bad_packets_fails() {
+  printf '%s\n' $shot_hex 39 39 | capture bad.pcapng -u 5000,7777
+  refuses 'bad.pcapng: 2 of its 3 packets are bad. The first is frame 2: .*--partial' profile bad.pcapng -s shot.json
+  run 1 decode bad.pcapng -s shot.json
+  has err '2 of its 3 packets are bad'
+  run 0 decode bad.pcapng -s shot.json --partial
+  run 0 profile bad.pcapng -s shot.json --partial
+  has out '^shot in native: 1 packet '
+  capture enet.pcapng -u 5000,7777 <<<00000700000000010008$shot_hex
+  refuses 'enet.pcapng: it has no good packet.*give --enet' profile enet.pcapng -s shot.json
+  prints "$shot" decode enet.pcapng -s shot.json --enet --frame 1
+}
+
+test_a_dump_may_have_the_padding_of_ethernet() {
+  printf '%s\n' '0x0000:  4500 0024 0001 0000 4011 0000 7f00 0001' '0x0010:  7f00 0001 03e8 07d0 0010 0000 3900 2003' \
+    '0x0020:  0080 0001 0000 0000 0000 0000 0000' >dump
+  refuses 'dump: .*--skip 28' decode -s shot.json --hex-dump dump
+  prints "$shot" decode -s shot.json --hex-dump dump --skip 28
+}
+
+test_numbers_in_options_are_decimal_and_in_range() {
+  local number
+  for number in 10 010 0xa; do prints "$shot" decode -s shot.json --hex 00000000000000000000$shot_hex --skip $number; done
+  for number in -1 1.5 1e1 '' 18446744073709551626; do
+    refuses '--skip: .* is not a whole number from 0 to' decode -s shot.json --hex $shot_hex --skip "$number"
+  done
+  refuses '--frame: "-1" is not a whole number' decode -s shot.json shots.rec --frame -1
+  refuses '--channel: "256" is not a whole number' decode -s shot.json shots.rec --enet --channel 256
+  run 0 generate wireshark -s shot.json --name game --port 07777
+  has out 'port = 7777'
+  run 0 profile shots.rec --back 010
+  has out 'the snapshot 10 back'
+}
+
+test_a_large_input_is_refused_by_its_limit() {
+  refuses 'standard input: it is over the limit of 64 MiB' decode -s shot.json </dev/zero
+  awk 'BEGIN { printf "["; for (i = 0; i < 40000; ++i) { printf "["; for (k = 0; k < 100; ++k) printf "0,"; printf "0]," } }' >many
+  refuses 'many: .*over the limit of 4000000 values' encode -s shot.json many --hex
 }
 
 test_diff_has_exit_codes_for_ci() {
@@ -565,7 +633,10 @@ test_generate_csharp_takes_a_unity_or_a_native_schema() {
   run 0 generate csharp --schema hit.json
   has out 'INetworkSerializable'
   refuses 'hit.json, shot.json: .*the same dialect' generate csharp --schema hit.json --schema shot.json
-  run 0 generate csharp --schema shot.json
+  run 0 generate csharp --schema shot.json --namespace Game.Math
+  has out '^namespace Game.Math$'
+  has out 'global::System.Math.Min'
+  lacks out '[^.]Math\.|[^a-z]Wire\.'
   has out 'TryDecode'
 }
 

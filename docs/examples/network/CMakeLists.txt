@@ -32,3 +32,11 @@ endfunction()
 
 network_test(client_ends_with_the_servers_state network_client same_state)
 network_test(another_schema_is_refused network_old_client refusal)
+
+if(BUILD_TESTING AND TARGET bitflect_tool)
+  bitflect_export_schema(network_schema TYPE World HEADERS protocol.hpp OUTPUT world.json)
+  add_test(NAME tool/a_capture_of_the_network_example_is_read
+    COMMAND bash "${PROJECT_SOURCE_DIR}/test/tool/network_capture.sh" $<TARGET_FILE:bitflect_tool>
+      $<TARGET_FILE:network_server> $<TARGET_FILE:network_client> "${CMAKE_CURRENT_BINARY_DIR}/world.json")
+  set_tests_properties(tool/a_capture_of_the_network_example_is_read PROPERTIES LABELS tool SKIP_RETURN_CODE 77)
+endif()

@@ -1,7 +1,6 @@
 // The commands on a capture.
 #include "capture_commands.hpp"
 
-#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <iostream>
@@ -11,6 +10,7 @@
 #include "inspect/report_text.hpp"
 #include "schema/codec.hpp"
 #include "tool/bad_input.hpp"
+#include "tool/bad_packets.hpp"
 #include "tool/progress.hpp"
 
 namespace bitflect::tool {
@@ -18,8 +18,7 @@ namespace {
 
 struct capture {
   explicit capture(const request& asked)
-      : file(asked.input),
-        packets(in_file(file.name, [&] { return capture_reader(file.take_as_c_stream(), asked); })) {}
+      : file(asked.input), packets(in_file(file.name, [&] { return capture_reader(file.stream(), asked); })) {}
 
   input_file file;
   capture_reader packets;
@@ -35,6 +34,7 @@ int print_each(const request& asked, auto print) {
     std::string text =
         bad == 0 ? "" : "Left out: " + detail::counted(bad, "bad packet") + ". The first is " + first_error + '.';
     detail::append_item(text, input.packets.left_out(), " ");
+    if (bad + input.packets.unreadable() != 0) detail::append_item(text, input.packets.advice(), " ");
     return text;
   };
   stream_output(asked.output, [&](std::ostream& out) {
@@ -47,7 +47,12 @@ int print_each(const request& asked, auto print) {
         first_error = input.packets.place() + ": " + cause;
       progress.show(input.packets.bytes_read(), input.file.size);
     }
-    if (good == 0) throw bad_input(input.file.name, asked.frame ? first_error : "it has no good packet. " + summary());
+    if (asked.frame && bad != 0) {
+      detail::append_item(first_error, input.packets.advice(), ". ");
+      throw bad_input(input.file.name, first_error);
+    }
+    if (good == 0) throw bad_input(input.file.name, "it has no good packet. " + summary());
+    expect_most_good(asked, input.file.name, good, bad + input.packets.unreadable(), summary());
   });
   if (const std::string text = summary(); !text.empty())
     std::cerr << "bitflect: " << detail::printable(input.file.name + ": " + text) << '\n';
@@ -57,14 +62,11 @@ int print_each(const request& asked, auto print) {
 }  // namespace
 
 bool is_capture(const request& asked) {
-  if (asked.port || asked.frame) return true;
+  if (asked.port || asked.frame || asked.is_enet) return true;
   if (asked.input == "-" || !std::filesystem::is_regular_file(asked.input)) return false;
-  // Those of pcap, with microseconds or nanoseconds and in both byte orders, and that of pcapng.
-  constexpr std::array<std::string_view, 5> starts{"\xa1\xb2\xc3\xd4", "\xd4\xc3\xb2\xa1", "\xa1\xb2\x3c\x4d",
-                                                   "\x4d\x3c\xb2\xa1", "\n\r\r\n"};
   std::array<char, 4> start{};
   input_file(asked.input).stream().read(start.data(), start.size());
-  return std::ranges::count(starts, std::string_view(start.data(), start.size())) != 0;
+  return is_capture_magic({start.data(), start.size()});
 }
 
 int run_decode_capture(const request& asked) {

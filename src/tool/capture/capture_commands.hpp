@@ -1,4 +1,4 @@
-// The commands on a capture. Only this folder needs libpcap.
+// The commands on a capture.
 #pragma once
 
 #include "tool/commands.hpp"

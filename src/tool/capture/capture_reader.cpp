@@ -1,152 +1,112 @@
-// Reads the UDP payloads of a pcap or pcapng file, through libpcap.
+// Reads the game's packets from a capture.
 #include "capture_reader.hpp"
 
 #include <algorithm>
-#include <array>
-#include <functional>
-#include <stdexcept>
 #include <utility>
-
-#include <pcap/pcap.h>
 
 #include "inspect/report_text.hpp"
 #include "tool/bad_input.hpp"
 
 namespace bitflect::tool {
-namespace {
-
-pcap* open_capture(std::FILE* file) {
-  std::array<char, PCAP_ERRBUF_SIZE> cause{};
-  pcap* const handle = pcap_fopen_offline_with_tstamp_precision(file, PCAP_TSTAMP_PRECISION_NANO, cause.data());
-  if (handle != nullptr) return handle;
-  static_cast<void>(std::fclose(file));
-  throw std::runtime_error(std::string("it is not a pcap or pcapng file: ") + cause.data() +
-                           "; if it is compressed, unpack it first");
-}
-
-link_header link_of(int type) {
-  switch (type) {
-    case DLT_EN10MB:
-      return link_header::ethernet;
-    case DLT_NULL:
-    case DLT_LOOP:
-      return link_header::loopback;
-    case DLT_LINUX_SLL:
-      return link_header::linux_any;
-    case DLT_LINUX_SLL2:
-      return link_header::linux_any_2;
-    case DLT_RAW:
-    case DLT_IPV4:
-    case DLT_IPV6:
-      return link_header::none;
-    default:
-      throw std::runtime_error(std::string("its frames are ") + pcap_datalink_val_to_description_or_dlt(type) +
-                               "; capture on Ethernet, on loopback or on Linux's \"any\" device");
-  }
-}
-
-}  // namespace
-
-capture_reader::capture_reader(std::FILE* file, const request& asked)
-    : asked_(&asked), handle_(open_capture(file), pcap_close), link_(link_of(pcap_datalink(handle_.get()))) {}
 
 bool capture_reader::next() {
-  if (asked_->frame) return matches_++ == 0 && take_chosen_frame();
-  while (next_frame()) {
-    if (!current_.has_ports() || !is_wanted()) continue;
-    ++matches_;
-    if (current_.found == datagram::state::fragmented)
-      ++fragmented_;
-    else if (current_.found == datagram::state::cut_short)
-      ++cut_short_;
-    else if (current_.payload.size() < asked_->skip)
-      ++too_small_;
-    else
-      return true;
+  while (std::optional<captured_packet> found = next_packet()) {
+    if (asked_->frame && found->frame != *asked_->frame) continue;
+    current_ = std::move(*found);
+    if (current_.bytes.size() >= asked_->skip) return true;
+    if (asked_->frame)
+      throw bad_input(place(), "it has only " + detail::counted(current_.bytes.size(), "byte") + ", fewer than --skip");
+    ++too_small_;
   }
-  if (common_ports_ && common_ports_->empty())
-    throw std::runtime_error("it has UDP on several ports, so give --port; " + busiest_ports());
-  if (matches_ != 0) return false;
-  if (port_counts_.empty())
-    throw std::runtime_error("none of its " + detail::counted(frame_, "frame") + " has a UDP header" +
-                             (ends_early_ ? ", and it ends early" : ""));
-  throw std::runtime_error("no packet is " + (asked_->direction.empty() ? "on" : asked_->direction) + " port " +
-                           std::to_string(asked_->port.value_or(0)) + "; " + busiest_ports());
+  if (asked_->frame && current_.frame == 0)
+    throw bad_input("frame " + std::to_string(*asked_->frame), "no packet of the game ends in it, by ENet's framing");
+  return false;
 }
 
-bool capture_reader::next_frame() {
-  pcap_pkthdr* header = nullptr;
-  const u_char* bytes = nullptr;
-  const int status = ends_early_ ? PCAP_ERROR_BREAK : pcap_next_ex(handle_.get(), &header, &bytes);
-  if (status == PCAP_ERROR) {
-    ends_early_ = std::feof(pcap_file(handle_.get())) != 0;
-    if (!ends_early_) throw bad_input("frame " + std::to_string(frame_ + 1), pcap_geterr(handle_.get()));
+std::optional<captured_packet> capture_reader::next_packet() {
+  for (;;) {
+    if (auto ready = receiver_.take()) return ready;
+    if (has_ended_) return std::nullopt;
+    has_ended_ = !(asked_->frame ? datagrams_.next_up_to_chosen() : datagrams_.next());
+    if (has_ended_)
+      receiver_.flush();
+    else if (auto plain = take_datagram())
+      return plain;
   }
-  if (status != 1) return false;
-  ++frame_;
-  // A pipe has no position.
-  const long position = std::ftell(pcap_file(handle_.get()));
-  bytes_read_ = position >= 0 ? static_cast<std::uint64_t>(position) : bytes_read_ + header->caplen;
-  time_ = static_cast<double>(header->ts.tv_sec) + static_cast<double>(header->ts.tv_usec) / 1e9;
-  current_ = find_datagram(link_, std::as_bytes(std::span(bytes, header->caplen)));
-  return true;
 }
 
-bool capture_reader::is_wanted() {
-  const auto [from, to] = std::pair(current_.from_port, current_.to_port);
-  if (matches_ == 0 || !asked_->port) {
-    ++port_counts_[from];
-    if (to != from) ++port_counts_[to];
+/// Gives the current datagram as a packet, unless it is ENet's or is not whole.
+std::optional<captured_packet> capture_reader::take_datagram() {
+  const datagram& found = datagrams_.current();
+  const capture_file::frame& frame = datagrams_.file().current();
+  // The frames before a chosen one serve only for the fragments that they hold.
+  const bool is_ahead = asked_->frame && frame.number != *asked_->frame;
+  if (!is_ahead && found.found == datagram::state::fragmented) ++fragmented_;
+  if (!is_ahead && found.found == datagram::state::cut_short) ++cut_short_;
+  if (found.found != datagram::state::whole || (is_ahead && !asked_->is_enet)) return std::nullopt;
+
+  const std::optional<enet_datagram> commands = parser_.parse(found.payload);
+  if (!is_ahead) survey(commands.has_value());
+  captured_packet packet{datagrams_.link(), frame.number, frame.seconds};
+  if (!asked_->is_enet) {
+    packet.bytes.assign(found.payload.begin(), found.payload.end());
+    return packet;
   }
-  if (asked_->port)
-    return (from == *asked_->port && asked_->direction != "to") || (to == *asked_->port && asked_->direction != "from");
-  if (!common_ports_) common_ports_ = {from, to};
-  std::erase_if(*common_ports_,
-                [this](std::uint16_t port) { return port != current_.from_port && port != current_.to_port; });
-  return !common_ports_->empty();
+  if (!commands) return std::nullopt;
+  for (const enet_command& send : commands->sends) {
+    if (!first_channel_) first_channel_ = send.channel;
+    if (first_channel_ != send.channel) has_several_channels_ = true;
+  }
+  receiver_.add(*commands, std::move(packet));
+  return std::nullopt;
 }
 
-bool capture_reader::take_chosen_frame() {
-  while (frame_ != asked_->frame)
-    if (!next_frame())
-      throw std::runtime_error("it has only " + detail::counted(frame_, ends_early_ ? "whole frame" : "frame"));
-  if (current_.found == datagram::state::other) throw bad_input(place(), "it has no UDP header");
-  if (current_.found == datagram::state::cut_short) throw bad_input(place(), "its datagram is cut short");
-  if (current_.found != datagram::state::whole)
-    throw bad_input(place(), "it is a fragment, and fragments are not put together");
-  if (!is_wanted())
-    throw bad_input(place(), "it goes from port " + std::to_string(current_.from_port) + " to " +
-                                 std::to_string(current_.to_port) + ", which was not asked for");
-  if (current_.payload.size() < asked_->skip)
-    throw bad_input(place(), "it has only " + detail::counted(current_.payload.size(), "byte") + ", fewer than --skip");
-  return true;
+void capture_reader::survey(bool is_enet) {
+  ++(is_enet ? enet_datagrams_ : other_datagrams_);
+  const datagram& found = datagrams_.current();
+  if (!first_sender_) first_sender_ = found.from_port;
+  if (first_sender_ != found.from_port && first_sender_ == found.to_port) has_both_directions_ = true;
+  // Interfaces and processor cores disagree by a little.
+  constexpr double tolerance = 0.01;
+  const double seconds = datagrams_.file().current().seconds;
+  if (seconds < latest_seconds_ - tolerance) is_out_of_order_ = true;
+  latest_seconds_ = std::max(latest_seconds_, seconds);
 }
 
-std::string capture_reader::link() const {
-  return detail::hex_of(current_.addresses) + ' ' + std::to_string(current_.from_port) + ' ' +
-         std::to_string(current_.to_port);
+std::uint64_t capture_reader::unreadable() const {
+  if (asked_->frame) return 0;
+  return cut_short_ + fragmented_ + too_small_ + receiver_.incomplete() + (asked_->is_enet ? other_datagrams_ : 0);
 }
 
 std::string capture_reader::left_out() const {
+  if (asked_->frame) return "";
   std::string list;
-  for (const auto& [count, cause] :
-       {std::pair{cut_short_, " cut short"}, {fragmented_, " in fragments"}, {too_small_, " smaller than --skip"}})
-    if (count != 0) detail::append_item(list, detail::counted(count, "packet") + cause);
-  if (ends_early_) detail::append_item(list, "frame " + std::to_string(frame_ + 1) + ", inside which the file ends");
+  const auto add = [&](std::uint64_t count, const char* thing, const char* cause) {
+    if (count != 0) detail::append_item(list, detail::counted(count, thing) + cause);
+  };
+  add(cut_short_, "packet", " cut short");
+  add(fragmented_, "packet", " in fragments");
+  add(too_small_, "packet", " smaller than --skip");
+  add(asked_->is_enet ? other_datagrams_ : 0, "datagram", " compressed or not of ENet 1.3");
+  add(receiver_.incomplete(), "packet", " with some of ENet's fragments missing");
+  add(receiver_.repeats(), "repeat", " of what ENet had sent");
+  add(datagrams_.foreign_frames(), "frame", " of an unknown link type");
+  if (const capture_file& file = datagrams_.file(); file.ends_early())
+    detail::append_item(list, "frame " + std::to_string(file.current().number + 1) + ", inside which the file ends");
   return list.empty() ? "" : "Left out: " + list + '.';
 }
 
-std::string capture_reader::busiest_ports() const {
-  constexpr std::size_t most_listed = 6;
-  std::vector<std::pair<std::uint16_t, std::uint64_t>> ports(port_counts_.begin(), port_counts_.end());
-  std::ranges::sort(ports, [](const auto& a, const auto& b) {
-    return a.second != b.second ? a.second > b.second : a.first < b.first;
-  });
-  ports.resize(std::min(ports.size(), most_listed));
-  std::string list;
-  for (const auto& [port, count] : ports)
-    detail::append_item(list, std::to_string(port) + " (" + detail::counted(count, "packet") + ')');
-  return "the busiest UDP ports are " + list;
+std::string capture_reader::advice() const {
+  std::string text;
+  const auto add = [&](bool applies, const char* sentence) {
+    if (applies) detail::append_item(text, sentence, " ");
+  };
+  add(!asked_->is_enet && enet_datagrams_ > other_datagrams_,
+      "The datagrams look like ENet's, so give --enet in place of --skip.");
+  add(has_several_channels_ && !asked_->channel, "ENet has several channels here; --channel takes one.");
+  add(has_both_directions_, "Packets go both ways; --port with --direction takes one.");
+  add(is_out_of_order_, "The frames are out of time order; Wireshark's reordercap sorts them.");
+  return text;
 }
 
 }  // namespace bitflect::tool
