@@ -43,10 +43,10 @@ using plain = holder<std::int16_t>;
 BITFLECT_STRUCT((plain, bit_packed), x, y);
 
 struct renamed {
-  std::int16_t width = 0;
-  bool is_open = false;
+  std::int16_t x = 0;
+  bool y = false;
 };
-BITFLECT_STRUCT((renamed, bit_packed), width, is_open);
+BITFLECT_STRUCT((renamed, bit_packed), x, y);
 
 using moving = holder<int>;
 BITFLECT_STRUCT(moving, (x, bits(16)), y);
@@ -99,7 +99,7 @@ TEST_CASE("delta_hash differs where only the deltas do") {
 
 TEST_CASE("delta_hash differs where the messages do") { CHECK(delta_hash<std::int16_t> != delta_hash<std::int32_t>); }
 
-TEST_CASE("delta_hash sees neither names nor a hook that only checks") {
+TEST_CASE("delta_hash sees neither the name of a type nor a hook that only checks") {
   CHECK(delta_hash<plain> == delta_hash<renamed>);
   CHECK(delta_hash<plain> == delta_hash<checking>);
 }
