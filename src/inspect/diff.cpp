@@ -15,6 +15,7 @@
 
 #include "../schema/json_fields.hpp"
 #include "diff_facts.hpp"
+#include "diff_forms.hpp"
 #include "diff_one_way.hpp"
 
 namespace bitflect::detail {
@@ -24,12 +25,14 @@ struct place {
   [[nodiscard]] place then(const std::string& step) const {
     constexpr std::size_t longest = 300;
     const std::string whole = path + step;
-    return {whole.size() <= longest ? whole : "..." + whole.substr(whole.size() - longest), is_key, is_packed};
+    return {whole.size() <= longest ? whole : "..." + whole.substr(whole.size() - longest), is_key, is_packed,
+            is_delta};
   }
 
   std::string path;
   bool is_key = false;  ///< Or any other value whose encoding decides the order of a set or a map.
   bool is_packed = true;
+  bool is_delta = false;  ///< In an element of `each_as_delta`.
 };
 
 class differ {
@@ -52,6 +55,8 @@ class differ {
     }
     if (seen_.size() > most_pairs) add_breaking(root, "there are too many pairs of types to compare them all");
 
+    if (breaking_.empty() && old_->delta != nullptr && now_->delta != nullptr)
+      add_form_change(root, form_change(*old_->delta, *now_->delta));
     if (breaking_.empty() && hash_of(*old_) != hash_of(*now_))
       harmless_.push_back(reason(root, "the schema hash differs, so programs that compare hashes refuse each other"));
     schema_diff result{schema_diff::verdict::breaking, breaking_, renames_members_};
@@ -76,8 +81,18 @@ class differ {
   void add_breaking(const place& at, const std::string& why) { note(breaking_, at, why); }
   void add_harmless(const place& at, const std::string& why) { note(harmless_, at, why); }
 
-  /// Whether the new program may accept more here than the old one. A key's order would depend on that.
-  [[nodiscard]] bool may_widen(const place& at) const { return is_one_way_ && !at.is_key; }
+  /// `each_as_delta` makes a form a part of the message, and programs with one hash read each other's.
+  void add_form_change(const place& at, const std::string& change) {
+    if (change.empty()) return;
+    if (at.is_delta && hash_of(*old_) != hash_of(*now_))
+      add_breaking(at, "each_as_delta sends it in another way: " + change);
+    else
+      add_harmless(at, "its deltas differ, so both ends of a delta need the same version: " + change);
+  }
+
+  /// Whether the new program may accept more here than the old one. A key's order would depend on that, and so
+  /// would a change.
+  [[nodiscard]] bool may_widen(const place& at) const { return is_one_way_ && !at.is_key && !at.is_delta; }
 
   /// Pairs two lists by position, and calls `compare(index, place)` for each pair that has not moved.
   template <class Named>
@@ -145,7 +160,9 @@ class differ {
   }
 
   void appended(const member_node& member, const place& at) {
-    if (!old_struct_->extensible && may_widen(at) && is_absent_in_old(*old_struct_, *new_struct_, member))
+    if (at.is_delta)
+      add_breaking(at, "it was appended to an element of each_as_delta, whose changes have a bit for each member");
+    else if (!old_struct_->extensible && may_widen(at) && is_absent_in_old(*old_struct_, *new_struct_, member))
       add_harmless(at, "it was appended with a flag that the old program left clear, so it is read as absent");
     else if (!old_struct_->extensible)
       add_breaking(
@@ -193,7 +210,8 @@ class differ {
     if (a.name != b.name && renamed_.emplace(a.name, b.name).second)
       add_harmless(at, "its type was renamed from " + a.name + " to " + b.name + "; names do not travel");
     if (a.type == kind::structure) {
-      if (seen_.size() <= most_pairs && seen_.emplace(&a, &b, at.is_key, is_one_way_ && at.is_packed).second)
+      if (seen_.size() <= most_pairs &&
+          seen_.emplace(&a, &b, at.is_key, is_one_way_ && at.is_packed, at.is_delta).second)
         structs_.emplace_back(&a, &b, at);
       return true;
     }
@@ -233,11 +251,15 @@ class differ {
     };
     compare(a.count, b.count, at.then(" (count)"));
     compare(a.selector, b.selector, at.then(" (selector)"));
-    compare(a.key, b.key, {at.then(" (key)").path, true, at.is_packed});
+    compare(a.key, b.key, {at.then(" (key)").path, true, at.is_packed, at.is_delta});
     place held = a.is_container() ? at.then("[]") : at;
     held.is_key = held.is_key || (is_one_way_ && a.values_in_order);
     held.is_packed = held.is_packed || a.type == kind::placed;
     compare(a.value, b.value, held);
+    const place in_list{at.path, at.is_key, at.is_packed, true};
+    compare(a.list, b.list, in_list);
+    if (is_same && a.element_form != nullptr && b.element_form != nullptr)
+      add_form_change(in_list.then("[]"), form_change(*a.element_form, *b.element_form));
     for (std::size_t i = 0; i < a.alternatives.size(); ++i)
       compare(a.alternatives[i], b.alternatives[i], at.then('<' + std::to_string(i) + '>'));
     return is_same;
@@ -267,14 +289,18 @@ class differ {
                            std::to_string(b.flag_bits) + " bits");
     old_struct_ = &a;
     new_struct_ = &b;
-    pair_up(a.members, b.members, {at.path, at.is_key, at.is_packed || a.extensible},
+    const bool has_forms = a.delta.is_described && b.delta.is_described;
+    if (has_forms) add_form_change(at, form_change(a.delta, b.delta));
+    pair_up(a.members, b.members, {at.path, at.is_key, at.is_packed || a.extensible, at.is_delta},
             [&](std::size_t i, const place& inner) {
               const member_node& before = a.members[i];
               const member_node& after = b.members[i];
+              const std::size_t breaks = breaking_.size();
               if (const std::string change = presence_change(a, before, b, after); !change.empty())
                 add_breaking(inner, change);
               else
                 compare_payloads(a, before, after, inner);
+              if (has_forms && breaking_.size() == breaks) add_form_change(inner, form_change(before, after));
             });
   }
 
@@ -298,7 +324,7 @@ class differ {
   const schema* old_;
   const schema* now_;
   std::deque<std::tuple<const node*, const node*, place>> structs_;
-  std::set<std::tuple<const node*, const node*, bool, bool>> seen_;
+  std::set<std::tuple<const node*, const node*, bool, bool, bool>> seen_;
   std::set<std::pair<std::string, std::string>> renamed_;  // Renamed types, which are reported once.
   std::vector<std::string> breaking_;
   std::vector<std::string> harmless_;

@@ -141,7 +141,8 @@ std::string encoding_change(const node& old, const node& now, const fact_names& 
   const auto whole = [&] { return from_to("encoding", encoding_text(old), encoding_text(now)); };
   if (old.type != now.type || old.extensible != now.extensible) return whole();
   if (old.has_rows != now.has_rows) return "only one version lays it out in rows, with words or constants of its own";
-  if ((old.selector == nullptr) != (now.selector == nullptr) || (old.value == nullptr) != (now.value == nullptr))
+  if ((old.selector == nullptr) != (now.selector == nullptr) || (old.value == nullptr) != (now.value == nullptr) ||
+      (old.list == nullptr) != (now.list == nullptr))
     return whole();
   if (old.codes.size() > now.codes.size() || !std::equal(old.codes.begin(), old.codes.end(), now.codes.begin()))
     return "the codes of its alternatives changed";

@@ -65,6 +65,7 @@ std::string alternatives_text(const node& type) {
 
 std::string plain_encoding_text(const node& type) {
   const std::string name = kind_names[static_cast<std::size_t>(type.type)];
+  if (type.element_form != nullptr) return encoding_text(*type.list) + ", each_as_delta";
   switch (type.type) {
     case kind::enumerator:
       return "enum " + type.name + " as " + encoding_text(*type.value);
@@ -126,7 +127,7 @@ class layout_maker {
     if (std::ranges::find(open_, &type) != open_.end() || open_.size() > 128) return;
     open_.push_back(&type);
     const std::string inner = type.is_container() ? path + "[]" : path;
-    for (const node* part : {type.key, type.value})
+    for (const node* part : {type.key, type.value, type.list})
       if (part != nullptr) add_parts(*part, inner, packed);
     for (const node* alternative : type.alternatives)
       add_parts(*alternative, path + '<' + encoding_text(*alternative) + '>', packed);

@@ -24,6 +24,12 @@ std::size_t count_retired(const schema& source) {
   return count;
 }
 
+/// A file that does not describe its deltas is of version 0.2 or earlier, and has the `former_hash` if there is one.
+const datum& hash_in_file(const schema& own, bool describes_deltas) {
+  const datum* const former = own.document.find("former_hash");
+  return former != nullptr && !describes_deltas ? *former : child(own.document, "hash");
+}
+
 }  // namespace
 
 replay_file::replay_file(std::istream& in, const schema& own) : in_(&in) {
@@ -79,7 +85,9 @@ bool replay_file::read_record() { return read_bytes(4) && read_bytes(load<4>(rec
 
 /// Its schema is JSON as `json_of` wrote it, of which only the hash is needed.
 void replay_file::check_untimed_schema(const schema& own) {
-  if (as_text(record_).find("\"hash\": " + to_json(child(own.document, "hash"))) == std::string_view::npos)
+  const std::string_view json = as_text(record_);
+  const datum& hash = hash_in_file(own, json.find("\"delta\": {") != std::string_view::npos);
+  if (json.find("\"hash\": " + to_json(hash)) == std::string_view::npos)
     problem = printable("it was recorded with another schema than that of " + own.title() +
                         ", and a recording without times needs the same one");
 }
@@ -90,17 +98,20 @@ void replay_file::check_timed_schema(const schema& own) {
     problem = "its schema: " + problem;
     return;
   }
-  if (child(stored->document, "hash") == child(own.document, "hash")) {
-    // A delta needs the baseline's value of each member.
+  const bool has_same_hash = child(stored->document, "hash") == hash_in_file(own, !stored->forms.empty());
+  if (has_same_hash && stored->delta == nullptr) {
+    // A delta needs the baseline's value of each member, and such a file tells no more of its form.
     if (count_retired(*stored) != count_retired(own))
       schema_change_ = printable(own.name + " has retired other members");
     return;
   }
+  if (has_same_hash && child(stored->document, "delta_hash") == child(own.document, "delta_hash")) return;
   const schema_diff change = diff_schemas(*stored, own, diff_direction::old_to_new);
   // A new name for the type itself, which comes first, is no reason.
   const std::size_t first = change.result != schema_diff::verdict::breaking && stored->name != own.name ? 1 : 0;
   schema_change_ =
       change.reasons.empty() ? "its hash differs" : change.reasons[lesser(first, change.reasons.size() - 1)];
+  if (has_same_hash) return;
   if (change.result == schema_diff::verdict::breaking || (change.renames_members && stored->name != own.name))
     problem = printable("it was recorded as " + stored->title() + ", which " + own.title() + " cannot read; ") +
               schema_change_;

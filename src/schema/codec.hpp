@@ -47,6 +47,8 @@ class observer {
   virtual void enter(const path_step& /*next*/) {}
   /// `value` is null for a member that is absent, and may lack its parts.
   virtual void leave(const datum* /*value*/, bool /*is_default*/) {}
+  /// After a sequence with `each_as_delta` that is not inside another.
+  virtual void delta_list(std::uint64_t /*bit_count*/) {}
   /// For `role::flags`, `value` lists the members that are present or true.
   virtual void field(std::span<const path_step> path, role what, std::uint64_t first_bit, std::uint64_t bit_count,
                      const datum& value) = 0;
@@ -59,6 +61,13 @@ enum class keeping : std::uint8_t { nothing, text, tree, outline };
 failure decode_packet(const schema& source, std::span<const std::byte> packet, datum& value,
                       keeping kept = keeping::tree, observer* watcher = nullptr, const reading_options& options = {});
 failure encode_packet(const schema& source, const datum& value, std::vector<std::byte>& packet);
+
+/// For a schema that describes its deltas. `value` is the baseline, as the tree that `decode_packet` gives, and gets
+/// the new state. It passes over the check of the baseline.
+failure decode_delta_packet(const schema& source, std::span<const std::byte> packet, datum& value,
+                            observer* watcher = nullptr);
+/// The delta between two such trees, with zeros for the hash in its check.
+failure pack_delta(const schema& source, const datum& baseline, const datum& value, packed_value& code);
 
 /// Where a value that is to be encoded comes from.
 enum class origin : std::uint8_t {

@@ -91,6 +91,7 @@ class schema_cursor {
   bool highest_first = false;
   row_exchange rows;
   std::size_t outer_count = 0;
+  unsigned open_delta_lists = 0;  ///< The sequences with `each_as_delta` around this value.
   std::size_t max_depth = limits{}.max_depth;
   std::vector<path_step> path;
   failure problem;

@@ -40,6 +40,8 @@ namespace {
 
 std::weak_ordering compare(const node& type, const datum& a, const datum& b);
 
+bool is_passed_on(const node& type) { return type.type == kind::padded || type.element_form != nullptr; }
+
 /// An absent value comes first.
 std::weak_ordering compare_present(const node& type, const datum& a, const datum& b) {
   if (a.is_null() || b.is_null()) return !a.is_null() <=> !b.is_null();
@@ -48,7 +50,7 @@ std::weak_ordering compare_present(const node& type, const datum& a, const datum
 
 /// As the standard library's `<` has it: part by part.
 std::weak_ordering compare(const node& type, const datum& a, const datum& b) {
-  if (type.type == kind::padded) return compare(*type.value, a, b);
+  if (is_passed_on(type)) return compare(*type.wrapped(), a, b);
   if (type.type == kind::optional) return compare_present(*type.value, a, b);
   if (type.type == kind::choice) {
     const std::uint64_t index = a.items[0].bits;

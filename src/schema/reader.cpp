@@ -113,6 +113,7 @@ bool schema_reader::read_bool(role what, unsigned bits, bool& truth) {
 bool schema_reader::read_leaf(const node& type, datum& value) {
   const std::uint64_t start = in.bit;
   bool ok = false;
+  if (type.element_form != nullptr) return read_delta_list(type, value);
   if (type.type > kind::opaque) return read_wrapped(type, value);
   if (type.is_check()) {
     ok = unobserved([&] { return read(*type.value, value); });

@@ -12,6 +12,7 @@
 #include <bitflect/core/flag_array.hpp>
 #include <bitflect/wire/row_scope.hpp>
 
+#include "delta_state.hpp"
 #include "list_builder.hpp"
 #include "sizes.hpp"
 #include "values.hpp"
@@ -25,6 +26,8 @@ class schema_reader {
 
   bool read_packet(datum& value);
   bool read(const node& type, datum& value);
+  /// Reads a plain delta. `value` is its baseline, as a tree, and gets the new state.
+  bool read_delta(datum& value);
 
   schema_input in;
   /// In an outline, the blocks that keep their elements.
@@ -79,6 +82,8 @@ class schema_reader {
   /// Counts values that may take no bits, and the size of their JSON. Only a schema without its notes on memory, or one
   /// that no type made, gets as far as these limits.
   bool spend(std::uint64_t values, std::uint64_t text = 0);
+  /// The same for a value that is copied.
+  bool spend_on_copy(const datum& value);
   /// Tells the watcher of the bits from `start` on.
   bool show(role what, std::uint64_t start, const datum& value);
   bool read_message(const message_node& message, std::uint64_t start, datum& value);
@@ -125,6 +130,22 @@ class schema_reader {
   bool check_copy(const node& type, std::size_t index, const struct_flags& flags, const datum& object);
   /// Whether a payload can be read where the input ends.
   bool can_be_empty(const member_node& member);
+
+  // In delta_reader.cpp. A change is read into its baseline.
+  bool read_delta_list(const node& type, datum& value);
+  bool read_next_element(const delta_form& form, const datum& previous, datum& value);
+  bool read_change(const delta_form& form, datum& value, delta_history& past);
+  bool read_move(const delta_form& form, datum& value, delta_history& past);
+  bool read_optional_change(const delta_form& form, datum& value, delta_history& past);
+  bool read_choice_change(const delta_form& form, datum& value);
+  bool read_checked_change(const delta_form& form, datum& value);
+  bool read_struct_change(const node& type, datum& value, delta_history& past);
+  bool read_mask(const node& type, std::vector<bool>& changed, delta_history& past);
+  bool read_new_flag(const node& type, const member_node& member, std::vector<bool>& flags);
+  bool read_member_change(const member_node& member, bool did_travel, datum& value, delta_history& past);
+  bool read_container_change(const delta_form& form, datum& value);
+  bool read_edits(const delta_form& form, std::vector<datum>& items);
+  bool read_added(const node& type, datum& item);
 
   // In row_reader.cpp.
   bool read_rows(const node& type, datum& object);

@@ -38,6 +38,7 @@ void take_default(const schema& source, const json_fields& from, member_node& to
 
 std::shared_ptr<const schema> load_schema(description source, std::string& problem) {
   loaded_nodes loaded = load_nodes(std::move(source), &load_rows, problem);
+  if (problem.empty()) load_delta_forms(*loaded.source, problem);
   sort_defaults(loaded.defaults);
   for (const pending_default& next : loaded.defaults)
     if (problem.empty()) take_default(*loaded.source, next.from, *next.member);
@@ -53,7 +54,8 @@ std::shared_ptr<const schema> compile_schema(description source) {
 std::string json_of(const schema& source) { return to_json(source.document) + '\n'; }
 
 const node* find_opaque(const schema& source) {
-  const auto found = std::ranges::find_if(source.nodes, [](const node& next) { return next.type == kind::opaque; });
+  const auto found = std::ranges::find_if(
+      source.nodes, [](const node& next) { return next.type == kind::opaque && next.element_form == nullptr; });
   return found != source.nodes.end() ? &*found : nullptr;
 }
 

@@ -17,6 +17,8 @@
 #include <bitflect/plan/step_list.hpp>
 #include <bitflect/wire/row.hpp>
 
+#include "delta_form.hpp"
+
 namespace bitflect::detail {
 
 inline constexpr const char* schema_format = "bitflect-schema";
@@ -87,6 +89,7 @@ struct member_node : member_placement {
   std::uint64_t memory = 0;  ///< What a payload counts against the limit on decoded data.
   std::optional<std::pair<datum, datum>> field_range;  ///< What a bit-field can hold.
   unsigned padding = 0;                                ///< Bits before it, in a `memcpy`.
+  member_form delta{};
 };
 
 /// A flag of a struct.
@@ -118,6 +121,7 @@ struct node {
   }
   /// The node whose JSON value this one passes on, or null.
   [[nodiscard]] const node* wrapped() const noexcept {
+    if (element_form != nullptr) return list;
     if (type == kind::forms) return alternatives.back();
     return type == kind::placed || type == kind::padded ? value : nullptr;
   }
@@ -168,6 +172,8 @@ struct node {
   std::vector<named_value> enumerators{};
   std::vector<std::string> components{};  ///< Empty for an array.
   opaque_reader reader = nullptr;
+  const node* list = nullptr;                ///< With `each_as_delta`: the plain sequence.
+  const delta_form* element_form = nullptr;  ///< With `each_as_delta`, unless the schema is of version 0.2.
 
   std::vector<member_node> members{};  ///< In list order.
   std::vector<step> steps{};
@@ -175,6 +181,7 @@ struct node {
   std::vector<std::size_t> flag_order{};  ///< Each flag comes after those that its conditions name.
   std::size_t word_flags = 0;
   std::size_t flag_bits = 0;
+  struct_form delta{};
 
   bool has_rows = false;  ///< These take the place of the steps and the flags.
   std::vector<row> rows{};
@@ -205,6 +212,8 @@ struct schema {
   bool is_set = false;
   std::vector<message_node> messages;
   std::deque<node> nodes;
+  const delta_form* delta = nullptr;  ///< Of the one message. Null if the schema does not describe its deltas.
+  std::deque<delta_form> forms;
 };
 
 /// Gives null and a `problem` that names the place, for a document that is not a sound schema.
@@ -213,6 +222,9 @@ std::shared_ptr<const schema> load_schema(description source, std::string& probl
 /// Gives a member its default, from a C++ type or from a file, and turns `given` into what the reader would make of it.
 /// Returns the cause if it is not a value of the member's type.
 std::string load_default(const schema& source, member_node& member, datum& given);
+
+/// Loads the forms of deltas that the document describes. They may all be left out, as version 0.2 did.
+void load_delta_forms(schema& target, std::string& problem);
 
 /// The first codec that only compiled code can read, or null.
 const node* find_opaque(const schema& source);

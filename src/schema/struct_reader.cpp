@@ -20,6 +20,8 @@ std::uint64_t count_values(const datum& value) {
 
 }  // namespace
 
+bool schema_reader::spend_on_copy(const datum& value) { return spend(count_values(value)); }
+
 bool schema_reader::read_record(const node& type, datum& value) {
   value = {datum::form::object};
   value.items.reserve(type.members.size());

@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "delta_writer.hpp"
+
 namespace bitflect::detail {
 
 namespace {
@@ -44,6 +46,7 @@ bool schema_writer::write(const node& type, const datum& value) {
     if (type.type <= kind::net_quat) return write_real(out, type, value);
     if (type.is_check()) return write_checked(type, value);
     if (type.type > kind::opaque && type.type < kind::optional) return write_wrapped(type, value);
+    if (type.element_form != nullptr) return write_delta_list(type, value);
     // Where a program has run the codec, the value holds its bits; see `default_finder`.
     if (type.type == kind::opaque && value.type == datum::form::text && !value.items.empty())
       return out.append(code_of(out.is_packed ? value.items.front() : value.items.back()));
@@ -134,6 +137,45 @@ bool schema_writer::write_container(const node& type, const datum& value) {
   if (!(is_bit_run(type) ? out.in_bits(write_all) : write_all())) return false;
   out.pad();
   return true;
+}
+
+bool schema_writer::write_delta_list(const node& type, const datum& value) {
+  const std::vector<datum>& items = value.items;
+  if (value.type != datum::form::list) return refuse_form(out, "a list", value);
+  if (!out.expect(out.is_packed, errc::invalid_value, "each_as_delta needs a bit-packed message") ||
+      !out.expect(items.size() <= type.list->limit, errc::over_limit, "count {} is over the limit of {}", items.size(),
+                  type.list->limit) ||
+      !write_number(*type.list->count, items.size()))
+    return false;
+  ++out.open_delta_lists;
+  std::optional<datum> previous;
+  bool ok = true;
+  for (std::size_t i = 0; ok && i < items.size(); ++i)
+    ok = inside({.index = i}, [&] { return write_delta_element(*type.element_form, items[i], previous); });
+  --out.open_delta_lists;
+  return ok;
+}
+
+bool schema_writer::write_delta_element(const delta_form& form, const datum& given, std::optional<datum>& previous) {
+  // An element may be longer whole than the room that it needs.
+  const std::uint64_t most_bits = std::exchange(out.most_bits, unbounded);
+  packed_value whole;
+  datum next;
+  const bool is_good = write_to(whole, [&] { return write(*form.type, given); });
+  out.most_bits = most_bits;
+  if (!is_good) return false;
+  if (out.source == origin::reader)
+    next = given;
+  else if (!read_back(*form.type, whole, next))
+    return false;
+  const std::optional<datum> baseline = std::exchange(previous, std::move(next));
+  if (!baseline) return out.append(whole);
+
+  delta_writer trial(*schema_, out.open_delta_lists);
+  if (trial.is_unchanged(form, *baseline, *previous)) return out.append(0, 1);
+  const bool takes_change = out.open_delta_lists <= most_delta_list_trials &&
+                            trial.write_change(form, *baseline, *previous) && trial.out().code.bits < whole.bits;
+  return out.append(takes_change ? 1 : 3, 2) && out.append(takes_change ? trial.out().code : whole);
 }
 
 bool schema_writer::prepare(const node& type, entry& next) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -52,6 +53,9 @@ class schema_writer {
   bool write_present(const node& type, const datum& value);
   bool write_parts(const node& type, const datum& value);
   bool write_container(const node& type, const datum& value);
+  bool write_delta_list(const node& type, const datum& value);
+  /// `previous` is as the reader gives it. It becomes this element.
+  bool write_delta_element(const delta_form& form, const datum& given, std::optional<datum>& previous);
 
   struct entry {
     path_step place;

@@ -32,8 +32,10 @@ style style_for(const request& asked) {
 }
 
 void refuse_opaque(const detail::schema& source) {
-  if (const detail::node* const opaque = detail::find_opaque(source))
-    throw bad_input(opaque->name, "its codec is opaque: only the program that has the codec can read or write it");
+  const detail::node* const opaque = detail::find_opaque(source);
+  if (opaque == nullptr) return;
+  if (opaque->list != nullptr) throw bad_input(opaque->name, detail::lacks_delta_forms);
+  throw bad_input(opaque->name, "its codec is opaque: only the program that has the codec can read or write it");
 }
 
 namespace {

@@ -11,6 +11,8 @@
 #include "inspect/report_text.hpp"
 #include "json_reader.hpp"
 #include "schema/codec.hpp"
+#include "schema/formatting.hpp"
+#include "schema/json_fields.hpp"
 
 namespace bitflect::tool {
 namespace {
@@ -50,8 +52,7 @@ bool recording_reader::next() {
         throw bad_input(byte_place(bytes_read_), "the record of packet " + std::to_string(packets_) + " is damaged");
       packet_ = *packet;
       drop(record.size());
-      if (!packet_.is_delta) return true;
-      ++deltas_;
+      if (make_whole()) return true;
       continue;
     }
     if (held_head_ != 0)
@@ -66,8 +67,43 @@ bool recording_reader::next() {
   return false;
 }
 
+bool recording_reader::make_whole() {
+  if (packet_.is_delta) return apply_delta();
+  if (is_timed_) baseline_.emplace(packet_.bytes.begin(), packet_.bytes.end());
+  return true;
+}
+
+bool recording_reader::apply_delta() {
+  const auto leave_out = [this](const std::string& cause) {
+    if (unread_deltas_++ == 0) unread_cause_ = place() + ": " + cause;
+    baseline_.reset();
+    return false;
+  };
+  if (schema_->delta == nullptr || !has_same_deltas_) return leave_out("the file does not describe its deltas");
+  detail::datum value;
+  if (!baseline_ || decode_packet(*schema_, *baseline_, value)) return leave_out("no good packet comes before it");
+  if (const detail::failure problem = decode_delta_packet(*schema_, packet_.bytes, value))
+    return leave_out(problem.message());
+  const detail::message_node& message = schema_->messages[0];
+  detail::packed_value whole;
+  if (const detail::failure problem =
+          pack_value(*schema_, *message.value, value, whole, detail::origin::reader, message.packed))
+    return leave_out(problem.text());
+  ++deltas_;
+  delta_bytes_ += packet_.bytes.size();
+  packet_.bytes = baseline_.emplace(std::move(whole.bytes));
+  return true;
+}
+
 std::string recording_reader::left_out() const {
-  return deltas_ == 0 ? "" : "Left out: " + detail::counted(deltas_, "delta") + ", which only the program can read.";
+  std::string text;
+  if (deltas_ != 0)
+    text = "Counted as whole messages: " + detail::counted(deltas_, "delta") + " of " +
+           detail::counted(delta_bytes_, "byte") + " in all, each read against the packet before.";
+  if (unread_deltas_ != 0)
+    detail::append_item(
+        text, "Left out: " + detail::counted(unread_deltas_, "delta") + ". The first is " + unread_cause_ + '.', " ");
+  return text;
 }
 
 std::size_t recording_reader::find_head() {
@@ -98,7 +134,10 @@ void recording_reader::take_appended_head() {
   } else if (diff_schemas(*schema_, *other).result != detail::schema_diff::verdict::identical) {
     throw bad_input(place,
                     "a second recording starts here, with another schema; split the file, and profile each part");
+  } else {
+    has_same_deltas_ = child(schema_->document, "delta_hash") == child(other->document, "delta_hash");
   }
+  baseline_.reset();
 }
 
 std::optional<detail::timed_packet> recording_reader::packet_in(std::string_view record) const {

@@ -30,6 +30,7 @@ class value_maker {
     if (type.type <= kind::net_guid || type.type == kind::enumerator) return random_whole(random_, type);
     if (type.type <= kind::net_quat) return random_real(random_, type);
     if (type.is_check() || type.type == kind::placed || type.type == kind::padded) return make(*type.value, least_size);
+    if (type.element_form != nullptr) return make_delta_list(*type.list, least_size);
     if (type.is_record()) return make_record(type);
     if (is_text(type)) return make_text(type, least_size);
     if (type.is_container()) return make_container(type, least_size);
@@ -120,6 +121,14 @@ class value_maker {
         item = {datum::form::list, 0, {}, {std::move(item), make(*type.value)}};
       list.push(std::move(item));
     }
+    return list;
+  }
+
+  /// Some elements repeat the one before, as such a list is meant for that.
+  datum make_delta_list(const node& type, std::uint64_t least_size) {
+    datum list = make_container(type, least_size);
+    for (std::size_t i = 1; i < list.items.size(); ++i)
+      if (sizes_.of(*type.value, true).most != unbounded && random_.one_in(4)) list.items[i] = list.items[i - 1];
     return list;
   }
 

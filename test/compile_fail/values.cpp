@@ -69,6 +69,15 @@ struct Purse {
 BITFLECT_STRUCT(Purse, (tokens, bitflect::each_as_delta));
 const auto used = bitflect::measure(Purse{});
 
+#elif defined(CASE_extensible_in_each_as_delta)  // error: cannot hold an extensible struct
+// names: "tokens"
+BITFLECT_STRUCT((Token, extensible), id);
+struct Purse {
+  std::vector<Token> tokens;
+};
+BITFLECT_STRUCT(Purse, (tokens, bitflect::each_as_delta));
+const auto used = bitflect::measure(Purse{});
+
 #elif defined(CASE_retired_entities)  // error: a map of entities cannot be retired
 // names: "units"
 BITFLECT_STRUCT(Token, id, (bitflect::retired<std::map<int, int>>("units")));

@@ -80,6 +80,8 @@ BITFLECT_STRUCT(collections, (rounded, quantize(0, 10, 0.1)), (names, omit_empty
 
 TEST_CASE("a delta of containers gives what a full message gives") { delta_check<collections>().pairs(250); }
 
+TEST_CASE("the schema reads and writes deltas of containers") { delta_check<collections>().by_schema(250); }
+
 TEST_CASE("a chain of deltas of containers does not drift") { delta_check<collections>().chain(300); }
 
 TEST_CASE("a damaged delta of containers is refused, or gives a valid value") { delta_check<collections>().damage(20); }

@@ -2,13 +2,16 @@
 #include <cstdint>
 #include <deque>
 #include <list>
+#include <random>
 #include <string>
 #include <vector>
 
 #include <bitflect/inspect.hpp>
+#include <bitflect/values.hpp>
 
 #include "support/codes.hpp"
 #include "support/delta.hpp"
+#include "support/schema.hpp"
 
 namespace {
 
@@ -85,7 +88,50 @@ TEST_CASE("repeated elements count against the limit on memory") {
 TEST_CASE("it works in deltas, and the schema names it") {
   delta_check<commands>().pairs(60);
   delta_check<commands>().damage(10);
+  delta_check<commands>().by_schema(60);
   CHECK(bitflect::schema_json<commands>().find(R"("name": "each_as_delta")") != std::string::npos);
+}
+
+TEST_CASE("the schema reads and writes it, and the values follow it") {
+  const json_codec json(bitflect::schema_json<commands>());
+  std::mt19937 generator;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same values in each run
+  std::size_t elements = 0;
+  for (int round = 0; round < 100; ++round) {
+    const auto value = bitflect::random_value<commands>(generator);
+    elements += value.inputs.size();
+    CHECK(bitflect::to_json(value) == bitflect::to_json(plain_commands{value.tick, value.inputs}));
+    CHECK(json.encode(json.decode(hex_of(value))) == hex_of(value));
+    CHECK(end_of_ranges(explain_packet(*json.schema, from_hex(hex_of(value)))) == 4 * hex_of(value).size());
+  }
+  CHECK(elements > 200);
+  CHECK(bitflect::first_difference(commands{1, {{1}, {1}}}, commands{1, {{1}, {2}}}) == "commands.inputs[1].yaw");
+}
+
+struct frames {
+  std::vector<std::vector<std::uint8_t>> rows;
+};
+BITFLECT_STRUCT(frames, (rows, bitflect::each_as_delta));
+
+TEST_CASE("the schema's reader limits what repeated elements take") {
+  const json_codec json(bitflect::schema_json<frames>());
+  CHECK(json.decode(hex_of(frames{{1000, std::vector<std::uint8_t>(1000)}})).find("too many values") !=
+        std::string::npos);
+}
+
+struct bone {
+  int length = 0;
+  std::vector<bone> children;
+  bool operator==(const bone&) const = default;
+};
+BITFLECT_STRUCT(bone, length, (children, bitflect::each_as_delta));
+
+TEST_CASE("a deep tree does not take twice the time for each level") {
+  bone root;
+  for (int level = 0; level < 50; ++level) root = bone{level, {bone{1, {}}, root}};
+  const std::string digits = hex_of(root);
+  CHECK((*bitflect::decode<bone>(from_hex(digits)) == root));
+  const json_codec json(bitflect::schema_json<bone>());
+  CHECK(json.encode(json.decode(digits)) == digits);
 }
 
 }  // namespace

@@ -85,6 +85,8 @@ node with_weights(float weight) {
 
 TEST_CASE("a delta of a tree gives what a full message gives") { delta_check<node>().pairs(400); }
 
+TEST_CASE("the schema reads and writes deltas of a tree") { delta_check<node>().by_schema(200); }
+
 TEST_CASE("a chain of deltas of a tree does not drift") { delta_check<node>().chain(300); }
 
 TEST_CASE("a damaged delta of a tree is refused, or gives a valid value") { delta_check<node>().damage(40); }

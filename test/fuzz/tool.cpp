@@ -1,9 +1,11 @@
 // The tool's readers of hex, JSON and recordings, and every command on a schema that has been tampered with.
 // Links: bitflect_tool_parts
 #include <algorithm>
+#include <deque>
 #include <sstream>
 #include <stdexcept>
 
+#include <bitflect/delta.hpp>
 #include <bitflect/inspect.hpp>
 #include <bitflect/replay.hpp>
 #include <bitflect/unity.hpp>
@@ -324,6 +326,52 @@ bitflect::error check_schema(const trial& input) {
   return fault;
 }
 
+struct journal {
+  std::vector<save> pages;
+  std::deque<drone> trail;
+};
+BITFLECT_STRUCT(journal, pages, (trail, bitflect::each_as_delta));
+
+/// The input is three edits to a schema, a baseline behind a byte of size, and a delta.
+bitflect::error check_delta(const trial& input) {
+  if (input.data.size() <= recipe_size) return {};
+  const std::span<const std::byte> data = input.data;
+  datum document = detail::schema_of<journal, bitflect::native>()->document;
+  for (std::size_t at = 1; at < recipe_size; at += edit_size) edit(document, data.subspan(at, edit_size));
+  std::string problem;
+  const auto source = detail::load_schema({std::move(document), {}}, problem);
+  if (source == nullptr || source->delta == nullptr || has_free_elements(*source)) return {};
+  const auto rest = data.subspan(recipe_size + 1);
+  const std::size_t size = std::min(std::to_integer<std::size_t>(data[recipe_size]), rest.size());
+  datum baseline;
+  if (decode_packet(*source, rest.first(size), baseline)) return {};
+  datum value = baseline;
+  if (decode_delta_packet(*source, rest.subspan(size), value)) return {};
+  detail::packed_value again;
+  if (!pack_delta(*source, baseline, value, again))
+    require(decode_delta_packet(*source, again.bytes, baseline).code != bitflect::errc::truncated,
+            "a delta that is written is read to its end");
+  return {};
+}
+
+bytes journal_recipe() {
+  journal baseline;
+  baseline.pages.resize(2);
+  for (save& page : baseline.pages) page.choice = colour::red;
+  baseline.trail.assign(3, drone{{0.6F, 0, 0.8F, 0}, 1.1F});
+  journal value = baseline;
+  value.pages[1].text = "new";
+  value.pages[1].names[4] = "four";
+  value.trail.push_back({{0.8F, 0, 0.6F, 0}, 2.2F});
+  bytes whole;
+  bytes delta;
+  require(bitflect::encode(baseline, whole) && bitflect::encode_delta(baseline, value, delta), "a journal is encoded");
+  bytes recipe(recipe_size);
+  recipe.push_back(static_cast<std::byte>(whole.size()));
+  for (const bytes& part : {whole, delta}) recipe.insert(recipe.end(), part.begin(), part.end());
+  return recipe;
+}
+
 /// The input is three edits to a world's schema, and then messages, each behind a byte of size.
 bitflect::error check_world(const trial& input) {
   if (input.data.size() < recipe_size) return {};
@@ -381,9 +429,8 @@ std::vector<subject> subjects() {
   for (const std::string_view packet : {"\x01\x01\x07", "\x09", "\x02\x01\x03\x01\x04"})
     recording.add(bytes_of(packet));
   std::ostringstream timed;
-  require(static_cast<bool>(bitflect::replay_writer<std::vector<std::optional<std::uint8_t>>>(timed).add(
-              bytes_of("\x01\x01\x07"), {})),
-          "a replay is written");
+  bitflect::replay_writer<std::vector<std::optional<std::uint8_t>>> replay(timed);
+  require(replay.write({7}, {}) && replay.write_delta({7}, {7, 9}, {}), "a replay is written");
   return {{check_schema, recipes},
           {check_hex,
            {bytes_of("{0x7, 0xAb}\r\n0a-0B:\\x0c 123\n4"), {std::byte{0xfe}, std::byte{0xff}, {}, std::byte{' '}}}},
@@ -395,6 +442,7 @@ std::vector<subject> subjects() {
           {check_json, messages},
           {check_recording, {bytes_of(file.str()), bytes_of(file.str() + "\x09" + file.str()), bytes_of(timed.str())}},
           {check_replay, {bytes_of(file.str()), bytes_of(timed.str())}},
+          {check_delta, {journal_recipe()}},
           {check_world, {swarm_recipe()}}};
 }
 

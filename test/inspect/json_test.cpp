@@ -43,14 +43,17 @@ const support::json_codec& orders() {
 TEST_CASE("the schema's JSON is pinned") {
   nlohmann::json schema = nlohmann::json::parse(bitflect::schema_json<ping>());
   CHECK(std::stoull(schema.at("hash").get<std::string>(), nullptr, 16) == bitflect::schema_hash<ping>);
+  CHECK(std::stoull(schema.at("delta_hash").get<std::string>(), nullptr, 16) == bitflect::delta_hash<ping>);
   schema.erase("hash");
+  schema.erase("delta_hash");
   CHECK(schema.dump() == nlohmann::json::parse(R"({
     "format": "bitflect-schema", "version": 1, "name": "ping", "dialect": "native", "bit_packed": true,
-    "value": {"type": "ping"},
+    "value": {"type": "ping"}, "delta": {"change": "members"},
     "types": {"ping": {"kind": "struct", "flag_bits": 2, "members": [
       {"name": "level", "presence": "omit_default", "flag": 0, "refuses_default": true, "default": 3,
        "value": {"kind": "range", "lo": -1, "hi": 6, "bits": 3, "signed": true}},
-      {"name": "urgent", "presence": "bool", "flag": 1}]}}})")
+      {"name": "urgent", "presence": "bool", "flag": 1}],
+      "delta": {"change": "members", "members": [{"value": {"change": "move", "bits": 3, "count": 1}}, {}]}}}})")
                              .dump());
 }
 

@@ -70,7 +70,11 @@ TEST_CASE("a type that extends the old one reads its whole packets, and refuses 
   CHECK(
       play<extended>(match()).starts_with("1@16 2@33 packet 3: it is a delta, which only the schema that wrote it can "
                                           "read; extended.lives: it was appended"));
-  CHECK(play<trimmed>(match()).ends_with("can read; trimmed has retired other members"));
+  CHECK(play<trimmed>(match()).ends_with("both ends of a delta need the same version: it was retired"));
+}
+
+TEST_CASE("a replay of version 0.2 tells only how many members were retired") {
+  CHECK(play<trimmed>(pinned("timed.rec")).ends_with("can read; trimmed has retired other members"));
 }
 
 TEST_CASE("another schema is refused by name") {
@@ -106,13 +110,18 @@ TEST_CASE("read refuses a delta, and a stream that has failed is an error") {
   CHECK(bitflect::replay_writer<world>(closed).write({}, 0s).error().code == bitflect::errc::buffer_too_small);
 }
 
-TEST_CASE("the tool reads the whole packets of replays that follow one another") {
+TEST_CASE("the tool reads the packets and the deltas of replays that follow one another") {
   std::istringstream file(match() + match());
   bitflect::tool::recording_reader recording(file, false);
   std::vector<double> times;
-  while (recording.next()) times.push_back(recording.time().value_or(-1));
-  CHECK(times == std::vector{0.016, 0.033, 0.016, 0.033});
-  CHECK(recording.left_out().starts_with("Left out: 2 deltas"));
+  std::string last;
+  while (recording.next()) {
+    times.push_back(recording.time().value_or(-1));
+    last = hex(recording.packet());
+  }
+  CHECK(times == std::vector{0.016, 0.033, 0.05, 0.016, 0.033, 0.05});
+  CHECK(last == hex_of(world{3, 1.5F}));
+  CHECK(recording.left_out().starts_with("Counted as whole messages: 2 deltas of 12 bytes"));
 }
 
 }  // namespace

@@ -96,7 +96,9 @@ void check_versions() {
   CHECK(bitflect::schema_hash<Old, Dialect> == bitflect::schema_hash<New, Dialect>);
   const auto change =
       diff_schemas(*loaded(bitflect::schema_json<Old, Dialect>()), *loaded(bitflect::schema_json<New, Dialect>()));
-  CHECK(change.reasons == std::vector<std::string>{});
+  // Only a native struct without rows has deltas.
+  CHECK(change.reasons.empty() == !std::is_same_v<New, save>);
+  for (const std::string& reason : change.reasons) CHECK(reason.find("its deltas differ") != std::string::npos);
   const json_codec by_schema(bitflect::schema_json<New, Dialect>());
   std::mt19937 generator(3);
   for (int i = 0; i < 100; ++i) {

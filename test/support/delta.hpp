@@ -8,6 +8,7 @@
 
 #include <bitflect/model.hpp>
 
+#include "schema/codec.hpp"
 #include "support/wire.hpp"
 
 namespace support {
@@ -142,6 +143,36 @@ class delta_check {
         if (bitflect::packet_reader(changed).read_delta(round % 4 == 0 ? own : baseline, own, options_))
           hex_of(own, options_);
       }
+    }
+  }
+
+  /// The schema's reader gets the value from each delta, and its writer gives the same bytes but for the check's hash.
+  void by_schema(std::uint64_t count) {
+    namespace detail = bitflect::detail;
+    const auto schema = detail::schema_of<T, bitflect::native>();
+    REQUIRE_MESSAGE(schema->delta != nullptr, schema->name);
+    const auto tree_of = [&](const T& value) {
+      detail::datum tree;
+      REQUIRE_FALSE(decode_packet(*schema, from_hex(hex_of(value, options_)), tree));
+      return tree;
+    };
+    for (std::uint64_t seed = 0; seed < count; ++seed) {
+      CAPTURE(seed);
+      const T baseline = aged(seed, seed % 7);
+      const T value = aged(seed, seed % 7 + seed % 3);
+      bytes wire = packet_from(baseline, value, options_);
+      const detail::datum before = tree_of(baseline);
+      const detail::datum after = tree_of(value);
+      detail::datum got = before;
+      REQUIRE(decode_delta_packet(*schema, wire, got).text() == "");
+      REQUIRE(to_json_line(got) == to_json_line(after));
+      REQUIRE(decode_delta_packet(*schema, delta_of(baseline, value, options_), got = before).text() == "");
+      REQUIRE(got == after);
+      detail::packed_value written;
+      REQUIRE(pack_delta(*schema, before, after, written).text() == "");
+      REQUIRE(hex(written.bytes).substr(8) == hex(wire).substr(8));
+      wire.pop_back();
+      CHECK(decode_delta_packet(*schema, wire, got = before).code == bitflect::errc::truncated);
     }
   }
 

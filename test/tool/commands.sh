@@ -58,13 +58,15 @@ test_a_trained_model_shows_in_the_profile() {
   run 0 train shots.rec shots.rec -o shots.model
   has err '^training 100%'
   has err '^trained on 198 deltas'
-  run 0 profile shots.rec --model shots.model --back 2 --html page.html
+  run 0 profile described_shots.rec --model shots.model --back 2 --html page.html
   has out '^As 98 deltas, against the snapshot 2 back'
   has out '^shot.aim.y +[0-9.]+ +[0-9.]+$'
   has page.html 'bits under the model'
   awk '$1 == "shot" && NF == 3 { found = $3 < $2 } END { exit !found }' out || fail "the model saves nothing"
-  run 0 profile shots.rec --deltas
+  run 0 profile described_shots.rec --deltas
   has out 'bits in a plain delta$'
+  run 0 profile shots.rec --deltas
+  has out '^Plain deltas are left out: the schema does not describe deltas'
   refuses 'shot.json: .*not a model file' profile shots.rec --model shot.json
   head -c 100 shots.model >cut.model
   refuses 'cut.model: .*damaged or cut short' profile shots.rec --model cut.model
@@ -533,6 +535,10 @@ test_profile_reads_a_replay() {
   run 0 profile timed.rec
   has out '^world in native: 2 packets'
   has out '^Left out: 1 delta'
+}
+
+test_each_as_delta_needs_a_schema_that_describes_it() {
+  refuses 'path.rec: each_as_delta: the schema does not describe deltas' profile path.rec
 }
 
 test_generate_wireshark_writes_a_dissector() {

@@ -102,6 +102,7 @@ struct call {
     trial.options.codec_bits = nullptr;
     trial.depth_left = depth_left;
     trial.only_sizes = only_sizes;
+    trial.open_delta_lists = open_delta_lists;
     trial.rows.outer = rows.outer;
     return trial;
   }
@@ -112,11 +113,12 @@ struct call {
   std::size_t bytes_left;
   std::size_t spare_bytes = 0;                          ///< The unused capacity that containers have kept so far.
   std::size_t collisions_left = std::size_t{1} << 20U;  ///< For all hash tables together, beyond their own allowances.
-  std::size_t open_hooks = 0;    ///< In a delta: the structs around this value whose hook may change them.
-  bool only_sizes = false;       ///< Nothing but the number of bits is wanted, so entries need no order.
-  bool finds_shifts = false;     ///< A delta compares only what both ends know of the elements, to pair them.
-  bool checks_baseline = false;  ///< A delta takes from its baseline only what its check covers.
-  bool runs_hooks = true;        ///< False while a delta copies a part of its baseline for its own use.
+  std::size_t open_hooks = 0;     ///< In a delta: the structs around this value whose hook may change them.
+  unsigned open_delta_lists = 0;  ///< The sequences with `each_as_delta` around this value.
+  bool only_sizes = false;        ///< Nothing but the number of bits is wanted, so entries need no order.
+  bool finds_shifts = false;      ///< A delta compares only what both ends know of the elements, to pair them.
+  bool checks_baseline = false;   ///< A delta takes from its baseline only what its check covers.
+  bool runs_hooks = true;         ///< False while a delta copies a part of its baseline for its own use.
   row_exchange rows;
   report failure;
 };

@@ -52,6 +52,10 @@ struct call_options : call_settings {
   using context_type = Context;
 };
 
+/// `each_as_delta` tries an element both as a change and whole, which in a tree multiplies the time at each level. So
+/// inside this many such sequences, an element that differs travels whole.
+inline constexpr unsigned most_delta_list_trials = 4;
+
 /// Stands for the argument where it is left out, so that the call builds nothing.
 struct default_limits {};
 

@@ -7,8 +7,7 @@
 #include <type_traits>
 
 #include <bitflect/codec/container/sequence.hpp>
-#include <bitflect/delta/interface.hpp>
-#include <bitflect/delta/sequence.hpp>
+#include <bitflect/delta/form.hpp>
 
 namespace bitflect {
 namespace detail {
@@ -27,15 +26,22 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
     result.asks_for_bits = true;
     // Like a codec of the user's, it has a size that the schema cannot tell.
     result.no_user_code = result.canonical = result.hints.fixed_size = result.hints.copyable_as_bytes = false;
+    if (result.has_extensible) result.misuse = problem::extensible_delta_elements;
     if (result.hook_may_write || result.has_view || result.has_rows || result.has_retired)
       result.misuse = problem::delta_elements;
     return result;
   }
 
-  static constexpr void describe(auto& sink) {
+  template <class Sink>
+  static constexpr void describe(Sink& sink) {
     sink.facts("kind", "opaque", "each_as_delta", true);
     sink.template part<Plain>("list");
-    sink.template opaque<delta_elements_codec, T>(static_text{"each_as_delta"});
+    sink.notes("name", "each_as_delta");
+    if constexpr (requires { sink.template note_delta<item>(); }) sink.template note_delta<item>();
+    // The hash is pinned, so it sees only a form that the facts above do not imply.
+    if constexpr (requires { requires Sink::takes_forms; }) {
+      if (form_of<item>.departs) sink.facts("form", form_of<item>.hash);
+    }
   }
 
   template <class Out>
@@ -46,7 +52,7 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
       else if constexpr (!Out::packed)
         return out.fail(errc::invalid_value, "each_as_delta needs a bit-packed message");
       else
-        return write(out, list);
+        return nested(out, [&] { return write(out, list); });
     });
   }
 
@@ -55,7 +61,7 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
     if constexpr (!In::packed)
       return in.fail(errc::invalid_value, "each_as_delta needs a bit-packed message");
     else
-      return read(in, list);
+      return nested(in, [&] { return read(in, list); });
   }
 
   static bool assign(auto& in, T& to, const T& from) { return Plain::assign(in, to, from); }
@@ -64,6 +70,14 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
   using item = typename Plain::element;
   using counts = typename Plain::count;
   using value_type = typename T::value_type;
+
+  /// The reader counts too, since it encodes some values again to compare them.
+  static bool nested(auto& cursor, auto work) {
+    ++cursor.state().open_delta_lists;
+    const bool ok = work();
+    --cursor.state().open_delta_lists;
+    return ok;
+  }
 
   static bool write(auto& out, const T& list) {
     if (!Plain::expect_one_dimension(out, list) || !counts::encode(out, detail::size_of(list))) return false;
@@ -76,13 +90,18 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
   template <class Out>
   static bool write_next(Out& out, const value_type& previous, const value_type& next) {
     if (delta<item>::unchanged(out, previous, next)) return out.template put<1>(0);
+    if (out.state().open_delta_lists <= most_delta_list_trials && is_change_shorter(out, previous, next))
+      return out.template put<2>(1) && detail::encode_change<item>(out, previous, next);
+    return out.template put<2>(3) && item::encode(out, next);
+  }
+
+  template <class Out>
+  static bool is_change_shorter(Out& out, const value_type& previous, const value_type& next) {
     call trial = out.state().fork();
     counter<packed_mode_of<Out>> as_delta(trial);
     counter<packed_mode_of<Out>> whole(trial);
-    if (detail::encode_change<item>(as_delta, previous, next) && item::encode(whole, next) &&
-        as_delta.position() < whole.position())
-      return out.template put<2>(1) && detail::encode_change<item>(out, previous, next);
-    return out.template put<2>(3) && item::encode(out, next);
+    return detail::encode_change<item>(as_delta, previous, next) && item::encode(whole, next) &&
+           as_delta.position() < whole.position();
   }
 
   static bool read(auto& in, T& list) {

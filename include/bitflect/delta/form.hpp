@@ -15,8 +15,9 @@
 
 namespace bitflect::detail {
 
-// `delta<Codec>::describe(sink)` uses `facts`, `begin`, `end`, `part` and `same_as` as plan/description.hpp has them,
-// but a part is the delta of that codec. It has one more call:
+// `delta<Codec>::describe(sink)` uses `facts`, `notes`, `begin`, `end`, `part` and `same_as` as plan/description.hpp
+// has them, but a part is the delta of that codec, and a note is something that only the writer needs. It has one more
+// call:
 //
 //   departs(condition)   if it holds, a more usual form has the same `schema_hash`
 
@@ -35,6 +36,8 @@ inline constexpr form_digest form_of = digest_form<Codec, Open>();
 template <class Open>
 class form_sink : public fact_hash {
  public:
+  constexpr void notes(auto... /*pairs*/) {}
+
   template <class Codec>
   constexpr void part(const char* key) {
     facts(key, form_of<Codec, Open>.hash);

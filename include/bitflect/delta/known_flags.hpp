@@ -114,6 +114,18 @@ struct known_flags<Walk, std::index_sequence<I...>> {
     }
   }
 
+  /// How the flag of a member is guessed.
+  template <std::size_t M>
+  static constexpr void describe(auto& sink) {
+    constexpr const slot& info = table.members[M];
+    sink.facts("unknown", !knows(info), "assumed", compares_blindly<M>());
+    sink.notes("harmless", is_guess_harmless<M>(), "resends", !copies_alike<M>(), "hides_hook",
+               holds_unknown_hook<M>());
+    // A message's hash does not see hooks and conversions, nor a predicate beside another rule of presence.
+    sink.departs(info.has_predicate() && info.presence != rule::predicate && info.source == none);
+    if constexpr (compares_blindly<M>()) sink.departs(!traits_of<typename member_at<M>::payload>.has_set_or_map);
+  }
+
  private:
   static constexpr bool is_hidden(const slot& member, const flags& real) {
     return (member.rules.omit_if || member.rules.present_if) && real[member.flag] == 0 && member.conditions.hold(real);
@@ -185,12 +197,19 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   /// To take an absent member for present does no harm if copying it neither rounds it nor runs the user's code, and
   /// no other member depends on it.
   template <std::size_t M>
-  static void ignore_harmless_guess([[maybe_unused]] const flags& real, [[maybe_unused]] flags& set) {
+  static constexpr bool is_guess_harmless() {
     constexpr const slot& info = table.members[M];
     if constexpr (compares_blindly<M>() && !info.is_named && !info.has_predicate()) {
       constexpr shape form = traits_of<typename member_at<M>::payload>;
-      set.lower_if(info.flag, real[info.flag] == 0 && form.exact && !form.has_hook && !form.writer_decides);
+      return form.exact && !form.has_hook && !form.writer_decides;
+    } else {
+      return false;
     }
+  }
+
+  template <std::size_t M>
+  static void ignore_harmless_guess([[maybe_unused]] const flags& real, [[maybe_unused]] flags& set) {
+    if constexpr (is_guess_harmless<M>()) set.lower_if(table.members[M].flag, real[table.members[M].flag] == 0);
   }
 
   /// A copy of a source that is rounded in another way may look different from it.

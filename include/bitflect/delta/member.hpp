@@ -58,17 +58,14 @@ struct member_delta {
       return 0;
   }
 
-  /// `IsAssumed` says that the reader takes the baseline's member for present, as it cannot compare it.
-  template <bool IsAssumed>
+  /// `Index` is its place in the struct.
+  template <std::size_t Index>
   static constexpr void describe([[maybe_unused]] auto& sink) {
     if constexpr (info.exists()) {
       sink.begin("members");
-      sink.facts("unknown", !is_known, "assumed", IsAssumed, "retired", info.rules.is_retired, "refuses_change",
-                 refuses_change());
+      Knowledge::template describe<Index>(sink);
+      sink.facts("retired", info.rules.is_retired, "refuses_change", refuses_change());
       if constexpr (has_payload) sink.template part<payload>("value");
-      // A message's hash does not see hooks and conversions, nor a predicate beside another rule of presence.
-      sink.departs(info.has_predicate() && info.presence != rule::predicate && info.source == none);
-      if constexpr (IsAssumed) sink.departs(!traits_of<payload>.has_set_or_map);
       sink.end();
     }
   }

@@ -25,6 +25,7 @@ struct elements_delta {
 
   static constexpr void describe(auto& sink) {
     sink.facts("change", "elements");
+    if constexpr (is_resizable) shift_search<Element, decltype(std::begin(std::declval<const T&>()))>::describe(sink);
     sink.template part<Element>("value");
   }
 

@@ -10,12 +10,18 @@
 
 #include <bitflect/codec/struct/default_digest.hpp>
 #include <bitflect/core/reader.hpp>
+#include <bitflect/delta/hash.hpp>
 #include <bitflect/inspect/default_value.hpp>
 #include <bitflect/inspect/runtime.hpp>
 #include <bitflect/inspect/schema_builder.hpp>
 #include <bitflect/protocol/hash.hpp>
 
 namespace bitflect::detail {
+
+template <class Codec>
+inline constexpr bool is_native_struct = false;
+template <class T, class Extra>
+inline constexpr bool is_native_struct<struct_codec<T, native, Extra>> = true;
 
 /// With `Context` void, it makes no opaque readers, which might not compile without theirs.
 template <class Dialect, class Context>
@@ -72,7 +78,63 @@ class json_sink : public walking_sink<json_sink<Dialect, Context>> {
     }
   }
 
+  /// Gives the object that is being described the form of a delta of `Codec`.
+  template <class Codec>
+  void note_delta() {
+    form_notes{this}.template part<Codec>("delta");
+  }
+
+  /// The same for the entry of a struct, where any other form only refers to it.
+  template <class Codec>
+  void note_struct_delta() {
+    if constexpr (is_native_struct<Codec> && !traits_of<Codec>.has_rows) {
+      form_notes sink{this};
+      this->begin_part("delta");
+      delta<Codec>::describe(sink);
+      this->end();
+    }
+  }
+
+  /// The same for the whole document, if a `T` can travel as a delta.
+  template <class T>
+  void note_message_delta() {
+    if constexpr (std::is_same_v<Dialect, native> && requires { typename schema_subject<T>::type; }) {
+      using codec = sound_codec<T, native>;
+      if constexpr (!traits_of<codec>.has_rows) {
+        this->put_hash("delta_hash", detail::delta_hash_now<T>());
+        this->notes("hook_may_write", traits_of<codec>.hook_may_write);
+        note_delta<codec>();
+      }
+    }
+  }
+
  private:
+  /// The sink for a form; see delta/form.hpp.
+  struct form_notes {
+    void facts(auto... pairs) const { json->facts(pairs...); }
+    void notes(auto... pairs) const { json->facts(pairs...); }
+    void begin(const char* key) const { json->begin(key); }
+    void end() const { json->end(); }
+    void departs(bool /*condition*/) const {}
+
+    template <class Codec>
+    void part(const char* key) const {
+      json->begin_part(key);
+      same_as<Codec>();
+      json->end();
+    }
+
+    template <class Codec>
+    void same_as() const {
+      if constexpr (is_native_struct<Codec>)
+        json->facts("change", "members");
+      else
+        delta<Codec>::describe(*this);
+    }
+
+    json_sink* json;
+  };
+
   using any_reader = bit_reader<mode<Dialect, true, no_context, path::compiled>>;
 
   /// Notes what `charge` counts against the limit on decoded data. The number depends on the platform, so a file has it
@@ -120,8 +182,12 @@ class json_sink : public walking_sink<json_sink<Dialect, Context>> {
 
 template <class T, class Dialect, class Context = void>
 std::shared_ptr<const schema> schema_of(const call_options<Context>* options = nullptr) {
-  json_sink<Dialect, Context> sink(name_of_type<T>(), schema_hash_now<T, Dialect>(), options);
+  const std::uint64_t former_hash = schema_hash_now<T, Dialect>();
+  const std::uint64_t hash = hash_schema<T, Dialect>();
+  json_sink<Dialect, Context> sink(name_of_type<T>(), hash, options);
+  if (former_hash != hash) sink.put_hash("former_hash", former_hash);
   detail::describe_schema<T, Dialect>(sink);
+  sink.template note_message_delta<T>();
   return detail::compile_schema(sink.finish());
 }
 

@@ -30,6 +30,7 @@ class schema_builder {
   void notes(auto... pairs) { facts(pairs...); }
   BITFLECT_EXPORT void begin(const char* key);
   BITFLECT_EXPORT void end();
+  BITFLECT_EXPORT void put_hash(const char* key, std::uint64_t hash);
 
   BITFLECT_EXPORT description finish();
 
@@ -91,6 +92,8 @@ class walking_sink : public schema_builder {
       if constexpr (requires { typename Codec::mapped; }) note_order<mp::mp_front<Codec>, typename Codec::key>();
     } else if (begin_struct(&identity_of<Codec>, Codec::signature())) {
       Codec::describe(self());
+      if constexpr (requires { self().template note_struct_delta<Codec>(); })
+        self().template note_struct_delta<Codec>();
       end();
     }
   }

@@ -118,11 +118,15 @@ constexpr std::string_view sorting_name() {
     return signature_of<T>();
 }
 
+/// As the last of `Open`, it leaves the forms of `each_as_delta` out of a hash.
+struct without_forms;
+
 /// See plan/description.hpp. `Open` lists the recursive structs that are being described, innermost first.
 template <class Open = mp::mp_list<>>
 class hash_sink : public fact_hash {
  public:
   static constexpr bool takes_notes = false;
+  static constexpr bool takes_forms = !mp::mp_contains<Open, without_forms>::value;
 
   constexpr void notes(auto... /*pairs*/) {}
 
@@ -210,6 +214,12 @@ constexpr void describe_message(auto& sink) {
 /// What a schema is of: one type, or the types of a message set.
 template <class T>
 struct schema_subject {
+  using type = T;
+
+  /// `each_as_delta` counts as the user's code.
+  template <class Dialect>
+  static constexpr bool has_no_delta_list = traits_of<sound_codec<T, described_in<T, Dialect>>>.no_user_code;
+
   template <class Dialect>
   static constexpr void describe(auto& sink) {
     detail::describe_message<T, Dialect>(sink);
@@ -223,10 +233,10 @@ constexpr void describe_schema(auto& sink) {
   schema_subject<T>::template describe<Dialect>(sink);
 }
 
-template <class T, class Dialect>
+template <class T, class Dialect, class Open = mp::mp_list<>>
 constexpr std::uint64_t hash_schema() {
-  hash_sink<> sink;
-  describe_schema<T, Dialect>(sink);
+  hash_sink<Open> sink;
+  detail::describe_schema<T, Dialect>(sink);
   return sink.value();
 }
 
@@ -239,14 +249,18 @@ inline const std::uint64_t schema_hash = detail::hash_schema<T, Dialect>();
 
 namespace detail {
 
-/// The value of `schema_hash`, for the library's own use. The constructor of a global may run before that variable is
-/// initialised, so this computes the hash anew.
+/// The hash that model files have, and the recordings of version 0.2: `schema_hash` without the forms of
+/// `each_as_delta`. The constructor of a global may run before that variable is initialised, so this computes it anew.
 template <class T, class Dialect>
 std::uint64_t schema_hash_now() {
   // Naming the variable has the defaults that it needs built before `main`, where the program may change what they
   // read.
   static_cast<void>(&schema_hash<T, Dialect>);
-  return hash_schema<T, Dialect>();
+  if constexpr (!std::is_same_v<Dialect, native> ||
+                requires { requires schema_subject<T>::template has_no_delta_list<Dialect>; })
+    return hash_schema<T, Dialect>();
+  else
+    return hash_schema<T, Dialect, mp::mp_list<without_forms>>();
 }
 
 }  // namespace detail

@@ -118,6 +118,7 @@ enum class problem : std::uint8_t {
   live_pointer,
   no_snapshot_time,
   delta_elements,
+  extensible_delta_elements,
   cannot_make,
 };
 
@@ -216,6 +217,7 @@ auto misuse() {
   static_assert(P != live_pointer, "bitflect: with a context this member is encoded in write, when what its conversion or codec points to may have changed; hold the value itself, point to const, or declare refers_to_constants = true in that conversion or codec");
   static_assert(P != no_snapshot_time, "bitflect: time_of needs a member of the world that has bitflect::snapshot_time, and that is always sent, with no code that takes the context");
   static_assert(P != delta_elements, "bitflect: each_as_delta needs the native dialect, and elements without a view, a retired member, the options of wire.hpp, or a hook that can change them; remove the option");
+  static_assert(P != extensible_delta_elements, "bitflect: an element of each_as_delta travels without a length, so it cannot hold an extensible struct; remove extensible there, or remove each_as_delta");
   static_assert(P != cannot_make, "bitflect: random_value cannot make the type that is named above, as a schema cannot see inside its codec; send it with sent_as, or make that value yourself");
   // clang-format on
   return P;

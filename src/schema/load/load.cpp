@@ -153,6 +153,10 @@ class loader {
     if (to.type == kind::scaled)
       from.require(from.ok() && to.value->unchecked().type <= kind::net_guid, "value", "a whole number is needed");
     if (to.type == kind::memcpy) load_memcpy(from, to, depth);
+    if (to.type == kind::opaque && from.flag("each_as_delta")) {
+      to.list = part(from, "list", depth);
+      from.require(to.list->type == kind::list && !to.list->is_text, "list", "a list is needed");
+    }
     if (to.type == kind::opaque && !readers_.empty() && from.find("reader") != nullptr)
       to.reader = readers_[from.number("reader", 0, readers_.size() - 1)];
     // Text is shown as such only where its units are plain.

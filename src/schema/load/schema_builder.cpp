@@ -16,7 +16,7 @@ void build_bitflect_with_the_same_container_settings_as_the_program(own_containe
 
 schema_builder::schema_builder(static_text name, std::uint64_t hash) : open_(1), types_{datum::form::object} {
   facts("format", schema_format, "version", schema_version, "name", name);
-  put("hash", datum::of(hex_digits(hash, 16)));
+  put_hash("hash", hash);
 }
 
 schema_builder::~schema_builder() = default;
@@ -30,6 +30,8 @@ void schema_builder::put(const char* key, datum value) {
   has_clamp_ = has_clamp_ || std::string_view(key) == "clamp";
   open_.back().first.add(key, std::move(value));
 }
+
+void schema_builder::put_hash(const char* key, std::uint64_t hash) { put(key, datum::of(hex_digits(hash, 16))); }
 
 void schema_builder::begin(const char* key) {
   open_.emplace_back(datum{.type = datum::form::object, .key = key}, place::element);

@@ -164,6 +164,11 @@ void write_helpers(const type_table& types, source_text& out) {
     add(
 #include "wire_containers.cs.inc"
     );
+    if (types.has_delta_lists()) {
+      add(
+#include "wire_deltas.cs.inc"
+      );
+    }
   } else {
     add(
 #include "wire_unity.cs.inc"

@@ -60,6 +60,7 @@ std::string type_table::compare_choice(bool orders, const node& type, const std:
 
 std::string type_table::compare(bool orders, const node& type, const std::string& a, const std::string& b,
                                 int depth) const {
+  if (type.list != nullptr) return compare(orders, *type.list, a, b, depth);
   const node& plain = type.unchecked();
   if (type.type == kind::optional) return compare_optional(orders, *type.value, a, b, depth);
   if (type.type == kind::choice) return compare_choice(orders, type, a, b, depth);

@@ -5,6 +5,7 @@
 
 #include <bitflect/core/rotation.hpp>
 
+#include "csharp_deltas.hpp"
 #include "csharp_payload.hpp"
 #include "schema/values.hpp"
 
@@ -44,19 +45,23 @@ std::string payload_writer::sender(const node& type) {
   return constant("Wire.Sender<" + name + '>', body.text().substr(0, body.text().size() - 1));
 }
 
-std::string payload_writer::counting(const node& container) {
+std::string payload_writer::counting(const node& container, bool may_repeat) {
+  const std::uint64_t least = sizes_.of_element(container, true).least;
   const auto capped = [](std::uint64_t number) { return to_string(std::min(number, detail::low_bits(31))); };
   const std::uint64_t limit = std::min(container.limit, detail::low_bits(container.count->bits));
-  return constant("Wire.Counting", std::string("new() { Form = ") + form_of(*container.count) + ", Bits = " +
-                                       to_string(container.count->bits) + ", Limit = " + to_string(limit) +
-                                       ", LeastBits = " + capped(sizes_.of_element(container, true).least) +
-                                       ", Memory = " + capped(std::max<std::uint64_t>(container.memory, 1)) + " }");
+  return constant("Wire.Counting",
+                  std::string("new() { Form = ") + form_of(*container.count) +
+                      ", Bits = " + to_string(container.count->bits) + ", Limit = " + to_string(limit) +
+                      ", LeastBits = " + capped(may_repeat ? std::min<std::uint64_t>(least, 1) : least) +
+                      ", Memory = " + capped(std::max<std::uint64_t>(container.memory, 1)) + " }");
 }
 
 void payload_writer::send_native(const node& type, const std::string& place) {
   const node& plain = type.unchecked();
   if (type.is_record()) {
     out_->line(place + ".Serialize(ref serializer);");
+  } else if (type.list != nullptr) {
+    send_delta_list(type, place);
   } else if (types_->is_string(type)) {
     const bool is_wide = plain.value->bits == 16;
     helper(is_wide ? "WideText" : "Text", place,
@@ -131,6 +136,14 @@ void payload_writer::send_native_array(const node& type, const std::string& plac
   out_->line("bool " + was_packed + " = Wire.StartBits(ref serializer);");
   send_elements(*type.value, place);
   out_->line("Wire.EndBits(ref serializer, " + was_packed + ", " + label_ + ");");
+}
+
+void payload_writer::send_delta_list(const node& type, const std::string& place) {
+  const std::string layouts = delta_layouts(*type.element_form, sizes_, label_.substr(1, label_.size() - 2));
+  std::string arguments = ", " + counting(*type.list, true);
+  arguments += ", " + sender(*type.list->value);
+  arguments += ", " + constant("Wire.Layout[]", layouts);
+  helper("Deltas", place, arguments);
 }
 
 void payload_writer::send_entries(const node& type, const std::string& place) {

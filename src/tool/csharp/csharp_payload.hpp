@@ -59,10 +59,12 @@ class payload_writer {
   void send_native_whole(const node& type, const std::string& place, const std::string& csharp_type);
   void send_native_real(const node& type, const std::string& place);
   void send_native_array(const node& type, const std::string& place);
+  void send_delta_list(const node& type, const std::string& place);
   void send_entries(const node& type, const std::string& place);
   void send_choice(const node& type, const std::string& place);
   void charge(std::uint64_t bytes);
-  std::string counting(const node& container);
+  /// With `may_repeat`, one bit is enough for an element.
+  std::string counting(const node& container, bool may_repeat = false);
   /// The name of a delegate that sends a value.
   std::string sender(const node& type);
 

@@ -135,7 +135,8 @@ class struct_writer {
       return '!' + is_copy;
     }
     if (owner.presence == rule::engaged) return field(index) + " != null";
-    if (owner.presence == rule::non_empty && !types_->is_string(*owner.value) && !owner.value->is_container())
+    if (owner.presence == rule::non_empty && !types_->is_string(*owner.value) &&
+        !owner.value->unchecked().is_container())
       refuse(path(index), "omit_empty does not fit it");
     if (owner.presence != rule::non_empty && (owner.presence != rule::differs || !owner.default_value)) return "";
     payloads_->start_member(label(index));

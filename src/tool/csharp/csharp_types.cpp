@@ -47,7 +47,7 @@ std::string whole_description(const node& type) {
     left.pop_back();
     if (next == nullptr || !seen.insert(next).second) continue;
     if (next->type == kind::structure && next->json != nullptr) text += detail::to_json_line(*next->json);
-    left.insert(left.end(), {next->key, next->value});
+    left.insert(left.end(), {next->key, next->value, next->list});
     left.insert(left.end(), next->alternatives.begin(), next->alternatives.end());
     for (const member_node& member : next->members) left.push_back(member.value);
   }
@@ -220,6 +220,11 @@ bool type_table::add(const node& type, const std::string& path, std::size_t dept
     refuse(
         path,
         type.name + " is laid out with the options of wire.hpp, such as word, bit and constant, so no C# is generated");
+  if (type.element_form != nullptr) {
+    has_delta_lists_ = true;
+    return add(*type.list, path, depth + 1);
+  }
+  if (type.list != nullptr) refuse(path, detail::lacks_delta_forms);
   if (!has_counterpart(type))
     refuse(path, detail::encoding_text(type) + " has no counterpart in " + (is_native_ ? "C#" : "Unity's serializer") +
                      ", so no C# is generated");
@@ -293,7 +298,7 @@ void type_table::mark_ordered(const node& type) {
   while (!left.empty()) {
     const node& next = *left.back();
     left.pop_back();
-    for (const node* part : {next.key, next.value})
+    for (const node* part : {next.key, next.value, next.list})
       if (part != nullptr) left.push_back(part);
     left.insert(left.end(), next.alternatives.begin(), next.alternatives.end());
     if (!next.is_record() || std::exchange(by_node_.at(&next)->is_ordered, true)) continue;
@@ -316,7 +321,7 @@ void type_table::expect_finite(const named_type& type, std::map<const named_type
 }
 
 holder type_table::holder_of(const node& held) const {
-  if (is_string(held) || held.is_container() || held.type == kind::choice) return holder::reference;
+  if (is_string(held) || held.unchecked().is_container() || held.type == kind::choice) return holder::reference;
   return held.type == kind::optional || (held.is_record() && at(held).is_recursive) ? holder::box : holder::nullable;
 }
 
@@ -327,6 +332,7 @@ std::string type_table::optional_name(const node& held) const {
 }
 
 std::string type_table::name_of(const node& type) const {
+  if (type.list != nullptr) return name_of(*type.list);
   if (is_string(type)) return "string";
   if (by_node_.contains(&type)) return at(type).name;
   switch (type.type) {

@@ -61,6 +61,7 @@ class type_table {
   [[nodiscard]] bool is_string(const node& type) const;
   /// Whether it is an `IDictionary` or an `ISet`, and not an array of entries.
   [[nodiscard]] bool is_collection(const node& type) const;
+  [[nodiscard]] bool has_delta_lists() const { return has_delta_lists_; }
   /// The numbers of alternatives that the choices have.
   [[nodiscard]] const std::set<std::size_t>& choice_sizes() const { return choice_sizes_; }
 
@@ -121,6 +122,7 @@ class type_table {
 
   std::span<const detail::schema* const> sources_;
   bool is_native_;
+  bool has_delta_lists_ = false;
   scope names_;
   std::string helper_name_;
   std::string constants_name_;

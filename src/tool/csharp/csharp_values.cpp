@@ -20,6 +20,7 @@ bool is_blank(const std::string& literal) {
 }  // namespace
 
 std::string type_table::literal(const node& type, const datum& value) {
+  if (type.list != nullptr) return literal(*type.list, value);
   if (is_string(type)) return '"' + escaped(value) + '"';
   switch (type.type) {
     case kind::boolean:
@@ -57,6 +58,7 @@ std::string type_table::literal(const node& type, const datum& value) {
 }
 
 std::string type_table::empty_literal(const node& type) const {
+  if (type.list != nullptr) return empty_literal(*type.list);
   if (is_string(type)) return "\"\"";
   if (type.count == nullptr) return "default(" + name_of(type) + ')';
   std::string empty = "Array.Empty<" + element_name(type) + ">()";

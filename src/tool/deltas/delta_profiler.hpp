@@ -29,6 +29,7 @@ struct delta_profile {
 
   std::uint64_t pairs = 0;
   std::size_t back = 1;
+  bool has_plain = false;  ///< The schema describes its deltas.
   bool has_model = false;
   std::vector<row> rows;  ///< The first is the message. Members that cost nothing are left out.
 };
@@ -49,6 +50,8 @@ class delta_profiler {
     detail::datum value;
   };
 
+  /// `baseline` becomes `value`.
+  void count_plain(detail::datum& baseline, const detail::datum& value);
   void count_modelled(const detail::encoded_value& baseline, const detail::encoded_value& value);
 
   std::shared_ptr<const detail::record_layout> layout_;

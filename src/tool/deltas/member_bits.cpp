@@ -7,7 +7,8 @@ namespace bitflect::tool {
 namespace {
 
 void add_members(const detail::node* type, member_bits& to, std::vector<const detail::node*>& open, std::size_t& room) {
-  while (type != nullptr && type->type != detail::kind::structure) type = type->value;
+  while (type != nullptr && type->type != detail::kind::structure)
+    type = type->list != nullptr ? type->list : type->value;
   if (type == nullptr || type->members.size() > room || open.size() > 16 || std::ranges::count(open, type) != 0) return;
   room -= type->members.size();
   open.push_back(type);

@@ -7,7 +7,9 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "schema/codec.hpp"
 #include "schema/json_fields.hpp"
 #include "schema/schema.hpp"
 
@@ -16,8 +18,23 @@ namespace {
 
 constexpr const char* lacks_hash = "its schema has no hash";
 
+/// A model takes a sequence with `each_as_delta` for a codec, and so must be told its size.
+class delta_list_sizes final : public detail::observer {
+ public:
+  explicit delta_list_sizes(std::vector<std::uint32_t>& sizes) : sizes_(&sizes) {}
+
+  void delta_list(std::uint64_t bit_count) override { sizes_->push_back(static_cast<std::uint32_t>(bit_count)); }
+  void field(std::span<const detail::path_step> /*path*/, detail::role /*what*/, std::uint64_t /*first_bit*/,
+             std::uint64_t /*bit_count*/, const detail::datum& /*value*/) override {}
+
+ private:
+  std::vector<std::uint32_t>* sizes_;
+};
+
+/// The hash that a model file has.
 std::optional<std::uint64_t> find_hash(const detail::schema& source) {
-  const std::string& digits = child(source.document, "hash").text;
+  const std::string& digits =
+      child(source.document, source.document.find("former_hash") != nullptr ? "former_hash" : "hash").text;
   std::uint64_t hash = 0;
   if (std::from_chars(digits.data(), digits.data() + digits.size(), hash, 16).ec != std::errc()) return std::nullopt;
   return hash;
@@ -85,8 +102,13 @@ std::shared_ptr<const detail::coding_model> read_model(std::shared_ptr<const det
   return model;
 }
 
-detail::encoded_value encoding_of(std::span<const std::byte> message) {
+detail::encoded_value encoding_of(const detail::schema& source, std::span<const std::byte> message) {
   detail::encoded_value value;
+  if (std::ranges::any_of(source.nodes, [](const detail::node& type) { return type.element_form != nullptr; })) {
+    delta_list_sizes watcher(value.codec_bits);
+    detail::datum unused;
+    detail::decode_packet(source, message, unused, detail::keeping::nothing, &watcher);
+  }
   value.assign(message, std::uint64_t{8} * message.size());
   return value;
 }

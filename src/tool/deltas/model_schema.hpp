@@ -29,6 +29,6 @@ bool looks_like_world(const detail::schema& source);
 std::shared_ptr<const detail::coding_model> read_model(std::shared_ptr<const detail::record_layout> layout,
                                                        std::span<const std::byte> file);
 
-detail::encoded_value encoding_of(std::span<const std::byte> message);
+detail::encoded_value encoding_of(const detail::schema& source, std::span<const std::byte> message);
 
 }  // namespace bitflect::tool

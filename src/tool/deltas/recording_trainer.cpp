@@ -35,9 +35,9 @@ void recording_trainer::add(std::span<const std::byte> packet) {
     return;
   }
   if (is_world_)
-    detail::add_next_example(*examples_, maps_, encoding_of(packet), most_back_);
+    detail::add_next_example(*examples_, maps_, encoding_of(*layout_->source, packet), most_back_);
   else
-    add_pair(encoding_of(packet));
+    add_pair(encoding_of(*layout_->source, packet));
   ++good_packets;
   if (has_earlier_) ++pairs;
   has_earlier_ = true;

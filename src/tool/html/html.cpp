@@ -240,17 +240,18 @@ std::string members(const bandwidth_profile& profile, const palette& colours) {
 
 /// Both columns of bars have one scale.
 std::string delta_table(const delta_profile& deltas, const palette& colours) {
-  if (deltas.rows.empty()) return "";
+  if (deltas.rows.empty() || (!deltas.has_plain && !deltas.has_model)) return "";
   const double most = std::max({deltas.rows[0].plain, deltas.rows[0].modelled, 1.0});
   std::string rows;
   for (const delta_profile::row& next : deltas.rows) {
     const auto bar = [&](double bits) {
       return number_cell(fixed_text(bits, 1) + bar_of(bits / most, colours.find(next.path).first));
     };
-    rows += tag("tr", cell(tag(next.depth > 1 ? "small" : "b", code(next.path))) + bar(next.plain) +
-                          (deltas.has_model ? bar(next.modelled) : "")) +
+    rows += tag("tr", cell(tag(next.depth > 1 ? "small" : "b", code(next.path))) +
+                          (deltas.has_plain ? bar(next.plain) : "") + (deltas.has_model ? bar(next.modelled) : "")) +
             '\n';
   }
+  if (!deltas.has_plain) return section(escaped(deltas.title()), table({"member", "#bits under the model"}, rows));
   return section(escaped(deltas.title()),
                  deltas.has_model ? table({"member", "#bits in a plain delta", "#bits under the model"}, rows)
                                   : table({"member", "#bits in a plain delta"}, rows));

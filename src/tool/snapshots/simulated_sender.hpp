@@ -22,6 +22,7 @@ class simulated_sender {
   std::span<const std::byte> send(std::span<const std::byte> world);
 
  private:
+  std::shared_ptr<const detail::schema> source_;
   simulated_link link_;
   detail::recorded_world world_;
   std::shared_ptr<detail::sender_core> sender_;

@@ -6,14 +6,17 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <random>
 #include <set>
 #include <string>
 #include <unordered_map>
 #include <variant>
 #include <vector>
 
+#include <bitflect/delta.hpp>
 #include <bitflect/inspect.hpp>
 #include <bitflect/protocol.hpp>
+#include <bitflect/values.hpp>
 
 #include "random_schema.hpp"
 #include "support/codes.hpp"
@@ -103,6 +106,30 @@ struct Chat {
 };
 BITFLECT_STRUCT(Chat, text, votes, save);
 
+struct Input {
+  float yaw = 0;
+  Turn turn;
+  std::int32_t wide = 0;
+  std::uint32_t count = 0;
+  Role role = Role::scout;
+  bool runs = false;
+  std::int8_t pace = 0;
+  std::optional<std::optional<bool>> vote;
+  std::variant<std::uint8_t, Turn> aim;
+  std::uint8_t from = 0, to = 0;
+  std::uint16_t gear = 3;
+};
+BITFLECT_STRUCT(Input, (yaw, angle_degrees(11)), (turn, quaternion(6)), (wide, bits(32)), (count, varint), role,
+                (runs, echo, bitflect::inverted_flag), (pace, range(-9, 9), when("runs")), vote, aim, from,
+                (to, bitflect::same_as("from")), (gear, omit_default, inline_flag));
+
+struct Commands {
+  std::vector<Input> inputs;
+  std::vector<std::uint8_t> keys;
+};
+BITFLECT_STRUCT(Commands, (inputs, bitflect::each_as_delta, max_size(7)),
+                (keys, bitflect::each_as_delta, omit_empty, max_size(7)));
+
 using Game = bitflect::message_set<Chat, Save, Tree>;
 
 /// Gives the error of decoding a packet, or else what its value encodes to.
@@ -145,6 +172,27 @@ void write_type(std::ostream& out, const char* name) {
   CHECK(write_walk(out, std::string("Game.") + name, from_hex(hex_of(T())), 4000, judge_as<T>) > 400);
 }
 
+/// Each input differs from the one before in a few members. A packet that is cut short is bad.
+void write_commands(std::ostream& out) {
+  std::mt19937 generator;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same values in each run
+  for (int round = 0; round < 1000; ++round) {
+    auto value = bitflect::random_value<Commands>(generator);
+    for (std::size_t i = 1; i < value.inputs.size(); ++i) {
+      Input& next = value.inputs[i];
+      const Input fresh = std::exchange(next, value.inputs[i - 1]);
+      const auto take = [&](auto... members) {
+        ((generator() % 6 == 0 ? void(next.*members = fresh.*members) : void()), ...);
+      };
+      take(&Input::yaw, &Input::turn, &Input::wide, &Input::count, &Input::role, &Input::runs, &Input::pace,
+           &Input::vote, &Input::aim, &Input::from, &Input::to, &Input::gear);
+      next.yaw += static_cast<float>(generator() % 4);
+    }
+    const std::string digits = hex_of(*bitflect::decode<Commands>(from_hex(hex_of(value))));
+    out << "Game.Commands good " << digits << ' ' << digits << '\n';
+    out << "Game.Commands bad " << digits.substr(0, digits.size() - 2) << " \n";
+  }
+}
+
 /// Each line has some numbers, their codes, and the numbers that those stand for.
 void write_roundings(std::ostream& out) {
   random_bits random{5};
@@ -175,14 +223,16 @@ TEST_CASE("the native C# and its cases are written") {
   using bitflect::detail::schema_of;
   using bitflect::tool::generate_csharp;
   const std::array all{schema_of<Pilot, bitflect::native>(), schema_of<Exact, bitflect::native>(),
-                       schema_of<Rounded, bitflect::native>(), loaded(bitflect::schema_json<Game>())};
-  std::ofstream("Native.cs") << generate_csharp(std::array{all[0].get(), all[1].get(), all[2].get(), all[3].get()},
-                                                "Game");
+                       schema_of<Rounded, bitflect::native>(), loaded(bitflect::schema_json<Game>()),
+                       schema_of<Commands, bitflect::native>()};
+  std::ofstream("Native.cs") << generate_csharp(
+      std::array{all[0].get(), all[1].get(), all[2].get(), all[3].get(), all[4].get()}, "Game");
   std::ofstream out("native.txt");
   write_type<Pilot>(out, "Pilot");
   write_type<Save>(out, "Save");
   write_type<Tree>(out, "Tree");
   write_type<Chat>(out, "Chat");
+  write_commands(out);
   write_roundings(out);
 
   std::array<std::byte, 99> buffer{};
