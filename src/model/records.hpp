@@ -86,7 +86,7 @@ struct record_type {
 struct record_layout {
   std::shared_ptr<const schema> source;
   value_measurer measure = nullptr;  ///< For the steps of kind `other`. It may be null if there are none.
-  std::uint64_t schema_hash = 0;
+  schema_hashes hashes;
   std::vector<record_type> records;        ///< The first is the message's.
   std::vector<std::size_t> entry_records;  ///< For each member of the message that is a map, the record of its entries.
   std::vector<std::size_t> entry_parts;    ///< And its part in the first record, if it has one.

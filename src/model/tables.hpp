@@ -138,6 +138,11 @@ struct coding_model {
   std::shared_ptr<const coding_model> untrained;
   bool is_trained = false;  ///< The default model is of version 1, since a bare delta may not name its model.
   mutable std::atomic<coder_room*> spare = nullptr;
+
+  /// What the checks of packets start from. The hash of a model of version 1 does not see all of the schema.
+  [[nodiscard]] std::uint64_t link_hash() const noexcept {
+    return hash + (layout->hashes.current ^ layout->hashes.former);
+  }
 };
 
 /// A record with one number and nothing else sends it without a mask.

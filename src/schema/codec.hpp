@@ -63,10 +63,12 @@ failure decode_packet(const schema& source, std::span<const std::byte> packet, d
 failure encode_packet(const schema& source, const datum& value, std::vector<std::byte>& packet);
 
 /// For a schema that describes its deltas. `value` is the baseline, as the tree that `decode_packet` gives, and gets
-/// the new state. It passes over the check of the baseline.
+/// the new state. A fingerprint of version 0.2 is not compared.
 failure decode_delta_packet(const schema& source, std::span<const std::byte> packet, datum& value,
                             observer* watcher = nullptr);
-/// The delta between two such trees, with zeros for the hash in its check.
+/// The check with which a delta against such a tree starts.
+std::uint64_t check_of_baseline(const schema& source, const datum& baseline);
+/// The delta between two such trees.
 failure pack_delta(const schema& source, const datum& baseline, const datum& value, packed_value& code);
 
 /// Where a value that is to be encoded comes from.

@@ -25,6 +25,7 @@ struct delta_form {
   bool starts_afresh = false;  ///< It shares no history with its neighbours.
   bool has_user_code = false;
   bool always_travels = false;
+  bool checks_order = false;  ///< The check of a baseline covers the order of the entries.
 
   // A move: `head_bits` that stay, and then the fields.
   unsigned head_bits = 0;

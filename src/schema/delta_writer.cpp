@@ -58,7 +58,7 @@ delta_writer::delta_writer(const schema& source, unsigned open_delta_lists) : sc
 bool delta_writer::write_delta(const datum& base, const datum& value) {
   has_check_ = true;
   const bool is_changed = !is_unchanged(*schema_->delta, base, value);
-  return out().append(check_mark, check_bits) && write_bit(is_changed) &&
+  return out().append(check_of_baseline(*schema_, base), check_bits) && write_bit(is_changed) &&
          (!is_changed || write_change(*schema_->delta, base, value));
 }
 

@@ -18,7 +18,7 @@ class delta_writer {
  public:
   explicit delta_writer(const schema& source, unsigned open_delta_lists = 0);
 
-  /// A whole delta, with zeros for the hash in its check.
+  /// A whole delta, with its check.
   bool write_delta(const datum& base, const datum& value);
 
   bool is_unchanged(const delta_form& form, const datum& base, const datum& value);

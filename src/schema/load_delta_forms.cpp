@@ -1,6 +1,8 @@
 // Checks the forms of deltas against the nodes that they belong to. What passes cannot make a reader misbehave.
 #include <bitflect/core/hide_macros.inc>
 
+#include <charconv>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +31,7 @@ class form_loader {
     to.starts_afresh = from.flag("afresh");
     to.has_user_code = from.flag("user_code");
     to.always_travels = from.flag("always");
+    to.checks_order = from.flag("checks_order");
     if (from.ok() && from.require(fits(to.change, *to.type), "change", "the value cannot change in this way"))
       load_parts(from, to);
     return &to;
@@ -114,6 +117,13 @@ class form_loader {
 
 }  // namespace
 
+std::optional<std::uint64_t> find_hash(const schema& source, const char* key) {
+  const std::string& digits = child(source.document, key).text;
+  std::uint64_t hash = 0;
+  if (std::from_chars(digits.data(), digits.data() + digits.size(), hash, 16).ec != std::errc()) return std::nullopt;
+  return hash;
+}
+
 void load_delta_forms(schema& target, std::string& problem) {
   if (target.format != &native_format) return;
   form_loader forms(target);
@@ -128,8 +138,10 @@ void load_delta_forms(schema& target, std::string& problem) {
         type.element_form = forms.load(from, "delta", *type.list->value);
     }
   }
-  if (!target.is_set && root.find("delta") != nullptr)
-    target.delta = forms.load(root, "delta", *target.messages[0].value);
+  if (target.is_set || root.find("delta") == nullptr) return;
+  target.delta = forms.load(root, "delta", *target.messages[0].value);
+  const std::optional<std::uint64_t> hash = find_hash(target, "delta_hash");
+  if (root.require(hash.has_value(), "delta_hash", "it needs 16 hex digits")) target.delta_hash = *hash;
 }
 
 }  // namespace bitflect::detail

@@ -213,6 +213,7 @@ struct schema {
   std::vector<message_node> messages;
   std::deque<node> nodes;
   const delta_form* delta = nullptr;  ///< Of the one message. Null if the schema does not describe its deltas.
+  std::uint64_t delta_hash = 0;
   std::deque<delta_form> forms;
 };
 
@@ -222,6 +223,9 @@ std::shared_ptr<const schema> load_schema(description source, std::string& probl
 /// Gives a member its default, from a C++ type or from a file, and turns `given` into what the reader would make of it.
 /// Returns the cause if it is not a value of the member's type.
 std::string load_default(const schema& source, member_node& member, datum& given);
+
+/// One of the hashes at the top of the document, if it has that one.
+std::optional<std::uint64_t> find_hash(const schema& source, const char* key);
 
 /// Loads the forms of deltas that the document describes. They may all be left out, as version 0.2 did.
 void load_delta_forms(schema& target, std::string& problem);

@@ -64,7 +64,7 @@ void world_layout::set_time(std::uint32_t* numbers, const world_time& time) cons
 }
 
 std::uint64_t world_layout::hash_with(const coding_model& model) const {
-  std::uint64_t hash = model.hash;
+  std::uint64_t hash = model.link_hash();
   const auto add = [&](std::uint64_t fact) {
     std::array<std::byte, 8> bytes{};
     store<8>(bytes.data(), fact);

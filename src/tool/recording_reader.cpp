@@ -69,19 +69,18 @@ bool recording_reader::next() {
 
 bool recording_reader::make_whole() {
   if (packet_.is_delta) return apply_delta();
-  if (is_timed_) baseline_.emplace(packet_.bytes.begin(), packet_.bytes.end());
+  if (is_timed_) baselines_.add({packet_.bytes.begin(), packet_.bytes.end()}, false);
   return true;
 }
 
 bool recording_reader::apply_delta() {
   const auto leave_out = [this](const std::string& cause) {
     if (unread_deltas_++ == 0) unread_cause_ = place() + ": " + cause;
-    baseline_.reset();
     return false;
   };
   if (schema_->delta == nullptr || !has_same_deltas_) return leave_out("the file does not describe its deltas");
   detail::datum value;
-  if (!baseline_ || decode_packet(*schema_, *baseline_, value)) return leave_out("no good packet comes before it");
+  if (!baselines_.find(*schema_, packet_.bytes, value)) return leave_out("no recent packet is its baseline");
   if (const detail::failure problem = decode_delta_packet(*schema_, packet_.bytes, value))
     return leave_out(problem.message());
   const detail::message_node& message = schema_->messages[0];
@@ -91,7 +90,7 @@ bool recording_reader::apply_delta() {
     return leave_out(problem.text());
   ++deltas_;
   delta_bytes_ += packet_.bytes.size();
-  packet_.bytes = baseline_.emplace(std::move(whole.bytes));
+  packet_.bytes = baselines_.add(std::move(whole.bytes), true);
   return true;
 }
 
@@ -99,7 +98,7 @@ std::string recording_reader::left_out() const {
   std::string text;
   if (deltas_ != 0)
     text = "Counted as whole messages: " + detail::counted(deltas_, "delta") + " of " +
-           detail::counted(delta_bytes_, "byte") + " in all, each read against the packet before.";
+           detail::counted(delta_bytes_, "byte") + " in all.";
   if (unread_deltas_ != 0)
     detail::append_item(
         text, "Left out: " + detail::counted(unread_deltas_, "delta") + ". The first is " + unread_cause_ + '.', " ");
@@ -137,7 +136,7 @@ void recording_reader::take_appended_head() {
   } else {
     has_same_deltas_ = child(schema_->document, "delta_hash") == child(other->document, "delta_hash");
   }
-  baseline_.reset();
+  baselines_ = {};
 }
 
 std::optional<detail::timed_packet> recording_reader::packet_in(std::string_view record) const {

@@ -9,10 +9,10 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <bitflect/inspect/runtime.hpp>
 
+#include "deltas/recent_baselines.hpp"
 #include "packet_source.hpp"
 
 namespace bitflect::tool {
@@ -23,7 +23,7 @@ class recording_reader final : public packet_source {
   /// Recordings of one schema may follow one another. With `may_be_cut`, each may end inside a packet.
   recording_reader(std::istream& in, bool may_be_cut);
 
-  /// It reads a delta against the packet before, and gives the whole message. It passes over one that it cannot read.
+  /// For a delta it gives the whole message. It passes over one that it cannot read, or whose baseline it cannot find.
   bool next() override;
 
   [[nodiscard]] const std::shared_ptr<const detail::schema>& schema() const { return schema_; }
@@ -48,7 +48,7 @@ class recording_reader final : public packet_source {
   /// Where another recording starts inside the next record, or `npos`.
   std::size_t find_head();
   void take_appended_head();
-  /// Replaces a delta with the whole message that it gives, and keeps that as the next baseline. False if it cannot.
+  /// Replaces a delta with the whole message that it gives, and keeps that as a baseline. False if it cannot.
   bool make_whole();
   bool apply_delta();
 
@@ -63,7 +63,7 @@ class recording_reader final : public packet_source {
   std::uint64_t bytes_read_ = 0;
   std::uint64_t packets_ = 0;
   bool has_same_deltas_ = true;  // The recording that is being read has the `delta_hash` of the first.
-  std::optional<std::vector<std::byte>> baseline_;
+  recent_baselines baselines_;
   std::uint64_t deltas_ = 0;
   std::uint64_t delta_bytes_ = 0;
   std::uint64_t unread_deltas_ = 0;

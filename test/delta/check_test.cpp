@@ -107,6 +107,48 @@ TEST_CASE("a check does not depend on a member that a predicate hides") {
   CHECK(outcome_of(delta, as_received(locked)) == errc::none);
 }
 
+struct Tank {
+  int health = 0;
+  float yaw = 0;
+};
+struct ServerTank {
+  int think_at = 0;
+  int health = 0;
+  float yaw = 0;
+};
+BITFLECT_STRUCT(ServerTank, (think_at, skip), health, yaw);
+
+TEST_CASE("a check does not depend on a member that stays local, which the other end may lack") {
+  Tank tank{5, 2.0F};
+  require_ok(bitflect::decode_delta(packet_from(ServerTank{1, 5, 2.0F}, ServerTank{2, 4, 2.0F}), tank, tank));
+  CHECK(tank.health == 4);
+}
+
+struct Handle {
+  int index = -1;
+};
+struct by_index {
+  using type = int;
+  static type to_wire(const Handle& handle) {
+    CHECK(handle.index >= 0);
+    return handle.index;
+  }
+  static void from_wire(type index, Handle& handle) { handle.index = index; }
+};
+struct Turret {
+  int heat = 0;
+  Handle target;
+};
+BITFLECT_STRUCT(Turret, heat, (target, with<by_index>, omit_if([](const Handle& handle) { return handle.index < 0; })));
+
+TEST_CASE("a check does not convert the default of a member that a predicate leaves out") {
+  for (const int index : {-1, 3}) {
+    Turret turret{1, {index}};
+    require_ok(bitflect::decode_delta(packet_from(turret, Turret{2, {index}}), turret, turret));
+    CHECK(turret.target.index == index);
+  }
+}
+
 TEST_CASE("containers of one wire have one check") {
   const std::vector<std::uint16_t> list{1, 2, 3, 4, 5};
   const std::deque<std::uint16_t> queue(list.begin(), list.end());

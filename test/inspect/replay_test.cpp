@@ -124,4 +124,23 @@ TEST_CASE("the tool reads the packets and the deltas of replays that follow one 
   CHECK(recording.left_out().starts_with("Counted as whole messages: 2 deltas of 12 bytes"));
 }
 
+TEST_CASE("the tool finds the baseline of a delta by its check, and leaves out one whose baseline is not in the file") {
+  std::ostringstream out;
+  bitflect::replay_writer<world> writer(out);
+  const world first{1, 0.5F};
+  REQUIRE(writer.write(first, 0s));
+  for (std::uint8_t tick = 2; tick < 200; ++tick)
+    REQUIRE(writer.write_delta(first, world{tick, tick % 2 == 0 ? 0.5F : 2.0F}, 1s));
+  REQUIRE(writer.write_delta(world{222, 9.0F}, world{223, 9.0F}, 2s));
+  std::istringstream file(out.str());
+  bitflect::tool::recording_reader recording(file, false);
+  std::uint8_t tick = 0;
+  while (recording.next()) {
+    ++tick;
+    CHECK(hex(recording.packet()) == hex_of(world{tick, tick % 2 == 0 || tick == 1 ? 0.5F : 2.0F}));
+  }
+  CHECK(tick == 199);
+  CHECK(recording.left_out().ends_with("packet 200: no recent packet is its baseline."));
+}
+
 }  // namespace

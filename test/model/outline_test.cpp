@@ -102,7 +102,7 @@ bool has_other_step(const detail::record_layout& layout) {
 TEST_CASE_TEMPLATE("a type has the records of its schema file, and the schema's reader only if a step needs it", T,
                    usual_kinds, branch, with_packed, packed_tree, long double) {
   const detail::record_layout& own = *detail::layout_of_records<T>();
-  check_same_records(own, *detail::lay_out_records(support::loaded(bitflect::schema_json<T>()), 0));
+  check_same_records(own, *detail::lay_out_records(support::loaded(bitflect::schema_json<T>()), {}));
   CHECK(own.schema_hash == bitflect::schema_hash<T>);
   CHECK((own.measure != nullptr) == has_other_step(own));
 }

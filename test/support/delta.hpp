@@ -146,7 +146,7 @@ class delta_check {
     }
   }
 
-  /// The schema's reader gets the value from each delta, and its writer gives the same bytes but for the check's hash.
+  /// The schema's reader gets the value from each delta, and its writer gives the same bytes.
   void by_schema(std::uint64_t count) {
     namespace detail = bitflect::detail;
     const auto schema = detail::schema_of<T, bitflect::native>();
@@ -170,7 +170,7 @@ class delta_check {
       REQUIRE(got == after);
       detail::packed_value written;
       REQUIRE(pack_delta(*schema, before, after, written).text() == "");
-      REQUIRE(hex(written.bytes).substr(8) == hex(wire).substr(8));
+      REQUIRE(hex(written.bytes) == hex(wire));
       wire.pop_back();
       CHECK(decode_delta_packet(*schema, wire, got = before).code == bitflect::errc::truncated);
     }

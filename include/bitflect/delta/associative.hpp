@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include <bitflect/codec/container/associative.hpp>
+#include <bitflect/delta/baseline_hash.hpp>
 #include <bitflect/delta/edits.hpp>
 #include <bitflect/delta/interface.hpp>
 
@@ -35,6 +36,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
 
   static constexpr void describe(auto& sink) {
     sink.facts("change", "entries");
+    sink.notes("checks_order", checks_order<T, Key>);
     sink.template part<Key>("key");
     if constexpr (kind::is_map) sink.template part<Mapped>("value");
   }

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/struct/describe_struct.hpp>
 #include <bitflect/codec/struct/hook_traits.hpp>
 #include <bitflect/delta/known_flags.hpp>
 #include <bitflect/delta/parts.hpp>
@@ -29,6 +30,21 @@ inline std::uint64_t mixed_in(std::uint64_t hash, std::span<const std::byte> byt
   for (; bytes.size() >= 8; bytes = bytes.subspan(8)) hash = mixed_in(hash, load<8>(bytes.data()));
   return bytes.empty() ? hash : mixed_in(hash, load(bytes.data(), bytes.size()));
 }
+
+/// What the hash of a struct's member adds to their sum. No term waits for another, so the processor overlaps them.
+constexpr std::uint64_t hash_term(std::uint64_t hash, std::size_t place) noexcept {
+  return (hash ^ hash >> 32U) * (mixed_in(mixed_in(0, place), 0) | 1U);
+}
+
+/// Elements of such a size are hashed as their wire, which is often just their memory.
+constexpr bool fills_whole_bytes(std::uint64_t bits) noexcept {
+  return bits == 8 || bits == 16 || bits == 32 || bits == 64;
+}
+
+/// Whether the check covers the order of a set or a map. That of a hash table is by chance, unless the wire keeps it.
+template <class T, class Key>
+inline constexpr bool checks_order =
+    keyed<T>::keeps_order || (keyed<T>::is_ordered && !keyed<T>::is_unique && traits_of<Key>.exact);
 
 /// `AsDecoded` is as above. `InHook` says that a struct around the value has a hook that may write.
 template <bool AsDecoded, bool InHook>
@@ -54,6 +70,8 @@ struct baseline_hash {
       return of_elements<typename Codec::element>(cursor, value);
     } else if constexpr (is_leaf<Codec>) {
       return of_leaf<Codec>(cursor, value);
+    } else if constexpr (is_engaged<Codec>) {
+      return of<typename Codec::inner>(cursor, Codec::traits::value(value));
     } else {
       std::uint64_t hash = 0;
       if constexpr (requires { typename Codec::choice; }) hash = std::size_t{Codec::index_of(value) + 1};
@@ -66,17 +84,15 @@ struct baseline_hash {
   }
 
  private:
+  /// The value of an optional or a pointer that has one.
+  template <class Codec>
+  static constexpr bool is_engaged = requires { typename Codec::traits; } && !requires { typename Codec::engaged; } &&
+                                     !requires { typename Codec::choice; };
+
   template <class Codec>
   static constexpr bool is_leaf = !has_members<Codec> && !requires { typename Codec::element; } &&
                                   !requires { typename Codec::mapped; } && !requires { typename Codec::engaged; } &&
                                   !requires { typename Codec::choice; } && !requires { typename Codec::traits; };
-
-  /// What one of a struct's hashes adds to their sum. No term waits for another, so the processor overlaps them.
-  template <std::size_t Place>
-  BITFLECT_DETAIL_INLINE static std::uint64_t term(std::uint64_t hash) noexcept {
-    constexpr std::uint64_t factor = detail::mixed_in(detail::mixed_in(0, Place), 0) | 1U;
-    return (hash ^ hash >> 32U) * factor;
-  }
 
   template <class Codec, class T>
   BITFLECT_DETAIL_INLINE static std::uint64_t of_leaf([[maybe_unused]] auto& cursor, const T& value) {
@@ -141,15 +157,13 @@ struct baseline_hash {
     }
   }
 
-  /// Numbers of whole bytes are hashed as their wire, which is often just their memory.
   template <class Element, class T>
   static std::uint64_t of_elements([[maybe_unused]] auto& cursor, const T& elements) {
     constexpr shape form = shape_of<Element, true>;
     constexpr std::uint64_t bits = form.max_bits;
     std::uint64_t hash = 0;
     std::uint64_t count = 0;
-    if constexpr (!is_leaf<Element> || !form.no_user_code || form.min_bits != bits ||
-                  (bits != 8 && bits != 16 && bits != 32 && bits != 64)) {
+    if constexpr (!is_leaf<Element> || !form.no_user_code || form.min_bits != bits || !fills_whole_bytes(bits)) {
       for (const auto& element : elements) {
         hash = detail::mixed_in(hash, of<Element>(cursor, element));
         ++count;
@@ -169,11 +183,9 @@ struct baseline_hash {
     return detail::mixed_in(hash, count);
   }
 
-  /// The order of a hash table is by chance, so it counts only where the wire keeps it.
   template <class Codec, class T>
   static std::uint64_t of_entries(auto& cursor, const T& entries) {
-    constexpr bool has_order =
-        keyed<T>::keeps_order || (keyed<T>::is_ordered && !keyed<T>::is_unique && traits_of<typename Codec::key>.exact);
+    constexpr bool has_order = checks_order<T, typename Codec::key>;
     std::uint64_t hash = 0;
     for (const auto& entry : entries) {
       const std::uint64_t key =
@@ -232,7 +244,9 @@ struct baseline_hash {
           return 0;
       }
     };
-    return (std::uint64_t{0} + ... + term<I>(of_member(constant<I>{})));
+    // A member that stays local has no place, so one end may have it and the other not.
+    return (std::uint64_t{0} + ... +
+            detail::hash_term(of_member(constant<I>{}), constant<detail::described_place(Walk::table, I)>::value));
   }
 
   /// A member that may be absent counts one more, so that its presence shows.

@@ -34,7 +34,7 @@ std::uint64_t delta_hash_now() {
   if constexpr (requires { typename std::integral_constant<std::uint64_t, hash_delta<T>()>; }) {
     return std::integral_constant<std::uint64_t, hash_delta<T>()>::value;
   } else {
-    // Naming the variable has the defaults that it needs built before `main`, as `schema_hash_now` does.
+    // Naming the variable has the defaults that it needs built before `main`, as `former_schema_hash` does.
     static_cast<void>(&delta_hash<T>);
     static const std::uint64_t hash = hash_delta<T>();
     return hash;

@@ -166,7 +166,10 @@ struct known_flags<Walk, std::index_sequence<I...>> {
       // Such a member may arrive with its source's value, which its own need not be.
       const bool may_copy_another =
           info.source != none && (info.rules.omit_if || info.rules.present_if || !copies_alike<M>());
-      return may_copy_another || any_in_member<needs_the_writer, Walk, M>();
+      // The check would hand the default of an absent member to the user's code, which may not expect it.
+      constexpr shape form = traits_of<typename member_at<M>::payload>;
+      const bool shows_default = !member_at<M>::presence_type::empties && form.writer_decides && !form.no_user_code;
+      return may_copy_another || shows_default || any_in_member<needs_the_writer, Walk, M>();
     }
   }
 

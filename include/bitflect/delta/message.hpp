@@ -24,6 +24,11 @@ namespace bitflect::detail {
 inline constexpr std::uint64_t check_mark = 4;
 inline constexpr unsigned check_bits = 32;
 
+constexpr std::uint64_t delta_check(std::uint64_t hash_of_form, std::uint64_t hash_of_baseline) noexcept {
+  const std::uint64_t hash = mixed_in(mixed_in(hash_of_form, hash_of_baseline), 0) >> (64 - check_bits + 3);
+  return hash << 3U | check_mark;
+}
+
 /// It has the members of a `message`. A reader takes a delta with a check or without.
 template <class T, bool HasCheck>
 struct delta_message {
@@ -68,9 +73,7 @@ struct delta_message {
     template <bool AsDecoded>
     BITFLECT_DETAIL_NOINLINE static std::uint64_t check_of(auto& cursor, const T& baseline) {
       const std::uint64_t hash = baseline_hash<AsDecoded, false>::template of<inner>(cursor, baseline);
-      return detail::mixed_in(detail::mixed_in(detail::delta_hash_now<std::remove_const_t<T>>(), hash), 0) >>
-                 35U << 3U |
-             check_mark;
+      return detail::delta_check(detail::delta_hash_now<std::remove_const_t<T>>(), hash);
     }
 
     static bool expect_check(auto& in, const T& baseline) {

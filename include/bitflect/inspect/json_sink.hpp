@@ -182,7 +182,7 @@ class json_sink : public walking_sink<json_sink<Dialect, Context>> {
 
 template <class T, class Dialect, class Context = void>
 std::shared_ptr<const schema> schema_of(const call_options<Context>* options = nullptr) {
-  const std::uint64_t former_hash = schema_hash_now<T, Dialect>();
+  const std::uint64_t former_hash = former_schema_hash<T, Dialect>();
   const std::uint64_t hash = hash_schema<T, Dialect>();
   json_sink<Dialect, Context> sink(name_of_type<T>(), hash, options);
   if (former_hash != hash) sink.put_hash("former_hash", former_hash);

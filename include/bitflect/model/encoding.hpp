@@ -18,10 +18,11 @@ namespace bitflect::detail {
 /// Most types need only their outline, and then the program links neither the schema's reader nor its writer.
 template <class T>
 BITFLECT_DETAIL_COLD std::shared_ptr<const record_layout> make_record_layout() {
+  const schema_hashes hashes{hash_schema<T, native>(), former_schema_hash<T, native>()};
   if constexpr (needs_schema_reader<T>)
-    return detail::lay_out_records(schema_of<T, native>(), schema_hash_now<T, native>(), &measure_by_schema);
+    return detail::lay_out_records(schema_of<T, native>(), hashes, &measure_by_schema);
   else
-    return detail::lay_out_records(outline_of<T>(), schema_hash_now<T, native>(), nullptr);
+    return detail::lay_out_records(outline_of<T>(), hashes, nullptr);
 }
 
 /// It is made once, and never freed, since errors point to its names. The constructor of a global may call it.

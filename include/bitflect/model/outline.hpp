@@ -31,7 +31,7 @@ class outline_sink : public walking_sink<outline_sink> {
 
 template <class T>
 std::shared_ptr<const schema> outline_of() {
-  outline_sink sink(name_of_type<T>(), schema_hash_now<T, native>());
+  outline_sink sink(name_of_type<T>(), former_schema_hash<T, native>());
   describe_schema<T, native>(sink);
   return compile_outline(sink.finish());
 }

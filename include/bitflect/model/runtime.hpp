@@ -42,9 +42,15 @@ struct coder_room;
 /// The examples that a trainer has kept.
 struct training_set;
 
-/// `schema_hash` is that of the schema's one message, which is native and has no rows.
+/// They differ only for some types with `each_as_delta`; see `former_schema_hash`.
+struct schema_hashes {
+  std::uint64_t current = 0;
+  std::uint64_t former = 0;
+};
+
+/// The hashes are those of the schema's one message, which is native and has no rows.
 BITFLECT_EXPORT std::shared_ptr<const record_layout> lay_out_records(std::shared_ptr<const schema> source,
-                                                                     std::uint64_t schema_hash,
+                                                                     schema_hashes hashes,
                                                                      value_measurer measure = &measure_by_schema);
 
 BITFLECT_EXPORT std::shared_ptr<const coding_model> untrained_model(std::shared_ptr<const record_layout> layout);

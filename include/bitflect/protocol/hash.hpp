@@ -249,10 +249,10 @@ inline const std::uint64_t schema_hash = detail::hash_schema<T, Dialect>();
 
 namespace detail {
 
-/// The hash that model files have, and the recordings of version 0.2: `schema_hash` without the forms of
+/// The hash that the model files and the recordings of version 0.2 have: `schema_hash` without the forms of
 /// `each_as_delta`. The constructor of a global may run before that variable is initialised, so this computes it anew.
 template <class T, class Dialect>
-std::uint64_t schema_hash_now() {
+std::uint64_t former_schema_hash() {
   // Naming the variable has the defaults that it needs built before `main`, where the program may change what they
   // read.
   static_cast<void>(&schema_hash<T, Dialect>);

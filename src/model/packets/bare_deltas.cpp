@@ -22,7 +22,7 @@ constexpr std::size_t model_check_bytes = 5;
 /// The mark that `has_model_check` looks for, and 28 bits of a hash. `baseline` is null if the packet does not use one.
 std::uint64_t model_check(const coding_model& model, const encoded_value* baseline) {
   const std::uint64_t hash =
-      hash_of_bytes(baseline != nullptr ? baseline->message() : std::span<const std::byte>(), model.hash);
+      hash_of_bytes(baseline != nullptr ? baseline->message() : std::span<const std::byte>(), model.link_hash());
   return (hash & low_bits(28)) << 12U | 0x08feU;
 }
 

@@ -15,8 +15,12 @@ constexpr std::array<char, 8> model_mark{'b', 'f', '-', 'm', 'o', 'd', 'e', 'l'}
 constexpr std::size_t model_head_bytes = 8 + 4 + 8 + 8;
 constexpr std::size_t largest_model_bytes = std::size_t{16} << 20U;
 
+std::uint64_t schema_hash_in_file(const record_layout& layout, std::uint32_t version) {
+  return version == first_model_version ? layout.hashes.former : layout.hashes.current;
+}
+
 std::uint64_t hash_of_body(std::span<const std::byte> body, const record_layout& layout, std::uint32_t version) {
-  return hash_of_bytes(body, layout.schema_hash + (version - first_model_version));
+  return hash_of_bytes(body, schema_hash_in_file(layout, version) + (version - first_model_version));
 }
 
 std::nullptr_t refuse_model(report& failure, errc code, std::uint64_t byte, literal cause, std::uint64_t number = 0) {
@@ -37,7 +41,7 @@ std::shared_ptr<coding_model> build_model(std::shared_ptr<const record_layout> l
   model->file.resize(model_head_bytes);
   std::memcpy(model->file.data(), model_mark.data(), model_mark.size());
   store<4>(&model->file[8], version);
-  store<8>(&model->file[12], layout->schema_hash);
+  store<8>(&model->file[12], schema_hash_in_file(*layout, version));
   store<8>(&model->file[20], model->hash);
   model->file.insert(model->file.end(), body.begin(), body.end());
   model->layout = std::move(layout);
@@ -77,7 +81,7 @@ std::shared_ptr<const coding_model> load_model(std::shared_ptr<const record_layo
   if (version != first_model_version && version != model_version)
     return refuse_model(failure, errc::invalid_value, 8,
                         "the model file has version {}, and this bitflect reads versions 1 and 2", version);
-  if (load<8>(&file[12]) != layout->schema_hash)
+  if (load<8>(&file[12]) != schema_hash_in_file(*layout, version))
     return refuse_model(failure, errc::other_schema, 12, "the model was trained for another schema; train it again");
   if (file.size() > largest_model_bytes)
     return refuse_model(failure, errc::too_large, 0, "the model file is larger than the limit of {} bytes",

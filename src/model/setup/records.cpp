@@ -290,12 +290,12 @@ class record_maker {
 
 }  // namespace
 
-std::shared_ptr<const record_layout> lay_out_records(std::shared_ptr<const schema> source, std::uint64_t schema_hash,
+std::shared_ptr<const record_layout> lay_out_records(std::shared_ptr<const schema> source, schema_hashes hashes,
                                                      value_measurer measure) {
   auto layout = std::make_shared<record_layout>();
   layout->source = std::move(source);
   layout->measure = measure;
-  layout->schema_hash = schema_hash;
+  layout->hashes = hashes;
   record_maker(*layout).make_all();
   return layout;
 }

@@ -2,7 +2,6 @@
 #include "model_schema.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -31,15 +30,6 @@ class delta_list_sizes final : public detail::observer {
   std::vector<std::uint32_t>* sizes_;
 };
 
-/// The hash that a model file has.
-std::optional<std::uint64_t> find_hash(const detail::schema& source) {
-  const std::string& digits =
-      child(source.document, source.document.find("former_hash") != nullptr ? "former_hash" : "hash").text;
-  std::uint64_t hash = 0;
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), hash, 16).ec != std::errc()) return std::nullopt;
-  return hash;
-}
-
 std::string why_no_deltas(const detail::schema& source) {
   if (source.is_set || source.messages.size() != 1)
     return "it holds the packets of a message set; record whole snapshots of one type";
@@ -48,7 +38,7 @@ std::string why_no_deltas(const detail::schema& source) {
   for (const detail::node& type : source.nodes)
     if (type.has_rows || (type.type >= detail::kind::ending && type.type <= detail::kind::forms))
       return "its type has options of wire.hpp, which a delta cannot follow";
-  return find_hash(source) ? "" : lacks_hash;
+  return find_hash(source, "hash") ? "" : lacks_hash;
 }
 
 bool is_entity_map(const detail::member_node& member) {
@@ -70,16 +60,16 @@ std::string why_no_world(const detail::schema& source) {
 
 }  // namespace
 
-std::uint64_t hash_in(const detail::schema& source) {
-  const std::optional<std::uint64_t> hash = find_hash(source);
+detail::schema_hashes hashes_in(const detail::schema& source) {
+  const std::optional<std::uint64_t> hash = find_hash(source, "hash");
   if (!hash) throw std::runtime_error(lacks_hash);
-  return *hash;
+  return {*hash, find_hash(source, "former_hash").value_or(*hash)};
 }
 
 std::shared_ptr<const detail::record_layout> delta_layout(std::shared_ptr<const detail::schema> source) {
   if (const std::string cause = why_no_deltas(*source); !cause.empty()) throw std::runtime_error(cause);
-  const std::uint64_t hash = hash_in(*source);
-  return detail::lay_out_records(std::move(source), hash);
+  const detail::schema_hashes hashes = hashes_in(*source);
+  return detail::lay_out_records(std::move(source), hashes);
 }
 
 bool can_be_world(const detail::schema& source) { return why_no_world(source).empty(); }

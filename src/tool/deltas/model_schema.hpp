@@ -11,7 +11,7 @@
 namespace bitflect::tool {
 
 /// Throws `std::runtime_error` if the schema has none.
-std::uint64_t hash_in(const detail::schema& source);
+detail::schema_hashes hashes_in(const detail::schema& source);
 
 /// Throws `std::runtime_error` for a schema that has no deltas.
 std::shared_ptr<const detail::record_layout> delta_layout(std::shared_ptr<const detail::schema> source);

@@ -20,7 +20,7 @@ if compile_library missing "${for_unity[@]}" >missing.txt 2>&1; then
 fi
 grep ShouldSendOdd missing.txt
 
-compile_library beside_game "$here/GameNames.cs" Native.cs Rich.cs "$here/UnityStandIn.cs"
+compile_library beside_game "$here/GameNames.cs" Native.cs Request.cs "$here/UnityStandIn.cs"
 
 compile_library generated Native.cs Random*.cs
 compile_program native -r:generated.dll "$here/NativeChecks.cs"
