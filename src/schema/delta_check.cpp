@@ -105,7 +105,8 @@ class baseline_hasher {
       const bool is_copied = member.same_as != none && member.conditions.hold(flags) && !flags[member.flag];
       const std::size_t source = is_copied ? member.same_as : i;
       if (!has_travelled(type.members[source], flags, object.items[source])) continue;
-      const std::uint64_t hash = of_present(member, payload_in(type.members[source], object.items[source]));
+      const std::uint64_t hash =
+          member.value != nullptr ? of_present(member, payload_in(type.members[source], object.items[source])) : 1;
       if (!member.delta.is_unknown || hash != of_default(member)) sum += hash_term(hash, i);
     }
     is_in_hook_ = was_in_hook;

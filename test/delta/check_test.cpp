@@ -111,6 +111,7 @@ struct Tank {
   int health = 0;
   float yaw = 0;
 };
+BITFLECT_STRUCT(Tank, health, yaw);
 struct ServerTank {
   int think_at = 0;
   int health = 0;

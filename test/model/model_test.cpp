@@ -245,7 +245,7 @@ BITFLECT_STRUCT(drone, (height, quantize(0, 100, 0.01)), (aim, unit_vector(9)), 
 /// Profiles the values that `next` gives as the tool does, and compares the sums with those of the compiled codecs.
 template <class T>
 bitflect::tool::delta_profile check_profile(const bitflect::model<T>& model, auto next) {
-  const auto layout = bitflect::tool::delta_layout(bitflect::detail::layout_of_records<T>()->source);
+  const auto layout = bitflect::tool::delta_layout(bitflect::detail::schema_of<T, bitflect::native>());
   bitflect::tool::delta_profiler profiler(layout, bitflect::tool::read_model(layout, model.save()), 1);
   double plain = 0;
   double modelled = 0;

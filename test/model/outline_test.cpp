@@ -103,7 +103,7 @@ TEST_CASE_TEMPLATE("a type has the records of its schema file, and the schema's 
                    usual_kinds, branch, with_packed, packed_tree, long double) {
   const detail::record_layout& own = *detail::layout_of_records<T>();
   check_same_records(own, *detail::lay_out_records(support::loaded(bitflect::schema_json<T>()), {}));
-  CHECK(own.schema_hash == bitflect::schema_hash<T>);
+  CHECK(own.hashes.current == bitflect::schema_hash<T>);
   CHECK((own.measure != nullptr) == has_other_step(own));
 }
 

@@ -161,9 +161,9 @@ TEST_CASE("a quaternion's components go to C# by their names") {
         name + R"("}}]}, ")" + name + R"(": {"flag_bits": 0, "members": [)" + members + "]}}}");
     return bitflect::tool::generate_csharp(*schema, "");
   };
-  CHECK(csharp_of("qua", "xyzw").find("public Quaternion Turn;") != std::string::npos);
+  CHECK(csharp_of("qua", "xyzw").find("public global::UnityEngine.Quaternion Turn;") != std::string::npos);
   const std::string w_first = csharp_of("Quat", "wxyz");
-  CHECK(w_first.find("public Quaternion Turn;") != std::string::npos);
+  CHECK(w_first.find("public global::UnityEngine.Quaternion Turn;") != std::string::npos);
   CHECK(w_first.find("SerializeValue(ref Turn.w)") < w_first.find("SerializeValue(ref Turn.x)"));
   CHECK(w_first.find("SerializeValue(ref Turn)") == std::string::npos);
   CHECK(csharp_of("VecQuat", "0123").find("public VecQuat Turn;") != std::string::npos);

@@ -17,6 +17,7 @@
 #include <bitflect/codec/struct/hook_traits.hpp>
 #include <bitflect/delta/known_flags.hpp>
 #include <bitflect/delta/parts.hpp>
+#include <bitflect/dialect/native.hpp>
 
 namespace bitflect::detail {
 

@@ -86,12 +86,13 @@ void delta_profiler::count_plain(detail::datum& baseline, const detail::datum& v
   if (problem) throw std::runtime_error("a delta cannot be measured: " + problem.message());
 }
 
-/// What a packet has besides its symbols, such as the padding of its last byte, counts as the message's own.
+/// What a packet has besides its symbols, such as its check and the padding of its last byte, counts as the message's
+/// own.
 void delta_profiler::count_modelled(const detail::encoded_value& baseline, const detail::encoded_value& value) {
   detail::model_call call(*model_);
   call.baseline() = baseline;
   call.value() = value;
-  const std::span<const std::byte> packet = call.encode(true, detail::baseline_check::absent, {});
+  const std::span<const std::byte> packet = call.encode(true, detail::baseline_check::with_model, {});
   const bool is_whole = packet[0] == static_cast<std::byte>(detail::packet_form::whole);
   members_.modelled +=
       8 * static_cast<double>(packet.size()) - (is_whole ? 0 : modelled_.count_message(*model_, baseline, value));

@@ -21,6 +21,10 @@ void set_entry(detail::datum& object, const std::string& key, detail::datum valu
   entry_of(object, key) = std::move(value);
 }
 
+void drop_entry(detail::datum& object, const std::string& key) {
+  std::erase_if(object.items, [&](const detail::datum& item) { return item.key == key; });
+}
+
 class schema_editor {
  public:
   /// `replacement` describes a float, or with `is_for_vectors` a vector of four floats.
@@ -32,6 +36,9 @@ class schema_editor {
     detail::datum value = changed(*member.owner->members[member.index].value);
     detail::datum& owner = entry_of(entry_of(document_, "types"), member.owner->name);
     set_entry(entry_of(owner, "members").items[member.index], "value", std::move(value));
+    // Snapshots do not use the forms of deltas, which no longer fit.
+    drop_entry(document_, "delta");
+    for (detail::datum& type : entry_of(document_, "types").items) drop_entry(type, "delta");
     set_entry(document_, "bit_packed", detail::datum::of(true));
     std::string problem;
     return detail::load_schema({std::move(document_), {}}, problem);
