@@ -63,7 +63,7 @@ failure decode_packet(const schema& source, std::span<const std::byte> packet, d
 failure encode_packet(const schema& source, const datum& value, std::vector<std::byte>& packet);
 
 /// For a schema that describes its deltas. `value` is the baseline, as the tree that `decode_packet` gives, and gets
-/// the new state. A fingerprint of version 0.2 is not compared.
+/// the new state. The caller compares the delta's check.
 failure decode_delta_packet(const schema& source, std::span<const std::byte> packet, datum& value,
                             observer* watcher = nullptr);
 /// The check with which a delta against such a tree starts.

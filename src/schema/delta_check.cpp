@@ -31,7 +31,7 @@ class baseline_hasher {
         return of_struct(type, value);
       case kind::optional:
         if (value.is_null()) return 0;
-        return mixed_in(0, of(*type.value, inner, needs_wrapping(*type.value) ? value.items[0] : value));
+        return mixed_in(presence_mark, of(*type.value, inner, needs_wrapping(*type.value) ? value.items[0] : value));
       case kind::choice:
         return of_choice(type, form, value);
       case kind::set:
@@ -60,7 +60,7 @@ class baseline_hasher {
   std::uint64_t of_choice(const node& type, const delta_form* form, const datum& value) {
     const auto index = narrow<std::size_t>(value.items[0].bits);
     const bool has_form = form != nullptr && index < form->alternatives.size();
-    return mixed_in(index + 1,
+    return mixed_in(mixed_in(presence_mark, index),
                     of(*type.alternatives[index], has_form ? form->alternatives[index] : nullptr, value.items[1]));
   }
 
@@ -89,7 +89,7 @@ class baseline_hasher {
     for (const datum& entry : value.items) {
       const std::uint64_t key = of(*type.key, parts.key, is_map ? entry.items[0] : entry);
       const std::uint64_t mapped = is_map ? of(*type.value, parts.value, entry.items[1]) : 0;
-      hash += mixed_in(mixed_in(parts.checks_order ? hash : 0, key), mapped);
+      hash += mixed_in(mixed_in(presence_mark + (parts.checks_order ? hash : 0), key), mapped);
     }
     return hash;
   }
@@ -115,14 +115,12 @@ class baseline_hasher {
 
   std::uint64_t of_present(const member_node& member, const datum& payload) {
     if (member.value == nullptr) return 1;
-    return of(*member.value, member.delta.value, payload) + (member.may_be_absent() ? 1 : 0);
+    return of(*member.value, member.delta.value, payload) + (member.may_be_absent() ? presence_mark : 0);
   }
 
   /// The hash of what an absent member gets, or 0 if it is emptied.
   std::uint64_t of_default(const member_node& member) {
-    const bool empties =
-        member.presence == rule::truth || member.presence == rule::engaged || member.presence == rule::non_empty;
-    if ((empties && member.conditions.size() == 0) || !member.default_value) return 0;
+    if (!gets_default(member)) return 0;
     return of_present(member, *member.default_value);
   }
 

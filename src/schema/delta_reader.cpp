@@ -99,11 +99,7 @@ bool are_keys_in_order(const schema& source, const node& type, const std::vector
 
 bool schema_reader::read_delta(datum& value) {
   const auto read_all = [&] {
-    const std::uint64_t start = position_reader{&in, 0}.peek();
-    if (!skip(role::constant, bits_of_check(*schema_, start))) return false;
-    if (start % 8 == check_mark &&
-        !expect_in_baseline(in, (start & low_bits(check_bits)) == check_of_baseline(*schema_, value)))
-      return false;
+    if (!skip(role::constant, bits_of_check(*schema_, position_reader{&in, 0}.peek()))) return false;
     bool is_changed = false;
     delta_history past;
     if (!read_bool(role::flag, 1, is_changed)) return false;

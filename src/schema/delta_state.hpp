@@ -72,6 +72,13 @@ Datum& payload_in(const member_node& member, Datum& value) {
   return member.has_flag() && needs_wrapping(*member.value) ? value.items[0] : value;
 }
 
+/// Whether the member, when it is absent, gets a default that it could also have when present.
+inline bool gets_default(const member_node& member) {
+  const bool empties =
+      member.presence == rule::truth || member.presence == rule::engaged || member.presence == rule::non_empty;
+  return member.default_value && (!empties || member.conditions.size() != 0);
+}
+
 /// The code of a value that moves, or 0 if it has none.
 inline std::uint64_t move_code(const schema& source, const node& type, const datum& value) {
   packed_value code;

@@ -102,7 +102,9 @@ bool delta_writer::is_struct_unchanged(const node& type, const datum& base, cons
     if (finds_shifts_ && member.delta.is_unknown) continue;
     const bool travels = has_travelled(member, flags, value.items[i]);
     if (travels != has_travelled(member, before, base.items[i])) return false;
-    if (travels && !is_member_unchanged(member, base.items[i], value.items[i])) return false;
+    if (!travels) continue;
+    if (passes_for_absent(member, base.items[i]) || !is_member_unchanged(member, base.items[i], value.items[i]))
+      return false;
   }
   return !guesses || is_guessed_well(type, base, flags);
 }
@@ -110,6 +112,11 @@ bool delta_writer::is_struct_unchanged(const node& type, const datum& base, cons
 bool delta_writer::is_member_unchanged(const member_node& member, const datum& base, const datum& value) {
   return member.value == nullptr ||
          is_unchanged(*member.delta.value, payload_in(member, base), payload_in(member, value));
+}
+
+bool delta_writer::passes_for_absent(const member_node& member, const datum& base) const {
+  return has_check_ && member.delta.is_unknown && member.value != nullptr && gets_default(member) &&
+         payload_in(member, base) == *member.default_value;
 }
 
 bool delta_writer::is_guessed_well(const node& type, const datum& base, const std::vector<bool>& flags) const {
@@ -220,7 +227,8 @@ bool delta_writer::write_struct(const node& type, const datum& base, const datum
   const std::vector<bool> flags = flags_in(type, value);
   const auto has_baseline = [&](std::size_t i) {
     const member_node& member = type.members[i];
-    return has_travelled(member, before, base.items[i]) && (!member.delta.is_unknown || !is_doubted(type));
+    return has_travelled(member, before, base.items[i]) && (!member.delta.is_unknown || !is_doubted(type)) &&
+           !passes_for_absent(member, base.items[i]);
   };
   std::vector<bool> mask;
   std::vector<std::size_t> changed;

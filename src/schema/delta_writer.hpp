@@ -36,6 +36,8 @@ class delta_writer {
  private:
   bool is_struct_unchanged(const node& type, const datum& base, const datum& value);
   bool is_member_unchanged(const member_node& member, const datum& base, const datum& value);
+  /// Whether the check takes a member that has travelled for an absent one.
+  [[nodiscard]] bool passes_for_absent(const member_node& member, const datum& base) const;
   /// Whether the reader's guess at the unknown flags gives it the right values.
   [[nodiscard]] bool is_guessed_well(const node& type, const datum& base, const std::vector<bool>& flags) const;
   /// Whether its unknown members travel whole in every delta.

@@ -172,6 +172,7 @@ int run_train(const request& asked) {
       for (progress_bar progress(file.name + ": read", mebibyte); recording.next();
            progress.show(recording.bytes_read(), file.size))
         trainer->add(recording.packet());
+      trainer->bad_packets += recording.unreadable();
     });
     if (trainer)
       expect_most_good(asked, file.name, trainer->good_packets - good_before, trainer->bad_packets - bad_before,

@@ -80,7 +80,8 @@ bool recording_reader::apply_delta() {
   };
   if (schema_->delta == nullptr || !has_same_deltas_) return leave_out("the file does not describe its deltas");
   detail::datum value;
-  if (!baselines_.find(*schema_, packet_.bytes, value)) return leave_out("no recent packet is its baseline");
+  const recent_baselines::match found = baselines_.find(*schema_, packet_.bytes, value);
+  if (found == recent_baselines::match::none) return leave_out("no recent packet is its baseline");
   if (const detail::failure problem = decode_delta_packet(*schema_, packet_.bytes, value))
     return leave_out(problem.message());
   const detail::message_node& message = schema_->messages[0];
@@ -89,6 +90,7 @@ bool recording_reader::apply_delta() {
           pack_value(*schema_, *message.value, value, whole, detail::origin::reader, message.packed))
     return leave_out(problem.text());
   ++deltas_;
+  if (found == recent_baselines::match::assumed) ++unchecked_deltas_;
   delta_bytes_ += packet_.bytes.size();
   packet_.bytes = baselines_.add(std::move(whole.bytes), true);
   return true;
@@ -99,11 +101,16 @@ std::string recording_reader::left_out() const {
   if (deltas_ != 0)
     text = "Counted as whole messages: " + detail::counted(deltas_, "delta") + " of " +
            detail::counted(delta_bytes_, "byte") + " in all.";
+  if (unchecked_deltas_ != 0)
+    text += " For " + std::to_string(unchecked_deltas_) +
+            " of them the baseline cannot be checked without your conversions, and is taken to be the packet before.";
   if (unread_deltas_ != 0)
     detail::append_item(
         text, "Left out: " + detail::counted(unread_deltas_, "delta") + ". The first is " + unread_cause_ + '.', " ");
   return text;
 }
+
+std::uint64_t recording_reader::unreadable() const { return schema_->delta != nullptr ? unread_deltas_ : 0; }
 
 std::size_t recording_reader::find_head() {
   if (!detail::check_recording_start(peek(head_bytes))) return 0;

@@ -34,6 +34,8 @@ class recording_reader final : public packet_source {
   [[nodiscard]] std::string place() const override { return "packet " + std::to_string(packets_); }
   [[nodiscard]] std::uint64_t bytes_read() const override { return bytes_read_; }
   [[nodiscard]] std::string left_out() const override;
+  /// A file of version 0.2 does not describe its deltas, which is no fault of theirs.
+  [[nodiscard]] std::uint64_t unreadable() const override;
 
  private:
   /// The next `size` bytes, or all that are left.
@@ -66,6 +68,7 @@ class recording_reader final : public packet_source {
   recent_baselines baselines_;
   std::uint64_t deltas_ = 0;
   std::uint64_t delta_bytes_ = 0;
+  std::uint64_t unchecked_deltas_ = 0;
   std::uint64_t unread_deltas_ = 0;
   std::string unread_cause_;  // Of the first.
 };

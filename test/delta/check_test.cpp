@@ -125,6 +125,40 @@ TEST_CASE("a check does not depend on a member that stays local, which the other
   CHECK(tank.health == 4);
 }
 
+struct Purse {
+  std::optional<std::int64_t> debt;
+  std::map<std::int64_t, std::int64_t> loans;
+  std::variant<std::uint8_t, std::uint16_t> coins;
+  std::vector<std::optional<std::int64_t>> marks{{}};
+};
+
+TEST_CASE("a value does not make up for its presence or its alternative") {
+  for (const Purse& other : {Purse{.debt = -1}, Purse{.loans = {{-1, -1}}}, Purse{.marks = {-1}}}) {
+    Purse held;
+    CHECK(bitflect::decode_delta(packet_from(other, other), held, held).error().code == errc::invalid_value);
+  }
+  const Purse other{.coins = std::uint16_t{7}};
+  Purse held{.coins = std::uint8_t{8}};
+  CHECK(bitflect::decode_delta(packet_from(other, other), held, held).error().code == errc::invalid_value);
+}
+
+struct Order {
+  int target = 0;
+  std::map<int, int> route;
+  int health = 0;
+};
+BITFLECT_STRUCT(Order, (target, omit_if([](int target) { return target < 0; })),
+                (route, omit_if([](const auto& route) { return route.size() > 1; })), health);
+
+TEST_CASE("a reader's hidden value does not stand for the default that the writer's copy has") {
+  for (const int health : {0, 99}) {
+    for (Order original : {Order{-1, {}, 0}, Order{0, {{1, 1}, {2, 2}}, 0}}) {
+      require_ok(bitflect::decode_delta(packet_from(Order{}, Order{0, {}, health}), original, original));
+      CHECK((original.target == 0 && original.route.empty() && original.health == health));
+    }
+  }
+}
+
 struct Handle {
   int index = -1;
 };

@@ -68,6 +68,30 @@ bool is_refused_for(const std::string& type) {
   return names(bitflect::measure(T()).error(), type);
 }
 
+struct Ammo {
+  int count = 0;
+  bool is_full = false;
+};
+struct Gun {
+  Gun() {}
+  [[no_unique_address]] Ammo ammo;
+  bool is_jammed = false;
+  int heat = 0;
+};  // NOLINT(modernize-use-equals-default)
+BITFLECT_STRUCT(Gun, ammo, heat);
+struct Rifle {
+  Rifle() {}
+  [[no_unique_address]] Ammo ammo;
+  bool is_jammed = false;
+  int heat = 0;
+};  // NOLINT(modernize-use-equals-default)
+BITFLECT_STRUCT(Rifle, ammo, is_jammed, heat);
+
+TEST_CASE("a member is found in the padding that another lends") {
+  CHECK(is_refused_for<Gun>("Gun"));
+  CHECK(bitflect::measure(Rifle()).bytes() == 10);
+}
+
 TEST_CASE("the error names the class and the byte") {
   CHECK(bitflect::measure(Player()).error().message().find("Player lacks the member at byte 1 ") != std::string::npos);
   CHECK(is_refused_for<Effect>("Effect"));

@@ -143,6 +143,12 @@ TEST_CASE("reliable packets come once and in order, in each connection") {
   CHECK(over_enet({sent(65535), sent(1), sent(0), sent(65534)}) == "1:ff 3:00 2:01 4:fe ");
 }
 
+TEST_CASE("two of ENet's peers on one socket keep their own numbers, and a repeat counts once in a late capture") {
+  CHECK(over_enet({from_hex("0000 86000001 0001 aa"), from_hex("0001 86000001 0001 bb")}, {}, "") == "1:aa 2:bb ");
+  CHECK(over_enet({from_hex("86009c45 0001 aa"), from_hex("86009c43 0001 bb"), from_hex("86009c43 0001 bb")}) ==
+        "1:aa 2:bb Left out: 1 repeat of what ENet had sent.");
+}
+
 TEST_CASE("ENet's fragments are joined in any order, and a packet that lacks one is counted") {
   for (const std::size_t code : {0x88U, 0x0cU}) {
     const auto part = [&](std::size_t start, std::size_t index) {

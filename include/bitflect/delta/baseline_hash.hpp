@@ -32,6 +32,10 @@ inline std::uint64_t mixed_in(std::uint64_t hash, std::span<const std::byte> byt
   return bytes.empty() ? hash : mixed_in(hash, load(bytes.data(), bytes.size()));
 }
 
+/// It sets a value that is present apart from an absent one, whose hash is 0. `mixed_in` adds its arguments, so a small
+/// number would not do: the hash of -1, or of another alternative, would make up for it.
+inline constexpr std::uint64_t presence_mark = 0xd6e8feb86659fd93;
+
 /// What the hash of a struct's member adds to their sum. No term waits for another, so the processor overlaps them.
 constexpr std::uint64_t hash_term(std::uint64_t hash, std::size_t place) noexcept {
   return (hash ^ hash >> 32U) * (mixed_in(mixed_in(0, place), 0) | 1U);
@@ -74,10 +78,11 @@ struct baseline_hash {
     } else if constexpr (is_engaged<Codec>) {
       return of<typename Codec::inner>(cursor, Codec::traits::value(value));
     } else {
+      std::uint64_t start = presence_mark;
+      if constexpr (requires { typename Codec::choice; }) start = detail::mixed_in(start, Codec::index_of(value));
       std::uint64_t hash = 0;
-      if constexpr (requires { typename Codec::choice; }) hash = std::size_t{Codec::index_of(value) + 1};
       detail::for_each_part<Codec>(value, [&]<class Part>(tag<Part>, const auto& part) {
-        hash = detail::mixed_in(hash, of<Part>(cursor, part));
+        hash = detail::mixed_in(start, of<Part>(cursor, part));
         return true;
       });
       return hash;
@@ -189,8 +194,8 @@ struct baseline_hash {
     constexpr bool has_order = checks_order<T, typename Codec::key>;
     std::uint64_t hash = 0;
     for (const auto& entry : entries) {
-      const std::uint64_t key =
-          detail::mixed_in(has_order ? hash : 0, of<typename Codec::key>(cursor, keyed<T>::key_of(entry)));
+      const std::uint64_t key = detail::mixed_in(presence_mark + (has_order ? hash : 0),
+                                                 of<typename Codec::key>(cursor, keyed<T>::key_of(entry)));
       hash += detail::mixed_in(key, of<typename Codec::mapped>(cursor, keyed<T>::mapped_of(entry)));
     }
     return hash;
@@ -250,14 +255,13 @@ struct baseline_hash {
             detail::hash_term(of_member(constant<I>{}), constant<detail::described_place(Walk::table, I)>::value));
   }
 
-  /// A member that may be absent counts one more, so that its presence shows.
   template <class Code>
   BITFLECT_DETAIL_INLINE static std::uint64_t of_present([[maybe_unused]] auto& cursor,
                                                          [[maybe_unused]] const typename Code::type& value) {
     if constexpr (Code::presence == rule::truth)
       return 1;
     else
-      return of<typename Code::payload>(cursor, value) + (Code::is_optional ? 1 : 0);
+      return of<typename Code::payload>(cursor, value) + (Code::is_optional ? presence_mark : 0);
   }
 
   /// A decoded copy does not show whether such a member has travelled. So each value that an absent one can get counts

@@ -75,7 +75,8 @@ struct member_delta {
                                                [[maybe_unused]] const object& value,
                                                [[maybe_unused]] const flags& set) {
     if constexpr (has_payload)
-      return code::travels(set) == 0 || delta<payload>::unchanged(cursor, access{}(base), access{}(value));
+      return code::travels(set) == 0 ||
+             (!passes_for_absent(cursor, base) && delta<payload>::unchanged(cursor, access{}(base), access{}(value)));
     else
       return true;
   }
@@ -89,7 +90,7 @@ struct member_delta {
     }
     if constexpr (has_payload) {
       if (code::travels(set.now) == 0) return {};
-      if (!has_usable_baseline(set)) return {true};
+      if (!has_usable_baseline(cursor, base, set)) return {true};
       if constexpr (has_difference_code<payload>)
         return delta<payload>::compare(cursor, access{}(base), access{}(value));
       else
@@ -126,7 +127,7 @@ struct member_delta {
                                             [[maybe_unused]] const code_pair& codes, [[maybe_unused]] hint* hints) {
     if constexpr (has_payload) {
       if (code::travels(set.now) == 0) return true;
-      const std::size_t has_baseline = has_usable_baseline(set) ? 1 : 0;
+      const std::size_t has_baseline = has_usable_baseline(out, base, set) ? 1 : 0;
       if (!is_known && !out.template put<1>(has_baseline)) return out.blame_member(info.name);
       if (has_baseline == 0) return payload::encode(out, access{}(value)) || out.blame_member(info.name);
       if constexpr (has_difference_code<payload>)
@@ -175,8 +176,24 @@ struct member_delta {
   }
 
  private:
-  BITFLECT_DETAIL_INLINE static bool has_usable_baseline(const change& set) {
-    return (is_known || !Knowledge::depends_on(info, set.doubted)) && code::travels(set.before) != 0;
+  BITFLECT_DETAIL_INLINE static bool has_usable_baseline(auto& cursor, const object& base, const change& set) {
+    return (is_known || !Knowledge::depends_on(info, set.doubted)) && code::travels(set.before) != 0 &&
+           !passes_for_absent(cursor, base);
+  }
+
+  /// A check takes a member that has its default for an absent one. The reader may then hold any value that a predicate
+  /// hides.
+  BITFLECT_DETAIL_INLINE static bool passes_for_absent([[maybe_unused]] auto& cursor,
+                                                       [[maybe_unused]] const object& base) {
+    if constexpr (is_known || (code::presence_type::empties && !info.has_conditions())) {
+      return false;
+    } else if constexpr (!Knowledge::can_check_unknown()) {
+      return false;
+    } else {
+      if (!cursor.state().checks_baseline || !detail::is_default_shared<typename code::field, object>()) return false;
+      const auto& absent = detail::default_of<typename code::field, object>();
+      return code::presence_type::is_present(absent) && payload::same(cursor, access{}(base), absent);
+    }
   }
 
   BITFLECT_DETAIL_INLINE static bool keep_sent(auto& in, [[maybe_unused]] const object& base, object& to,

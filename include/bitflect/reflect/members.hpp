@@ -296,7 +296,8 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
   static constexpr const auto& extents() { return listed_extents<T, Fields...>; }
 
   /// Whether a member could be missing although `find_fault` has found none, because it would fit in padding.
-  static constexpr bool may_hide_member() {
+  /// `has_lender` says that it could also lie in the padding of a listed member.
+  static constexpr bool may_hide_member(bool has_lender = false) {
     if constexpr ((!annotated<T> && !described<T>) || standard_reflected<T> || std::is_empty_v<T>)
       return false;
     else if constexpr (own::rules.partial || finding::value.what != problem::none)
@@ -306,7 +307,8 @@ struct members_of<T, mp::mp_list<Bases...>, mp::mp_list<Fields...>> {
     else if constexpr (std::is_aggregate_v<T> && !detail::has_unexplained_room(extents(), sizeof(T)))
       return false;
     else
-      return own_part_of_class().start == none || !detail::covers(extents(), own_range().first, own_range().last);
+      return has_lender || own_part_of_class().start == none ||
+             !detail::covers(extents(), own_range().first, own_range().last);
   }
 
   template <class... Known>

@@ -49,10 +49,30 @@ unsigned char* bytes_in(T& object) noexcept {
   return static_cast<unsigned char*>(static_cast<void*>(std::addressof(object)));
 }
 
+template <class T>
+struct followed_by_byte {
+  BITFLECT_DETAIL_MAY_BE_EMPTY T first;
+  char second;
+};
+
+/// With `[[no_unique_address]]`, the next member may lie in the padding at the end of this one.
+template <class Field, class T, class Member = field_type<Field, T>>
+constexpr bool can_lend_padding() {
+  if constexpr (Field::at.kind == position::own && std::is_class_v<Member> && !retired_field<Field>)
+    return !std::is_empty_v<Member> && sizeof(followed_by_byte<Member>) == sizeof(Member);
+  else
+    return false;
+}
+
+template <class T, class... Fields>
+constexpr bool has_lending_member(mp::mp_list<Fields...> /*fields*/) {
+  return !std::is_aggregate_v<T> && (can_lend_padding<Fields, T>() || ...);
+}
+
 /// The list of `T` has room for another member, and the search can tell where each listed one lies.
 template <class T>
 constexpr bool has_room_to_search() {
-  if constexpr (!members_of<T>::may_hide_member()) {
+  if constexpr (!members_of<T>::may_hide_member(detail::has_lending_member<T>(typename route_of<T>::fields{}))) {
     return false;
   } else {
     // A listed bit-field could be in a virtual base, which only a real object can reach.
@@ -113,6 +133,37 @@ bool holds_bit([[maybe_unused]] T& object, [[maybe_unused]] unsigned char& byte,
   }
 }
 
+/// Gives an object whose data is all ones and whose padding is all zeros, or null if the compiler clears none.
+template <class T>
+T* make_mask() {
+  static unborn<T> storage;
+  std::memset(detail::bytes_in(storage), 0xff, sizeof storage);
+  BITFLECT_DETAIL_CLEAR_PADDING(storage);
+  return detail::bytes_in(storage.contents.control)[1] == 0 ? std::addressof(storage.contents.object) : nullptr;
+}
+
+/// Finds data that no listed member accounts for in the padding at a member's end. Returns its offset, or `none`.
+template <class Field, class T>
+std::size_t search_lent_padding([[maybe_unused]] T& mask) {
+  if constexpr (can_lend_padding<Field, T>()) {
+    using member = std::remove_cv_t<field_type<Field, T>>;
+    static const unsigned char* const own = detail::bytes_in(*make_mask<member>());
+    std::size_t first = sizeof(member);
+    while (first != 0 && own[first - 1] == 0) --first;
+    const std::size_t end = detail::lesser(Field::at.offset + sizeof(member), members_of<T>::own_range().last);
+    for (std::size_t at = Field::at.offset + first; at < end; ++at) {
+      const auto is_listed_there = [&](const extent& other) {
+        return other.is_bit_field ||
+               (other.at.offset > Field::at.offset && other.at.offset <= at && at - other.at.offset < other.size);
+      };
+      bool is_listed = false;
+      for (const extent& other : members_of<T>::extents()) is_listed = is_listed || is_listed_there(other);
+      if (detail::bytes_in(mask)[at] != 0 && !is_listed) return at;
+    }
+  }
+  return none;
+}
+
 /// In `mask`, each bit of data is set and each bit of padding is clear.
 template <class T, class... Fields>
 unlisted_data search_own_bytes(T& mask, mp::mp_list<Fields...> /*fields*/) {
@@ -131,7 +182,9 @@ unlisted_data search_own_bytes(T& mask, mp::mp_list<Fields...> /*fields*/) {
       if (reference_bits-- == 0) return {name_of_type<T>(), offset};
     }
   }
-  return {};
+  std::size_t offset = none;
+  ((offset = detail::lesser(offset, detail::search_lent_padding<Fields>(mask))), ...);
+  return {name_of_type<T>(), offset};
 }
 
 template <class T>
@@ -153,11 +206,8 @@ unlisted_data search_parts([[maybe_unused]] T& mask) {
 
 template <class T>
 unlisted_data search_memory_of() {
-  static unborn<T> storage;
-  std::memset(detail::bytes_in(storage), 0xff, sizeof storage);
-  BITFLECT_DETAIL_CLEAR_PADDING(storage);
-  if (detail::bytes_in(storage.contents.control)[1] != 0) return {};
-  return detail::search_parts(storage.contents.object);
+  T* const mask = make_mask<T>();
+  return mask != nullptr ? detail::search_parts(*mask) : unlisted_data{};
 }
 
 /// It searches only once.

@@ -65,6 +65,7 @@ std::optional<enet_datagram> parse_commands(std::span<const std::byte> datagram,
 
   const std::span forms(command_forms);
   enet_datagram found;
+  found.peer = big_endian_at<std::uint16_t>(datagram, 0) & 0x0fffU;
   for (std::span rest = datagram.subspan(header); !rest.empty();) {
     const auto form = std::ranges::find(forms, std::to_integer<std::uint8_t>(rest[0]), &command_form::code);
     if (form == forms.end() || rest.size() < form->size) return std::nullopt;

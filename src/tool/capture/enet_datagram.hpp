@@ -26,6 +26,7 @@ struct enet_command {
 
 struct enet_datagram {
   std::vector<enet_command> sends;
+  std::uint16_t peer = 0;  ///< The receiver's number for the sender, which tells apart the connections of one socket.
   std::optional<std::uint32_t> connection;  ///< Its id, if the datagram opens one.
 };
 

@@ -24,13 +24,29 @@ std::int64_t unreliable_id(const enet_command& command) {
 
 }  // namespace
 
+/// A client asks to connect before it has a peer number, so its request counts for the next new number. While there is
+/// only one, that is taken to have connected again.
+std::optional<std::uint32_t> enet_receiver::connection_of(const enet_datagram& datagram, const std::string& link) {
+  constexpr std::uint16_t no_peer = 0x0fff;
+  if (connections_.size() + peer_count_ > most_streams) {
+    connections_.clear();
+    peer_count_ = 0;
+  }
+  link_connections& known = connections_[link];
+  if (datagram.connection) known.newest = datagram.connection;
+  if (datagram.peer == no_peer) return known.newest;
+  const auto [entry, is_new] = known.by_peer.try_emplace(datagram.peer);
+  if (is_new) ++peer_count_;
+  if (is_new || datagram.connection || known.by_peer.size() == 1) entry->second = known.newest;
+  return entry->second;
+}
+
 void enet_receiver::add(const enet_datagram& datagram, captured_packet origin) {
   if (held_bytes_ > most_held_bytes || streams_.size() > most_streams) flush();
-  if (connections_.size() > most_streams) connections_.clear();
-  if (datagram.connection) connections_[origin.link] = *datagram.connection;
-  const auto connection = connections_.find(origin.link);
-  const bool has_seen_start = connection != connections_.end();
-  if (has_seen_start) origin.link += " #" + std::to_string(connection->second);
+  const std::optional<std::uint32_t> connection = connection_of(datagram, origin.link);
+  const bool has_seen_start = connection.has_value();
+  origin.link += " peer " + std::to_string(datagram.peer);
+  if (has_seen_start) origin.link += " #" + std::to_string(*connection);
 
   for (const enet_command& command : datagram.sends) {
     if (channel_ && command.channel != *channel_) continue;
@@ -53,7 +69,8 @@ void enet_receiver::add(const enet_datagram& datagram, captured_packet origin) {
 
 void enet_receiver::add_reliable(stream& to, piece next) {
   const std::int64_t number = to.next + static_cast<std::int16_t>(next.command.sequence - to.next);
-  if (number < to.first) {
+  if (number < to.first && to.before_first.insert(number).second) {
+    held_bytes_ += sizeof(piece);
     const std::int64_t packet_id = number - next.command.fragment_number;
     deliver(to, std::move(next), packet_id);
     return;
@@ -120,6 +137,7 @@ void enet_receiver::flush() {
     for (assembly& open : next.assemblies) join(open);
   }
   streams_.clear();
+  held_bytes_ = 0;
 }
 
 std::optional<captured_packet> enet_receiver::take() {

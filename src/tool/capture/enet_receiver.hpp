@@ -6,6 +6,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -54,16 +55,25 @@ class enet_receiver {
     std::optional<std::int64_t> first;
     std::int64_t next = 0;
     std::map<std::int64_t, piece> waiting;
+    std::set<std::int64_t> before_first;  ///< Those that were sent before the capture began, and again in it.
     std::vector<assembly> assemblies;
   };
 
+  /// The ids of the connections between two sockets.
+  struct link_connections {
+    std::optional<std::uint32_t> newest;
+    std::map<std::uint16_t, std::optional<std::uint32_t>> by_peer;
+  };
+
+  std::optional<std::uint32_t> connection_of(const enet_datagram& datagram, const std::string& link);
   void add_reliable(stream& to, piece next);
   void release_first(stream& from);
   void deliver(stream& from, piece next, std::int64_t packet_id);
   void join(assembly& whole);
 
   std::optional<std::uint8_t> channel_;
-  std::map<std::string, std::uint32_t> connections_;
+  std::map<std::string, link_connections> connections_;
+  std::size_t peer_count_ = 0;
   std::map<std::pair<std::string, std::uint8_t>, stream> streams_;
   std::deque<captured_packet> ready_;
   std::size_t held_bytes_ = 0;

@@ -23,17 +23,19 @@ std::span<const std::byte> recent_baselines::add(std::vector<std::byte> message,
   return candidates_.front().message;
 }
 
-bool recent_baselines::find(const detail::schema& source, std::span<const std::byte> delta, detail::datum& baseline) {
+recent_baselines::match recent_baselines::find(const detail::schema& source, std::span<const std::byte> delta,
+                                               detail::datum& baseline) {
   const std::uint64_t sent = detail::load(delta.data(), std::min<std::size_t>(delta.size(), detail::check_bits / 8));
   const bool has_check = sent % 8 == detail::check_mark;
   for (candidate& next : candidates_) {
-    if (has_check && next.check.value_or(sent) != sent) continue;
+    if (!has_check || next.check.value_or(sent) != sent) continue;
     const bool is_good = !decode_packet(source, next.message, baseline = {});
-    if (!has_check) return is_good;
     next.check = is_good ? check_of_baseline(source, baseline) : 0;
-    if (next.check == sent) return true;
+    if (next.check == sent) return match::checked;
   }
-  return false;
+  const bool may_assume = !has_check || std::ranges::any_of(source.forms, &detail::delta_form::has_user_code);
+  if (!may_assume || candidates_.empty()) return match::none;
+  return decode_packet(source, candidates_.front().message, baseline = {}) ? match::none : match::assumed;
 }
 
 }  // namespace bitflect::tool

@@ -18,8 +18,11 @@ class recent_baselines {
   /// Takes a whole message, and returns where it is kept until the next call.
   std::span<const std::byte> add(std::vector<std::byte> message, bool was_delta);
 
-  /// Gives `baseline` the newest message that fits the check of `delta`. A delta with no check gets the newest of all.
-  bool find(const detail::schema& source, std::span<const std::byte> delta, detail::datum& baseline);
+  enum class match : std::uint8_t { none, assumed, checked };
+
+  /// Gives `baseline` the newest message that fits the check of `delta`. The newest of all is assumed if the delta has
+  /// no check, or if the check may depend on a conversion of the user's, which only compiled code can run.
+  match find(const detail::schema& source, std::span<const std::byte> delta, detail::datum& baseline);
 
  private:
   struct candidate {
