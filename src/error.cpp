@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <span>
 #include <string>
 #include <string_view>
@@ -134,12 +135,12 @@ std::string error::message() const {
 void detail::report::start(errc code, std::uint64_t bit_offset, const char* cause, argument a, argument b,
                            argument c) noexcept {
   if (failed()) return;
-  error first;
+  error& first = *::new (&slot_.value) error;
+  slot_.filled = true;
   first.code = code;
   first.bit_offset = bit_offset;
   first.cause_ = cause;
   first.arguments_ = {a, b, c};
-  slot_ = error_slot(first);
 }
 
 void detail::report::start_out_of_room(std::uint64_t bit_offset, std::size_t capacity) noexcept {

@@ -18,6 +18,8 @@ namespace bench {
 /// SplitMix64, because the standard distributions give other values with another standard library.
 class dice {
  public:
+  explicit dice(std::uint64_t seed = 1) : state_(seed) {}
+
   std::uint32_t below(std::uint32_t limit) { return static_cast<std::uint32_t>(next() % limit); }
   bool chance(double share) { return unit() < share; }
   float between(double lo, double hi) { return static_cast<float>(lo + (hi - lo) * unit()); }
@@ -62,7 +64,7 @@ class dice {
     return mixed ^ mixed >> 31;
   }
 
-  std::uint64_t state_ = 1;
+  std::uint64_t state_;
 };
 
 /// How a batch's messages differ. Zipf has eight patterns, of which the kth has weight 1/k^1.5, and skewed has one

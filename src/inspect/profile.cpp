@@ -9,13 +9,15 @@
 #include "../schema/codec.hpp"
 #include "advice.hpp"
 #include "report_text.hpp"
+#include "usual_members.hpp"
 
 namespace bitflect {
 namespace detail {
 
 class profile_builder : public observer {
  public:
-  explicit profile_builder(std::shared_ptr<const schema> source) : schema_(std::move(source)), figures_(1) {}
+  explicit profile_builder(std::shared_ptr<const schema> source)
+      : schema_(std::move(source)), figures_(1), usual_(*schema_) {}
 
   bool add(std::span<const std::byte> packet, const reading_options& options) {
     datum value;
@@ -36,6 +38,7 @@ class profile_builder : public observer {
     bandwidth_profile profile = totals_;
     profile.title = schema_->title();
     for (const std::size_t message : figures_[0].children) add_rows(message, 0, nullptr, profile);
+    usual_.advise(profile);
     std::ranges::sort(profile.advice, [](const auto& a, const auto& b) {
       return a.saved_bytes != b.saved_bytes ? a.saved_bytes > b.saved_bytes : a.text < b.text;
     });
@@ -52,6 +55,7 @@ class profile_builder : public observer {
     member_figures& place = figures_[open_.back().index];
     const std::uint64_t bits = bits_ - open_.back().first_bit;
     open_.pop_back();
+    usual_.note({.parent = place.parent, .member = place.member}, open_.size(), value != nullptr);
     if (value == nullptr) return;
     ++place.present;
     if (place.member == nullptr) return;
@@ -124,6 +128,7 @@ class profile_builder : public observer {
   std::shared_ptr<const schema> schema_;
   std::vector<member_figures> figures_;  // The first holds the messages.
   std::vector<visit> open_;
+  usual_members usual_;
   std::uint64_t bits_ = 0;
   bandwidth_profile totals_;
 };

@@ -112,7 +112,13 @@ class schema_input : public schema_cursor {
     const unsigned size = field_bits(bits, is_packed);
     if (!need(size)) return false;
     value = 0;
-    for (unsigned done = 0; done < size;) {
+    unsigned done = 0;
+    if (const auto first = narrow<std::size_t>(bit / 8); !fills_from_top() && first + 8 <= bytes.size()) {
+      done = lesser(size, bits_per_load);
+      value = load<8>(&bytes[first]) >> bit % 8 & low_bits(done);
+      bit += done;
+    }
+    while (done < size) {
       const auto piece = lesser(size - done, narrow<unsigned>(8 - bit % 8));
       const std::uint64_t byte = load<1>(&bytes[narrow<std::size_t>(bit / 8)]);
       if (fills_from_top())

@@ -28,6 +28,7 @@ schema_reader::schema_reader(const schema& source, std::span<const std::byte> in
       tree_left_(most_in_tree_),
       sizes_(source) {
   in.take_order_of(source.format);
+  in.path.reserve(8);
   in.max_depth = options.bounds.max_depth;
   in.most_memory = memory_limit(options.bounds, input.size());
 }
@@ -37,15 +38,16 @@ bool schema_reader::read_packet(datum& value) {
   if (!schema_->is_set) {
     if (!read_message(schema_->messages[0], in.bit, value)) return false;
     in.point_at(in.bit);
+    if (in.bit == in.end) return true;
     in.path = {{&schema_->name}};
-    return in.expect(in.bit == in.end, errc::trailing_data, "{} bytes are left over after the message",
-                     in.remaining_bits() / 8);
+    return in.fail(errc::trailing_data, "{} bytes are left over after the message", in.remaining_bits() / 8);
   }
   list_builder messages(kept_);
+  const node id_type{.type = kind::varint, .bits = 32};
   while (in.bit != in.end) {
     const std::uint64_t start = in.bit;
     datum id;
-    if (!read_whole(in, {.type = kind::varint, .bits = 32}, id) ||
+    if (!read_whole(in, id_type, id) ||
         !in.expect(id.bits < schema_->messages.size(), errc::unknown_type,
                    "message id {} is unknown; the last in the set is {}", id.bits, schema_->messages.size() - 1))
       return false;
@@ -66,8 +68,10 @@ bool schema_reader::read(const node& type, datum& value) {
   if (!spend(1) ||
       !in.nested(type, [&] { return type.type >= kind::optional ? read_parts(type, value) : read_leaf(type, value); }))
     return false;
-  if (kept_ != keeping::tree && kept_ != keeping::outline && type.type >= kind::choice)
-    value = {datum::form::written, 0, kept_ == keeping::text ? to_json_lines(value) : ""};
+  if (kept_ == keeping::tree || kept_ == keeping::outline || type.type < kind::choice) return true;
+  if (kept_ == keeping::text) value.text = to_json_lines(value);
+  value.type = datum::form::written;
+  value.items = std::vector<datum>();
   return true;
 }
 
@@ -88,7 +92,7 @@ bool schema_reader::show(role what, std::uint64_t start, const datum& value) {
 
 bool schema_reader::read_message(const message_node& message, std::uint64_t start, datum& value) {
   return inside({&message.name}, value, [&] {
-    show(role::type, start, datum::of(message.name));
+    if (watcher_ != nullptr) show(role::type, start, datum::of(message.name));
     in.is_packed = message.packed;
     in.rows.message_start = in.bit;
     return read(*message.value, value) && read_padding();
@@ -104,10 +108,10 @@ bool schema_reader::read_padding() {
 
 bool schema_reader::read_bool(role what, unsigned bits, bool& truth) {
   const std::uint64_t start = in.bit;
-  datum value;
-  if (!read_whole(in, {.bits = bits}, value)) return false;
-  truth = value.bits != 0;
-  return show(what, start, value);
+  std::uint64_t code = 0;
+  if (!in.read_field(code, bits) || !in.expect(code <= 1, errc::invalid_value, "{} is not a bool", code)) return false;
+  truth = code != 0;
+  return watcher_ == nullptr || show(what, start, datum::of(truth));
 }
 
 bool schema_reader::read_leaf(const node& type, datum& value) {

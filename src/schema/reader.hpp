@@ -113,13 +113,15 @@ class schema_reader {
   // In struct_reader.cpp.
   /// The flags of the struct that is being read.
   struct struct_flags {
-    explicit struct_flags(std::size_t count) : words(count / 64 + 1), is_missing(count) {}
+    struct_flags(std::size_t count, bool is_extensible)
+        : words(count / 64 + 1), is_missing(is_extensible ? count : 0) {}
     bool operator[](std::size_t flag) const { return flag_view{words.data()}[flag] != 0; }
 
     std::vector<std::uint64_t> words;
     std::vector<bool> is_missing;  ///< An extensible struct ended before the flag.
   };
   bool read_record(const node& type, datum& value);
+  bool read_members(const node& type, datum& value);
   bool read_steps(const node& type, datum& value);
   bool read_flags(const node& type, const step& next, struct_flags& flags);
   /// `steps` has the flags that are a part of the member, and then its payload.

@@ -104,7 +104,6 @@ bool schema_reader::read_member_row(const node& type, const row_scope& scope, st
     return true;
   };
   const bool ok = inside({&member.name, 0, &type, &member}, value, read_all, state);
-  value.key = std::move(object.items[place].key);
   object.items[place] = std::move(value);
   return ok;
 }

@@ -23,12 +23,18 @@ std::uint64_t count_values(const datum& value) {
 bool schema_reader::spend_on_copy(const datum& value) { return spend(count_values(value)); }
 
 bool schema_reader::read_record(const node& type, datum& value) {
-  value = {datum::form::object};
-  value.items.reserve(type.members.size());
-  for (const member_node& member : type.members) {
+  for (const member_node& member : type.members)
     if (!spend(1, member.name.size() + 8)) return false;
-    value.add(kept_ == keeping::nothing ? "" : member.name, {});
-  }
+  value.type = datum::form::object;
+  value.items.clear();
+  value.items.resize(type.members.size());
+  if (!read_members(type, value)) return false;
+  for (std::size_t i = 0; kept_ != keeping::nothing && i < type.members.size(); ++i)
+    value.items[i].key = type.members[i].name;
+  return true;
+}
+
+bool schema_reader::read_members(const node& type, datum& value) {
   if (type.has_rows) return read_rows(type, value);
   if (!type.extensible) return read_steps(type, value) && skip(role::padding, type.extra_bits);
   const std::uint64_t start = in.bit;
@@ -44,7 +50,7 @@ bool schema_reader::read_record(const node& type, datum& value) {
 }
 
 bool schema_reader::read_steps(const node& type, datum& value) {
-  struct_flags flags(type.flags.size());
+  struct_flags flags(type.flags.size(), type.extensible);
   const step* first = type.steps.data();
   for (const step& next : type.steps) {
     if (!next.is_payload() && type.is_part_of_member(next)) continue;
@@ -80,17 +86,17 @@ bool schema_reader::read_flags(const node& type, const step& next, struct_flags&
 bool schema_reader::read_member(const node& type, std::span<const step> steps, struct_flags& flags, datum& object) {
   const step& payload = steps.back();
   const member_node& member = type.members[payload.member];
-  datum value;
+  datum& value = object.items[payload.member];
   member_state state{};
   const auto read_all = [&] {
     const bool is_at_end = type.extensible && in.bit == in.end;
     for (const step& next : steps.first(steps.size() - 1))
       if (!read_flags(type, next, flags)) return false;
     // A member beyond the end of an extensible struct is one that the writer did not know.
-    const bool is_known = (!member.has_flag() || !flags.is_missing[member.flag]) &&
+    const bool is_known = (!type.extensible || !member.has_flag() || !flags.is_missing[member.flag]) &&
                           (!is_at_end || !payload.travels(flags) || can_be_empty(member));
     state.is_present = is_known && payload.travels(flags);
-    if (member.value == nullptr) value = datum::of(state.is_present);
+    if (member.value == nullptr) value.set(state.is_present);
     if (!is_known) return store_default(member, value);
     in.point_at(in.bit);
     if (state.is_present) return read_payload(member, value, state.is_default);
@@ -98,12 +104,9 @@ bool schema_reader::read_member(const node& type, std::span<const step> steps, s
                      "its flag is set although when or unless leaves it out") &&
            check_copy(type, payload.member, flags, object);
   };
-  const bool ok =
-      skip(role::padding, member.padding) &&
-      inside({&member.name, 0, &type, &member}, value, [&] { return keeping_tree(member.is_copied, read_all); }, state);
-  value.key = std::move(object.items[payload.member].key);
-  object.items[payload.member] = std::move(value);
-  return ok;
+  return (member.padding == 0 || skip(role::padding, member.padding)) &&
+         inside(
+             {&member.name, 0, &type, &member}, value, [&] { return keeping_tree(member.is_copied, read_all); }, state);
 }
 
 bool schema_reader::store_default(const member_node& member, datum& value) {

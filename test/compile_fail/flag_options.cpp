@@ -1,4 +1,4 @@
-// Misuse of flag_order, same_as, count_bits and bit_span.
+// Misuse of flag_order, usually, same_as, count_bits and bit_span.
 #include <string>
 
 #include <bitflect/bitflect.hpp>
@@ -11,6 +11,14 @@ struct Subject {
   int id;
 };
 BITFLECT_STRUCT((Subject, bitflect::flag_order("id")), id);
+const bool used = round_trip<Subject>();
+
+#elif defined(CASE_usually_names_a_member_without_a_flag)  // error: usually takes members that have a flag
+// names: "id"
+struct Subject {
+  int id;
+};
+BITFLECT_STRUCT((Subject, bitflect::usually("id")), id);
 const bool used = round_trip<Subject>();
 
 #elif defined(CASE_order_of_an_unknown_name)  // error: flag_order takes members of this list

@@ -92,9 +92,24 @@ bool all_accept(const pack_of<std::index_sequence<I...>, Options...>& options, [
 }
 
 /// Runs the hooks of each class of a hierarchy, bases first, until one rejects the object.
-template <template <class...> class List, class... Parts>
-bool hooks_accept(List<Parts...> /*parts*/, auto& cursor, auto& object) {
-  return (detail::all_accept(Parts::route::options, cursor, Parts::of(object)) && ...);
+template <template <class...> class List, class... Parts, class In>
+BITFLECT_DETAIL_INLINE bool hooks_accept(List<Parts...> /*parts*/, In& in, auto& object) {
+  hook_log* const log = in.state().options.hooks;
+  if (In::reports && log != nullptr) {
+    if (log->accepted != 0) {
+      --log->accepted;
+      return true;
+    }
+    if (log->has_rejected) return false;
+  }
+  const bool is_accepted = (detail::all_accept(Parts::route::options, in, Parts::of(object)) && ...);
+  if constexpr (!In::reports) {
+    if (is_accepted)
+      ++log->accepted;
+    else
+      log->has_rejected = true;
+  }
+  return is_accepted;
 }
 
 }  // namespace bitflect::detail

@@ -94,12 +94,13 @@ struct call {
       : options(given),
         depth_left(given.limits.max_depth),
         byte_limit(memory_limit(given.limits, input_bytes)),
-        bytes_left(given.shared_bytes != nullptr ? *given.shared_bytes : byte_limit) {}
+        bytes_left(memory_left(given, input_bytes)) {}
 
   /// For a trial, whose failure is not the call's.
   [[nodiscard]] call fork() const noexcept {
     call trial(options);
     trial.options.codec_bits = nullptr;
+    trial.options.hooks = nullptr;
     trial.depth_left = depth_left;
     trial.only_sizes = only_sizes;
     trial.open_delta_lists = open_delta_lists;

@@ -39,13 +39,26 @@ struct codec_log {
   void (*add)(codec_log& self, std::uint64_t bits);
 };
 
+/// The hooks that the inline path has run. When the compiled path then looks for the cause of a failure, it takes
+/// their answers from here.
+struct hook_log {
+  std::size_t accepted = 0;
+  bool has_rejected = false;  ///< By the hook after those.
+};
+
 struct call_settings {
   const void* context;
   bitflect::limits limits;
   std::size_t* shared_bytes = nullptr;  ///< What is left of `max_decoded_bytes`, where several messages share it.
   bool trusts_baseline = false;
   codec_log* codec_bits = nullptr;
+  hook_log* hooks = nullptr;
 };
+
+/// The bytes that the next message, of `input_bytes`, may fill.
+constexpr std::size_t memory_left(const call_settings& settings, std::size_t input_bytes) noexcept {
+  return settings.shared_bytes != nullptr ? *settings.shared_bytes : memory_limit(settings.limits, input_bytes);
+}
 
 template <class Context>
 struct call_options : call_settings {
@@ -66,7 +79,7 @@ constexpr const call_options<no_context>& options_from(default_limits /*given*/)
 constexpr call_options<no_context> options_from(const limits& given) noexcept { return {{nullptr, given}}; }
 
 template <class Context>
-constexpr call_options<Context> options_from(const call_options<Context>& given) noexcept {
+constexpr const call_options<Context>& options_from(const call_options<Context>& given) noexcept {
   return given;
 }
 

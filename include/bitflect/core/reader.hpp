@@ -160,7 +160,14 @@ class bit_reader : public input_cursor<bit_reader<Mode>, Mode> {
 
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) {
-    return read(value, Bits);
+    if constexpr (Bits == 1 && !Mode::highest_first) {
+      if (!this->need(1)) return false;
+      value = load<1>(source_.data + bit_ / 8) >> bit_ % 8 & 1U;
+      ++bit_;
+      return true;
+    } else {
+      return read(value, Bits);
+    }
   }
 
   /// Reads up to 64 bits.

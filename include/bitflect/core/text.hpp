@@ -33,4 +33,13 @@ constexpr char32_t join_surrogates(char32_t high, char32_t low) noexcept {
 /// The length of the well-formed part at the start.
 BITFLECT_EXPORT std::size_t valid_utf8_prefix(std::span<const std::byte> text) noexcept;
 
+/// Most text is ASCII, where a character is one code unit in every encoding. These move it in words.
+BITFLECT_EXPORT bool is_ascii(std::span<const std::byte> text) noexcept;
+
+/// Stores ASCII as UTF-16, little-endian. `to` has twice the bytes of `text`.
+BITFLECT_EXPORT void widen_ascii(std::span<const std::byte> text, std::byte* to) noexcept;
+
+/// The reverse, from twice as many bytes as `text` has. Returns false if a unit is not ASCII.
+BITFLECT_EXPORT bool narrow_ascii(const std::byte* units, std::span<std::byte> text) noexcept;
+
 }  // namespace bitflect::detail

@@ -116,7 +116,7 @@ class byte_writer : public output_cursor<byte_writer<Mode>, Mode> {
 
   /// Lets `body(cursor)` write bits from here on, and moves past them and their padding.
   template <class Body>
-  bool in_bits(Body body) {
+  BITFLECT_DETAIL_LAYER bool in_bits(Body body) {
     bit_writer<typename Mode::in_bits> inner(this->state(), buffer(), detail::narrow<std::size_t>(position() / 8));
     if (!body(inner)) return false;
     inner.finish();

@@ -23,7 +23,7 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
   static constexpr shape shape_in() {
     shape result = shape_of<Plain, true, Seen>;
     result.max_bits = detail::saturating_add(result.max_bits, detail::saturating_multiply(counts::limit, 2));
-    result.asks_for_bits = true;
+    result.asks_for_bits = result.needs_error_state = true;
     // Like a codec of the user's, it has a size that the schema cannot tell.
     result.no_user_code = result.canonical = result.hints.fixed_size = result.hints.copyable_as_bytes = false;
     if (result.has_extensible) result.misuse = problem::extensible_delta_elements;

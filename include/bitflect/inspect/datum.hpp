@@ -50,6 +50,14 @@ struct datum {
   }
   static datum of(std::string characters) { return {form::text, 0, std::move(characters)}; }
 
+  /// Makes a null value a number or a bool, at less cost than an assignment.
+  template <class T>
+  void set(T value) noexcept {
+    const scalar plain = scalar_of(value);
+    type = plain.type;
+    bits = plain.bits;
+  }
+
   [[nodiscard]] bool is_null() const noexcept { return type == form::null; }
   [[nodiscard]] bool is_whole() const noexcept { return type == form::natural || type == form::integer; }
   [[nodiscard]] bool is_number() const noexcept { return type >= form::natural && type <= form::real; }

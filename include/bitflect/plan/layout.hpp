@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include <bitflect/plan/step_list.hpp>
 #include <bitflect/reflect/misuse.hpp>
@@ -19,6 +20,9 @@ struct type_facts {
   bool is_bit_field;  ///< Or a retired member. There is no reference to either.
 };
 
+/// What `usually` says of a member's flag.
+enum class usual_flag : std::uint8_t { unknown, clear, set };
+
 struct slot {
   // Given.
   const char* name = "";
@@ -33,6 +37,7 @@ struct slot {
   std::size_t source = none;  ///< The members that `same_as` names.
   std::size_t memory = none;
   condition_list conditions{};
+  usual_flag usual = usual_flag::unknown;
   bool is_leading = false;  ///< Its flag is an inline one that `flag_order` has moved behind the word.
   bool is_gate = false;
   bool is_named = false;  ///< Another member's payload depends on its flag.
@@ -78,6 +83,7 @@ struct layout {
   bool has_conditions = false;
   bool has_gates = false;
   bool has_hook = false;
+  bool has_usual_flags = false;
   bool has_skipped = false;
   bool has_rows = false;  ///< wire/row_linker.hpp places its flags, and this table does not.
   fault mistake{};

@@ -18,7 +18,8 @@ class layout_builder {
   /// `version` is the dialect's, or `none` if it has only one.
   constexpr void build(bool has_default_object, std::size_t version) {
     static_cast<void>(assign_rules(has_default_object) && find_duplicates() && leave_out(version) && link_gates() &&
-                      link_sources() && !plan_.has_rows && number_flags() && link_conditions() && order_constrained());
+                      link_sources() && note_usual_flags() && !plan_.has_rows && number_flags() && link_conditions() &&
+                      order_constrained());
   }
 
  private:
@@ -146,6 +147,25 @@ class layout_builder {
 
   constexpr slot& owner_of(slot& member) { return member.gate != none ? plan_.members[member.gate] : member; }
 
+  /// A class's `usually` is about its own members and those of its bases, and replaces what the bases say.
+  constexpr bool note_usual_flags() {
+    for (std::size_t p = 0; p < Parts; ++p) {
+      const name_list& list = parts_[p].rules.usually;
+      if (list.first == nullptr) continue;
+      plan_.has_usual_flags = true;
+      const std::size_t first = ends_[p] - parts_[p].field_count - parts_[p].inherited_count;
+      for (std::size_t i = first; i < ends_[p]; ++i) plan_.members[i].usual = usual_flag::clear;
+      const char* name = list.first;
+      for (std::size_t k = 0; k < list.count; ++k, name += length_of(name) + 1) {
+        const std::size_t named = plan_.find(name, first, ends_[p]);
+        if (named != none && plan_.members[named].presence == rule::missing) continue;
+        if (named == none || !plan_.members[named].has_flag()) return refuse(problem::bad_usually, name);
+        owner_of(plan_.members[named]).usual = usual_flag::set;
+      }
+    }
+    return true;
+  }
+
   /// A shared flag takes its number from whichever of its members comes first.
   constexpr void number(slot& member) {
     slot& owner = owner_of(member);
@@ -156,8 +176,8 @@ class layout_builder {
   /// Numbers the flags of the word, or the inline ones, that the `flag_order` of class `p` names.
   constexpr bool number_in_order(std::size_t p, bool is_inline) {
     const type_rules& rules = parts_[p].rules;
-    const char* name = rules.flag_order;
-    for (std::size_t k = 0; k < rules.flag_order_size; ++k, name += length_of(name) + 1) {
+    const char* name = rules.flag_order.first;
+    for (std::size_t k = 0; k < rules.flag_order.count; ++k, name += length_of(name) + 1) {
       const std::size_t named = plan_.find(name, ends_[p] - parts_[p].field_count, ends_[p]);
       if (named != none && plan_.members[named].presence == rule::missing) continue;
       if (named == none || !plan_.members[named].has_flag()) return refuse(problem::bad_flag_order, name);

@@ -39,7 +39,7 @@ struct shape {
   std::uint64_t zero_bit_structs = 0;  ///< They cost time that no input pays for.
 
   // These hold if they hold for every part.
-  bool no_user_code = true;        ///< Decoding it runs no hook, codec or conversion, so it can be repeated unseen.
+  bool no_user_code = true;        ///< Decoding it runs no hook, codec or conversion.
   bool no_skipped_members = true;  ///< It has no member that stays local.
   bool canonical = true;           ///< What is decoded encodes to the same bits again.
   bool copyable = true;  ///< It holds nothing move-only. `std::is_copy_constructible` cannot tell for containers.
@@ -47,7 +47,8 @@ struct shape {
 
   // These hold if they hold for any part.
   bool asks_for_bits = false;
-  bool writer_decides = false;  ///< Encoding it runs a predicate, `same_as`, a codec or a conversion.
+  bool writer_decides = false;     ///< Encoding it runs a predicate, `same_as`, a codec or a conversion.
+  bool needs_error_state = false;  ///< Its code asks the cursor whether it has failed, as a user's codec may.
   bool has_hook = false;
   bool hook_may_write = false;  ///< A hook takes its object by a reference that is not const.
   bool has_view = false;        ///< Once decoded, it points into the input.
@@ -108,6 +109,7 @@ struct shape {
             .exact = exact && next.exact,
             .asks_for_bits = asks_for_bits || next.asks_for_bits,
             .writer_decides = writer_decides || next.writer_decides,
+            .needs_error_state = needs_error_state || next.needs_error_state,
             .has_hook = has_hook || next.has_hook,
             .hook_may_write = hook_may_write || next.hook_may_write,
             .has_view = has_view || next.has_view,

@@ -68,6 +68,7 @@ enum class problem : std::uint8_t {
   echo_on_non_bool,
   too_few_flag_bits,
   bad_flag_order,
+  bad_usually,
   bad_source,
   option_fits_nothing,
   bad_range,
@@ -167,6 +168,7 @@ auto misuse() {
   static_assert(P != echo_on_non_bool, "bitflect: echo is for a bool, or an integer with flag");
   static_assert(P != too_few_flag_bits, "bitflect: flag_bits is too small for the type's flags; raise it");
   static_assert(P != bad_flag_order, "bitflect: flag_order takes members of this list that have a flag, each once");
+  static_assert(P != bad_usually, "bitflect: usually takes members that have a flag; remove one that always travels");
   static_assert(P != bad_source, "bitflect: same_as needs an earlier member of the same type with no predicate or condition, and then, if anything, a bool that is listed with skip");
   static_assert(P != option_fits_nothing, "bitflect: an option fits nothing in this member, or clashes with another; remove it");
   static_assert(P != bad_range, "bitflect: range(lo, hi) needs whole numbers that the member can hold, with lo <= hi");

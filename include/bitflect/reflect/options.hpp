@@ -53,11 +53,16 @@ struct member_rules : placement_options {
   std::array<condition, 8> conditions{};
 };
 
+struct name_list {
+  const char* first = nullptr;  ///< Each name follows the terminator of the one before. Null if no list is given.
+  std::size_t count = 0;
+};
+
 struct type_rules {
   std::size_t flag_bits = none;
   std::size_t size = none;
-  const char* flag_order = "";  ///< Names, one after the other.
-  std::size_t flag_order_size = 0;
+  name_list flag_order{};
+  name_list usually{};
   bool bit_packed = false;
   bool inline_flags = false;
   bool extensible = false;
@@ -138,13 +143,22 @@ struct same_as_option {
 };
 
 /// An annotation cannot point to a string literal, so the names are copied, each with its terminator.
-template <std::size_t Count, std::size_t Size>
-struct flag_order_option {
-  constexpr void apply(type_rules& rules) const {
-    rules.flag_order = names.data();
-    rules.flag_order_size = Count;
+template <name_list type_rules::* List, std::size_t Count, std::size_t Size>
+struct names_option {
+  constexpr void apply(type_rules& rules) const { rules.*List = {names.data(), Count}; }
+  std::array<char, Size + 1> names;
+};
+
+template <name_list type_rules::* List>
+struct names_maker {
+  template <std::size_t... N>
+  constexpr auto operator()(const char (&... names)[N]) const {  // NOLINT(modernize-avoid-c-arrays)
+    names_option<List, sizeof...(N), (N + ... + 0)> option{};
+    std::size_t size = 0;
+    for (const char* name : std::initializer_list<const char*>{names...})
+      for (std::size_t i = 0; i <= detail::length_of(name); ++i) option.names[size++] = name[i];
+    return option;
   }
-  std::array<char, Size> names;
 };
 
 template <class Base>
@@ -252,13 +266,11 @@ inline constexpr auto flag_bits = [](std::size_t width) {
 };
 
 /// On the type: the flags of the named members come first, in this order. Inline ones travel right after the word.
-inline constexpr auto flag_order = []<std::size_t... N>(const char (&... names)[N]) {
-  detail::flag_order_option<sizeof...(N), (N + ...)> order{};
-  std::size_t size = 0;
-  for (const char* name : {+names...})
-    for (std::size_t i = 0; i <= detail::length_of(name); ++i) order.names[size++] = name[i];
-  return order;
-};
+inline constexpr detail::names_maker<&detail::type_rules::flag_order> flag_order;
+
+/// On the type: the named members are usually present, and its others absent. Such messages are faster, and others a
+/// little slower. No byte changes.
+inline constexpr detail::names_maker<&detail::type_rules::usually> usually;
 
 /// On the type: a tripwire for a change of its size.
 inline constexpr auto expect_sizeof = [](std::size_t size) {

@@ -102,8 +102,7 @@ struct forms_codec {
   template <class Form>
   BITFLECT_DETAIL_INLINE static bool can_hold(const T& value) {
     call state(default_options);
-    std::array<std::byte, largest_run_bytes + 16> discarded;
-    run_counter<mode<native, true, no_context, path::inlined, tracking::limits>> trial(state, discarded.data());
+    run_counter<mode<native, true, no_context, path::inlined, tracking::limits>> trial(state);
     return Form::encode(trial, value);
   }
 

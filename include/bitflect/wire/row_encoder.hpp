@@ -181,8 +181,7 @@ class row_encoder {
         ++last;
       return last + 1;
     }();
-    std::array<std::byte, largest_run_bytes + 16> discarded;
-    counter_ahead<typename Out::mode_type> ahead(out.state(), discarded.data());
+    counter_ahead<typename Out::mode_type> ahead(out.state());
     ahead.skip(out.position());
     return write_steps<GivenWord>(ahead, scope, from, steps_from<Step, end - Step>{});
   }

@@ -178,7 +178,7 @@ struct row_entries<Plan, mp::mp_list<Entries...>, std::index_sequence<E...>> {
     const row_source listed[]{source_of<Entries, E>()..., row_source{}};
     auto result = detail::order_sources(Plan::table, listed, format_of<typename Plan::dialect>);
     mp::mp_for_each<typename Plan::parts>([&]<class Part>(Part) {
-      if (Part::rules.flag_order_size != 0) result.mistake = {problem::rows_conflict};
+      if (Part::rules.flag_order.count != 0) result.mistake = {problem::rows_conflict};
     });
     return result;
   }();

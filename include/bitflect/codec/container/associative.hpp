@@ -68,7 +68,8 @@ struct associative_codec {
     for (auto at = items.begin(), previous = at; at != items.end(); previous = at, ++at, ++index) {
       if ((index != 0 && needs_order && !expect_distinct(out, previous, at)) || !ordered::encode_key(out, at))
         return detail::blame_position(out, index);
-      if (!encode_mapped(out, at)) return detail::blame_entry(out, kind::key_of(*at), index);
+      if (!move_mapped([&]() BITFLECT_DETAIL_INLINE_LAMBDA { return ordered::encode_value(out, at); }))
+        return detail::blame_entry(out, kind::key_of(*at), index);
     }
     return true;
   }
@@ -157,14 +158,16 @@ struct associative_codec {
   }
 
  private:
-  // Only the values are flattened, and not the container's own code.
-  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool encode_mapped(auto& out, const auto& at) {
-    return ordered::encode_value(out, at);
+  /// Only the values are flattened, and not the container's own code. A single number is not worth the call.
+  template <class Work>
+  BITFLECT_DETAIL_INLINE static bool move_mapped(Work work) {
+    if constexpr (traits_of<Mapped>.depth == 0 && traits_of<Mapped>.hints.fixed_size)
+      return work();
+    else
+      return flattened(work);
   }
 
-  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool decode_mapped(auto& in, auto& value) {
-    return Mapped::decode(in, value);
-  }
+  BITFLECT_DETAIL_NOINLINE BITFLECT_DETAIL_FLATTEN static bool flattened(auto work) { return work(); }
 
   /// Whether the reader holds the values of one key to their order.
   static constexpr bool checks_values() {
@@ -186,7 +189,8 @@ struct associative_codec {
         checks_values() && previous != nullptr &&
         !detail::key_precedes<T, Key>(in, container, kind::key_of(*previous), next);
     if (!target.place(in, next, placed)) return detail::blame_position(in, index);
-    if (!decode_mapped(in, value_at(placed))) return detail::blame_entry(in, kind::key_of(*placed), index);
+    if (!move_mapped([&]() BITFLECT_DETAIL_INLINE_LAMBDA { return Mapped::decode(in, value_at(placed)); }))
+      return detail::blame_entry(in, kind::key_of(*placed), index);
     if constexpr (checks_values()) {
       in.point_at(start);
       if (repeats_key && memo_for<Mapped>{}.compare(in, placed->second, {}, (*previous).second) < 0)

@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <iterator>
 #include <type_traits>
 
+#include <bitflect/codec/fast/flag_lookup.hpp>
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/value/number.hpp>
 
@@ -24,13 +26,19 @@ constexpr unsigned bit_of_bool(unsigned index, unsigned count) {
   return Cursor::mode_type::highest_first ? detail::field_bits(count, Cursor::packed) - 1 - index : index;
 }
 
+template <class Cursor, class Iterator>
+inline constexpr bool moves_eight_bools = Cursor::has_usual_order && std::is_convertible_v<Iterator, const bool*>;
+
 template <class Out, class Iterator>
 bool encode_bit_run(Out& out, Iterator next, std::size_t count) {
   while (count != 0) {
     const auto bits = detail::narrow<unsigned>(detail::lesser(count, bools_at_once<Out>));
     std::uint64_t word = 0;
-    for (unsigned i = 0; i < bits; ++i, ++next)
-      word |= std::uint64_t{static_cast<bool>(*next)} << detail::bit_of_bool<Out>(i, bits);
+    unsigned i = 0;
+    if constexpr (moves_eight_bools<Out, Iterator>) {
+      for (; i + 8 <= bits; i += 8, next += 8) word |= detail::gather_bools(next) << i;
+    }
+    for (; i < bits; ++i, ++next) word |= std::uint64_t{static_cast<bool>(*next)} << detail::bit_of_bool<Out>(i, bits);
     if (!out.append(word, detail::field_bits(bits, Out::packed))) return false;
     count -= bits;
   }
@@ -47,7 +55,11 @@ bool decode_bit_run(In& in, Iterator next, std::size_t count) {
     if (!in.read(word, detail::field_bits(bits, In::packed)) ||
         !in.expect((word & ~used) == 0, errc::stray_bits, "a padding bit after the bools is set"))
       return false;
-    for (unsigned i = 0; i < bits; ++i, ++next) *next = (word >> detail::bit_of_bool<In>(i, bits) & 1U) != 0;
+    unsigned i = 0;
+    if constexpr (moves_eight_bools<In, Iterator>) {
+      for (; i + 8 <= bits; i += 8, next += 8) std::memcpy(next, &spread_bits[word >> i & 0xffU], 8);
+    }
+    for (; i < bits; ++i, ++next) *next = (word >> detail::bit_of_bool<In>(i, bits) & 1U) != 0;
     count -= bits;
   }
   return true;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <memory>
 #include <span>
@@ -11,6 +12,7 @@
 
 #include <bitflect/codec/container/encoding_order.hpp>
 #include <bitflect/codec/container/sequence.hpp>
+#include <bitflect/codec/fast/sort_by_key.hpp>
 #include <bitflect/codec/value/number.hpp>
 #include <bitflect/core/scratch.hpp>
 
@@ -96,6 +98,16 @@ struct keyed {
   }
 };
 
+/// An unsigned number that is in the order of the keys. A `char` counts as unsigned, as its sign depends on the
+/// platform.
+template <integer_or_enum T>
+std::uint64_t ordinal_of(const T& key) {
+  if constexpr (std::is_signed_v<decltype(detail::widen(key))> && !std::is_same_v<T, char>)
+    return static_cast<std::uint64_t>(detail::widen(key)) ^ std::uint64_t{1} << 63U;
+  else
+    return detail::bits_of(key);
+}
+
 /// An ordered container's own order. Otherwise integers, enums and strings by value, and other keys by their encoding,
 /// which is the same in every process where their `<` need not be.
 template <class T, class Key, class Cursor>
@@ -104,10 +116,8 @@ bool key_precedes([[maybe_unused]] Cursor& cursor, [[maybe_unused]] const T& con
   using key_type = typename T::key_type;
   if constexpr (keyed<T>::is_ordered)
     return container.key_comp()(a, b);
-  else if constexpr (std::is_same_v<key_type, char>)
-    return detail::bits_of(a) < detail::bits_of(b);
   else if constexpr (integer_or_enum<key_type>)
-    return detail::widen(a) < detail::widen(b);
+    return detail::ordinal_of(a) < detail::ordinal_of(b);
   else if constexpr (text<key_type>)
     return a.compare(b) < 0;
   else
@@ -135,8 +145,22 @@ constexpr const char* key_order_of() {
 /// An unordered container with more entries than this takes one allocation to encode or decode.
 inline constexpr std::size_t entries_on_stack = 128;
 
+/// Room for a number for each entry. A type that contains itself has it on the stack once or twice at each level.
+template <class Key, class Mapped>
+inline constexpr std::size_t sorted_on_stack =
+    traits_of<Key>.then(traits_of<Mapped>).depth == unbounded ? entries_on_stack / 8 : entries_on_stack;
+
+enum class sorting : std::uint8_t { none, by_number, by_comparison };
+
+template <class T>
+constexpr sorting sorting_of() {
+  if (!keyed<T>::is_sorted_to_send) return sorting::none;
+  const bool has_numbers = integer_or_enum<typename T::key_type> && !keyed<T>::sorts_values && !gives_proxies<T>;
+  return has_numbers ? sorting::by_number : sorting::by_comparison;
+}
+
 /// A container's entries in wire order. `*iterator` is an entry.
-template <class T, class Key, class Mapped, bool = keyed<T>::is_sorted_to_send>
+template <class T, class Key, class Mapped, sorting = sorting_of<T>()>
 class in_wire_order {
  public:
   in_wire_order(auto& /*cursor*/, const T& container, bool /*is_wanted*/ = true) : container_(&container) {}
@@ -155,9 +179,36 @@ class in_wire_order {
   const T* container_;
 };
 
+template <class T, class Key, class Mapped>
+class in_wire_order<T, Key, Mapped, sorting::by_number> : public in_wire_order<T, Key, Mapped, sorting::none> {
+ public:
+  struct iterator {
+    const typename T::value_type& operator*() const { return *static_cast<const typename T::value_type*>(at->entry); }
+    void operator++() { ++at; }
+    bool operator==(const iterator&) const = default;
+
+    const numbered_entry* at;
+  };
+
+  /// Without `is_wanted` the entries stay in the container's order.
+  in_wire_order(auto& cursor, const T& container, bool is_wanted = true)
+      : in_wire_order<T, Key, Mapped, sorting::none>(cursor, container) {
+    const std::span<numbered_entry> sorted = entries_.reset(container.size());
+    auto next = sorted.begin();
+    for (const auto& item : container) *next++ = {detail::ordinal_of(keyed<T>::key_of(item)), std::addressof(item)};
+    if (is_wanted) detail::sort_by_key(sorted);
+  }
+
+  [[nodiscard]] iterator begin() const { return {entries_.items().data()}; }
+  [[nodiscard]] iterator end() const { return {entries_.items().data() + entries_.items().size()}; }
+
+ private:
+  scratch<numbered_entry, sorted_on_stack<Key, Mapped>> entries_;
+};
+
 /// Where keys may repeat, the encodings of the values order the entries of one key.
 template <class T, class Key, class Mapped>
-class in_wire_order<T, Key, Mapped, true> {
+class in_wire_order<T, Key, Mapped, sorting::by_comparison> {
   using kind = keyed<T>;
 
   struct sorted_entry {
@@ -220,10 +271,7 @@ class in_wire_order<T, Key, Mapped, true> {
     return order < 0;
   }
 
-  /// A type that contains itself has these on the stack once or twice at each level.
-  scratch<sorted_entry,
-          traits_of<Key>.then(traits_of<Mapped>).depth == unbounded ? entries_on_stack / 8 : entries_on_stack>
-      entries_;
+  scratch<sorted_entry, sorted_on_stack<Key, Mapped>> entries_;
 };
 
 }  // namespace bitflect::detail

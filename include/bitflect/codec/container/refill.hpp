@@ -74,6 +74,7 @@ class refill {
       if (lacks_room()) container.reserve(count);
     }
     next_ = container.begin();
+    may_collide_much_ = count + container.size() > collision_budget::steps_a_key / 2;
   }
 
   /// An empty key that uses the container's allocator.
@@ -177,7 +178,7 @@ class refill {
 
   template <class In>
   bool place_by_hash(In& in, key_type& key, iterator& entry) {
-    if (!budget_.pay_for(in, *container_, key)) return false;
+    if (may_collide_much_ && !budget_.pay_for(in, *container_, key)) return false;
     entry = kind::is_unique ? container_->find(key) : container_->end();
     if (entry != container_->end() && !is_from_before(in, *entry, key))
       return in.fail(errc::not_canonical, "the key is equal to an earlier one");
@@ -217,6 +218,7 @@ class refill {
   std::size_t count_;
   std::size_t placed_count_ = 0;
   collision_budget budget_;
+  bool may_collide_much_;  // A small table cannot spend its budget.
   scratch<const typename T::value_type*, kind::is_ordered ? 1 : entries_on_stack> placed_;
 };
 

@@ -14,11 +14,6 @@
 
 namespace bitflect::detail {
 
-/// Eight adjacent bools as the bits of one byte. The multiplication moves each to its place in the top byte.
-BITFLECT_DETAIL_INLINE std::uint64_t gather_bools(const bool* first) noexcept {
-  return load<8>(reinterpret_cast<const std::byte*>(first)) * 0x0102040810204080U >> 56U;
-}
-
 /// Whether the eight flags from `first` on are plain bools that follow each other in the list.
 template <std::size_t N>
 constexpr bool is_bool_byte(const layout<N>& table, std::size_t first) {

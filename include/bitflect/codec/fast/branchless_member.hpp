@@ -100,25 +100,35 @@ struct branchless_optional {
 
   template <class Run>
   BITFLECT_DETAIL_INLINE static bool decode(Run& run, std::optional<T>& member, std::size_t present) {
+    return fill(member, present,
+                [&](T& held) BITFLECT_DETAIL_INLINE_LAMBDA { return value::decode_if(run, present, held); });
+  }
+
+  /// For a member that is known to be present.
+  BITFLECT_DETAIL_INLINE static bool decode_present(auto& run, std::optional<T>& member) {
+    return fill(member, 1, [&](T& held) BITFLECT_DETAIL_INLINE_LAMBDA { return Codec::decode(run, held); });
+  }
+
+ private:
+  BITFLECT_DETAIL_INLINE static bool fill(std::optional<T>& member, std::size_t present, auto read) {
     if constexpr (is_one_word) {
       if (has_usual_layout()) {
         T held{};
-        if (!value::decode_if(run, present, held)) return false;
+        if (!read(held)) return false;
         detail::set_bits(member, detail::bits_of(held) | std::uint64_t{present} << 32U);
         return true;
       }
     }
     if (has_usual_layout()) {
-      if (!value::decode_if(run, present, *::new (static_cast<void*>(&member)) T)) return false;
+      if (!read(*::new (static_cast<void*>(&member)) T)) return false;
       reinterpret_cast<unsigned char*>(&member)[sizeof(T)] = static_cast<unsigned char>(present);
     } else {
-      if (!value::decode_if(run, present, member.emplace(blank<T>))) return false;
+      if (!read(member.emplace(blank<T>))) return false;
       if (present == 0) member.reset();
     }
     return true;
   }
 
- private:
   /// A decode is bound by its stores, of which a processor makes one a cycle. This one needs one, not two.
   static constexpr bool is_one_word =
       std::is_scalar_v<T> && sizeof(T) == 4 && sizeof(std::optional<T>) == 8 && little_endian && !Packed;

@@ -20,6 +20,11 @@ inline constexpr auto spread_bits = [] {
   return rows;
 }();
 
+/// Eight adjacent bools as the bits of one byte. The multiplication moves each to its place in the top byte.
+BITFLECT_DETAIL_INLINE std::uint64_t gather_bools(const bool* first) noexcept {
+  return load<8>(reinterpret_cast<const std::byte*>(first)) * 0x0102040810204080U >> 56U;
+}
+
 /// The eight flags of the byte that holds `flag`, as eight bytes.
 BITFLECT_DETAIL_INLINE const unsigned char* flag_row(const auto& set, std::size_t flag) noexcept {
   return reinterpret_cast<const unsigned char*>(detail::opaque(spread_bits.data() + (set.from(flag / 8 * 8) & 0xffU)));

@@ -167,6 +167,36 @@ struct run_bit_reader : run_cursor<true> {
   std::uint64_t gate = unbounded;
 };
 
+/// Makes a run's checks and adds up its size. The optimiser drops the values, since nothing stores them.
+template <bool Packed>
+struct run_sizer : run_cursor<Packed> {
+  template <unsigned Bits>
+  BITFLECT_DETAIL_INLINE bool put(std::uint64_t /*value*/) noexcept {
+    bits += field_bits(Bits, Packed);
+    return true;
+  }
+
+  BITFLECT_DETAIL_INLINE bool write_bytes(const void* /*data*/, std::size_t size) noexcept {
+    bits += std::uint64_t{8} * size;
+    return true;
+  }
+
+  template <class Codec, unsigned Bits, class T>
+  BITFLECT_DETAIL_INLINE bool encode_if(std::size_t present, const T& value) noexcept {
+    run_sizer trial;
+    Codec::encode(trial, value);
+    bits += present * Bits;
+    return this->passes(trial.ok, present);
+  }
+
+  template <class Codec, unsigned Bits, bool TakesZero, class T>
+  BITFLECT_DETAIL_INLINE bool encode_masked(std::size_t present, const T& value) noexcept {
+    return encode_if<Codec, Bits>(present, detail::masked(value, 0 - std::uint64_t{present}));
+  }
+
+  std::uint64_t bits = 0;
+};
+
 // A run's cursor starts where the message's cursor stands, and gives its position back if the run succeeds.
 
 template <class Mode>
@@ -188,28 +218,44 @@ BITFLECT_DETAIL_INLINE void close_run(bit_writer<Mode>& out, const run_bit_write
   out.head().flush();
 }
 
-/// Measures on the inline path. It writes each run into `room`, which holds the largest, and keeps only its size.
+/// Near the end of the buffer, such a cursor writes a run on the stack, and copies what it really takes. Giving up
+/// would send a large message through the compiled path from its start.
+template <class Out>
+concept finishes_tight_runs = Out::counts && !Out::reports && requires(Out& out) { out.finish(); };
+
+BITFLECT_DETAIL_INLINE void move_run(run_byte_writer& run, std::byte* stack) noexcept { run.at = stack; }
+BITFLECT_DETAIL_INLINE void move_run(run_bit_writer& run, std::byte* stack) noexcept { run.head.at = stack; }
+
+template <class Mode>
+BITFLECT_DETAIL_INLINE bool close_moved_run(byte_writer<Mode>& out, const run_byte_writer& run,
+                                            const std::byte* stack) {
+  return out.write_bytes(stack, opaque(static_cast<std::size_t>(run.at - stack)));
+}
+
+template <class Mode>
+BITFLECT_DETAIL_INLINE bool close_moved_run(bit_writer<Mode>& out, run_bit_writer& run, const std::byte* stack) {
+  run.head.flush();
+  const std::size_t bytes = opaque(static_cast<std::size_t>(run.head.at - stack));
+  if (!out.has_room(std::uint64_t{8} * bytes + run.head.used - out.head().used)) return false;
+  if (bytes != 0) std::memcpy(out.head().at, stack, bytes);
+  out.head() = {out.head().at + bytes, run.head.pending, run.head.used};
+  return true;
+}
+
+/// Measures on the inline path.
 template <class Mode>
 struct run_counter : counter<Mode> {
-  run_counter(call& shared, std::byte* discarded) noexcept : counter<Mode>(shared), room(discarded) {}
+  using counter<Mode>::counter;
   static constexpr bool has_room(std::uint64_t /*bits*/) noexcept { return true; }
-
-  std::byte* room;
 };
 
 template <class Mode>
-BITFLECT_DETAIL_INLINE auto open_run(run_counter<Mode>& out) noexcept {
-  if constexpr (Mode::packed)
-    return run_bit_writer{{.is_strict = true}, {out.room}};
-  else
-    return run_byte_writer{{}, out.room};
+BITFLECT_DETAIL_INLINE run_sizer<Mode::packed> open_run(run_counter<Mode>& /*out*/) noexcept {
+  return {};
 }
-template <class Mode, class Run>
-BITFLECT_DETAIL_INLINE void close_run(run_counter<Mode>& out, const Run& run) noexcept {
-  if constexpr (Mode::packed)
-    out.skip(8 * static_cast<std::uint64_t>(run.head.at - out.room) + run.head.used);
-  else
-    out.skip(8 * static_cast<std::uint64_t>(run.at - out.room));
+template <class Mode>
+BITFLECT_DETAIL_INLINE void close_run(run_counter<Mode>& out, const run_sizer<Mode::packed>& run) noexcept {
+  out.skip(run.bits);
 }
 
 /// At least `bits_behind` of the input have been read.

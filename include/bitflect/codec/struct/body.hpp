@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
 #include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/fast/run_cursor.hpp>
 #include <bitflect/codec/value/varint.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/core/scratch.hpp>
@@ -27,11 +29,12 @@ template <class Out>
 concept counts_bits = requires(Out& out) { out.skip(0U); };
 
 template <class Out>
-using body_counter = counter<packed_mode_of<Out>>;
+using body_counter =
+    std::conditional_t<Out::reports, counter<packed_mode_of<Out>>, run_counter<typename Out::mode_type::in_bits>>;
 
 /// Writes the length `bits`, and lets `body(cursor)` write as many.
 template <class Out>
-bool write_body(Out& out, std::uint64_t bits, auto body) {
+BITFLECT_DETAIL_LAYER bool write_body(Out& out, std::uint64_t bits, auto body) {
   if (!body_length::encode(out, bits)) return false;
   if constexpr (counts_bits<Out>) {
     out.skip(8 * bytes_for(bits));
@@ -63,9 +66,42 @@ bool encode_nested_bodies(Out& out, auto body) {
   });
 }
 
-/// Writes the length, and lets `body(cursor)` write the bits. `MayNest` says that there may be another body in it.
-template <bool MayNest, class Out, class Body>
-bool encode_body(Out& out, Body body) {
+enum class body_kind : std::uint8_t {
+  may_nest,          ///< There may be another body in it.
+  flat,              ///< There is none.
+  exactly_measured,  ///< Nor does it run the user's code, so writing it takes just what measuring it has found.
+};
+
+/// For the end of a buffer.
+template <class Out>
+BITFLECT_DETAIL_NOINLINE bool write_tight_body(Out& out, std::uint64_t bits, auto body) {
+  return detail::write_body(out, bits, body);
+}
+
+/// Checks the room once, for a cursor in whole bytes that does not report.
+template <class Out>
+BITFLECT_DETAIL_LAYER bool write_measured_body(Out& out, std::uint64_t bits, auto body) {
+  using unchecked = mode<typename Out::dialect, true, typename Out::context_type, path::inlined, tracking::nothing>;
+  if constexpr (Out::counts) {
+    if (!out.has_room(varint_bits(unbounded) + bits + 64)) [[unlikely]] {
+      Out copy = out;  // Only the copy has its address taken, so `out` can stay in registers.
+      const bool is_written = detail::write_tight_body(copy, bits, body);
+      out = copy;
+      return is_written;
+    }
+  }
+  if (!body_length::encode(out, bits)) return false;
+  std::byte*& at = out.window()->at;
+  bit_writer<unchecked> inner(out.state(), {at, out.window()->end}, 0);
+  if (!body(inner)) return false;
+  inner.finish();
+  at += bytes_for(bits);
+  return true;
+}
+
+/// Writes the length, and lets `body(cursor)` write the bits.
+template <body_kind Kind, class Out, class Body>
+BITFLECT_DETAIL_LAYER bool encode_body(Out& out, Body body) {
   const std::uint64_t start = out.position();
   if constexpr (counts_bits<Out> && Out::packed) {
     [[maybe_unused]] std::size_t index = 0;
@@ -79,18 +115,22 @@ bool encode_body(Out& out, Body body) {
     if (out.next == out.lengths.size())
       return out.fail(errc::invalid_value, "the value has changed since it was measured");
     return detail::write_body(out, out.lengths[out.next++], body);
-  } else if constexpr (MayNest && !counts_bits<Out>) {
+  } else if constexpr (Kind == body_kind::may_nest && !counts_bits<Out>) {
     return detail::encode_nested_bodies(out, body);
   } else {
     body_counter<Out> size(out.state());
     size.skip(start);
-    return body(size) && detail::write_body(out, size.position() - start, body);
+    if (!body(size)) return false;
+    if constexpr (Kind == body_kind::exactly_measured && !Out::reports && requires { out.window(); })
+      return detail::write_measured_body(out, size.position() - start, body);
+    else
+      return detail::write_body(out, size.position() - start, body);
   }
 }
 
 /// Reads the length, and gives `body(cursor)` a cursor that ends there. What it leaves is skipped.
 template <class In, class Body>
-bool decode_body(In& in, Body body) {
+BITFLECT_DETAIL_LAYER bool decode_body(In& in, Body body) {
   std::uint64_t bits = 0;
   if (!body_length::decode(in, bits) ||
       !in.expect(bits <= in.remaining_bits(), errc::truncated, "the input ends: {} bits are needed and {} are left",

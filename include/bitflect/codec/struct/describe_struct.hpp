@@ -86,7 +86,7 @@ constexpr void describe_struct(auto& sink) {
   using plan_type = typename Walk::plan_type;
   sink.facts("kind", "struct", "extensible", plan_type::is_extensible);
   if constexpr (!plan_type::is_extensible) sink.facts("flag_bits", plan_type::word_bits);
-  sink.notes("hook", plan_type::table.has_hook);
+  sink.notes("hook", plan_type::table.has_hook, "usually", plan_type::table.has_usual_flags);
   [&]<std::size_t... I>(std::index_sequence<I...>) {
     (detail::describe_member<typename Walk::members::template at<I>>(sink), ...);
   }(std::make_index_sequence<plan_type::member_count>{});

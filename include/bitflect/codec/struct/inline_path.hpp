@@ -44,7 +44,12 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
  public:
   template <class Out>
   BITFLECT_DETAIL_LAYER static bool encode(Out& out, const object& from) {
-    [[maybe_unused]] const flags set = Walk::flags_of(out, from);
+    return encode(out, from, Walk::flags_of(out, from));
+  }
+
+  template <class Out>
+  BITFLECT_DETAIL_LAYER static bool encode([[maybe_unused]] Out& out, [[maybe_unused]] const object& from,
+                                           [[maybe_unused]] const flags& set) {
     [[maybe_unused]] std::size_t failed_run = none;
     if ((encode_segment<G>(out, from, set, failed_run, steps_of<G>{}) && ...)) [[likely]]
       return true;
@@ -81,9 +86,11 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
                                                    std::index_sequence<Step...> /*steps*/) {
     constexpr segment part = runs::cuts.items[Segment];
     if constexpr (Out::is_in_run) {
-      return runs::template encode_inside<Step...>(out, from, set);
+      return runs::template encode_inside<false, Step...>(out, from, set);
     } else if constexpr (part.is_run) {
-      return runs::template encode<Segment, Step...>(out, from, set) || (failed_run = part.first, false);
+      if (runs::template encode<Segment, Step...>(out, from, set)) return true;
+      failed_run = part.first;
+      return false;
     } else if constexpr (part.is_out_of_line) {
       return (detail::encode_out_of_line<typename step_at<Step>::code>(out, typename step_at<Step>::subject{}(from),
                                                                        set, step_at<Step>::flag, step_at<Step>::name) &&
@@ -101,9 +108,11 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
                                                    std::index_sequence<Step...> /*steps*/) {
     constexpr segment part = runs::cuts.items[Segment];
     if constexpr (In::is_in_run) {
-      return runs::template decode_inside<Step...>(in, to, set);
+      return runs::template decode_inside<false, Step...>(in, to, set);
     } else if constexpr (part.is_run) {
-      return runs::template decode<Segment, Step...>(in, to, set) || (failed_run = part.first, false);
+      if (runs::template decode<Segment, Step...>(in, to, set)) return true;
+      failed_run = part.first;
+      return false;
     } else if constexpr (part.is_out_of_line) {
       return (detail::decode_out_of_line<typename step_at<Step>::code>(in, typename step_at<Step>::subject{}(to), set,
                                                                        step_at<Step>::flag, step_at<Step>::name) &&

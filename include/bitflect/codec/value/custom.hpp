@@ -36,7 +36,7 @@ struct declared_shape {
     if constexpr (requires { Codec::max_bits; }) result.max_bits = Codec::max_bits;
     if constexpr (requires { Codec::bit_packed; }) result.asks_for_bits = Codec::bit_packed;
     result.no_user_code = result.exact = false;
-    result.writer_decides = true;
+    result.writer_decides = result.needs_error_state = true;
     return result;
   }();
 };

@@ -147,7 +147,7 @@ struct memcpy_codec<T, Dialect, mp::mp_list<Fields...>, std::index_sequence<I...
 
   static bool run_hooks(auto& in, T& value, std::uint64_t start) {
     in.point_at(start);
-    return in.expect(detail::hooks_accept(classes{}, in, value), errc::rejected,
+    return in.expect(!has_hook || detail::hooks_accept(classes{}, in, value), errc::rejected,
                      "the after_decode hook rejected the value");
   }
 };

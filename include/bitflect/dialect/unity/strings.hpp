@@ -24,7 +24,7 @@ struct unity_text {
     return detail::count_units(out, characters, units) &&
            out.expect(units.largest <= low_bits(Bits), errc::out_of_range,
                       "code unit {} would not survive as one byte, which holds only Latin-1", units.largest) &&
-           count::encode(out, units.count) && detail::write_units(out, characters, Bits);
+           count::encode(out, units.count) && detail::write_units(out, characters, units, Bits);
   }
 
   static bool decode(auto& in, auto& string, std::uint64_t limit) {

@@ -29,6 +29,7 @@ struct handed_codec {
   static constexpr shape shape_in() {
     shape result = shape::lossy(0, unbounded, false);
     result.no_user_code = false;
+    result.needs_error_state = true;
     result.writer_decides = true;
     return result;
   }

@@ -26,12 +26,12 @@ struct fstring_text {
     const unsigned bits = units.largest < 0x80 ? 8 : 16;
     return out.expect(length <= int32_count::largest, errc::over_limit, "the text is too long for an FString") &&
            out.append(bits == 8 ? length : (0 - length) & low_bits(32), 32) &&
-           detail::write_units(out, characters, bits) && out.append(0, bits);
+           detail::write_units(out, characters, units, bits) && out.append(0, bits);
   }
 
   static bool decode(auto& in, auto& string, std::uint64_t limit) {
     std::uint64_t length = 0;
-    if (!in.read(length, 32)) return false;
+    if (!in.template take<32>(length)) return false;
     if (length == 0) return detail::read_units(in, string, 0, 8, limit);
     const unsigned bits = length <= int32_count::largest ? 8 : 16;
     std::uint64_t terminator = 0;
