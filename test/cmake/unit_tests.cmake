@@ -40,7 +40,7 @@ endfunction()
 # it on, and those of speed tricks and allocation also need the optimiser.
 function(bitflect_test_level result file)
   file(STRINGS "${file}" comparisons REGEX "check_wire|check_bytes|check_rows|path::")
-  if(file MATCHES "/fast/|(allocation|cursor|fast_path|number|property|rotation|run|usually)_test")
+  if(file MATCHES "/fast/|(allocation|cursor|fast_path|number|property|rotation|run|usually|hooks_once)_test")
     set(level both_paths)
     if(BITFLECT_QUICK_TESTS AND NOT MSVC)
       set(level optimised)

@@ -60,7 +60,7 @@ void check_alike() {
   for (unsigned flags = 0; flags < 128; ++flags) {
     CAPTURE(flags);
     const std::string wire = hex_of(tank_with<Without>(flags));
-    check_wire(tank_with<Hinted>(flags), wire);
+    CHECK(hex_of(tank_with<Hinted>(flags)) == wire);
     Hinted used = tank_with<Hinted>(~flags);
     require_ok(bitflect::decode(from_hex(wire), used));
     CHECK(used == tank_with<Hinted>(flags));

@@ -126,10 +126,10 @@ TEST_CASE("a check does not depend on a member that stays local, which the other
 }
 
 struct Purse {
-  std::optional<std::int64_t> debt;
-  std::map<std::int64_t, std::int64_t> loans;
-  std::variant<std::uint8_t, std::uint16_t> coins;
-  std::vector<std::optional<std::int64_t>> marks{{}};
+  std::optional<std::int64_t> debt{};
+  std::map<std::int64_t, std::int64_t> loans{};
+  std::variant<std::uint8_t, std::uint16_t> coins{};
+  std::vector<std::optional<std::int64_t>> marks{std::nullopt};
 };
 
 TEST_CASE("a value does not make up for its presence or its alternative") {

@@ -33,7 +33,7 @@ struct globals_codec<World, std::index_sequence<S...>> {
     });
     const auto steps = [&]([[maybe_unused]] auto& body) { return (encode_step<S>(body, world, set) && ...); };
     if constexpr (is_extensible)
-      return out.enter() && detail::encode_body<true>(out, steps);
+      return out.enter() && detail::encode_body<body_kind::may_nest>(out, steps);
     else
       return out.enter() && steps(out);
   }

@@ -150,11 +150,11 @@ template <class Key, class Mapped>
 inline constexpr std::size_t sorted_on_stack =
     traits_of<Key>.then(traits_of<Mapped>).depth == unbounded ? entries_on_stack / 8 : entries_on_stack;
 
-enum class sorting : std::uint8_t { none, by_number, by_comparison };
+enum class sorting : std::uint8_t { as_held, by_number, by_comparison };
 
 template <class T>
 constexpr sorting sorting_of() {
-  if (!keyed<T>::is_sorted_to_send) return sorting::none;
+  if (!keyed<T>::is_sorted_to_send) return sorting::as_held;
   const bool has_numbers = integer_or_enum<typename T::key_type> && !keyed<T>::sorts_values && !gives_proxies<T>;
   return has_numbers ? sorting::by_number : sorting::by_comparison;
 }
@@ -180,7 +180,7 @@ class in_wire_order {
 };
 
 template <class T, class Key, class Mapped>
-class in_wire_order<T, Key, Mapped, sorting::by_number> : public in_wire_order<T, Key, Mapped, sorting::none> {
+class in_wire_order<T, Key, Mapped, sorting::by_number> : public in_wire_order<T, Key, Mapped, sorting::as_held> {
  public:
   struct iterator {
     const typename T::value_type& operator*() const { return *static_cast<const typename T::value_type*>(at->entry); }
@@ -192,7 +192,7 @@ class in_wire_order<T, Key, Mapped, sorting::by_number> : public in_wire_order<T
 
   /// Without `is_wanted` the entries stay in the container's order.
   in_wire_order(auto& cursor, const T& container, bool is_wanted = true)
-      : in_wire_order<T, Key, Mapped, sorting::none>(cursor, container) {
+      : in_wire_order<T, Key, Mapped, sorting::as_held>(cursor, container) {
     const std::span<numbered_entry> sorted = entries_.reset(container.size());
     auto next = sorted.begin();
     for (const auto& item : container) *next++ = {detail::ordinal_of(keyed<T>::key_of(item)), std::addressof(item)};

@@ -18,7 +18,8 @@ namespace bitflect::detail {
 
 /// The cursor is of a small message in whole bytes, so its room has been checked ahead.
 template <class Codec, class Cursor>
-concept is_short_list = !Cursor::counts && !Cursor::packed && Cursor::has_usual_order && requires {
+concept is_short_list = !Cursor::counts && !Cursor::packed && Cursor::has_usual_order && requires(Cursor& out) {
+  out.window();
   requires std::is_same_v<typename Codec::container, std::vector<typename Codec::value_type>>;
   requires std::is_scalar_v<typename Codec::value_type> && sizeof(typename Codec::value_type) >= 2;
   requires shape_of<typename Codec::element, false>.hints.copyable_as_bytes;
