@@ -67,7 +67,8 @@ template <class Member>
 BITFLECT_DETAIL_INLINE bool decode_shifted(auto& in, auto& to, const auto& set) {
   constexpr shape form = traits_of<typename Member::payload>;
   auto& value = typename Member::subject{}(to);
-  shifted_reader run{{.is_strict = true}, in.source().data + in.position() / 8, narrow<unsigned>(in.position() % 8)};
+  shifted_reader run{
+      {.is_strict = true}, in.source().data + in.position() / 8, detail::narrow<unsigned>(in.position() % 8)};
   if constexpr (Member::info.has_flag()) {
     if (set[Member::flag] == 0) return known_member<Member, false>::decode_in_run(run, value, set, Member::flag);
   }
