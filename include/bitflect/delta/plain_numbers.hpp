@@ -51,8 +51,8 @@ BITFLECT_DETAIL_INLINE void read_plain_numbers(auto& in, auto& object, std::uint
   const std::byte* at = first;
   const auto read = [&](auto& number) BITFLECT_DETAIL_INLINE_LAMBDA {
     const auto is_changed = narrow<std::size_t>(changed % 2);
-    detail::set_bits(number, detail::select(is_changed, narrow<std::size_t>(load<8>(at) >> shift),
-                                            narrow<std::size_t>(detail::bits_of(number))));
+    detail::set_bits(number, detail::select(is_changed, detail::narrow<std::size_t>(load<8>(at) >> shift),
+                                            detail::narrow<std::size_t>(detail::bits_of(number))));
     at += sizeof number * is_changed;
     changed /= 2;
   };
