@@ -33,10 +33,10 @@ class flag_storage {
     std::size_t shift;
   };
 
-  explicit flag_storage(std::size_t count) {
-    words_.reset(count / 64 + 1);
+  explicit flag_storage(std::size_t word_count) {
+    words_.reset(word_count);
     words()[0] = 0;
-    if (count >= 64) std::ranges::fill(words_.items(), 0);
+    if (word_count > 1) std::ranges::fill(words_.items(), 0);
   }
 
   [[nodiscard]] std::uint64_t* words() const { return words_.items().data(); }
@@ -56,6 +56,31 @@ inline void copy_bytes(void* to, const void* from, std::size_t size) {
     std::memcpy(to, from, 12);
   else
     std::memcpy(to, from, size);
+}
+
+/// Turns a number of `size` bytes into what is stored lowest byte first, and back.
+std::uint64_t in_byte_order(const step_table& layout, std::uint64_t value, std::size_t size) {
+  return layout.is_big_endian ? swap_bytes(value, narrow<unsigned>(size)) : value;
+}
+
+template <class Number>
+void copy_reversed(void* to, const void* from) {
+  Number value = 0;
+  std::memcpy(&value, from, sizeof value);
+  value = narrow<Number>(swap_bytes(value, sizeof value));
+  std::memcpy(to, &value, sizeof value);
+}
+
+/// Moves a member whose memory is its encoding. In a big-endian dialect that is a number, with its bytes reversed.
+inline void copy_member(const step_table& layout, void* to, const void* from, std::size_t size) {
+  if (!layout.is_big_endian || size == 1)
+    copy_bytes(to, from, size);
+  else if (size == 4)
+    copy_reversed<std::uint32_t>(to, from);
+  else if (size == 2)
+    copy_reversed<std::uint16_t>(to, from);
+  else
+    copy_reversed<std::uint64_t>(to, from);
 }
 
 template <class Window>
@@ -83,9 +108,9 @@ void compute_flags(const struct_table<member_writer>& table, const member_place*
   // A gated member's predicates clear the flag that it shares.
   for (std::size_t i = 0; table.layout->has_gates && i < steps.size(); ++i)
     if (steps[i].presence == rule::gated && is_present(i) == 0) flags[steps[i].flag] = false;
-  if (!table.layout->has_conditions) return;
-  const flag_storage wanted(table.layout->flag_count);
-  std::copy_n(words, table.layout->flag_count / 64 + 1, wanted.words());
+  if (!table.layout->clears_blocked_flags) return;
+  const flag_storage wanted(table.layout->state_words);
+  std::copy_n(words, table.layout->state_words, wanted.words());
   clear_blocked_flags(steps, flag_view{wanted.words()}, flags);
 }
 
@@ -95,7 +120,8 @@ bool write_flags(const struct_table<member_writer>& table, const any_cursor<writ
   const auto size = bytes_for<std::ptrdiff_t>(info.bits);
   if (out.window == nullptr || out.window->end - out.window->at < size)
     return table.cursor->move_flags(out.cursor, info, 0, flags);
-  store(out.window->at, flag_code(info, flag_view{flags}), narrow<std::size_t>(size));
+  const std::uint64_t code = flag_code(info, flag_view{flags});
+  store(out.window->at, in_byte_order(*table.layout, code, narrow<std::size_t>(size)), narrow<std::size_t>(size));
   out.window->at += size;
   return true;
 }
@@ -106,7 +132,8 @@ bool read_flags(const struct_table<member_reader>& table, const any_cursor<read_
   if (const auto size = bytes_for<std::ptrdiff_t>(info.bits);
       in.window != nullptr && in.window->end - in.window->at >= size) {
     word_reader trial{{.is_strict = true}, 0};
-    if (store_flags(trial, info, load(in.window->at, narrow<std::size_t>(size)), 0, flags)) {
+    const std::uint64_t stored = load(in.window->at, narrow<std::size_t>(size));
+    if (store_flags(trial, info, in_byte_order(*table.layout, stored, narrow<std::size_t>(size)), 0, flags)) {
       in.window->at += size;
       return true;
     }
@@ -117,11 +144,12 @@ bool read_flags(const struct_table<member_reader>& table, const any_cursor<read_
 // The next four move a `plain_member`. Where anything is amiss they return false with the cursor where it was, and the
 // member's own code then does it and names the cause. `present` is 0 or 1.
 
-bool write_list(const list_code& code, std::size_t element_size, const void* subject, write_window& out) {
+bool write_list(const step_table& layout, const list_code& code, std::size_t element_size, const void* subject,
+                write_window& out) {
   const auto [data, count] = code.look(subject);
   const std::size_t head = code.count_bytes != 0 ? code.count_bytes : varint_bits(count) / 8;
   if (count > code.limit || head + count * element_size > room_in(out)) return false;
-  if (code.count_bytes != 0) store(out.at, count, head);
+  if (code.count_bytes != 0) store(out.at, in_byte_order(layout, count, head), head);
   for (std::size_t i = 0; code.count_bytes == 0 && i < head; ++i)
     store<1>(out.at + i, (count >> (7 * i) & 0x7fU) | (i + 1 < head ? 0x80U : 0U));
   if (count != 0) std::memcpy(out.at + head, data, count * element_size);
@@ -129,24 +157,24 @@ bool write_list(const list_code& code, std::size_t element_size, const void* sub
   return true;
 }
 
-bool write_plain(const member_writer& code, member_place place, const std::byte* subject, std::size_t present,
-                 write_window& out) {
-  if (place.type == table_kind::list) return present == 0 || write_list(*code.list, place.size, subject, out);
+bool write_plain(const step_table& layout, const member_writer& code, member_place place, const std::byte* subject,
+                 std::size_t present, write_window& out) {
+  if (place.type == table_kind::list) return present == 0 || write_list(layout, *code.list, place.size, subject, out);
   if (place.size > room_in(out)) return false;
-  copy_bytes(out.at, select(present, subject, zeros.data()), place.size);
+  copy_member(layout, out.at, select(present, subject, zeros.data()), place.size);
   out.at += present * place.size;
   return true;
 }
 
-bool read_list(const list_code& code, std::size_t element_size, void* subject, bool has_flag, std::size_t present,
-               const any_cursor<read_window>& in) {
+bool read_list(const step_table& layout, const list_code& code, std::size_t element_size, void* subject, bool has_flag,
+               std::size_t present, const any_cursor<read_window>& in) {
   read_window rest = *in.window;
   std::uint64_t count = 0;
   if (present != 0) {
     // A varint of more than a byte is left to the list's own code, whose cost is small beside so many elements.
     const std::size_t head = greater<std::size_t>(code.count_bytes, 1);
     if (head > room_in(rest)) return false;
-    count = load(rest.at, head);
+    count = in_byte_order(layout, load(rest.at, head), head);
     rest.at += head;
     if ((code.count_bytes == 0 && count >= 0x80) || count > code.limit || (has_flag && count == 0)) return false;
   }
@@ -163,11 +191,11 @@ bool read_list(const list_code& code, std::size_t element_size, void* subject, b
   return true;
 }
 
-bool read_plain(const member_reader& code, member_place place, std::byte* subject, bool has_flag, std::size_t present,
-                const any_cursor<read_window>& in) {
-  if (place.type == table_kind::list) return read_list(*code.list, place.size, subject, has_flag, present, in);
+bool read_plain(const step_table& layout, const member_reader& code, member_place place, std::byte* subject,
+                bool has_flag, std::size_t present, const any_cursor<read_window>& in) {
+  if (place.type == table_kind::list) return read_list(layout, *code.list, place.size, subject, has_flag, present, in);
   if (present * place.size > room_in(*in.window)) return false;
-  copy_bytes(subject, select(present, in.window->at, zeros.data()), place.size);
+  copy_member(layout, subject, select(present, in.window->at, zeros.data()), place.size);
   if (has_flag) store<1>(subject + place.size, present);
   in.window->at += present * place.size;
   return true;
@@ -185,7 +213,7 @@ bool write_from(const struct_table<member_writer>& table, const member_place* pl
     const step& info = layout.steps[i];
     const member_place place = places[i];
     if (place.type == table_kind::boolean) continue;
-    if (!info.is_payload()) {
+    if (info.is_flags()) {
       if (!write_flags(table, out, info, flags)) return blame(*out.state, layout.names[i]);
       continue;
     }
@@ -194,7 +222,7 @@ bool write_from(const struct_table<member_writer>& table, const member_place* pl
     const std::size_t present = info.has_flag() ? flag_view{flags}[info.flag] : 1;
     if (place.type == table_kind::optional_struct) {
       if (present != 0 && !write_struct(*code.held, out, subject)) return blame(*out.state, layout.names[i]);
-    } else if (!(may_move_plain(place, out) && write_plain(code, place, subject, present, *out.window)) &&
+    } else if (!(may_move_plain(place, out) && write_plain(layout, code, place, subject, present, *out.window)) &&
                !code.encode(out.cursor, subject, {flags}, info.flag, layout.names[i])) {
       return false;
     }
@@ -211,8 +239,9 @@ bool write_struct(const struct_table<member_writer>& table, const any_cursor<wri
   if (out.state->depth_left == 0) return table.cursor->refuse_depth(out.cursor);
   --out.state->depth_left;
   const member_place* const places = table.layout->places(object);
-  flag_storage flags(table.layout->flag_count);
+  flag_storage flags(table.layout->state_words);
   compute_flags(table, places, out.cursor, static_cast<const std::byte*>(object), flags);
+  if (table.prepare != nullptr && !table.prepare(out.cursor, object, {flags.words()})) return false;
   if (!write_from(table, places, out, static_cast<const std::byte*>(object), 0, flags.words())) return false;
   ++out.state->depth_left;
   return true;
@@ -226,7 +255,7 @@ bool write_steps(const struct_table<member_writer>& table, const any_cursor<writ
 bool read_struct(const struct_table<member_reader>& table, const any_cursor<read_window>& in, void* object) {
   if (in.state->depth_left == 0) return table.cursor->refuse_depth(in.cursor);
   --in.state->depth_left;
-  const flag_storage flags(table.layout->flag_count);
+  const flag_storage flags(table.layout->state_words);
   if (!read_steps(table, in, object, 0, flags.words())) return false;
   ++in.state->depth_left;
   return true;
@@ -238,7 +267,7 @@ bool read_steps(const struct_table<member_reader>& table, const any_cursor<read_
   const member_place* const places = layout.places(object);
   for (std::size_t i = first; i < layout.step_count; ++i) {
     const step& info = layout.steps[i];
-    if (!info.is_payload()) {
+    if (info.is_flags()) {
       if (!read_flags(table, in, info, flags)) return blame(*in.state, layout.names[i]);
       continue;
     }
@@ -253,7 +282,7 @@ bool read_steps(const struct_table<member_reader>& table, const any_cursor<read_
       store<1>(subject + place.size, 0);
       if (present != 0 && !read_struct(*code.held, in, subject)) return blame(*in.state, layout.names[i]);
       store<1>(subject + place.size, present);
-    } else if (!(may_move_plain(place, in) && read_plain(code, place, subject, info.has_flag(), present, in)) &&
+    } else if (!(may_move_plain(place, in) && read_plain(layout, code, place, subject, info.has_flag(), present, in)) &&
                !code.decode(in.cursor, subject, {flags}, info.flag, layout.names[i])) {
       return false;
     }

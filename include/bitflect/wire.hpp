@@ -6,13 +6,14 @@
 // IWYU pragma: begin_exports
 #include <bitflect/bitflect.hpp>
 #include <bitflect/wire/calls.hpp>
+#include <bitflect/wire/fixed_bytes.hpp>
 #include <bitflect/wire/flag_mask.hpp>
 #include <bitflect/wire/forms.hpp>
 #include <bitflect/wire/numbers.hpp>
 #include <bitflect/wire/open_list.hpp>
 #include <bitflect/wire/options.hpp>
 #include <bitflect/wire/padding.hpp>
-#include <bitflect/wire/row_walk.hpp>
+#include <bitflect/wire/rows/plan.hpp>
 #include <bitflect/wire/tags.hpp>
 // IWYU pragma: end_exports
 

@@ -177,8 +177,13 @@ class differ {
                    "it was appended to an extensible struct; old programs skip it, and new ones fill in its default");
   }
 
-  void appended(const row_node& /*row*/, const place& at) {
-    add_breaking(at, "it was appended, and an old program cannot skip it");
+  void appended(const row_node& next, const place& at) {
+    if (next.member != none && old_struct_->extensible)
+      appended(new_struct_->members[next.member], at);
+    else if (old_struct_->extensible && !at.is_key)
+      add_harmless(at, "it was appended to an extensible struct; old programs skip it");
+    else
+      add_breaking(at, "it was appended, and an old program cannot skip it");
   }
 
   void compare_messages(const place& root) {
@@ -266,31 +271,48 @@ class differ {
   }
 
   void compare_rows(const node& a, const node& b, const place& at) {
+    const bool has_forms = a.delta.is_described && b.delta.is_described;
     pair_up(a.row_nodes, b.row_nodes, at, [&](std::size_t i, const place& inner) {
-      if (const std::string change = row_change(a, b, i); !change.empty())
+      const std::size_t breaks = breaking_.size();
+      if (const std::string change = row_change(a, b, i); !change.empty()) {
         add_breaking(inner, change);
-      else if (a.row_nodes[i].member != none)
-        compare_payloads(a, a.members[a.row_nodes[i].member], b.members[b.row_nodes[i].member], inner);
-      else if (a.row_nodes[i].number != nullptr)
+      } else if (a.row_nodes[i].member != none) {
+        const member_node& before = a.members[a.row_nodes[i].member];
+        const member_node& after = b.members[b.row_nodes[i].member];
+        if (before.echo != after.echo) add_breaking(inner, after.echo ? "echo was added" : "echo was removed");
+        compare_payloads(a, before, after, inner);
+        if (has_forms && breaking_.size() == breaks) add_form_change(inner, form_change(before, after));
+      } else if (a.row_nodes[i].number != nullptr) {
         compare_values(*a.row_nodes[i].number, *b.row_nodes[i].number, inner);
+      }
     });
   }
 
+  /// An extensible struct gets rows when a member with a condition is appended. Its earlier members keep their wire,
+  /// unless a constant or a check has come among them.
+  void expect_only_members(const node& with_rows, std::size_t shared_members, const place& at) {
+    for (std::size_t i = 0; i < lesser(shared_members, with_rows.rows.size()); ++i)
+      if (with_rows.row_nodes[i].member == none || with_rows.rows[i].has_test(row_test::kind::needs))
+        add_breaking(at.then('.' + with_rows.row_nodes[i].name), "only one version has this constant or needs");
+  }
+
   void compare_struct(const node& a, const node& b, const place& at) {
-    if (a.has_rows) {
-      compare_rows(a, b, at);
+    old_struct_ = &a;
+    new_struct_ = &b;
+    const bool has_forms = a.delta.is_described && b.delta.is_described;
+    if (has_forms) add_form_change(at, form_change(a.delta, b.delta));
+    if (a.has_rows && b.has_rows) {
+      compare_rows(a, b, {at.path, at.is_key, at.is_packed || a.extensible, at.is_delta});
       return;
     }
+    if (a.has_rows || b.has_rows)
+      expect_only_members(a.has_rows ? a : b, lesser(a.members.size(), b.members.size()), at);
     const auto width = [&](const node& type) {
       return field_bits(narrow<unsigned>(type.flag_bits), at.is_packed || !may_widen(at));
     };
     if (width(a) != width(b))
       add_breaking(at, "its flag word changed from " + std::to_string(a.flag_bits) + " to " +
                            std::to_string(b.flag_bits) + " bits");
-    old_struct_ = &a;
-    new_struct_ = &b;
-    const bool has_forms = a.delta.is_described && b.delta.is_described;
-    if (has_forms) add_form_change(at, form_change(a.delta, b.delta));
     pair_up(a.members, b.members, {at.path, at.is_key, at.is_packed || a.extensible, at.is_delta},
             [&](std::size_t i, const place& inner) {
               const member_node& before = a.members[i];

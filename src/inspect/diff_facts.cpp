@@ -81,19 +81,28 @@ bool is_same_value(const datum& a, const datum& b) {
   return true;
 }
 
-/// Flags go by the members that own them, as appending to an extensible struct can change their numbers.
+/// Flags go by the members that own them, as appending to an extensible struct can change their numbers. The flag of a
+/// test is `none`, unless the test only says that a member is present.
+std::size_t owner_of(const node& parent, std::size_t flag) {
+  const step& set_by = parent.flags[flag].sent_by;
+  if (parent.flags[flag].owner != none || set_by.type != step::kind::test) return parent.flags[flag].owner;
+  const step_test& test = parent.details_of(set_by).test;
+  const bool is_one_flag = test.value_count == 0 && test.operand_count == 1 && test.operands[0].is_flag;
+  return is_one_flag ? parent.flags[test.operands[0].flag()].owner : none;
+}
+
 auto presence_of(const node& parent, const member_node& member) {
   std::set<std::pair<std::size_t, bool>> conditions;
   for (std::size_t c = 0; c < member.conditions.size(); ++c)
-    conditions.emplace(parent.flags[member.conditions.flag(c)].owner, member.conditions.wanted(c));
+    conditions.emplace(owner_of(parent, member.conditions.flag(c)), member.conditions.wanted(c));
   // Where its own flag travels, and the bit that says that the flag is clear.
   std::tuple<bool, bool, std::uint64_t> own_flag;
   if (member.owns_flag()) {
     const step& flags = parent.flags[member.flag].sent_by;
     own_flag = {flags.is_word(), parent.is_part_of_member(flags),
-                flags.translate(0) >> (member.flag - flags.flag) & 1U};
+                flags.is_flags() ? flags.translate(0) >> (member.flag - flags.flag) & 1U : 0};
   }
-  return std::tuple(member.presence, member.has_flag() ? parent.flags[member.flag].owner : none, conditions,
+  return std::tuple(member.presence, member.has_flag() ? owner_of(parent, member.flag) : none, conditions,
                     member.same_as, own_flag);
 }
 
@@ -140,7 +149,8 @@ bool has_reserved_width(const node& type) {
 std::string encoding_change(const node& old, const node& now, const fact_names& ignored) {
   const auto whole = [&] { return from_to("encoding", encoding_text(old), encoding_text(now)); };
   if (old.type != now.type || old.extensible != now.extensible) return whole();
-  if (old.has_rows != now.has_rows) return "only one version lays it out in rows, with words or constants of its own";
+  if (old.has_rows != now.has_rows && !old.extensible)
+    return "only one version lays it out in rows, with words or constants of its own";
   if ((old.selector == nullptr) != (now.selector == nullptr) || (old.value == nullptr) != (now.value == nullptr) ||
       (old.list == nullptr) != (now.list == nullptr))
     return whole();
@@ -171,6 +181,7 @@ std::string row_change(const node& old, const node& now, std::size_t index) {
     row info = type.rows[index];
     info.name = nullptr;
     info.used = 0;
+    info.has_child = false;
     for (row_test& test : info.tests) test.name = nullptr;
     return info;
   };
@@ -189,8 +200,8 @@ std::string row_change(const node& old, const node& now, std::size_t index) {
 std::string presence_change(const node& old_parent, const member_node& old, const node& now_parent,
                             const member_node& now) {
   if (presence_of(old_parent, old) != presence_of(now_parent, now)) {
-    const std::string before = presence_text(old_parent, old);
-    const std::string after = presence_text(now_parent, now);
+    const std::string before = any_presence_text(old_parent, old);
+    const std::string after = any_presence_text(now_parent, now);
     return before != after ? from_to("presence rule", before, after) : "a flag that it uses has moved";
   }
   if (old.owns_flag() && old.flag != now.flag && !old_parent.is_part_of_member(old_parent.flags[old.flag].sent_by))
@@ -218,7 +229,7 @@ bool holds_bit_field(const member_node& writer, const member_node& reader) {
 std::string default_change(const member_node& old, const member_node& now, bool may_be_unknown) {
   const bool is_stored = old.presence == rule::differs || old.presence == rule::gated ||
                          (old.presence == rule::predicate && old.same_as == none);
-  if (!is_stored && old.conditions.size() == 0 && !old.has_row_conditions && !may_be_unknown) return "";
+  if (!is_stored && old.conditions.size() == 0 && !may_be_unknown) return "";
   const datum unset = old.value == nullptr ? datum::of(false) : datum{};
   const datum& before = old.default_value ? *old.default_value : unset;
   const datum& after = now.default_value ? *now.default_value : unset;

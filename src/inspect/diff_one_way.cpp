@@ -58,6 +58,7 @@ bool only_gains_values(const node& old, const node& now) {
 }
 
 bool is_absent_in_old(const node& old, const node& now, const member_node& appended) {
+  if (now.has_rows) return false;
   const auto is_clear = [&](std::size_t flag) {
     const step& sent_by = now.flags[flag].sent_by;
     return flag >= old.word_flags && sent_by.is_word() && (sent_by.translate(0) >> (flag - sent_by.flag) & 1U) == 0;

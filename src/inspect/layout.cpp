@@ -63,6 +63,24 @@ std::string alternatives_text(const node& type) {
   return text;
 }
 
+/// How the counts and the selectors of a value travel, from the outside in. A specification gives each of them a form.
+std::string numbers_text(const node& type) {
+  if (type.type == kind::structure) return "";
+  std::string text;
+  if (type.count != nullptr && type.count->type != kind::ending && type.count->type != kind::placed) {
+    text = "count " + encoding_text(*type.count);
+    if (const std::string inner = numbers_text(*type.count); !inner.empty()) text += " (" + inner + ')';
+  }
+  if (type.selector != nullptr && type.selector->type != kind::placed)
+    append_item(text, "selector " + encoding_text(*type.selector));
+  std::string codes;
+  for (const std::uint64_t code : type.codes) append_item(codes, std::to_string(code), " ");
+  if (!codes.empty()) append_item(text, "tags " + codes);
+  for (const node* part : {type.key, type.value, type.list})
+    if (part != nullptr) append_item(text, numbers_text(*part));
+  return text;
+}
+
 std::string plain_encoding_text(const node& type) {
   const std::string name = kind_names[static_cast<std::size_t>(type.type)];
   if (type.element_form != nullptr) return encoding_text(*type.list) + ", each_as_delta";
@@ -78,12 +96,14 @@ std::string plain_encoding_text(const node& type) {
     case kind::placed:
       return type.value != nullptr ? encoding_text(*type.value) : "bits of another row";
     case kind::padded:
+      if (type.fixed_bytes != 0)
+        return encoding_text(*type.value) + ", fixed_bytes(" + std::to_string(type.fixed_bytes) + ')';
       return encoding_text(*type.value) + (type.bits != 0 ? ", align(" + std::to_string(type.bits) + ')' : "") +
              (type.extra_bits != 0 ? ", pad_to(" + std::to_string(type.extra_bits) + ')' : "");
     case kind::ending:
-      return std::array<std::string, 3>{
-          "to_end", "while_more",
-          "ended_by(" + to_json(number_of(type.lo, type.is_signed)) + ')'}[static_cast<std::size_t>(type.ends_at)];
+      return std::array<std::string, 4>{"to_end", "while_more",
+                                        "ended_by(" + to_json(number_of(type.lo, type.is_signed)) + ')',
+                                        "up to a zero"}[static_cast<std::size_t>(type.ends_at)];
     case kind::array:
       return (type.selector != nullptr ? "a mask and " : "") + std::to_string(type.limit) + " of " +
              encoding_text(*type.value);
@@ -132,8 +152,7 @@ class layout_maker {
     for (const node* alternative : type.alternatives)
       add_parts(*alternative, path + '<' + encoding_text(*alternative) + '>', packed);
     for (const step& next : type.steps)
-      if (next.is_payload() || (next.is_word() && next.flag == 0)) add_row(type, next, path, packed);
-    for (std::size_t i = 0; i < type.rows.size(); ++i) add_declared_row(type, i, path, packed);
+      if (has_a_line(next)) add_row(type, next, path, packed || type.extensible);
     open_.pop_back();
   }
 
@@ -142,38 +161,64 @@ class layout_maker {
     return table_->rows.size() < most_rows;
   }
 
-  void add_declared_row(const node& type, std::size_t index, const std::string& path, bool packed) {
-    if (!has_room()) return;
-    const row& info = type.rows[index];
-    const row_node& typed = type.row_nodes[index];
-    const node* const value = typed.member != none ? type.members[typed.member].value : typed.number;
-    std::string encoding = value != nullptr ? encoding_text(*value) : (typed.member != none ? "its flag" : "");
-    append_item(encoding, row_place_text(type, index));
-    const size_range size = sizes_.of_row(type, index, packed);
-    std::optional<std::size_t> flag;
-    if (info.flag_at == row::flag_kind::in_word) flag = type.rows[info.flag.row].bit_number(info.flag.shift);
-    table_->rows.push_back(
-        {path + '.' + typed.name, flag, row_presence_text(type, index), encoding, size.least, size.most});
-    if (value != nullptr) add_parts(*value, path + '.' + typed.name, packed);
+  /// The whole flag word has one line. Any other flag counts in the line of the member that sets it.
+  static bool has_a_line(const step& next) {
+    if (next.is_word()) return next.has_row() || next.flag == 0;
+    return !next.is_flags() && next.type <= step::kind::size;
   }
 
-  /// The whole flag word has one row. Any other flag counts in the row of the member that sets it.
   void add_row(const node& type, const step& next, const std::string& path, bool packed) {
     if (!has_room()) return;
-    if (next.is_word()) {
+    if (next.is_word() && !next.has_row()) {
       const std::uint64_t bits = field_bits(narrow<unsigned>(type.flag_bits), packed);
       table_->rows.push_back({path + " (flags)", {}, "always", counted(type.word_flags, "flag"), bits, bits});
       return;
     }
+    type_layout::row line =
+        next.is_payload() ? line_of_member(type, next, path, packed) : line_of_row(type, next, path, packed);
+    const node* const value = next.is_payload() ? type.members[next.member].value : type.row_of(next).number;
+    if (next.has_row()) add_what_row_says(type, next.row, value, line);
+    table_->rows.push_back(line);
+    if (value != nullptr) add_parts(*value, line.path, packed);
+    if (next.type == step::kind::word && type.details_of(next).word.more_mask != 0)
+      add_row(type, type.flags[type.details_of(next).word.more_flag].sent_by, path, packed);
+  }
+
+  type_layout::row line_of_member(const node& type, const step& next, const std::string& path, bool packed) {
     const member_node& member = type.members[next.member];
     size_range size = sizes_.of_step(type, next, packed);
-    if (member.owns_flag() && !type.flags[member.flag].sent_by.is_word())
+    if (member.owns_flag() && type.flags[member.flag].sent_by.member == next.member)
       size = size + sizes_.of_step(type, type.flags[member.flag].sent_by, packed);
+    else if (member.owns_flag() && type.extensible)
+      size = size + size_range{1, 1};
     const char* const for_bool = member.echo ? "its flag, and an echo" : "its flag";
-    table_->rows.push_back({path + '.' + member.name, member.has_flag() ? std::optional(member.flag) : std::nullopt,
-                            presence_text(type, member),
-                            member.value != nullptr ? encoding_text(*member.value) : for_bool, size.least, size.most});
-    if (member.value != nullptr) add_parts(*member.value, path + '.' + member.name, packed || type.extensible);
+    return {path + '.' + member.name,
+            member.has_flag() ? std::optional(member.flag) : std::nullopt,
+            next.has_row() ? "" : presence_text(type, member),
+            member.value != nullptr ? encoding_text(*member.value) : for_bool,
+            size.least,
+            size.most};
+  }
+
+  type_layout::row line_of_row(const node& type, const step& next, const std::string& path, bool packed) {
+    const row_node& typed = type.row_of(next);
+    const size_range size = sizes_.of_step(type, next, packed);
+    return {path + '.' + typed.name,
+            {},
+            "",
+            typed.number != nullptr ? encoding_text(*typed.number) : "",
+            size.least,
+            size.most};
+  }
+
+  /// A line that was made from a row speaks in the words of the row's options, and gives the protocol's bit numbers.
+  static void add_what_row_says(const node& type, std::size_t index, const node* value, type_layout::row& line) {
+    const row& info = type.rows[index];
+    line.flag.reset();
+    if (info.flag_at == row::flag_kind::in_word) line.flag = type.rows[info.flag.row].bit_number(info.flag.shift);
+    line.presence = row_presence_text(type, index);
+    if (value != nullptr) append_item(line.encoding, numbers_text(*value));
+    append_item(line.encoding, row_place_text(type, index));
   }
 
   type_layout* table_;

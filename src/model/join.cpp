@@ -63,6 +63,8 @@ class joiner {
         i = next.count - 1;
       } else if (next.what <= op::varint) {
         put_numbers(next, words + next.index);
+      } else if (next.what >= op::set_flag) {
+        continue;  // The flag of a test does not travel in the value's encoding.
       } else if (!put_part(type, next, words + type.numbers.size() + 2 * std::size_t{next.index})) {
         return false;
       }

@@ -59,6 +59,8 @@ struct record_op {
     codec,        ///< A run of the next of the `codec_bits`.
     other,        ///< A run of bits that only the schema's reader can measure.
     body,         ///< The length of the steps before step `count`, which are an extensible struct.
+    set_flag,     ///< Gives word `index`, the flag of a test, the value `value`.
+    run_test,     ///< Gives that word what `test` says of the number that comes next, which is a `type`.
   };
 
   kind what;
@@ -67,6 +69,7 @@ struct record_op {
   std::uint32_t count = 0;
   std::uint64_t value = 0;
   const node* type = nullptr;
+  const step_test* test = nullptr;
 };
 
 struct record_type {

@@ -1,6 +1,7 @@
 // Turns a value's encoding into records.
 #include <bitflect/core/hide_macros.inc>
 
+#include <algorithm>
 #include <cstring>
 
 #include <bitflect/core/reader.hpp>
@@ -9,6 +10,17 @@
 
 namespace bitflect::detail {
 namespace {
+
+/// The number that a whole number's bits on the wire stand for.
+std::uint64_t number_of_code(const node& type, std::uint64_t code) {
+  if (type.type == kind::enumeration)
+    return code < type.enumerators.size() ? type.enumerators[narrow<std::size_t>(code)].value : 0;
+  if (type.type == kind::flags) return type.full_width ? code : move_bits(code, type.hi, true);
+  if (type.type == kind::range && !type.full_width) return type.lo + code;
+  if (!type.is_signed || type.bits == 0) return code;
+  const bool is_folded = type.type == kind::varint && !type.twos_complement;
+  return static_cast<std::uint64_t>(is_folded ? unzigzag(code) : sign_extend(code, type.bits));
+}
 
 class splitter {
  public:
@@ -58,9 +70,7 @@ class splitter {
   std::uint64_t take_count(const record_op& next) {
     if (next.type == nullptr) return next.value;
     if (next.type->type == kind::varint) return take_varint(next.type->marks_low);
-    const unsigned bits = field_bits(next.type->bits, next.is_packed);
-    const std::uint64_t low = take(lesser(bits, 32U));
-    return low | take(bits - lesser(bits, 32U)) << 32U;
+    return take_field(next.type->bits, next.is_packed);
   }
 
   bool run(const record_type& type, std::uint32_t offset, std::size_t first, std::size_t end) {
@@ -75,6 +85,9 @@ class splitter {
         take_varint(false);
         if (!run(type, offset, i + 1, next.count)) return false;
         i = next.count - 1;
+      } else if (next.what >= op::set_flag) {
+        words[next.index] = next.what == op::set_flag ? narrow<std::uint32_t>(next.value) : run_test(next);
+        continue;
       } else if (next.what <= op::varint ? !take_numbers(type, next, words + next.index)
                                          : !take_part(type, next, offset)) {
         return false;
@@ -82,6 +95,32 @@ class splitter {
       if (!next.is_packed) bit_ = 8 * bytes_for(bit_);
     }
     return bit_ <= 8 * bytes_for(value_->bits);
+  }
+
+  /// 0 or 1. The position stays where it is.
+  std::uint32_t run_test(const record_op& next) {
+    const std::uint64_t start = bit_;
+    const std::uint64_t number = take_number(*next.type, next.is_packed);
+    bit_ = start;
+    return next.test->accepts(number & low_bits(next.test->operands[0].width)) ? 1 : 0;
+  }
+
+  std::uint64_t take_field(unsigned bits, bool is_packed) {
+    bits = field_bits(bits, is_packed);
+    const std::uint64_t low = take(lesser(bits, 32U));
+    return low | take(bits - lesser(bits, 32U)) << 32U;
+  }
+
+  /// A member's value as a test sees it.
+  std::uint64_t take_number(const node& type, bool is_packed) {
+    if (type.is_check() || type.type == kind::padded) return take_number(*type.value, is_packed);
+    if (type.type == kind::optional) return take_field(1, is_packed) != 0 ? take_number(*type.value, is_packed) : 0;
+    if (type.type != kind::forms)
+      return number_of_code(type,
+                            type.type == kind::varint ? take_varint(type.marks_low) : take_field(type.bits, is_packed));
+    const std::uint64_t code = take_number(*type.selector, is_packed);
+    const auto form = static_cast<std::size_t>(std::ranges::find(type.codes, code) - type.codes.begin());
+    return code < type.lo || form == type.codes.size() ? code : take_number(*type.alternatives[form], is_packed);
   }
 
   bool take_numbers(const record_type& type, const record_op& next, std::uint32_t* words) {

@@ -42,6 +42,7 @@ class schema_cursor {
   void take_order_of(const wire_format* format) noexcept {
     big_endian = format != nullptr && format->is_big_endian();
     highest_first = format != nullptr && format->is_highest_first();
+    has_long_varints = format != nullptr && accepts_long_varints(*format);
   }
 
   /// As `mode::in_byte_order`.
@@ -50,15 +51,16 @@ class schema_cursor {
   }
   [[nodiscard]] bool fills_from_top() const noexcept { return is_packed && highest_first; }
 
-  /// The rows of the struct around one that needs so many of them, or null if there are fewer.
-  [[nodiscard]] const row_state* outer_for(const node& type) const noexcept {
+  /// The slots of the struct around one that names so many of its rows, or null if there are fewer.
+  [[nodiscard]] const std::uint64_t* outer_for(const node& type) const noexcept {
     return type.outer_rows <= outer_count ? rows.outer : nullptr;
   }
 
-  /// Runs `work` on a member of the struct that has these rows.
-  bool among(std::span<const row_state> states, auto work) {
-    const row_state* const outer = std::exchange(rows.outer, states.data());
-    const std::size_t count = std::exchange(outer_count, states.size());
+  /// Runs `work` on the payload of a step, during which a child sees the slots of the rows before it.
+  bool as_parent(const node& type, const step& payload, const std::uint64_t* words, auto work) {
+    if (!payload.has_details() || type.details_of(payload).child_slots == no_index) return work();
+    const std::uint64_t* const outer = std::exchange(rows.outer, words + type.details_of(payload).child_slots);
+    const std::size_t count = std::exchange(outer_count, payload.row);
     const bool ok = work();
     rows.outer = outer;
     outer_count = count;
@@ -78,6 +80,17 @@ class schema_cursor {
     return ok;
   }
 
+  /// Whether `bytes` has `code` from bit `start` on. It must be long enough.
+  [[nodiscard]] bool has_at(std::span<const std::byte> bytes, std::uint64_t start,
+                            const packed_value& code) const noexcept {
+    const auto bit_of = [this](std::span<const std::byte> from, std::uint64_t i) {
+      return load<1>(&from[narrow<std::size_t>(i / 8)]) >> (highest_first ? 7 - i % 8 : i % 8) & 1U;
+    };
+    for (std::uint64_t i = 0; i < code.bits; ++i)
+      if (bit_of(bytes, start + i) != bit_of(code.bytes, i)) return false;
+    return true;
+  }
+
   /// Runs `work` bit-packed.
   bool in_bits(auto work) {
     const bool was_packed = std::exchange(is_packed, true);
@@ -89,6 +102,7 @@ class schema_cursor {
   bool is_packed = true;
   bool big_endian = false;
   bool highest_first = false;
+  bool has_long_varints = false;
   row_exchange rows;
   std::size_t outer_count = 0;
   unsigned open_delta_lists = 0;  ///< The sequences with `each_as_delta` around this value.
@@ -155,13 +169,7 @@ class schema_input : public schema_cursor {
 
   /// Whether the bits from `start` on are `code`.
   [[nodiscard]] bool has_read(std::uint64_t start, const packed_value& code) const noexcept {
-    if (bit - start != code.bits) return false;
-    const auto bit_of = [this](std::span<const std::byte> from, std::uint64_t i) {
-      return load<1>(&from[narrow<std::size_t>(i / 8)]) >> (highest_first ? 7 - i % 8 : i % 8) & 1U;
-    };
-    for (std::uint64_t i = 0; i < code.bits; ++i)
-      if (bit_of(bytes, start + i) != bit_of(code.bytes, i)) return false;
-    return true;
+    return bit - start == code.bits && has_at(bytes, start, code);
   }
 
   void end_at(std::uint64_t last) noexcept { end = last; }

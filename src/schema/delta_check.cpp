@@ -43,11 +43,12 @@ class baseline_hasher {
   }
 
  private:
-  /// A `std::bitset` has the schema of an array, but travels whole.
+  /// A `std::bitset` has the schema of an array, but travels whole. So does what `sent_whole` holds for.
   static bool is_leaf(const node& type, const delta_form* form) {
-    if (type.type == kind::array) return form != nullptr && form->change == change_kind::whole && !form->has_user_code;
-    return !type.is_container() && type.type != kind::structure && type.type != kind::optional &&
-           type.type != kind::choice;
+    if (type.selector != nullptr || (type.count != nullptr && type.count->type == kind::ending)) return true;
+    if (type.type == kind::array || type.type == kind::structure)
+      return form != nullptr && form->change == change_kind::whole && !form->has_user_code;
+    return !type.is_container() && type.type != kind::optional && type.type != kind::choice;
   }
 
   std::uint64_t of_leaf(const node& type, const datum& value) {
@@ -97,7 +98,7 @@ class baseline_hasher {
   std::uint64_t of_struct(const node& type, const datum& object) {
     const bool was_in_hook = std::exchange(is_in_hook_, is_in_hook_ || type.delta.hook_may_write);
     const bool covers_unknown = !is_in_hook_ && !type.delta.is_unchecked;
-    const std::vector<bool> flags = flags_in(type, object);
+    const struct_flags flags = flags_in(type, object);
     std::uint64_t sum = 0;
     for (std::size_t i = 0; i < type.members.size(); ++i) {
       const member_node& member = type.members[i];

@@ -235,13 +235,13 @@ bool schema_reader::read_choice_change(const delta_form& form, datum& value) {
 
 bool schema_reader::read_struct_change(const node& type, datum& value, delta_history& past) {
   if (!spend(type.members.size())) return false;
-  const std::vector<bool> before = flags_in(type, value);
-  std::vector<bool> flags = before;
+  const struct_flags before = flags_in(type, value);
+  struct_flags flags = before;
   bool has_mask = true;
   for (const std::size_t flag : type.delta.unknown_flags) {
     bool is_set = false;
     if (!read_bool(role::flag, 1, is_set)) return false;
-    flags[flag] = is_set;
+    flags.set(flag, is_set);
   }
   if (!type.delta.unknown_flags.empty() && !read_bool(role::flag, 1, has_mask)) return false;
   std::vector<bool> changed(type.members.size());
@@ -249,7 +249,10 @@ bool schema_reader::read_struct_change(const node& type, datum& value, delta_his
   for (std::size_t i = 0; i < type.members.size(); ++i)
     if (changed[i] && !read_new_flag(type, type.members[i], flags)) return false;
 
+  auto next = type.steps.begin();
   for (std::size_t i = 0; i < type.members.size(); ++i) {
+    // The flag of a test does not travel, since the members that it looks at have been read by then.
+    for (; type.has_rows && !(next->is_payload() && next->member == i); ++next) follow_step(type, *next, value, flags);
     const member_node& member = type.members[i];
     datum& item = value.items[i];
     std::string key = std::move(item.key);
@@ -290,7 +293,7 @@ bool schema_reader::read_mask(const node& type, std::vector<bool>& changed, delt
   return show(role::flags, start, names);
 }
 
-bool schema_reader::read_new_flag(const node& type, const member_node& member, std::vector<bool>& flags) {
+bool schema_reader::read_new_flag(const node& type, const member_node& member, struct_flags& flags) {
   if (member.delta.refuses_change)
     return in.refuse(errc::other_schema, member.name + " is retired, so its change cannot be read");
   if (!member.owns_flag() || member.delta.is_unknown) return true;
@@ -298,7 +301,7 @@ bool schema_reader::read_new_flag(const node& type, const member_node& member, s
   const auto read_flag = [&] { return read_bool(role::flag, 1, is_set); };
   if (member.value != nullptr && !is_set && !inside({&member.name, 0, &type, &member}, {}, read_flag, {false, false}))
     return false;
-  flags[member.flag] = is_set;
+  flags.set(member.flag, is_set);
   return true;
 }
 

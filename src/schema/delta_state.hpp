@@ -46,22 +46,28 @@ class delta_history {
   unsigned mean_ = 0;
 };
 
+/// Runs a step if it is a test, and notes the value of a payload that tests need.
+inline void follow_step(const node& type, const step& next, const datum& object, struct_flags& flags) {
+  if (next.type == step::kind::test) flags.state().run_test(next, type.details_of(next));
+  if (next.is_payload()) note_member(type, next, next.travels(flags), object.items[next.member], flags);
+}
+
 /// The flags with which a struct travelled.
-inline std::vector<bool> flags_in(const node& type, const datum& object) {
-  std::vector<bool> flags(type.flags.size());
-  for (std::size_t flag = 0; flag < flags.size(); ++flag) {
-    const std::size_t owner = type.flags[flag].owner;
-    flags[flag] = type.members[owner].value == nullptr ? object.items[owner].bits != 0 : !object.items[owner].is_null();
-  }
+inline struct_flags flags_in(const node& type, const datum& object) {
+  struct_flags flags(type);
+  for (std::size_t i = 0; i < type.members.size(); ++i)
+    if (const member_node& member = type.members[i]; member.owns_flag())
+      flags.set(member.flag, member.value == nullptr ? object.items[i].bits != 0 : !object.items[i].is_null());
+  for (const step& next : type.steps) follow_step(type, next, object, flags);
   return flags;
 }
 
-inline bool travels_under(const member_node& member, const std::vector<bool>& flags) {
+inline bool travels_under(const member_node& member, const struct_flags& flags) {
   return member.conditions.hold(flags) && (!member.has_flag() || flags[member.flag]);
 }
 
 /// A tree may lack a member that its flags call for, as when an extensible struct has ended before it.
-inline bool has_travelled(const member_node& member, const std::vector<bool>& flags, const datum& value) {
+inline bool has_travelled(const member_node& member, const struct_flags& flags, const datum& value) {
   const bool may_be_null = member.value == nullptr || (!member.has_flag() && member.value->type == kind::optional);
   return travels_under(member, flags) && (may_be_null || !value.is_null());
 }

@@ -95,8 +95,8 @@ bool delta_writer::is_alike(const delta_form& form, const datum& base, const dat
 bool delta_writer::is_struct_unchanged(const node& type, const datum& base, const datum& value) {
   const bool guesses = !type.delta.unknown_flags.empty() && !finds_shifts_;
   if (guesses && is_doubted(type)) return false;
-  const std::vector<bool> before = flags_in(type, base);
-  const std::vector<bool> flags = flags_in(type, value);
+  const struct_flags before = flags_in(type, base);
+  const struct_flags flags = flags_in(type, value);
   for (std::size_t i = 0; i < type.members.size(); ++i) {
     const member_node& member = type.members[i];
     if (finds_shifts_ && member.delta.is_unknown) continue;
@@ -119,7 +119,7 @@ bool delta_writer::passes_for_absent(const member_node& member, const datum& bas
          payload_in(member, base) == *member.default_value;
 }
 
-bool delta_writer::is_guessed_well(const node& type, const datum& base, const std::vector<bool>& flags) const {
+bool delta_writer::is_guessed_well(const node& type, const datum& base, const struct_flags& flags) const {
   for (std::size_t i = 0; i < type.members.size(); ++i) {
     const member_node& member = type.members[i];
     if (member.delta.resends) return false;
@@ -223,8 +223,8 @@ bool delta_writer::write_optional(const delta_form& form, const datum& base, con
 }
 
 bool delta_writer::write_struct(const node& type, const datum& base, const datum& value, delta_history& past) {
-  const std::vector<bool> before = flags_in(type, base);
-  const std::vector<bool> flags = flags_in(type, value);
+  const struct_flags before = flags_in(type, base);
+  const struct_flags flags = flags_in(type, value);
   const auto has_baseline = [&](std::size_t i) {
     const member_node& member = type.members[i];
     return has_travelled(member, before, base.items[i]) && (!member.delta.is_unknown || !is_doubted(type)) &&

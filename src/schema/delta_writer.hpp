@@ -39,7 +39,7 @@ class delta_writer {
   /// Whether the check takes a member that has travelled for an absent one.
   [[nodiscard]] bool passes_for_absent(const member_node& member, const datum& base) const;
   /// Whether the reader's guess at the unknown flags gives it the right values.
-  [[nodiscard]] bool is_guessed_well(const node& type, const datum& base, const std::vector<bool>& flags) const;
+  [[nodiscard]] bool is_guessed_well(const node& type, const datum& base, const struct_flags& flags) const;
   /// Whether its unknown members travel whole in every delta.
   [[nodiscard]] bool is_doubted(const node& type) const {
     return type.delta.hides_hook || open_hooks_ != 0 || (has_check_ && type.delta.is_unchecked);

@@ -39,7 +39,7 @@ class form_loader {
 
   void load_struct(const json_fields& from, node& type) {
     const std::vector<json_fields> items = from.list("members");
-    if (!from.require(!type.has_rows && items.size() == type.members.size(), "members",
+    if (!from.require(!type.has_tied_rows && items.size() == type.members.size(), "members",
                       "one is needed for each member"))
       return;
     type.delta.is_described = true;
@@ -57,7 +57,8 @@ class form_loader {
       if (member.value != nullptr || !member.delta.is_unknown) type.delta.masked.push_back(i);
     }
     for (std::size_t flag = 0; flag < type.flags.size(); ++flag)
-      if (type.members[type.flags[flag].owner].delta.is_unknown) type.delta.unknown_flags.push_back(flag);
+      if (const std::size_t owner = type.flags[flag].owner; owner != none && type.members[owner].delta.is_unknown)
+        type.delta.unknown_flags.push_back(flag);
   }
 
  private:

@@ -1,11 +1,12 @@
-// Loads the rows of a struct that follows a protocol's table.
+// Loads the rows of the structs that follow a protocol's table, and has them turned into steps.
 #include <bitflect/core/hide_macros.inc>
 
 #include <algorithm>
 #include <string>
 #include <vector>
 
-#include <bitflect/wire/row_checker.hpp>
+#include <bitflect/wire/rows/checker.hpp>
+#include <bitflect/wire/rows/lowering.hpp>
 
 #include "loader.hpp"
 #include "placement.hpp"
@@ -35,6 +36,7 @@ row_bits load_bits(const json_fields& from, node& to) {
 
 row_test load_test(const json_fields& from, node& to) {
   row_test test{.use = static_cast<row_test::kind>(from.one_of("use", row_test_names))};
+  test.is_mask = from.flag("has_bits");
   test.name = child(from.object(), "name").text.c_str();
   for (const json_fields& item : short_list(from, "operands", row_test::capacity))
     test.operands[test.operand_count++] = load_bits(item, to);
@@ -92,24 +94,70 @@ const char* cause_of(problem what) {
   return "no C++ type can have it";
 }
 
-}  // namespace
+bool require_no_mistake(const json_fields& from, const fault& mistake) {
+  return from.require(mistake.what == problem::none, std::string("rows.") + mistake.member, cause_of(mistake.what));
+}
 
-void load_rows(const json_fields& from, const wire_format& format, node& to) {
+void load_own_rows(const json_fields& from, const wire_format& format, node& to) {
   for (const json_fields& item : short_list(from, "rows", most_rows)) {
     row_node& typed = to.row_nodes[to.rows.size()];
     row& next = to.rows.emplace_back(load_row(item, format, to));
-    if (typed.member != none) {
-      to.members[typed.member].has_row_conditions = next.has_conditions();
-      typed.name = to.members[typed.member].name;
-    }
+    if (typed.member != none) typed.name = to.members[typed.member].name;
     next.name = typed.name.c_str();
   }
   if (!from.ok()) return;
-  row_checker checker(to.rows.data(), to.rows.size());
-  to.row_steps.resize(most_row_steps(to.rows.size()));
-  to.row_steps.resize(checker.check(to.row_steps.data()));
-  from.require(checker.mistake.what == problem::none, std::string("rows.") + checker.mistake.member,
-               cause_of(checker.mistake.what));
+  row_checker checker(to.rows.data(), to.rows.size(), to.extensible);
+  checker.check();
+  require_no_mistake(from, checker.mistake);
+}
+
+/// Whether a value is, or holds, a struct that names a row of the struct around it.
+bool holds_child(const node* type) {
+  if (type == nullptr) return false;
+  if (type->type == kind::structure) return type->outer_rows != 0;
+  return holds_child(type->value) || holds_child(type->list);
+}
+
+/// Tells each member and each flag of the steps that have them.
+void link_steps(node& to, std::size_t flag_count) {
+  to.flags.resize(flag_count);
+  for (const step& next : to.steps) {
+    if (next.has_details()) to.has_tied_rows = to.has_tied_rows || ties_rows(next, to.details_of(next));
+    for (std::size_t k = 0; k < next.flag_count; ++k) to.flags[next.flag + k].sent_by = next;
+    if (next.type == step::kind::test || next.type == step::kind::more_start) to.flags[next.flag].sent_by = next;
+    if (!next.is_payload()) continue;
+    member_node& member = to.members[next.member];
+    member.flag = next.has_flag() ? next.flag : none;
+    member.conditions = next.conditions;
+    if (next.owns_flag()) to.flags[next.flag].owner = next.member;
+  }
+}
+
+void make_steps(const json_fields& from, node& to) {
+  for (std::size_t i = 0; i < to.rows.size(); ++i)
+    to.rows[i].has_child = to.row_nodes[i].member != none && holds_child(to.members[to.row_nodes[i].member].value);
+  const step_room room = room_for(to.rows);
+  std::vector<row_place> places(to.rows.size());
+  to.steps.resize(room.steps);
+  to.details.resize(room.details);
+  const lowered_rows lowered =
+      row_lowering(to.rows, {to.extensible}, {places.data(), to.steps.data(), to.details.data()}).lower();
+  if (!require_no_mistake(from, lowered.mistake)) return;
+  to.steps.resize(lowered.step_count);
+  to.details.resize(lowered.detail_count);
+  to.details.shrink_to_fit();
+  to.state_words = lowered.flags.state_words;
+  link_steps(to, lowered.flags.all_flags);
+}
+
+}  // namespace
+
+void load_rows(const json_fields& types, schema& to) {
+  // A struct's steps depend on whether the structs inside it name its rows, so all rows are loaded first.
+  for (node& type : to.nodes)
+    if (type.has_rows && types.ok()) load_own_rows(types.within(*type.json, type.name), *to.format, type);
+  for (node& type : to.nodes)
+    if (type.has_rows && types.ok()) make_steps(types.within(*type.json, type.name), type);
 }
 
 }  // namespace bitflect::detail

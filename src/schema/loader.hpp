@@ -24,8 +24,8 @@ struct loaded_nodes {
   std::vector<pending_default> defaults;
 };
 
-/// `to` has its members and its `row_nodes`. This checks the rows, and fills in the steps.
-void load_rows(const json_fields& from, const wire_format& format, node& to);
+/// Every struct has its members and its `row_nodes`. This loads and checks their rows, and makes their steps.
+void load_rows(const json_fields& types, schema& to);
 using row_loader = decltype(&load_rows);
 
 /// Loads all but the defaults. `for_rows` may be null if no struct has rows. The nodes are sound only if `problem` is

@@ -15,9 +15,9 @@ rule load_presence(const json_fields& from);
 void load_placement(const json_fields& from, std::size_t count, member_placement& to);
 
 /// Checks that the members are as sound as `step_builder` needs them, and then fills in the flags and the steps.
-void build_steps(const json_fields& from, node& to);
+void build_steps(const json_fields& from, node& to, bool highest_first);
 
-/// Such as "omit_default, when alive".
+/// Such as "omit_default, when alive". row_text.hpp has the same for a struct with rows.
 std::string presence_text(const node& parent, const member_node& member);
 
 }  // namespace bitflect::detail

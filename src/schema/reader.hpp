@@ -9,12 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include <bitflect/core/flag_array.hpp>
-#include <bitflect/wire/row_scope.hpp>
-
 #include "delta_state.hpp"
 #include "list_builder.hpp"
 #include "sizes.hpp"
+#include "struct_flags.hpp"
 #include "values.hpp"
 
 namespace bitflect::detail {
@@ -112,20 +110,23 @@ class schema_reader {
 
   // In struct_reader.cpp.
   /// The flags of the struct that is being read.
-  struct struct_flags {
-    struct_flags(std::size_t count, bool is_extensible)
-        : words(count / 64 + 1), is_missing(is_extensible ? count : 0) {}
-    bool operator[](std::size_t flag) const { return flag_view{words.data()}[flag] != 0; }
+  struct flags_so_far : struct_flags {
+    flags_so_far(const node& type, const std::uint64_t* outer)
+        : struct_flags(type, outer), is_missing(type.extensible ? type.flags.size() : 0) {}
 
-    std::vector<std::uint64_t> words;
     std::vector<bool> is_missing;  ///< An extensible struct ended before the flag.
   };
   bool read_record(const node& type, datum& value);
   bool read_members(const node& type, datum& value);
   bool read_steps(const node& type, datum& value);
-  bool read_flags(const node& type, const step& next, struct_flags& flags);
+  /// For a step that is not a part of a member.
+  bool read_step(const node& type, const step& next, flags_so_far& flags);
+  bool read_flags(const node& type, const step& next, flags_so_far& flags);
+  bool read_detailed_step(const node& type, const step& next, struct_flags& flags);
+  /// Tells the watcher of the step with details that has been read from bit `start` on.
+  bool show_detailed_step(const node& type, const step& next, struct_flags& flags, std::uint64_t start);
   /// `steps` has the flags that are a part of the member, and then its payload.
-  bool read_member(const node& type, std::span<const step> steps, struct_flags& flags, datum& object);
+  bool read_member(const node& type, std::span<const step> steps, flags_so_far& flags, datum& object);
   bool read_payload(const member_node& member, datum& value, bool& is_default);
   bool store_default(const member_node& member, datum& value);
   /// Makes the checks of a `same_as` member that is absent on the value that it copies.
@@ -143,16 +144,13 @@ class schema_reader {
   bool read_checked_change(const delta_form& form, datum& value);
   bool read_struct_change(const node& type, datum& value, delta_history& past);
   bool read_mask(const node& type, std::vector<bool>& changed, delta_history& past);
-  bool read_new_flag(const node& type, const member_node& member, std::vector<bool>& flags);
+  bool read_new_flag(const node& type, const member_node& member, struct_flags& flags);
   bool read_member_change(const member_node& member, bool did_travel, datum& value, delta_history& past);
   bool read_container_change(const delta_form& form, datum& value);
   bool read_edits(const delta_form& form, std::vector<datum>& items);
   bool read_added(const node& type, datum& item);
 
-  // In row_reader.cpp.
-  bool read_rows(const node& type, datum& object);
-  bool read_row(const node& type, const row_scope& scope, std::size_t index);
-  bool read_member_row(const node& type, const row_scope& scope, std::size_t index, datum& object);
+  // In form_reader.cpp.
   /// A count, a selector or a size, which the observer is not told of.
   bool read_code(const node& type, std::uint64_t& code);
   /// For the kinds from `scaled` to `forms`.
@@ -161,6 +159,8 @@ class schema_reader {
   bool read_aligning_bits(unsigned unit, bool ignores_reserved);
   bool read_masked(const node& type, datum& value);
   bool read_open_list(const node& type, datum& value);
+  /// Moves past the row that ends a list of structs, if that comes next.
+  bool take_terminator(const node& list);
   bool read_terminated_list(const node& type, datum& value);
   bool count_element(const node& list, std::size_t index, std::uint64_t start);
   bool expect_progress(std::uint64_t start, bool has_more);

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "formatting.hpp"
+#include "placement.hpp"
 
 namespace bitflect::detail {
 namespace {
@@ -29,7 +30,8 @@ std::string test_text(const node& parent, const row_test& test) {
   std::string values;
   for (const std::uint64_t value : std::span(test.values, test.value_count))
     append_item(values, std::to_string(static_cast<std::int64_t>(value)), " or ");
-  return row_test_names[static_cast<std::size_t>(test.use)] + (' ' + operands) + (values.empty() ? "" : " = " + values);
+  return row_test_names[static_cast<std::size_t>(test.use)] + (' ' + operands) +
+         (values.empty() ? "" : (test.is_mask ? " has the bits of " : " = ") + values);
 }
 
 std::string kind_text(const node& parent, const row& info) {
@@ -68,6 +70,13 @@ std::string row_presence_text(const node& parent, std::size_t index) {
   if (info.flag.is_inverted) append_item(text, "inverted");
   for (const row_test& test : std::span(info.tests, info.test_count)) append_item(text, test_text(parent, test));
   return text;
+}
+
+std::string any_presence_text(const node& parent, const member_node& member) {
+  if (!parent.has_rows) return presence_text(parent, member);
+  const auto index = static_cast<std::size_t>(&member - parent.members.data());
+  const auto own = std::ranges::find(parent.row_nodes, index, &row_node::member);
+  return row_presence_text(parent, static_cast<std::size_t>(own - parent.row_nodes.begin()));
 }
 
 std::string row_place_text(const node& parent, std::size_t index) {

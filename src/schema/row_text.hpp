@@ -14,4 +14,7 @@ std::string row_presence_text(const node& parent, std::size_t index);
 /// What a row that has no member is, or where a member's head travels. It is empty for any other member.
 std::string row_place_text(const node& parent, std::size_t index);
 
+/// The presence of a member, whether its struct is described by rows or not.
+std::string any_presence_text(const node& parent, const member_node& member);
+
 }  // namespace bitflect::detail

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "loader.hpp"
+#include "writer.hpp"
 
 namespace bitflect::detail {
 namespace {
@@ -38,6 +39,10 @@ void take_default(const schema& source, const json_fields& from, member_node& to
 
 std::shared_ptr<const schema> load_schema(description source, std::string& problem) {
   loaded_nodes loaded = load_nodes(std::move(source), &load_rows, problem);
+  for (node& type : loaded.source->nodes)
+    if (problem.empty() && type.ends_at_first_row())
+      type.terminator_code = {code_of_terminator(*loaded.source, type, false),
+                              code_of_terminator(*loaded.source, type, true)};
   if (problem.empty()) load_delta_forms(*loaded.source, problem);
   sort_defaults(loaded.defaults);
   for (const pending_default& next : loaded.defaults)

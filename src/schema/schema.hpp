@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -15,7 +16,8 @@
 #include <bitflect/inspect/runtime.hpp>
 #include <bitflect/plan/format.hpp>
 #include <bitflect/plan/step_list.hpp>
-#include <bitflect/wire/row.hpp>
+#include <bitflect/wire/rows/row.hpp>
+#include <bitflect/wire/steps/details.hpp>
 
 #include "delta_form.hpp"
 
@@ -67,15 +69,12 @@ struct packed_value {
 struct member_node : member_placement {
   [[nodiscard]] bool has_flag() const noexcept { return presence != rule::always; }
   [[nodiscard]] bool owns_flag() const noexcept { return has_flag() && presence != rule::gated; }
-  [[nodiscard]] bool may_be_absent() const noexcept {
-    return has_flag() || conditions.size() != 0 || has_row_conditions;
-  }
+  [[nodiscard]] bool may_be_absent() const noexcept { return has_flag() || conditions.size() != 0; }
 
   std::string name;  ///< A name that a base and a derived class share is "id", then "id#2".
   bool echo = false;
   bool is_time = false;
   bool is_retired = false;
-  bool has_row_conditions = false;
   bool refuses_default = false;  ///< A payload that the writer would have left out is an error.
   std::size_t same_as = none;
   std::vector<std::string> predicates;  ///< "is_zero", "is_near_zero", or empty for one of the user's.
@@ -94,8 +93,8 @@ struct member_node : member_placement {
 
 /// A flag of a struct.
 struct flag_node {
-  std::size_t owner = none;  ///< The member that sets it.
-  step sent_by{};            ///< The step in which it travels.
+  std::size_t owner = none;  ///< The member that sets it, or `none` for the flag of a test or of `more_follows`.
+  step sent_by{};            ///< The step in which it travels, or else the one that sets it.
 };
 
 /// What a `row` leaves to its C++ type.
@@ -117,7 +116,20 @@ struct node {
   [[nodiscard]] bool is_record() const noexcept { return type >= kind::memcpy; }
   /// Whether a step of flags comes right before a member and counts as a part of it, as an inline flag does.
   [[nodiscard]] bool is_part_of_member(const step& next) const noexcept {
-    return !next.is_word() && (extensible || !members[next.member].is_leading);
+    return next.is_flags() && !next.is_word() && (extensible || !members[next.member].is_leading);
+  }
+  /// For a step that has them.
+  [[nodiscard]] const step_details& details_of(const step& next) const noexcept { return details[next.details]; }
+  /// For a step that was made from a row.
+  [[nodiscard]] const row_node& row_of(const step& next) const noexcept { return row_nodes[next.row]; }
+  /// The name of the member or the row that a flag belongs to.
+  [[nodiscard]] const std::string& name_of_flag(std::size_t flag) const noexcept {
+    return flags[flag].owner != none ? members[flags[flag].owner].name : row_of(flags[flag].sent_by).name;
+  }
+  /// Whether it is a list that ends where the first row of an element would have the terminator's value.
+  [[nodiscard]] bool ends_at_first_row() const noexcept {
+    return count != nullptr && count->type == kind::ending && count->ends_at == list_end::terminator &&
+           value->type == kind::structure;
   }
   /// The node whose JSON value this one passes on, or null.
   [[nodiscard]] const node* wrapped() const noexcept {
@@ -163,6 +175,9 @@ struct node {
   grid points{};
   double factor = 1;
   list_end ends_at = list_end::input;
+  /// If it `ends_at_first_row`: that row in an aligned and in a bit-packed message, unless it cannot have the value.
+  std::array<std::optional<packed_value>, 2> terminator_code{};
+  unsigned fixed_bytes = 0;     ///< The size of the field around a padded value, or 0.
   const node* value = nullptr;  ///< Also a container's element.
   const node* key = nullptr;
   const node* count = nullptr;
@@ -183,16 +198,30 @@ struct node {
   std::size_t flag_bits = 0;
   struct_form delta{};
 
-  bool has_rows = false;  ///< These take the place of the steps and the flags.
+  std::vector<step_details> details{};
+  std::size_t state_words = 1;  ///< The size of its flag array.
+
+  // A struct may be described by rows. Its steps are then made from them, and only reports look at them again.
+  bool has_rows = false;
+  bool has_tied_rows = false;  ///< `ties_rows` holds for one of its steps.
   std::vector<row> rows{};
   std::vector<row_node> row_nodes{};
-  std::vector<row_step> row_steps{};
   std::size_t outer_rows = 0;  ///< How many rows the struct around it must have.
 };
 
 /// Its elements are a bit each, and only the run as a whole rounds up to a byte.
 inline bool is_bit_run(const node& list) {
   return list.value != nullptr && list.key == nullptr && list.value->type == kind::boolean && list.value->bits == 1;
+}
+
+/// Moves the bits of `value` that are in `mask` together, or with `spreads` apart again.
+inline std::uint64_t move_bits(std::uint64_t value, std::uint64_t mask, bool spreads) {
+  std::uint64_t moved = 0;
+  for (int packed = 0; mask != 0; mask &= mask - 1, ++packed) {
+    const int place = std::countr_zero(mask);
+    moved |= (value >> (spreads ? packed : place) & 1U) << (spreads ? place : packed);
+  }
+  return moved;
 }
 
 struct message_node {

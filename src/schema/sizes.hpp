@@ -28,10 +28,10 @@ class size_finder {
   /// The size of one element of a container, with its key if it has one.
   size_range of_element(const node& container, bool packed);
   size_range of_step(const node& parent, const step& next, bool packed);
-  size_range of_row(const node& parent, std::size_t index, bool packed);
 
  private:
   size_range of_container(const node& type, bool packed);
+  size_range of_detailed_step(const node& parent, const step& next, bool packed);
   size_range of_struct(const node& type, bool packed);
 
   const wire_format* format_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <bitflect/codec/struct/steps.hpp>
+#include <bitflect/wire/steps/read.hpp>
 
 #include "reader.hpp"
 
@@ -16,6 +17,24 @@ std::uint64_t count_values(const datum& value) {
   std::uint64_t count = 1 + value.text.size() / sizeof(datum);
   for (const datum& item : value.items) count += count_values(item);
   return count;
+}
+
+/// The names of the flags from `first` up to `end` that are set.
+datum names_of_flags(const node& type, const struct_flags& flags, std::size_t first, std::size_t end) {
+  datum names{datum::form::list};
+  for (std::size_t flag = first; flag < end; ++flag)
+    if (flags[flag]) names.push(datum::of(type.name_of_flag(flag)));
+  return names;
+}
+
+datum value_of_constant(const constant_details& fixed) {
+  if (fixed.text_size == 0) return datum::of(fixed.value);
+  return text_value(std::u32string(fixed.text, fixed.text + fixed.text_size), 8, keeping::tree);
+}
+
+/// Whether a watcher sees the step as a field. The others take no bits.
+bool is_a_field(const step& next) {
+  return next.is_flags() || (next.type >= step::kind::word && next.type <= step::kind::size);
 }
 
 }  // namespace
@@ -35,7 +54,7 @@ bool schema_reader::read_record(const node& type, datum& value) {
 }
 
 bool schema_reader::read_members(const node& type, datum& value) {
-  if (type.has_rows) return read_rows(type, value);
+  if (type.has_rows && !spend(type.steps.size() - type.members.size())) return false;
   if (!type.extensible) return read_steps(type, value) && skip(role::padding, type.extra_bits);
   const std::uint64_t start = in.bit;
   datum length;
@@ -50,40 +69,86 @@ bool schema_reader::read_members(const node& type, datum& value) {
 }
 
 bool schema_reader::read_steps(const node& type, datum& value) {
-  struct_flags flags(type.flags.size(), type.extensible);
+  flags_so_far flags(type, in.outer_for(type));
   const step* first = type.steps.data();
   for (const step& next : type.steps) {
-    if (!next.is_payload() && type.is_part_of_member(next)) continue;
-    if (!(next.is_payload() ? read_member(type, {first, &next + 1}, flags, value) : read_flags(type, next, flags)))
+    if (type.is_part_of_member(next)) continue;
+    if (!(next.is_payload() ? read_member(type, {first, &next + 1}, flags, value) : read_step(type, next, flags)))
       return false;
     first = &next + 1;
   }
   return true;
 }
 
-bool schema_reader::read_flags(const node& type, const step& next, struct_flags& flags) {
+bool schema_reader::read_step(const node& type, const step& next, flags_so_far& flags) {
+  if (!next.has_row()) return read_flags(type, next, flags);
+  if (type.extensible && in.bit == in.end && next.type == step::kind::constant) return true;
+  const auto read_row = [&] {
+    return next.is_flags() ? read_flags(type, next, flags) : read_detailed_step(type, next, flags);
+  };
+  if (is_a_field(next))
+    return inside({&type.row_of(next).name, 0, &type}, datum{}, read_row, {next.conditions.hold(flags), false});
+  in.path.push_back({&type.row_of(next).name});
+  if (!read_row()) return false;
+  in.path.pop_back();
+  return true;
+}
+
+bool schema_reader::read_detailed_step(const node& type, const step& next, struct_flags& flags) {
+  const step_details& details = type.details_of(next);
+  const step_state state = flags.state();
+  const std::uint64_t start = in.bit;
+  bool ok = false;
+  if (next.type == step::kind::number || next.type == step::kind::size) {
+    state.slot(details, slot_word::position) = start;
+    datum number = datum::of(0U);
+    ok = !next.conditions.hold(flags) || unobserved([&] { return read(*type.row_of(next).number, number); });
+    state.slot(details, slot_word::value) = number.bits;
+  } else {
+    ok = with_kind_of(next, [&]<step::kind Kind>(constant<Kind>) {
+      return read_untyped<Kind>(in, in.rows, state, next, details, *schema_->format);
+    });
+  }
+  return ok && (watcher_ == nullptr || !next.conditions.hold(flags) || show_detailed_step(type, next, flags, start));
+}
+
+bool schema_reader::show_detailed_step(const node& type, const step& next, struct_flags& flags, std::uint64_t start) {
+  const step_details& details = type.details_of(next);
+  if (next.type == step::kind::padding) return show(role::padding, start, {});
+  if (next.type == step::kind::constant) return show(role::constant, start, value_of_constant(details.constant));
+  if (next.type == step::kind::word) {
+    datum names = names_of_flags(type, flags, next.flag, next.flag + std::size_t{next.flag_count});
+    if (const word_details& word = details.word; word.more_mask != 0 && flags[word.more_flag])
+      names.push(datum::of(type.name_of_flag(word.more_flag)));
+    return show(role::flags, start, names);
+  }
+  if (!is_a_field(next)) return true;
+  return show(next.type == step::kind::size ? role::length : role::count, start,
+              datum::of(flags.state().slot(details, slot_word::value)));
+}
+
+bool schema_reader::read_flags(const node& type, const step& next, flags_so_far& flags) {
   if (!next.conditions.hold(flags)) return true;
   if (type.extensible && in.bit == in.end) {
     flags.is_missing[next.flag] = true;
     return true;
   }
-  // A long word takes several steps, but errors and observers see it as one field.
-  const std::size_t bits_done = next.is_word() ? next.flag : 0;
+  // A long word takes several steps, but errors and observers see it as one field. A declared one is one step.
+  const bool may_be_long = next.is_word() && !next.has_row();
+  const std::size_t bits_done = may_be_long ? next.flag : 0;
   const std::uint64_t start = in.bit - bits_done;
-  const auto bits_left = narrow<unsigned>(next.is_word() ? type.flag_bits - bits_done : next.bits);
+  const auto bits_left = narrow<unsigned>(may_be_long ? type.flag_bits - bits_done : next.bits);
   std::uint64_t code = 0;
   if (!in.need(field_bits(bits_left, in.is_packed)) || !in.read_field(code, next.bits)) return false;
   in.point_at(start);
-  if (!store_flags(in, next, code, type.word_flags, flags.words.data())) return false;
+  if (!store_flags(in, next, code, type.word_flags, flags.state().words)) return false;
   if (!next.is_word()) return show(role::flag, start, datum::of(code != 0));
   if (watcher_ == nullptr || bits_left != next.bits) return true;
-  datum names{datum::form::list};
-  for (std::size_t flag = 0; flag < type.word_flags; ++flag)
-    if (flags[flag]) names.push(datum::of(type.members[type.flags[flag].owner].name));
-  return show(role::flags, start, names);
+  const std::size_t end = may_be_long ? type.word_flags : next.flag + std::size_t{next.flag_count};
+  return show(role::flags, start, names_of_flags(type, flags, next.flag - bits_done, end));
 }
 
-bool schema_reader::read_member(const node& type, std::span<const step> steps, struct_flags& flags, datum& object) {
+bool schema_reader::read_member(const node& type, std::span<const step> steps, flags_so_far& flags, datum& object) {
   const step& payload = steps.back();
   const member_node& member = type.members[payload.member];
   datum& value = object.items[payload.member];
@@ -98,8 +163,17 @@ bool schema_reader::read_member(const node& type, std::span<const step> steps, s
     state.is_present = is_known && payload.travels(flags);
     if (member.value == nullptr) value.set(state.is_present);
     if (!is_known) return store_default(member, value);
+    if (payload.has_details() &&
+        !pass_on_head(in, in.rows, flags.state(), type.details_of(payload).head, state.is_present))
+      return false;
     in.point_at(in.bit);
-    if (state.is_present) return read_payload(member, value, state.is_default);
+    if (state.is_present) {
+      if (!in.as_parent(type, payload, flags.state().words,
+                        [&] { return read_payload(member, value, state.is_default); }))
+        return false;
+      note_member(type, payload, true, value, flags);
+      return true;
+    }
     return in.expect(!schema_->format->canonical || !member.owns_flag() || !flags[member.flag], errc::not_canonical,
                      "its flag is set although when or unless leaves it out") &&
            check_copy(type, payload.member, flags, object);

@@ -8,6 +8,7 @@
 
 #include "json_fields.hpp"
 #include "leaves.hpp"
+#include "struct_flags.hpp"
 
 namespace bitflect::detail {
 
@@ -59,6 +60,13 @@ inline std::uint64_t number_in(const node& type, const datum& value) {
   return type.unchecked().type <= kind::net_guid && !value.has_parts() && whole_from(ignored, type, value, number)
              ? number.bits
              : 0;
+}
+
+/// Keeps the value of a payload for the tests and heads of later rows, if any needs it.
+inline void note_member(const node& type, const step& payload, bool travels, const datum& value, struct_flags& flags) {
+  if (!payload.has_details() || !type.details_of(payload).has_slot()) return;
+  const node* const held = type.members[payload.member].value;
+  flags.state().note(type.details_of(payload), travels, held != nullptr && travels ? number_in(*held, value) : 1);
 }
 
 /// Makes the check of a `finite`, `utf8` or `enumerator` on a value as the reader gives it. It names an enumerator.

@@ -27,16 +27,6 @@ bool expect_inside(schema_cursor& cursor, const node& type, const datum& number)
                          {number_of(type.least, type.is_signed), number_of(type.most, type.is_signed)}));
 }
 
-/// Moves the bits of `value` that are in `mask` together, or with `spreads` apart again.
-std::uint64_t move_bits(std::uint64_t value, std::uint64_t mask, bool spreads) {
-  std::uint64_t moved = 0;
-  for (int packed = 0; mask != 0; mask &= mask - 1, ++packed) {
-    const int place = std::countr_zero(mask);
-    moved |= (value >> (spreads ? packed : place) & 1U) << (spreads ? place : packed);
-  }
-  return moved;
-}
-
 bool expect_flags(schema_cursor& cursor, const node& type, std::uint64_t unknown) {
   return unknown == 0 || cursor.refuse(errc::invalid_value, "bit " + std::to_string(std::countr_zero(unknown)) +
                                                                 " is not a flag of " + type.name);
@@ -78,7 +68,8 @@ bool read_varint(schema_input& in, unsigned bits, bool marks_low, std::uint64_t&
       return in.fail(errc::out_of_range, "the varint does not fit in {} bits", bits);
     code |= group << shift;
     if (!more)
-      return in.expect(group != 0 || shift == 0, errc::not_canonical, "the varint is longer than it needs to be");
+      return in.expect(group != 0 || shift == 0 || in.has_long_varints, errc::not_canonical,
+                       "the varint is longer than it needs to be");
   }
 }
 

@@ -1,4 +1,4 @@
-// Encodes packets, values, containers and structs by a schema.
+// Encodes packets, values and containers by a schema.
 #include <bitflect/core/hide_macros.inc>
 
 #include "writer.hpp"
@@ -12,23 +12,6 @@
 #include "delta_writer.hpp"
 
 namespace bitflect::detail {
-
-namespace {
-
-/// A number counts as the same in any form, and at the precision of `b`.
-bool is_same_json(const datum& a, const datum& b) {
-  schema_cursor ignored;
-  if (datum number; b.type == datum::form::single || b.type == datum::form::real)
-    return real_from(ignored, a, b.type == datum::form::single, number) && number == b;
-  if (datum number; b.is_whole()) return whole_from(ignored, {}, a, number) && number == b;
-  if (a.type != datum::form::object || b.type != datum::form::object)
-    return a.has_parts() ? b.has_parts() && std::ranges::equal(a.items, b.items, is_same_json) : a == b;
-  return a.items.size() == b.items.size() && std::ranges::all_of(b.items, [&](const datum& item) {
-           return a.find(item.key) != nullptr && is_same_json(*a.find(item.key), item);
-         });
-}
-
-}  // namespace
 
 bool schema_writer::write_packet(const datum& value) {
   if (!schema_->is_set) return write_message(schema_->messages[0], value);
@@ -234,83 +217,6 @@ bool schema_writer::write_entries(const node& type, const std::vector<datum>& it
     last = &next;
   }
   return true;
-}
-
-bool schema_writer::write_record(const node& type, const datum& value) {
-  const bool is_in_order = out.source != origin::user && value.items.size() == type.members.size() &&
-                           (out.source == origin::reader || value.type == datum::form::list);
-  if (value.type != datum::form::object && !is_in_order) return refuse_form(out, "an object", value);
-  std::vector<const datum*> given(type.members.size());
-  for (const datum& item : value.items) {
-    const auto found = is_in_order ? type.members.begin() + (&item - value.items.data())
-                                   : std::ranges::find(type.members, item.key, &member_node::name);
-    if (found == type.members.end())
-      return out.refuse(errc::invalid_value, "there is no member called \"" + item.key + '"');
-    // A member that is always sent may hold a value that is null.
-    if (!item.is_null() || (!found->has_flag() && found->value->type == kind::optional))
-      given[static_cast<std::size_t>(found - type.members.begin())] = &item;
-  }
-  if (type.has_rows) return write_rows(type, given);
-  std::vector<bool> flags(type.flags.size());
-  for (std::size_t i = 0; i < given.size(); ++i)
-    if (given[i] != nullptr &&
-        !inside({&type.members[i].name}, [&] { return raise_flag(type, type.members[i], given, *given[i], flags); }))
-      return false;
-  // A user is told of a value that its conditions leave out. One from C++ is dropped, as the compiled writer does.
-  if (out.source == origin::cpp_type) clear_blocked_flags(type.steps, std::vector(flags), flags);
-  const auto write_steps = [&] {
-    return std::ranges::all_of(type.steps, [&](const step& next) {
-      return next.is_payload() ? write_member(next, type.members[next.member], given[next.member], flags)
-                               : write_flags(next, flags);
-    });
-  };
-  if (!type.extensible) return write_steps() && out.append(0, type.extra_bits);
-  packed_value body;
-  return write_to(body, write_steps) && write_whole(out, varint_node(), datum::of(body.bits)) && out.append(body);
-}
-
-bool schema_writer::raise_flag(const node& type, const member_node& member, const std::vector<const datum*>& given,
-                               const datum& value, std::vector<bool>& flags) {
-  if (!member.has_flag() || (member.presence == rule::gated && given[type.flags[member.flag].owner] != nullptr))
-    return true;
-  bool is_set = !is_left_out(member, value);
-  if (member.value == nullptr && !bool_from(out, value, is_set)) return false;
-  flags[member.flag] = is_set;
-  return true;
-}
-
-bool schema_writer::is_left_out(const member_node& member, const datum& value) const {
-  if (member.value == nullptr || out.source == origin::reader) return false;
-  const bool is_dropped = member.refuses_default || out.source == origin::cpp_type;
-  if (member.presence == rule::non_empty)
-    return is_dropped && (value == datum{datum::form::list} || value == datum{datum::form::text});
-  if (member.presence != rule::differs || !member.default_value) return false;
-  const datum& payload = needs_wrapping(*member.value) && value.items.size() == 1 ? value.items[0] : value;
-  const auto& usual = member.default_code[1];
-  if (!usual) return is_same_json(payload, *member.default_value);
-  packed_value code;
-  return is_dropped && !pack_value(*schema_, *member.value, payload, code, out.source, true, usual->bits) &&
-         code == *usual;
-}
-
-bool schema_writer::write_member(const step& payload, const member_node& member, const datum* value,
-                                 const std::vector<bool>& flags) {
-  return out.append(0, member.padding) && inside({&member.name}, [&] {
-           if (!payload.travels(flags)) {
-             const bool is_lost = member.owns_flag() ? flags[member.flag] : value != nullptr && !value->is_null();
-             return out.expect(!is_lost || out.source == origin::cpp_type, errc::invalid_value,
-                               "it has a value, but the flag that it depends on leaves it out");
-           }
-           if (member.value == nullptr) return !member.echo || out.append(1, schema_->format->bool_bits);
-           if (value == nullptr) return out.fail(errc::invalid_value, "a value is needed");
-           return member.has_flag() ? write_present(*member.value, *value) : write(*member.value, *value);
-         });
-}
-
-bool schema_writer::write_flags(const step& next, const std::vector<bool>& flags) {
-  std::uint64_t set = 0;
-  for (std::size_t k = 0; k < next.flag_count; ++k) set |= std::uint64_t{flags[next.flag + k]} << k;
-  return !next.conditions.hold(flags) || out.append(next.translate(set), next.bits);
 }
 
 failure encode_packet(const schema& source, const datum& value, std::vector<std::byte>& packet) {

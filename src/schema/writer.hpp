@@ -7,8 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include <bitflect/wire/row_scope.hpp>
-
 #include "sizes.hpp"
 #include "values.hpp"
 
@@ -23,6 +21,8 @@ class schema_writer {
   /// The head of a value whose node has one in other rows.
   bool find_head(const node& type, const datum& value, head_bits given, std::uint64_t& head);
   bool pick_form(const node& type, const datum& value, head_bits given, std::uint64_t& code);
+  /// Writes only the first row of a struct, with the value that ends a list.
+  bool write_terminator(const node& element, const datum& terminator);
 
   schema_output out;
 
@@ -70,22 +70,24 @@ class schema_writer {
   bool write_entry(const node& type, const entry& next, bool is_prepared);
   /// They may be given in any order, unless the container has one of its own.
   bool write_entries(const node& type, const std::vector<datum>& items);
-  bool write_record(const node& type, const datum& value);
-  /// A value raises its flag, unless the reader would refuse it as one that is left out.
-  bool raise_flag(const node& type, const member_node& member, const std::vector<const datum*>& given,
-                  const datum& value, std::vector<bool>& flags);
-  [[nodiscard]] bool is_left_out(const member_node& member, const datum& value) const;
-  bool write_member(const step& payload, const member_node& member, const datum* value, const std::vector<bool>& flags);
-  bool write_flags(const step& next, const std::vector<bool>& flags);
 
-  // In row_writer.cpp.
-  bool write_rows(const node& type, const std::vector<const datum*>& given);
-  bool prepare_rows(const node& type, const row_scope& scope, const std::vector<const datum*>& given);
-  bool prepare_member(const member_node& member, const row_scope& scope, std::size_t index, const datum* value,
-                      bool is_wanted);
-  bool write_row(const node& type, const row_scope& scope, std::size_t index, const std::vector<const datum*>& given);
-  bool fill_in_size(const node& type, const row_scope& scope, std::size_t index);
+  // In struct_writer.cpp.
+  /// For each member, its value, or null if none is given.
+  using member_values = std::vector<const datum*>;
+  bool write_record(const node& type, const datum& value);
+  bool write_steps(const node& type, const member_values& given, struct_flags& flags);
+  /// A value raises its flag, unless the reader would refuse it as one that is left out.
+  bool raise_flag(const node& type, const member_node& member, const member_values& given, const datum& value,
+                  std::vector<bool>& flags);
+  [[nodiscard]] bool is_left_out(const member_node& member, const datum& value) const;
+  bool prepare_step(const node& type, const step& next, const member_values& given, struct_flags& flags);
+  bool prepare_member(const node& type, const step& payload, const datum* value, struct_flags& flags);
+  bool write_member(const node& type, const step& payload, const datum* value, struct_flags& flags);
+  bool write_detailed_step(const node& type, const step& next, struct_flags& flags);
+  bool fill_in_size(const node& number, const step_details& size, const step_state& state);
   std::uint64_t fixed_bits_of(const node& number);
+
+  // In form_writer.cpp.
   /// A count, a selector or a size.
   bool write_number(const node& type, std::uint64_t number);
   /// For the kinds from `scaled` to `forms`.
@@ -97,5 +99,8 @@ class schema_writer {
   size_finder sizes_{*schema_};
   std::size_t trials_ = 0;  ///< The forms that are being tried, one within another.
 };
+
+/// What ends a list that `ends_at_first_row`, or nothing if that row cannot have the terminator's value.
+std::optional<packed_value> code_of_terminator(const schema& source, const node& list, bool packed);
 
 }  // namespace bitflect::detail

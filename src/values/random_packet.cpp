@@ -10,8 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include <bitflect/wire/row_scope.hpp>
-
 #include "../schema/sizes.hpp"
 #include "../schema/values.hpp"
 #include "random_leaves.hpp"
@@ -92,13 +90,33 @@ class value_maker {
     if (type.count != nullptr && type.count->type == kind::placed) most = lesser(most, low_bits(type.count->bits));
     if (type.count != nullptr && type.count->type == kind::ending && type.count->ends_at == list_end::last_element)
       least = 1;
+    if (type.count != nullptr) most = lesser(most, largest_count(*type.count));
     if (type.count != nullptr && type.count->unchecked().type == kind::range)
       least = greater(least, type.count->unchecked().lo);
     if (type.key != nullptr && type.order == key_order::own) most = lesser<std::uint64_t>(most, is_modest_ ? 1 : 3);
     least = lesser(least, most);
     if (must_end()) return least;
     if (most <= values_left_ && !is_modest_ && random_.one_in(most <= 256 ? 8 : 32)) return most;
+    if (type.count != nullptr && type.count->type == kind::forms && !is_modest_ && random_.one_in(8)) {
+      if (const std::uint64_t size = size_at_change_of_form(*type.count); size <= lesser(most, values_left_))
+        return greater(size, least);
+    }
     return least + random_.up_to(lesser(most - least, usual));
+  }
+
+  static std::uint64_t largest_count(const node& count) {
+    if (count.type == kind::ending || count.type == kind::placed) return unbounded;
+    if (count.type != kind::forms) return bounds_of(count.unchecked()).second.bits;
+    std::uint64_t most = count.lo != 0 ? count.lo - 1 : 0;
+    for (const node* form : count.alternatives) most = greater(most, largest_count(*form));
+    return most;
+  }
+
+  /// The last count that one of its forms holds, or the first that needs the next.
+  std::uint64_t size_at_change_of_form(const node& count) {
+    const std::uint64_t last =
+        count.lo != 0 && random_.one_in(2) ? count.lo - 1 : largest_count(*random_.among(count.alternatives));
+    return saturating_add(last, random_.up_to(1));
   }
 
   datum make_text(const node& type, std::uint64_t least_size) {
@@ -132,9 +150,15 @@ class value_maker {
     return list;
   }
 
-  static bool is_terminator(const node& list, const datum& item) {
-    return list.count != nullptr && list.count->type == kind::ending && list.count->ends_at == list_end::terminator &&
-           item.bits == list.count->lo;
+  [[nodiscard]] bool is_terminator(const node& list, const datum& item) const {
+    if (const std::optional<packed_value>& terminator = list.terminator_code[1]) {
+      const packed_value code = encoding_of(*list.value, item);
+      schema_cursor order;
+      order.take_order_of(schema_->format);
+      return terminator->bits <= code.bits && order.has_at(code.bytes, 0, *terminator);
+    }
+    return list.count != nullptr && list.count->type == kind::ending && list.count->ends_at >= list_end::terminator &&
+           number_in(*list.value, item) == list.count->lo;
   }
 
   packed_value encoding_of(const node& type, const datum& value) const {
@@ -165,7 +189,7 @@ class value_maker {
     if (member.owns_flag() && !is_wanted) return {};
     if (const std::vector<std::uint64_t> tested = tested_values(parent, index);
         !tested.empty() && !random_.one_in(4) && member.value->unchecked().type <= kind::net_guid &&
-        member.value->type != kind::boolean)
+        member.value->type != kind::boolean && member.value->type != kind::flags)
       return number_of(random_.among(tested), member.value->unchecked().is_signed);
     for (int i = 1;; ++i) {
       datum value = make_payload(member);
@@ -188,18 +212,28 @@ class value_maker {
     if (info.flag_at != row::flag_kind::shared || std::any_of(info.tests, info.tests + info.test_count, is_local))
       return std::nullopt;
 
-    const auto& [outer, made] = open_[open_.size() - 2];
-    std::vector<row_state> states(type.rows.size());
-    std::vector<row_state> outer_states(greater(outer->rows.size(), type.outer_rows));
-    for (std::size_t r = 0; r < outer->rows.size(); ++r) {
-      const std::size_t place = outer->row_nodes[r].member;
-      if (place >= made->items.size() || made->items[place].is_null()) continue;
-      const node* const held = outer->members[place].value;
-      outer_states[r].value = held != nullptr ? number_in(*held, made->items[place]) : made->items[place].bits;
-      outer_states[r].present = held != nullptr ? 1 : outer_states[r].value;
+    const std::vector<std::uint64_t> outer = slots_of(open_[open_.size() - 2], type.outer_rows);
+    struct_flags flags(type, outer.data());
+    for (const step& next : type.steps) {
+      if (next.type == step::kind::test) flags.state().run_test(next, type.details_of(next));
+      if (next.type == step::kind::shared_flag && next.flag == type.members[member].flag)
+        return flags.state().holds(type.details_of(next).test);
     }
-    return row_scope{type.rows.data(), states.data(), outer_states.data()}.all_give(info, row_test::kind::present_with,
-                                                                                    true);
+    return std::nullopt;
+  }
+
+  /// What a child sees of the first `count` rows of a struct that is being made.
+  static std::vector<std::uint64_t> slots_of(const open_struct& parent, std::size_t count) {
+    std::vector<std::uint64_t> slots(slot_word::count * count);
+    for (std::size_t r = 0; r < lesser(count, parent.type->rows.size()); ++r) {
+      const std::size_t place = parent.type->row_nodes[r].member;
+      if (place >= parent.members->items.size() || parent.members->items[place].is_null()) continue;
+      const datum& made = parent.members->items[place];
+      const node* const held = parent.type->members[place].value;
+      slots[slot_word::count * r + slot_word::value] = held != nullptr ? number_in(*held, made) : made.bits;
+      slots[slot_word::count * r + slot_word::presence] = held != nullptr ? 1 : made.bits;
+    }
+    return slots;
   }
 
   datum make_payload(const member_node& member) {

@@ -26,12 +26,15 @@ template <class T, class Dialect>
 concept has_flag_word = requires { typename message<T, Dialect>::codec::template steps<>; };
 
 template <class T, class Dialect>
-concept has_rows = has_flag_word<T, Dialect> && plan<T, Dialect>::table.has_rows;
+using walk_of = typename message<T, Dialect>::codec::template steps<>;
+
+template <class T, class Dialect>
+concept has_rows = has_flag_word<T, Dialect> && walk_of<T, Dialect>::table.has_rows;
 
 template <class T, class Dialect>
 constexpr std::size_t count_flags() {
   if constexpr (has_rows<T, Dialect>)
-    return message<T, Dialect>::codec::template steps<>::word_bits;
+    return walk_of<T, Dialect>::plan_type::word_bits;
   else if constexpr (has_flag_word<T, Dialect>)
     return plan<T, Dialect>::table.word_flags;
   else
@@ -44,7 +47,7 @@ struct named_flag {
   static constexpr std::size_t member = table.find(Name.text);
   static constexpr std::size_t flag = [] {
     if constexpr (has_rows<T, Dialect>)
-      return message<T, Dialect>::codec::template steps<>::flag_of(member);
+      return walk_of<T, Dialect>::plan_type::bit_of(member);
     else
       return member != none ? table.members[member].flag : none;
   }();
@@ -82,11 +85,11 @@ template <detail::dialect Dialect = native, class T, detail::call_argument Optio
     detail::call state(settings);
     detail::counter<typename message::template on<typename decltype(settings)::context_type, detail::path::compiled>>
         cursor(state);
-    using walk = typename message::codec::template steps<>;
+    using walk = detail::walk_of<T, dialect>;
+    auto flags = walk::flags_of(cursor, value);
     if constexpr (detail::has_rows<T, dialect>) {
-      walk::find_word(cursor, value, sent);
+      sent = walk::plan_type::first_word_under(flags);
     } else {
-      const auto flags = walk::flags_of(cursor, value);
       for (const detail::step& next : detail::plan<T, dialect>::steps.items)
         for (std::size_t k = 0; k < next.flag_count && next.flag + k < sent.size(); ++k)
           sent[next.flag + k] = (next.translate(flags.from(next.flag)) >> k & 1U) != 0;

@@ -132,6 +132,11 @@ BITFLECT_DETAIL_INLINE bool is_laid_out(const T& value) noexcept {
     return true;
 }
 
+/// Its parts depend on each other, or on how it ends, in a way that a delta does not follow. So a delta sends all of
+/// it when it changes. Only the options of <bitflect/wire.hpp> give such a codec.
+template <class Codec>
+concept sent_whole = Codec::is_sent_whole();
+
 /// Copying all its bytes copies what is sent, and nothing else.
 template <class Codec, class T>
 inline constexpr bool is_plain_data = std::is_trivially_copyable_v<T> && traits_of<Codec>.no_skipped_members;

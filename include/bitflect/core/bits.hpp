@@ -62,6 +62,20 @@ BITFLECT_DETAIL_INLINE constexpr std::uint64_t low_bits(unsigned count) noexcept
   return count >= 64 ? unbounded : (std::uint64_t{1} << count) - 1;
 }
 
+/// Swaps the highest bit with the lowest, and so on.
+constexpr std::uint64_t reversed_bits(std::uint64_t value) noexcept {
+  const auto swapped = [&value](unsigned width, std::uint64_t low) {
+    value = (value >> width & low) | (value & low) << width;
+  };
+  swapped(1, 0x5555555555555555);
+  swapped(2, 0x3333333333333333);
+  swapped(4, 0x0f0f0f0f0f0f0f0f);
+  swapped(8, 0x00ff00ff00ff00ff);
+  swapped(16, 0x0000ffff0000ffff);
+  swapped(32, 0x00000000ffffffff);
+  return value;
+}
+
 /// The bits needed to hold every number from 0 to `largest`.
 constexpr unsigned bits_for(std::uint64_t largest) noexcept { return narrow<unsigned>(std::bit_width(largest)); }
 

@@ -77,15 +77,14 @@ class report {
   error_slot slot_;
 };
 
-struct row_state;
-
-/// What a struct with rows and the codecs of its members tell each other. See wire/row_walk.hpp.
+/// What the steps of a struct with rows and the codecs around them tell each other. See wire/steps/.
 struct row_exchange {
-  std::uint64_t message_start = 0;   ///< In bits. Padding is counted from here.
-  const row_state* outer = nullptr;  ///< The rows of the struct around the next one.
-  std::uint64_t head = 0;            ///< The next value's count, selector or code, if that travels in another row.
-  std::uint64_t head_start = 0;      ///< Where it did.
-  bool has_more = false;             ///< Whether another element follows this one.
+  std::uint64_t message_start = 0;       ///< In bits. Padding is counted from here.
+  const std::uint64_t* outer = nullptr;  ///< What the struct around the next one shows of its members.
+  std::uint64_t head = 0;                ///< The next value's count, selector or code, if that travels in another row.
+  std::uint64_t head_start = 0;          ///< Where it did.
+  std::uint64_t given_word = 0;          ///< From `decode_payload`.
+  bool has_more = false;                 ///< Whether another element follows this one.
 };
 
 /// One call's state. Cursors refer to it, so that a body in another mode can have a cursor of its own.

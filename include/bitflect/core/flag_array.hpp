@@ -46,7 +46,7 @@ struct flag_view {
     return words[flag / 64] >> (flag % 64);
   }
 
-  const std::uint64_t* words;
+  std::uint64_t* words;
 };
 
 }  // namespace bitflect::detail

@@ -17,6 +17,7 @@
 #include <bitflect/codec/struct/hook_traits.hpp>
 #include <bitflect/delta/known_flags.hpp>
 #include <bitflect/delta/parts.hpp>
+#include <bitflect/delta/whole.hpp>
 #include <bitflect/dialect/native.hpp>
 
 namespace bitflect::detail {
@@ -58,6 +59,11 @@ struct baseline_hash {
   BITFLECT_DETAIL_INLINE static std::uint64_t of([[maybe_unused]] auto& cursor, [[maybe_unused]] const T& value) {
     if constexpr (std::is_same_v<Codec, no_payload>) {
       return 0;
+    } else if constexpr (sent_whole<Codec>) {
+      if constexpr (delta<Codec>::is_always_sent)
+        return 0;
+      else
+        return of_leaf<Codec>(cursor, value);
     } else if constexpr (requires { delta<Codec>::always_travels; }) {
       if constexpr (InHook || delta<Codec>::always_travels)
         return 0;
@@ -169,7 +175,8 @@ struct baseline_hash {
     constexpr std::uint64_t bits = form.max_bits;
     std::uint64_t hash = 0;
     std::uint64_t count = 0;
-    if constexpr (!is_leaf<Element> || !form.no_user_code || form.min_bits != bits || !fills_whole_bytes(bits)) {
+    constexpr bool is_one_code = sent_whole<Element> ? !form.has_predicate && !form.has_retired : is_leaf<Element>;
+    if constexpr (!is_one_code || !form.no_user_code || form.min_bits != bits || !fills_whole_bytes(bits)) {
       for (const auto& element : elements) {
         hash = detail::mixed_in(hash, of<Element>(cursor, element));
         ++count;

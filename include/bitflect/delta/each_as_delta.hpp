@@ -18,6 +18,7 @@ struct each_as_delta_option : value_option {};
 template <class T, class Plain>
 struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
   using unchecked = Plain;
+  using counts = typename Plain::count;
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
@@ -27,7 +28,8 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
     // Like a codec of the user's, it has a size that the schema cannot tell.
     result.no_user_code = result.canonical = result.hints.fixed_size = result.hints.copyable_as_bytes = false;
     if (result.has_extensible) result.misuse = problem::extensible_delta_elements;
-    if (result.hook_may_write || result.has_view || result.has_rows || result.has_retired)
+    if (result.hook_may_write || result.has_view || result.needs_whole_message() || result.has_retired ||
+        requires { counts::code::is_placed; })
       result.misuse = problem::delta_elements;
     return result;
   }
@@ -68,7 +70,6 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
 
  private:
   using item = typename Plain::element;
-  using counts = typename Plain::count;
   using value_type = typename T::value_type;
 
   /// The reader counts too, since it encodes some values again to compare them.

@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include <bitflect/delta/form.hpp>
-#include <bitflect/delta/no_rows.hpp>
+#include <bitflect/delta/refusal.hpp>
 #include <bitflect/protocol/hash.hpp>
 
 namespace bitflect {
@@ -14,7 +14,7 @@ namespace detail {
 template <class T>
 constexpr std::uint64_t hash_delta() {
   fact_hash hash;
-  hash.facts("schema", hash_schema<T, native>(), "form", form_of<codec_without_rows<T>>.hash);
+  hash.facts("schema", hash_schema<T, native>(), "form", form_of<codec_for_deltas<T>>.hash);
   return hash.value();
 }
 

@@ -93,9 +93,13 @@ struct known_flags<Walk, std::index_sequence<I...>> {
     } else {
       flags set;
       (guess_one<I>(cursor, base, set), ...);
-      for (std::size_t i = 0; i < table.constrained_count; ++i)
-        if (const slot& member = table.members[table.constrained[i]]; !member.conditions.hold(set))
-          set.lower_if(member.flag, true);
+      if constexpr (Walk::plan_type::needs_preparing) {
+        preparation<Walk>::try_to_prepare(cursor, base, set);
+      } else {
+        for (std::size_t i = 0; i < table.constrained_count; ++i)
+          if (const slot& member = table.members[table.constrained[i]]; !member.conditions.hold(set))
+            set.lower_if(member.flag, true);
+      }
       return set;
     }
   }

@@ -11,8 +11,8 @@
 #include <bitflect/delta/difference.hpp>
 #include <bitflect/delta/fingerprint.hpp>
 #include <bitflect/delta/hash.hpp>
-#include <bitflect/delta/no_rows.hpp>
 #include <bitflect/delta/optional.hpp>
+#include <bitflect/delta/refusal.hpp>
 #include <bitflect/delta/sequence.hpp>
 #include <bitflect/delta/struct.hpp>
 #include <bitflect/delta/user_code.hpp>
@@ -40,7 +40,7 @@ struct delta_message {
   };
 
   struct codec {
-    using inner = codec_without_rows<std::remove_const_t<T>>;
+    using inner = codec_for_deltas<std::remove_const_t<T>>;
 
     static bool encode(auto& out, const type& pair) {
       if constexpr (HasCheck) {

@@ -31,6 +31,8 @@ bool for_each_part([[maybe_unused]] const T& value, [[maybe_unused]] auto visit)
     }(std::make_index_sequence<walk::plan_type::member_count>{});
   } else if constexpr (requires { typename Codec::unchecked; }) {
     return visit(tag<typename Codec::unchecked>{}, value);
+  } else if constexpr (requires { typename Codec::padded; }) {
+    return visit(tag<typename Codec::padded>{}, value);
   } else if constexpr (requires { typename Codec::engaged; }) {
     return !Codec::traits::has_value(value) || visit(tag<typename Codec::engaged>{}, value);
   } else if constexpr (requires { typename Codec::choice; }) {

@@ -111,6 +111,8 @@ struct default_finder {
       return [&]<std::size_t... I>(std::index_sequence<I...>) {
         return (this->template add_member<typename steps::members::template at<I>>(value, to) && ...);
       }(std::make_index_sequence<steps::plan_type::member_count>{});
+    } else if constexpr (requires { typename Codec::padded; }) {
+      return find<typename Codec::padded>(value, to);
     } else if constexpr (requires { typename Codec::engaged; }) {
       to = {};
       return !Codec::traits::has_value(value) || find_present<typename Codec::engaged>(value, to);

@@ -18,10 +18,11 @@
 
 namespace bitflect::detail {
 
+/// Whether it is the codec of a struct whose delta has a change for each member.
 template <class Codec>
-inline constexpr bool is_native_struct = false;
+inline constexpr bool has_member_deltas = false;
 template <class T, class Extra>
-inline constexpr bool is_native_struct<struct_codec<T, native, Extra>> = true;
+inline constexpr bool has_member_deltas<struct_codec<T, native, Extra>> = !sent_whole<struct_codec<T, native, Extra>>;
 
 /// With `Context` void, it makes no opaque readers, which might not compile without theirs.
 template <class Dialect, class Context>
@@ -87,7 +88,7 @@ class json_sink : public walking_sink<json_sink<Dialect, Context>> {
   /// The same for the entry of a struct, where any other form only refers to it.
   template <class Codec>
   void note_struct_delta() {
-    if constexpr (is_native_struct<Codec> && !traits_of<Codec>.has_rows) {
+    if constexpr (has_member_deltas<Codec> && !traits_of<Codec>.needs_whole_message()) {
       form_notes sink{this};
       this->begin_part("delta");
       delta<Codec>::describe(sink);
@@ -100,7 +101,7 @@ class json_sink : public walking_sink<json_sink<Dialect, Context>> {
   void note_message_delta() {
     if constexpr (std::is_same_v<Dialect, native> && requires { typename schema_subject<T>::type; }) {
       using codec = sound_codec<T, native>;
-      if constexpr (!traits_of<codec>.has_rows) {
+      if constexpr (!traits_of<codec>.needs_whole_message()) {
         this->put_hash("delta_hash", detail::delta_hash_now<T>());
         this->notes("hook_may_write", traits_of<codec>.hook_may_write);
         note_delta<codec>();
@@ -126,7 +127,7 @@ class json_sink : public walking_sink<json_sink<Dialect, Context>> {
 
     template <class Codec>
     void same_as() const {
-      if constexpr (is_native_struct<Codec>)
+      if constexpr (has_member_deltas<Codec>)
         json->facts("change", "members");
       else
         delta<Codec>::describe(*this);

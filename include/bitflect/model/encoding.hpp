@@ -8,7 +8,7 @@
 
 #include <bitflect/call/decode.hpp>
 #include <bitflect/call/encode.hpp>
-#include <bitflect/delta/no_rows.hpp>
+#include <bitflect/delta/refusal.hpp>
 #include <bitflect/inspect/json_sink.hpp>
 #include <bitflect/model/outline.hpp>
 #include <bitflect/model/runtime.hpp>
@@ -28,7 +28,8 @@ BITFLECT_DETAIL_COLD std::shared_ptr<const record_layout> make_record_layout() {
 /// It is made once, and never freed, since errors point to its names. The constructor of a global may call it.
 template <class T>
 const std::shared_ptr<const record_layout>& layout_of_records() {
-  static_cast<void>(sizeof(codec_without_rows<T>));  // It refuses what a delta refuses.
+  static_cast<void>(sizeof(codec_for_deltas<T>));  // It refuses what a delta refuses.
+  static_cast<void>(diagnose<T, hidden_codec_finding<T>>());
   static const auto* const layout = new std::shared_ptr(make_record_layout<T>());
   return *layout;
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include <bitflect/delta/parts.hpp>
 #include <bitflect/inspect/schema_builder.hpp>
 
 namespace bitflect::detail {
@@ -36,8 +37,8 @@ std::shared_ptr<const schema> outline_of() {
   return compile_outline(sink.finish());
 }
 
-/// The kinds of value that `record_maker`, in src/model/records.cpp, lays out without a step of kind `other`. Leaving a
-/// kind out is harmless, but makes its programs larger.
+/// The kinds of value that `record_maker`, in src/model/setup/records.cpp, lays out without a step of kind `other`.
+/// Leaving a kind out is harmless, but makes its programs larger.
 // clang-format off
 inline constexpr auto kinds_with_own_steps = std::to_array<std::string_view>({
   "struct", "integer", "float", "bool", "varint", "range", "enum", "flags", "half", "quantize", "angle", "unit_vector",
@@ -51,15 +52,26 @@ struct reader_need {
     if (key != "kind") return;
     is_usual_count = text == "integer" || text == "varint";
     if (std::find(kinds_with_own_steps.begin(), kinds_with_own_steps.end(), text) == kinds_with_own_steps.end())
-      needs_reader = true;
+      is_measured = true;
   }
 
   constexpr void add_part(std::string_view key, const reader_need& part) {
     const bool is_unusual_count = key == "count" && !part.is_usual_count;
-    if (part.needs_reader || is_unusual_count || key == "selector") needs_reader = true;
+    if (is_unusual_count || key == "selector") is_measured = true;
+    has_measured_part = has_measured_part || part.needs_reader();
+    has_codec = has_codec || part.has_codec;
+    has_hidden_codec = has_hidden_codec || part.hides_codec();
   }
 
-  bool needs_reader = false;  ///< Only the schema's reader can tell where the value, or a part of it, ends.
+  [[nodiscard]] constexpr bool needs_reader() const { return is_measured || has_measured_part || has_rows; }
+  /// The schema's reader would have to measure what only compiled code can read.
+  [[nodiscard]] constexpr bool hides_codec() const { return has_hidden_codec || (is_measured && has_codec); }
+
+  bool is_measured = false;  ///< Only the schema's reader can tell where the value ends.
+  bool has_measured_part = false;
+  bool has_rows = false;  ///< Only the loader of whole schemas turns rows into steps.
+  bool has_codec = false;
+  bool has_hidden_codec = false;
   bool is_usual_count = false;
 };
 
@@ -94,7 +106,8 @@ struct reader_need_sink {
   /// A user's codec logs its size, but that of a `long double` does not.
   template <class Codec, class T>
   constexpr void opaque(static_text /*name*/) {
-    found.needs_reader = std::is_same_v<T, long double>;
+    found.is_measured = std::is_same_v<T, long double>;
+    found.has_codec = !found.is_measured;
   }
   template <class Member, bool MayBeBlocked>
   constexpr void default_of() {}
@@ -111,12 +124,37 @@ constexpr reader_need find_reader_need() {
   } else {
     reader_need_sink<open_inside<Codec, Open>> sink;
     Codec::describe(sink);
+    if constexpr (requires { requires Codec::template steps<>::table.has_rows; }) {
+      sink.found.has_rows = true;
+      sink.found.is_measured = Codec::template steps<>::plan_type::has_tied_rows;
+    }
+    // The elements of `each_as_delta` log their size together, as a codec does.
+    if constexpr (requires { typename Codec::counts; }) sink.found.has_codec = true;
     return sink.found;
   }
 }
 
 /// Whether the records of a `T` may have a step of kind `other`, for which an outline is not enough.
 template <class T>
-inline constexpr bool needs_schema_reader = reader_need_of<sound_codec<T, native>>.needs_reader;
+inline constexpr bool needs_schema_reader = reader_need_of<sound_codec<T, native>>.needs_reader();
+
+/// Names the first member of a message in which the schema's reader would have to measure a user's codec.
+template <class T, class Codec = sound_codec<T, native>>
+struct hidden_codec_finding {
+  static constexpr fault value = [] {
+    fault found{reader_need_of<Codec>.hides_codec() ? problem::hidden_codec : problem::none};
+    if constexpr (reader_need_of<Codec>.hides_codec() && has_members<Codec>) {
+      using walk = typename Codec::template steps<>;
+      mp::mp_for_each<mp::mp_reverse<mp::mp_iota_c<walk::plan_type::member_count>>>([&]<class I>(I) {
+        if constexpr (walk::table.members[I::value].exists()) {
+          constexpr reader_need need = reader_need_of<typename walk::members::template at<I::value>::codec>;
+          if (need.hides_codec() || (need.has_codec && reader_need_of<Codec>.is_measured))
+            found.member = walk::table.members[I::value].name;
+        }
+      });
+    }
+    return found;
+  }();
+};
 
 }  // namespace bitflect::detail

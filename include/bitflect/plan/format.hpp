@@ -33,6 +33,10 @@ struct wire_format {
   [[nodiscard]] constexpr std::size_t word_bits_for(std::size_t flags) const {
     return (flags + word_unit - 1) / word_unit * word_unit;
   }
+  /// The first flag may be the highest bit of the whole word, which must then be of whole bytes unless bit-packed.
+  [[nodiscard]] constexpr std::size_t whole_word(std::size_t bits) const {
+    return is_highest_first() && alignment != detail::alignment::bits ? (bits + 7) / 8 * 8 : bits;
+  }
   [[nodiscard]] constexpr bool is_big_endian() const { return byte_order == std::endian::big; }
   [[nodiscard]] constexpr bool is_highest_first() const { return bit_order == detail::bit_order::highest_first; }
   [[nodiscard]] constexpr bool has_usual_order() const { return !is_big_endian() && !is_highest_first(); }
@@ -74,6 +78,9 @@ inline constexpr std::array built_in_formats{&native_format, &unity_format, &unr
 constexpr bool is_built_in(const wire_format& format) {
   return format == native_format || format == unity_format || format == unreal_format;
 }
+
+/// Writers that fill in a length afterwards pad its varint. The engines' own writers never do.
+constexpr bool accepts_long_varints(const wire_format& format) { return !format.canonical && !is_built_in(format); }
 
 // A schema's words for the enumerators.
 inline constexpr std::array alignment_names{"by_content", "bytes", "bits"};

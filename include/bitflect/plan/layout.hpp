@@ -85,7 +85,7 @@ struct layout {
   bool has_hook = false;
   bool has_usual_flags = false;
   bool has_skipped = false;
-  bool has_rows = false;  ///< wire/row_linker.hpp places its flags, and this table does not.
+  bool has_rows = false;  ///< Its flags and steps come from its rows; see wire/rows/plan.hpp.
   fault mistake{};
 
   /// The member that `name` means to a list that covers the members from `first` up to `last`.

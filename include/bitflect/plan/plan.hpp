@@ -21,13 +21,12 @@ inline constexpr type_facts facts_of{std::is_same_v<T, bool>, std::is_integral_v
                                      std::is_const_v<T>,      !std::is_reference_v<Reference>};
 
 template <class T, class... Fields, class... Parts>
-constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> /*parts*/, std::size_t version,
-                       bool has_usual_order) {
+constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> /*parts*/, std::size_t version) {
   layout<sizeof...(Fields)> result{
       {slot{Fields::name, facts_of<field_reference<Fields, T>>, Fields::options.apply(collect<member_rules>{})}...}};
   const std::array<part_facts, sizeof...(Parts)> parts{
       part_facts{Parts::field_count, Parts::inherited_count, Parts::rules}...};
-  result.has_rows = !has_usual_order || (Parts::route::has_rows || ...);
+  result.has_rows = (Parts::route::has_rows || ...);
   layout_builder<sizeof...(Fields), sizeof...(Parts)>(result, parts).build(value_initialisable<T>, version);
   for (std::size_t i = 0; i < sizeof...(Fields); ++i) {
     const slot& member = result.members[i];
@@ -84,8 +83,7 @@ struct plan {
   using numbered = numbered_fields<std::make_index_sequence<member_count>, fields>;
   template <std::size_t I>
   using field = decltype(detail::field_numbered<I>(static_cast<const numbered*>(nullptr)));
-  static constexpr layout<member_count> table =
-      detail::lay_out<T>(fields{}, parts{}, version_of<Dialect>, format_of<Dialect>.has_usual_order());
+  static constexpr layout<member_count> table = detail::lay_out<T>(fields{}, parts{}, version_of<Dialect>);
 
   struct finding {
     static constexpr fault value = table.mistake;
@@ -99,10 +97,19 @@ struct plan {
       return false;
   }();
 
-  static constexpr std::size_t word_bits =
-      table.flag_bits != none ? table.flag_bits : format_of<Dialect>.word_bits_for(table.word_flags);
-  static constexpr bool is_extensible = table.extensible && format_of<Dialect>.has_lengths && !table.has_rows;
-  static constexpr auto steps = detail::list_steps<word_placement{table.word_flags, word_bits, is_extensible}>(table);
+  static constexpr std::size_t word_bits = format_of<Dialect>.whole_word(
+      table.flag_bits != none ? table.flag_bits : format_of<Dialect>.word_bits_for(table.word_flags));
+  static constexpr bool is_extensible = table.extensible && format_of<Dialect>.has_lengths;
+  static constexpr auto steps = detail::list_steps<word_placement{table.word_flags, word_bits, is_extensible,
+                                                                  format_of<Dialect>.is_highest_first()}>(table);
+
+  /// Whether a writer has more to work out than the members' own flags. Only a plan with rows has.
+  static constexpr bool needs_preparing = false;
+
+  /// What errors call a step. The flag word has no name.
+  static constexpr const char* name_of(const step& next) {
+    return next.is_word() ? nullptr : table.members[next.member].name;
+  }
 
   using flags = flag_array<table.all_flags>;
 };

@@ -49,6 +49,7 @@ struct shape {
   bool asks_for_bits = false;
   bool writer_decides = false;     ///< Encoding it runs a predicate, `same_as`, a codec or a conversion.
   bool needs_error_state = false;  ///< Its code asks the cursor whether it has failed, as a user's codec may.
+  bool has_predicate = false;
   bool has_hook = false;
   bool hook_may_write = false;  ///< A hook takes its object by a reference that is not const.
   bool has_view = false;        ///< Once decoded, it points into the input.
@@ -95,6 +96,9 @@ struct shape {
   /// It holds none of the things whose comparison a delta leaves to the writer. See docs/wire-format-delta.md.
   [[nodiscard]] constexpr bool is_simple() const { return no_user_code && !has_set_or_map && !has_extensible; }
 
+  /// It counts the bytes of its message, or looks for the message's end. A delta has neither.
+  [[nodiscard]] constexpr bool needs_whole_message() const { return has_size || has_padding || takes_rest; }
+
   /// This, followed by `next`.
   [[nodiscard]] constexpr shape then(const shape& next) const {
     return {.min_bits = saturating_add(min_bits, next.min_bits),
@@ -110,6 +114,7 @@ struct shape {
             .asks_for_bits = asks_for_bits || next.asks_for_bits,
             .writer_decides = writer_decides || next.writer_decides,
             .needs_error_state = needs_error_state || next.needs_error_state,
+            .has_predicate = has_predicate || next.has_predicate,
             .has_hook = has_hook || next.has_hook,
             .hook_may_write = hook_may_write || next.hook_may_write,
             .has_view = has_view || next.has_view,

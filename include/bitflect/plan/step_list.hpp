@@ -45,21 +45,45 @@ struct step {
   enum class kind : std::uint8_t {
     flags,    ///< Up to 64 bits of the flag word, or one flag that travels on its own.
     payload,  ///< A member's value. A bool has such a step too, where it is stored and perhaps echoed.
+
+    // Only the options of <bitflect/wire.hpp> give these. They have `details`.
+    word,  ///< A word that holds more than flags, or holds them with gaps.
+    constant,
+    number,  ///< A count or a selector that travels apart from its member.
+    padding,
+    size,
+    size_start,     ///< The part that a size covers starts here.
+    size_bound,     ///< The reader now knows both a size and its start, and ends the input there.
+    size_end,       ///< The part that a size covers ends here.
+    test,           ///< Sets a flag that does not travel.
+    shared_flag,    ///< A member's flag does not travel, and must equal another.
+    selector_flag,  ///< A member's flag does not travel, and is set if its selector is not zero.
+    need,           ///< Fails if a member is set and a test does not hold.
+    more_start,     ///< The writer learns from the list around the struct whether another element follows.
+    more_end,       ///< The reader tells that list.
   };
 
   [[nodiscard]] constexpr bool is_payload() const { return type == kind::payload; }
-  [[nodiscard]] constexpr bool is_word() const { return member == no_index; }
+  [[nodiscard]] constexpr bool is_flags() const { return type == kind::flags; }
+  [[nodiscard]] constexpr bool is_word() const { return is_flags() && member == no_index; }
   [[nodiscard]] constexpr bool has_flag() const { return flag != no_index; }
   [[nodiscard]] constexpr bool owns_flag() const { return is_payload() && has_flag() && presence != rule::gated; }
+  [[nodiscard]] constexpr bool has_row() const { return row != no_index; }
+  [[nodiscard]] constexpr bool has_details() const { return details != no_index; }
 
   /// Whether a payload is present under these flags.
   [[nodiscard]] constexpr bool travels(const auto& flags) const {
     return presence != rule::missing && conditions.hold(flags) && (!has_flag() || static_cast<bool>(flags[flag]));
   }
 
-  /// Turns this step's flags, lowest first, into its bits on the wire, and those bits back into flags.
+  /// Inverts the flags that travel as their opposite, and drops those of later steps. The first flag is the lowest.
   [[nodiscard]] constexpr std::uint64_t translate(std::uint64_t value) const {
     return (value ^ inverted) & low_bits(flag_count);
+  }
+
+  /// Moves translated flags to their bits on the wire, and those bits back.
+  [[nodiscard]] constexpr std::uint64_t reorder(std::uint64_t value) const {
+    return is_reversed ? reversed_bits(value) >> (64U - bits) : value;
   }
 
   std::uint64_t inverted = 0;    ///< The flags that travel as their opposite.
@@ -69,7 +93,10 @@ struct step {
   kind type = kind::payload;
   rule presence = rule::always;
   std::uint8_t flag_count = 0;
-  std::uint8_t bits = 0;  ///< At least `flag_count`. The others are zero.
+  std::uint8_t bits = 0;          ///< At least `flag_count`. The others are zero.
+  bool is_reversed = false;       ///< The first flag is the highest of the bits.
+  step_index row = no_index;      ///< The row that it was made from, which gives it its name.
+  step_index details = no_index;  ///< Its place in the table of `step_details`; see wire/steps/details.hpp.
 };
 
 /// For a writer: clears each flag whose member `when` or `unless` leaves out. `wanted` holds the flags that the members
@@ -100,7 +127,8 @@ struct
 struct word_placement {
   std::size_t flag_count = 0;  ///< Of the word alone.
   std::size_t bits = 0;
-  bool extensible = false;  ///< It has no word. Each flag travels right before the first member that needs it.
+  bool extensible = false;   ///< It has no word. Each flag travels right before the first member that needs it.
+  bool is_reversed = false;  ///< The first flag is the highest bit.
 };
 
 /// Room for the steps of any struct with so many members.
@@ -159,7 +187,8 @@ class step_builder {
           .flag = narrow<step_index>(first),
           .type = step::kind::flags,
           .flag_count = narrow<std::uint8_t>(lesser<std::size_t>(word.flag_count - lesser(first, word.flag_count), 64)),
-          .bits = narrow<std::uint8_t>(lesser<std::size_t>(word.bits - first, 64))};
+          .bits = narrow<std::uint8_t>(lesser<std::size_t>(word.bits - first, 64)),
+          .is_reversed = word.is_reversed};
       for (std::size_t k = 0; k < piece.flag_count; ++k)
         piece.inverted |= std::uint64_t{members_[owners_[first + k]].options.inverted} << k;
     }

@@ -105,7 +105,12 @@ enum class problem : std::uint8_t {
   after_rest,
   bad_ending,
   rows_conflict,
+  rows_in_extensible,
   rows_in_delta,
+  rows_in_world,
+  hidden_codec,
+  constant_without_width,
+  bad_fixed_bytes,
   cannot_copy,
   bad_world,
   bad_entity_map,
@@ -203,9 +208,14 @@ auto misuse() {
   static_assert(P != bad_size, "bitflect: a size needs a form such as as<std::uint16_t>, and must end at or after its own row and inside any size around it; one of varying width must be right before its rows, which may have no padding");
   static_assert(P != bad_forms, "bitflect: choose, escape and tags need a distinct code for each form or alternative that fits the selector, and forms without code of your own");
   static_assert(P != after_rest, "bitflect: nothing can follow a list that runs to the end, as the reader would take it for elements; move the list last, or bound it with size_of");
-  static_assert(P != bad_ending, "bitflect: to_end needs elements of a byte or more, ended_by integers, and while_more a struct with a more_follows row, which no other place can hold");
-  static_assert(P != rows_conflict, "bitflect: a struct with words or constants, or in a dialect of another byte or bit order, cannot have extensible or flag_order, and an extensible one cannot hold padding or to_end; with a word, it cannot have flag_bits or before_flags either");
-  static_assert(P != rows_in_delta, "bitflect: a delta cannot follow the options of wire.hpp that lay out this member, such as word, bit, constant, count and size_of; send full messages");
+  static_assert(P != bad_ending, "bitflect: to_end needs elements of a byte or more; ended_by needs integers, or a struct whose first row is a number or a word that always travels and can hold that value; while_more needs a struct with a more_follows row, which no other place can hold");
+  static_assert(P != rows_conflict, "bitflect: a struct with a word cannot have flag_bits or before_flags, and one with the options of wire.hpp cannot have flag_order; place each flag with bit");
+  static_assert(P != rows_in_extensible, "bitflect: in an extensible struct each member travels with its own flag and count, so it cannot have a word, a size, padding, more_follows, a count or selector in another row, or a list that runs to the end; move that part into a struct of its own, or remove extensible");
+  static_assert(P != rows_in_world, "bitflect: the members of a world travel apart, so its own list can have words, constants, when and unless, but no other option that ties rows together; move these members into a struct of their own");
+  static_assert(P != hidden_codec, "bitflect: a model or a snapshot finds the end of this value by its schema, which cannot see inside a codec of yours or each_as_delta; use sent_as, or give the value around it a plain count and selector");
+  static_assert(P != constant_without_width, "bitflect: a constant number needs its width; add bits(n), or bit or bits_at if it is in a word");
+  static_assert(P != bad_fixed_bytes, "bitflect: fixed_bytes takes 1 to 65536 bytes, and a value that can fit them and does not run to the end; widen the field, or remove count(to_end)");
+  static_assert(P != rows_in_delta, "bitflect: a delta or a snapshot cannot hold a size, padding or a list that runs to the end, as those count the bytes of a whole message; give the list a count, use fixed_bytes for padding, or send full messages");
   static_assert(P != cannot_copy, "bitflect: an interest, a predicate or a hook sees a copy of this member, which would lack a part that cannot be copied; make that part copyable, as with shared_ptr in place of unique_ptr, or choose the entities with bitflect::visible");
   static_assert(P != bad_world, "bitflect: the world of a snapshot must be a struct that is not packed and holds no view; make its entities a map in that struct");
   static_assert(P != bad_entity_map, "bitflect: a map of entities cannot be retired, and needs unique keys, no order of insertion, and a flag that no other member uses; to send this map in every packet, put it in a struct");
@@ -218,7 +228,7 @@ auto misuse() {
   static_assert(P != entity_reference, "bitflect: this member refers to an entity, which a client may not have yet or may lose; send a plain id and look it up where it is used, or declare refers_to_constants = true in the conversion if its table never changes");
   static_assert(P != live_pointer, "bitflect: with a context this member is encoded in write, when what its conversion or codec points to may have changed; hold the value itself, point to const, or declare refers_to_constants = true in that conversion or codec");
   static_assert(P != no_snapshot_time, "bitflect: time_of needs a member of the world that has bitflect::snapshot_time, and that is always sent, with no code that takes the context");
-  static_assert(P != delta_elements, "bitflect: each_as_delta needs the native dialect, and elements without a view, a retired member, the options of wire.hpp, or a hook that can change them; remove the option");
+  static_assert(P != delta_elements, "bitflect: each_as_delta needs the native dialect, a list with a count of its own, and elements without a view, a retired member, a size, padding, or a hook that can change them; remove the option");
   static_assert(P != extensible_delta_elements, "bitflect: an element of each_as_delta travels without a length, so it cannot hold an extensible struct; remove extensible there, or remove each_as_delta");
   static_assert(P != cannot_make, "bitflect: random_value cannot make the type that is named above, as a schema cannot see inside its codec; send it with sent_as, or make that value yourself");
   // clang-format on

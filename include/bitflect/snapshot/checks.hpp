@@ -182,14 +182,21 @@ struct world_finding {
       detail::first_of(bad_map, find_in_world<World, refers_to_entity<World>>(problem::entity_reference));
 };
 
+template <class Plan>
+struct tied_rows_finding {
+  static constexpr fault value{problem::rows_in_world, Plan::name_of(Plan::steps.items[Plan::tying_step])};
+};
+
 /// Raises the compile error for a type that cannot be a world.
 template <class World>
 constexpr bool is_world() {
   if constexpr (!std::is_same_v<codec_for<World, native>, struct_codec<World, native>> ||
                 message<World, native>::form.has_view)
     return refuse<problem::bad_world, World>();
-  else if constexpr (message<World, native>::form.has_rows)
-    return diagnose<World, rows_finding<message<World, native>>>();
+  else if constexpr (message<World, native>::form.needs_whole_message())
+    return diagnose<World, delta_finding<message<World, native>>>();
+  else if constexpr (requires { requires world_walk<World>::plan_type::has_tied_rows; })
+    return diagnose<World, tied_rows_finding<typename world_walk<World>::plan_type>>();
   else
     return diagnose<World, world_finding<World>>();
 }

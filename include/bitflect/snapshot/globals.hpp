@@ -9,7 +9,7 @@
 namespace bitflect::detail {
 
 /// The message of a world with no entities. Its predicates see the whole world, and its own hooks do not run.
-template <class World, class Steps = std::make_index_sequence<plan<World, native>::steps.size>>
+template <class World, class Steps = std::make_index_sequence<world_walk<World>::plan_type::steps.size>>
 struct globals_codec;
 
 template <class World, std::size_t... S>
@@ -57,8 +57,7 @@ struct globals_codec<World, std::index_sequence<S...>> {
 
  private:
   template <std::size_t Step, class Member = typename walk::template step_at<Step>>
-  static bool encode_step([[maybe_unused]] auto& out, [[maybe_unused]] const World& world,
-                          [[maybe_unused]] const auto& set) {
+  static bool encode_step([[maybe_unused]] auto& out, [[maybe_unused]] const World& world, [[maybe_unused]] auto& set) {
     if constexpr (!is_map_step<Step>)
       return Member::code::encode(out, typename Member::subject{}(world), set, Member::flag, Member::name);
     else

@@ -3,13 +3,14 @@
 
 #include <cstddef>
 
-#include <bitflect/wire/row_rules.hpp>
+#include <bitflect/reflect/flag_set.hpp>
+#include <bitflect/wire/rows/rules.hpp>
 
 namespace bitflect {
 namespace detail {
 
 struct test_option : row_option {
-  constexpr void declare(row_rules& rules) const { rules.add_test(test); }
+  constexpr void declare(row_rules& rules) const { rules.add_test({test.use, "", &test}); }
   named_test test;
 };
 
@@ -61,6 +62,16 @@ inline constexpr auto equals = [](const detail::row_name& name, auto... values) 
                                 .names = {name},
                                 .value_count = sizeof...(values),
                                 .values = {detail::whole_number::of(values).bits...}});
+};
+
+/// A condition: an earlier member, which is a number or a `flag_set`, has all the bits of `mask`.
+inline constexpr auto has_bits = []<class Mask>(const detail::row_name& name, Mask mask) {
+  detail::named_test test{.is_mask = true, .name_count = 1, .names = {name}, .value_count = 1};
+  if constexpr (detail::is_flag_set<Mask>)
+    test.values[0] = mask.bits();
+  else
+    test.values[0] = detail::whole_number::of(mask).bits;
+  return detail::row_condition(test);
 };
 
 /// It is an error, in the writer and in the reader, for the member to be set unless the condition holds.

@@ -19,6 +19,8 @@ struct flag_mask_codec : array_codec<T, Element> {
   using engaged_element = typename Element::engaged;
   static constexpr std::size_t size = array_traits<T>::size;
 
+  static constexpr bool is_sent_whole() { return true; }
+
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape result = shape_of<Mask, Packed>.then(shape_of<engaged_element, Packed, Seen>.repeated(0, size));

@@ -5,10 +5,22 @@
 #include <type_traits>
 
 #include <bitflect/codec/select.hpp>
-#include <bitflect/wire/row_scope.hpp>
 #include <bitflect/wire/selectors.hpp>
+#include <bitflect/wire/steps/state.hpp>
 
 namespace bitflect::detail {
+
+/// The value in an optional, or else the type itself.
+template <class T>
+struct value_in : tag<T> {};
+template <optional_like T>
+struct value_in<T> : tag<held_type<T>> {};
+
+/// Whether another row can depend on the value of a `T`.
+template <class T, class Value = typename value_in<T>::type>
+concept plain_number =
+    (integer_or_enum<Value> || std::is_same_v<Value, bool> || enum_in_byte<Value> || is_flag_set<Value>) &&
+    !has_custom_codec<Value> && !is_conversion<sent_as<Value>>;
 
 /// A count or a selector that takes no bits where its member is. The struct has put it in the call's `rows.head`.
 template <unsigned Bits>

@@ -3,9 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include <bitflect/core/error.hpp>
-#include <bitflect/wire/row.hpp>
+#include <bitflect/wire/rows/row.hpp>
 
 namespace bitflect::detail {
 
@@ -28,6 +29,22 @@ BITFLECT_DETAIL_INLINE bool expect_last_element(auto& out, list_end how, std::si
 
 BITFLECT_DETAIL_INLINE bool expect_no_terminator(auto& out, bool is_terminator) {
   return out.expect(!is_terminator, errc::invalid_value, "it is the terminator, which would end the list");
+}
+
+/// The step with which an element of a list with `ended_by` starts, or the number of steps if it has none.
+constexpr std::size_t first_travelling_step(std::span<const step> steps) {
+  std::size_t index = 0;
+  while (index < steps.size() &&
+         (steps[index].type == step::kind::size_start || steps[index].type == step::kind::more_start))
+    ++index;
+  return index;
+}
+
+/// Whether that step is of a kind that the terminator can stand in for.
+constexpr bool may_be_a_terminator(const step& first) {
+  if (first.conditions.size() != 0) return false;
+  if (first.is_payload()) return first.presence == rule::always;
+  return first.is_word() || first.type == step::kind::word || first.type == step::kind::number;
 }
 
 }  // namespace bitflect::detail

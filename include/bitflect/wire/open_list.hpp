@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include <bitflect/codec/select.hpp>
+#include <bitflect/wire/first_row.hpp>
 #include <bitflect/wire/list_ends.hpp>
 #include <bitflect/wire/options.hpp>
 
@@ -54,6 +55,14 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
   using counted = sequence_codec<T, Element, open_count<End, Limit>>;
   using value_type = typename T::value_type;
 
+  /// The list ends where the first row of an element would have the terminator's value.
+  static constexpr bool ends_at_first_row = End.how == list_end::terminator && !integer_or_enum<value_type>;
+  /// The list ends at an element that is the terminator.
+  static constexpr bool ends_at_number = End.how >= list_end::terminator && !ends_at_first_row;
+  using first = first_row<Element, End.terminator>;
+
+  static constexpr bool is_sent_whole() { return true; }
+
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     constexpr shape element = held_shape<counted, Element, Packed, Seen>();
@@ -61,10 +70,18 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
     result.has_rows = true;
     if constexpr (End.how == list_end::input) {
       return detail::taking_the_rest(result, counted::items::are_bits ? shape::fixed(1) : element);
+    } else if constexpr (ends_at_first_row) {
+      if constexpr (can_end_at_first_row()) return result.then(first::template shape_in<Packed>());
+      if (result.misuse == problem::none) result.misuse = problem::bad_ending;
+      return result;
     } else if constexpr (End.how == list_end::terminator) {
       return result.then(element);
+    } else if constexpr (End.how == list_end::zero) {
+      if (element.min_bits != 8 * sizeof(value_type) || element.max_bits != element.min_bits)
+        result.misuse = problem::bad_fixed_bytes;
+      return result;
     } else {
-      constexpr bool has_flag = requires { requires Element::template steps<>::has_more_row; };
+      constexpr bool has_flag = requires { requires Element::template steps<>::plan_type::has_more_row; };
       result.misuse = !has_flag ? problem::bad_ending : (element.takes_rest ? problem::after_rest : problem::none);
       result.min_bits = element.min_bits;
       return result;
@@ -75,6 +92,8 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
   BITFLECT_DETAIL_INLINE static bool encode(Out& out, const T& list) {
     if constexpr (has_one_size<Out>) {
       return counted::encode(out, list);
+    } else if constexpr (ends_at_first_row && !can_end_at_first_row()) {
+      return false;
     } else {
       const std::size_t size = detail::size_of(list);
       if (!counted::count::expect_within(out, size) || !detail::expect_last_element(out, End.how, size)) return false;
@@ -83,8 +102,12 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
         if (!encode_element(out, element, index + 1 != size)) return out.blame_element(index);
         ++index;
       }
-      if constexpr (End.how == list_end::terminator) return Element::encode(out, terminator());
-      return true;
+      if constexpr (ends_at_first_row)
+        return first::write_terminator(out);
+      else if constexpr (End.how == list_end::terminator)
+        return Element::encode(out, terminator());
+      else
+        return true;
     }
   }
 
@@ -92,6 +115,8 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
   BITFLECT_DETAIL_INLINE static bool decode(In& in, T& list) {
     if constexpr (has_one_size<In>) {
       return counted::decode(in, list);
+    } else if constexpr (ends_at_first_row && !can_end_at_first_row()) {
+      return false;
     } else {
       // What the old elements beyond the new ones hold has not been counted, so they go after a failure too.
       std::size_t size = 0;
@@ -107,6 +132,13 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
       shape_of<Element, Cursor::packed>.min_bits == shape_of<Element, Cursor::packed>.max_bits &&
       shape_of<Element, Cursor::packed>.max_bits >= 8;
 
+  static constexpr bool can_end_at_first_row() {
+    if constexpr (ends_at_first_row && requires { requires Element::template is_for<value_type>; })
+      return first::can_end_a_list();
+    else
+      return false;
+  }
+
   static value_type terminator() noexcept {
     value_type number{};
     detail::set_bits(number, End.terminator.bits);
@@ -114,7 +146,9 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
   }
 
   static bool encode_element(auto& out, const value_type& element, [[maybe_unused]] bool has_more) {
-    if constexpr (End.how == list_end::terminator) {
+    if constexpr (ends_at_first_row) {
+      return detail::expect_no_terminator(out, first::is_terminator(out, element)) && Element::encode(out, element);
+    } else if constexpr (ends_at_number) {
       return detail::expect_no_terminator(out, detail::bits_of(element) == detail::bits_of(terminator())) &&
              Element::encode(out, element);
     } else if constexpr (End.how == list_end::last_element) {
@@ -142,11 +176,12 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
   }
 
   static bool decode_elements(auto& in, T& list, std::size_t& size)
-    requires(End.how == list_end::terminator)
+    requires(ends_at_number)
   {
     const std::size_t kept = detail::size_of(list);
     for (auto at = list.begin();; ++at) {
       const std::uint64_t start = in.position();
+      if (End.how == list_end::zero && in.remaining_bits() < 8 * sizeof(value_type)) return true;
       value_type number{};
       if (!Element::decode(in, number)) return in.blame_element(size);
       if (detail::bits_of(number) == detail::bits_of(terminator())) return true;
@@ -160,6 +195,9 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
     const std::size_t kept = detail::size_of(list);
     auto at = list.begin();
     for (bool has_more = true; has_more && (End.how != list_end::input || in.remaining_bits() >= 8); ++at) {
+      if constexpr (ends_at_first_row) {
+        if (first::take_terminator(in)) return true;
+      }
       const std::uint64_t start = in.position();
       in.point_at(start);
       if (!add_element(in, list, at, size, kept)) return false;
@@ -167,7 +205,7 @@ struct open_list_codec : sequence_codec<T, Element, open_count<End, Limit>> {
       in.point_at(start);
       if (End.how == list_end::input && !detail::expect_a_byte(in, in.position() - start))
         return in.blame_element(size - 1);
-      has_more = End.how == list_end::input || in.state().rows.has_more;
+      has_more = End.how != list_end::last_element || in.state().rows.has_more;
     }
     return true;
   }
@@ -190,7 +228,7 @@ constexpr auto choose_open_list() {
     if constexpr (integer_or_enum<value_type>)
       return can_hold<value_type>(End.terminator, End.terminator);
     else
-      return false;
+      return true;  // The list's shape checks the first row of a struct.
   }();
   if constexpr (has_option<Others, count_bits_option> || mp::mp_any_of_q<Others, aims_at<aim::count>>::value)
     return tag<refused_codec<problem::option_fits_nothing>>{};

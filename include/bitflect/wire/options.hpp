@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include <bitflect/wire/conditions.hpp>
-#include <bitflect/wire/row_rules.hpp>
+#include <bitflect/wire/rows/rules.hpp>
 
 namespace bitflect {
 namespace detail {
@@ -35,7 +35,7 @@ struct constant_option : row_maker {
     rules.value = value;
     rules.bits = bits;
     rules.text_size = text_size;
-    for (std::size_t i = 0; i < text_size; ++i) rules.text[i] = text[i];
+    rules.text = text;
   }
   whole_number value{};
   unsigned bits = 0;
@@ -47,7 +47,7 @@ struct number_row_option : row_maker {
   constexpr void declare(row_rules& rules) const {
     rules.set_kind(row::kind::number);
     rules.role = role;
-    rules.first = member;
+    rules.first = member.text;
   }
   head_role role;
   row_name member;
@@ -57,8 +57,8 @@ struct size_option : row_maker {
   constexpr void declare(row_rules& rules) const {
     rules.set_kind(row::kind::size);
     rules.covers = covers;
-    rules.first = first;
-    rules.last = is_given(last.text) ? last : first;
+    rules.first = first.text;
+    rules.last = is_given(last.text) ? last.text : first.text;
   }
   row_rules::extent covers;
   row_name first{};
@@ -76,8 +76,9 @@ struct more_option : row_maker {
 
 struct bit_option : row_option {
   constexpr void declare(row_rules& rules) const {
-    rules.is_misused = rules.is_misused || rules.flag.width != 0;
-    rules.flag = place;
+    rules.is_misused = rules.is_misused || rules.has_bit;
+    rules.has_bit = true;
+    rules.flag = &place;
   }
   named_bits place;
 };
@@ -172,7 +173,7 @@ inline constexpr auto continued = [](auto... numbers) {
   return detail::continued_option{{}, (mask(static_cast<unsigned>(numbers)) | ...)};
 };
 
-/// A number, at the width of its type unless `bits` or `bits_at` gives one, or the bytes of a string literal.
+/// A number, whose width `bits`, `bit` or `bits_at` gives, or the bytes of a string literal.
 inline constexpr auto constant = []<class T>(const T& value) {
   detail::constant_option option;
   if constexpr (std::is_array_v<T>) {
@@ -181,7 +182,8 @@ inline constexpr auto constant = []<class T>(const T& value) {
       option.text[option.text_size] = static_cast<std::uint8_t>(value[option.text_size]);
   } else {
     option.value = detail::whole_number::of(value);
-    option.bits = 8 * sizeof(T);
+    // A literal such as 0x10 is an int whatever width the protocol gives it. A narrower type has been chosen.
+    if (sizeof(T) < sizeof(int)) option.bits = 8 * sizeof(T);
   }
   return option;
 };
@@ -228,14 +230,14 @@ inline constexpr detail::head_maker<detail::head_role::selector, detail::aim::se
 inline constexpr detail::list_end_option to_end{{}, detail::list_end::input};
 /// For `count`: the list ends with the element whose `more_follows` is clear.
 inline constexpr detail::list_end_option while_more{{}, detail::list_end::last_element};
-/// For `count`: the list ends with this number, which is not an element.
+/// For `count`: the list ends with this number, which is not an element. For structs it stands in for the first row.
 inline constexpr auto ended_by = [](auto terminator) {
   return detail::list_end_option{{}, detail::list_end::terminator, detail::whole_number::of(terminator)};
 };
 
 /// Zeros come before the value, until the message has a multiple of `bytes` bytes. With no member, it is just those.
 inline constexpr auto align = [](unsigned bytes) { return detail::align_option{{}, bytes}; };
-/// The same after the value.
+/// The same after the value. For a field of one width at any offset, use `fixed_bytes`.
 inline constexpr auto pad_to = [](unsigned bytes) { return detail::pad_to_option{{}, bytes}; };
 
 }  // namespace option

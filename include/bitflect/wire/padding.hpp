@@ -1,4 +1,4 @@
-// Zeros that bring the position to a multiple of some bytes, counted from the start of the message.
+// Zeros that bring the position to a multiple of some bytes from the start of the message, or that fill a field.
 #pragma once
 
 #include <cstdint>
@@ -21,21 +21,52 @@ constexpr shape padding_shape(unsigned unit, bool packed) {
   return result;
 }
 
-bool write_padding(auto& out, std::uint64_t message_start, unsigned unit) {
-  for (std::uint64_t left = detail::padding_bits(out.position() - message_start, unit); left != 0;
-       left -= lesser<std::uint64_t>(left, 64))
-    if (!out.append(0, narrow<unsigned>(lesser<std::uint64_t>(left, 64)))) return false;
+bool write_zeros(auto& out, std::uint64_t bits) {
+  for (; bits != 0; bits -= lesser<std::uint64_t>(bits, 64))
+    if (!out.append(0, narrow<unsigned>(lesser<std::uint64_t>(bits, 64)))) return false;
   return true;
 }
 
-bool read_padding(auto& in, std::uint64_t message_start, unsigned unit, bool ignores_reserved) {
-  for (std::uint64_t left = detail::padding_bits(in.position() - message_start, unit); left != 0;
-       left -= lesser<std::uint64_t>(left, 64)) {
+/// The error speaks of padding to `bytes` bytes.
+bool read_zeros(auto& in, std::uint64_t bits, unsigned bytes, bool ignores_reserved) {
+  for (; bits != 0; bits -= lesser<std::uint64_t>(bits, 64)) {
     std::uint64_t found = 0;
-    if (!in.read(found, narrow<unsigned>(lesser<std::uint64_t>(left, 64))) ||
-        !in.expect(found == 0 || ignores_reserved, errc::stray_bits, "the padding to {} bytes must be 0", unit))
+    if (!in.read(found, narrow<unsigned>(lesser<std::uint64_t>(bits, 64))) ||
+        !in.expect(found == 0 || ignores_reserved, errc::stray_bits, "the padding to {} bytes must be 0", bytes))
       return false;
   }
+  return true;
+}
+
+bool write_padding(auto& out, std::uint64_t message_start, unsigned unit) {
+  return detail::write_zeros(out, detail::padding_bits(out.position() - message_start, unit));
+}
+
+bool read_padding(auto& in, std::uint64_t message_start, unsigned unit, bool ignores_reserved) {
+  return detail::read_zeros(in, detail::padding_bits(in.position() - message_start, unit), unit, ignores_reserved);
+}
+
+inline constexpr unsigned most_fixed_bytes = 1U << 16U;
+
+/// Ends a field of `size` bytes that began at bit `start`.
+bool fill_field(auto& out, std::uint64_t start, unsigned size) {
+  const std::uint64_t used = out.position() - start;
+  return out.expect(detail::bytes_for(used) <= size, errc::over_limit, "it takes {} bytes, and its field has {}",
+                    detail::bytes_for(used), size) &&
+         detail::write_zeros(out, std::uint64_t{8} * size - used);
+}
+
+/// Lets `read_value` read within a field of `size` bytes, and passes over the zeros that it leaves.
+BITFLECT_DETAIL_INLINE bool read_field(auto& in, unsigned size, bool ignores_reserved, auto read_value) {
+  const std::uint64_t bits = std::uint64_t{8} * size;
+  const std::uint64_t outer_end = in.position() + in.remaining_bits();
+  in.point_at(in.position());
+  if (!in.expect(bits <= in.remaining_bits(), errc::truncated, "the input ends: {} bits are needed and {} are left",
+                 bits, in.remaining_bits()))
+    return false;
+  in.end_at(in.position() + bits);
+  if (!read_value() || !detail::read_zeros(in, in.remaining_bits(), size, ignores_reserved)) return false;
+  in.end_at(outer_end);
   return true;
 }
 

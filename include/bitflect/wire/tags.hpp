@@ -65,6 +65,8 @@ struct tagged_codec : variant_codec<T, Codecs...> {
   using plain = variant_codec<T, Codecs...>;
   using selector = Selector;
 
+  static constexpr bool is_sent_whole() { return true; }
+
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
     shape any = shape_of<mp::mp_front<mp::mp_list<Codecs...>>, Packed, Seen>;

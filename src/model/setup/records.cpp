@@ -9,6 +9,8 @@
 #include <tuple>
 #include <utility>
 
+#include <bitflect/wire/steps/state.hpp>
+
 #include "../../schema/sizes.hpp"
 
 namespace bitflect::detail {
@@ -88,7 +90,7 @@ class record_maker {
 
   void add(const node& type, const std::string& path) {
     if (type.is_check() || type.type == kind::scaled) return add(*type.value, path);
-    if (type.selector != nullptr) return add_bits(op::other, type, path);
+    if (type.selector != nullptr || type.has_tied_rows) return add_bits(op::other, type, path);
     switch (type.type) {
       case kind::structure:
         return add_struct(type, path);
@@ -229,7 +231,7 @@ class record_maker {
     if (type.extensible) record_.ops.push_back({op::body, was_packed});
     const auto first_flag = narrow<std::uint32_t>(record_.numbers.size());
     const std::string prefix = path.empty() ? "" : path + '.';
-    for (const flag_node& flag : type.flags) new_number({prefix + type.members[flag.owner].name, 1});
+    for (std::size_t flag = 0; flag < type.flags.size(); ++flag) new_number({prefix + type.name_of_flag(flag), 1});
     for (const step& next : type.steps) add_step(type, next, first_flag, prefix);
     if (type.extensible) last_target_ = record_.ops[body].count = narrow<std::uint32_t>(record_.ops.size());
     is_packed_ = was_packed;
@@ -240,6 +242,12 @@ class record_maker {
     std::vector<std::pair<std::uint32_t, std::uint64_t>> conditions;
     for (std::size_t c = 0; c < next.conditions.size(); ++c)
       conditions.emplace_back(first_flag + next.conditions.flag(c), next.conditions.wanted(c));
+    if (next.type == step::kind::test) return add_if(conditions, [&] { add_flag_test(parent, next, first_flag); });
+    if (next.type == step::kind::word) return add_word(parent, next, first_flag, prefix);
+    if (next.type == step::kind::constant) {
+      const std::uint64_t bits = next.bits + 8U * parent.details_of(next).constant.text_size;
+      return add_if(conditions, [&] { add_numbers({prefix + parent.row_of(next).name, 0}, bits); });
+    }
     if (!next.is_payload()) {
       return add_if(conditions, [&] {
         const bool is_padded = next.bits > next.flag_count;
@@ -253,8 +261,14 @@ class record_maker {
     if (next.has_flag()) conditions.emplace_back(first_flag + next.flag, 1);
     const bool is_top = is_root_ && open_.size() == 1 && &parent == root_;
     const std::size_t first = record_.numbers.size();
+    const std::vector<const step*> tests = tests_of_value(parent, next);
+    // An absent member counts as 0.
+    for (const step* test : tests) set_flag(first_flag + test->flag, parent.details_of(*test).test.accepts(0));
     member_ = is_top ? next.member : none;
     add_if(conditions, [&] {
+      for (const step* test : tests)
+        record_.ops.push_back(
+            {op::run_test, is_packed_, first_flag + test->flag, 0, 0, member.value, &parent.details_of(*test).test});
       member.value != nullptr ? add(*member.value, prefix + member.name) : add_numbers({prefix + member.name, 0}, 1);
     });
     member_ = none;
@@ -262,6 +276,48 @@ class record_maker {
       layout_->time_number = first;
       time_type_ = member.value;
     }
+  }
+
+  void set_flag(std::uint32_t word, bool is_set) {
+    record_.ops.push_back({op::set_flag, true, word, 0, is_set ? 1U : 0U});
+  }
+
+  /// The tests that look at the value of a payload. They run right before it, where its bits are at hand.
+  static std::vector<const step*> tests_of_value(const node& parent, const step& payload) {
+    std::vector<const step*> tests;
+    if (!payload.has_details() || parent.members[payload.member].value == nullptr) return tests;
+    for (const step& next : parent.steps) {
+      if (next.type != step::kind::test) continue;
+      const step_test& test = parent.details_of(next).test;
+      if (test.operand_count != 0 && !test.operands[0].is_flag &&
+          test.operands[0].word == parent.details_of(payload).slot)
+        tests.push_back(&next);
+    }
+    return tests;
+  }
+
+  /// Adds a test that looks only at flags.
+  void add_flag_test(const node& parent, const step& next, std::uint32_t first_flag) {
+    const step_test& test = parent.details_of(next).test;
+    if (test.operand_count == 0) set_flag(first_flag + next.flag, true);
+    for (const state_bits& operand : std::span(test.operands, test.operand_count))
+      for (const std::uint64_t value : {0U, 1U})
+        if (operand.is_flag && test.accepts(value))
+          add_if({{narrow<std::uint32_t>(first_flag + operand.flag()), value}},
+                 [&] { set_flag(first_flag + next.flag, true); });
+  }
+
+  /// A word whose flags have gaps between them. What lies in the gaps counts as spare bits.
+  void add_word(const node& parent, const step& word, std::uint32_t first_flag, const std::string& prefix) {
+    const bool was_packed = std::exchange(is_packed_, true);
+    unsigned done = 0;
+    for_each_flag_run(parent.details_of(word).word, [&](unsigned shift, unsigned first, unsigned width) {
+      add_spare_bits(shift - done, prefix);
+      record_.ops.push_back({op::flags, true, first_flag + word.flag + first, width, word.inverted >> first});
+      done = shift + width;
+    });
+    add_spare_bits(field_bits(word.bits, was_packed) - done, prefix);
+    is_packed_ = was_packed;
   }
 
   /// The unused bits of a flag word, which need not start on a byte.

@@ -67,6 +67,8 @@ class loader {
     }
     for (const datum& type : types.object().items)
       if (root.ok()) load_struct(types.within(type, type.key), *structs_[type.key]);
+    if (has_rows_ && root.ok() && types.require(load_rows_ != nullptr, "", "an outline cannot have rows"))
+      load_rows_(types, *schema_);
 
     schema_->is_set = root.find("messages") != nullptr;
     for (const json_fields& message : schema_->is_set ? root.list("messages") : std::vector{root})
@@ -194,7 +196,7 @@ class loader {
       member.value = part(item, "value", depth);
     }
     make_names_unique(to.members);
-    build_steps(from, to);
+    build_steps(from, to, false);
   }
 
   member_node load_member(const json_fields& from, std::size_t index) {
@@ -218,7 +220,8 @@ class loader {
 
   void load_struct(const json_fields& from, node& to) {
     to.has_rows = from.flag("has_rows");
-    to.extensible = !to.has_rows && from.flag("extensible");
+    has_rows_ = has_rows_ || to.has_rows;
+    to.extensible = from.flag("extensible");
     if (!to.extensible && !to.has_rows) to.flag_bits = from.number("flag_bits", 0, most_flag_bits);
     const std::vector<json_fields> items = to.has_rows ? load_row_nodes(from, to) : from.list("members");
     for (const json_fields& item : items) {
@@ -230,12 +233,7 @@ class loader {
     link_copies(items, to);
     for (std::size_t i = 0; i < items.size(); ++i)
       if (items[i].find("default") != nullptr) defaults_.push_back({items[i], &to.members[i]});
-    if (!to.has_rows)
-      build_steps(from, to);
-    else if (load_rows_ != nullptr)
-      load_rows_(from, *schema_->format, to);
-    else
-      from.require(false, "rows", "an outline cannot have them");
+    if (!to.has_rows) build_steps(from, to, schema_->format->is_highest_first());
   }
 
   /// Returns the rows that are members.
@@ -268,6 +266,7 @@ class loader {
   std::vector<opaque_reader> readers_;
   std::map<std::string, node*> structs_;
   row_loader load_rows_;
+  bool has_rows_ = false;
   std::vector<pending_default> defaults_;
 };
 

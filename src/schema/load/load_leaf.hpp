@@ -144,6 +144,8 @@ inline void load_leaf(const json_fields& from, node& to) {
     case kind::padded:
       to.bits = from.number("before", 0, 1024);
       to.extra_bits = from.number("after", 0, 1024);
+      if (from.find("fixed_bytes") != nullptr) to.fixed_bytes = from.number("fixed_bytes", 1, 1U << 16U);
+      from.require(to.fixed_bytes == 0 || to.bits + to.extra_bits == 0, "fixed_bytes", "it cannot have other padding");
       return;
     case kind::forms:
       to.lo = from.whole("direct");

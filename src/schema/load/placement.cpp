@@ -66,7 +66,7 @@ void load_placement(const json_fields& from, std::size_t count, member_placement
       to.conditions.add(test.number("flag", 0, count - 1), !test.flag("unless"));
 }
 
-void build_steps(const json_fields& from, node& to) {
+void build_steps(const json_fields& from, node& to, bool highest_first) {
   if (from.require(to.members.size() <= most_members, "members", "there are too many")) link_flags(from, to);
   std::vector<bool> is_ordered(to.flags.size());
   for (std::size_t flag = 0; flag < to.flags.size() && from.ok(); ++flag)
@@ -74,7 +74,8 @@ void build_steps(const json_fields& from, node& to) {
   if (!from.ok()) return;
 
   const std::vector<member_placement> members(to.members.begin(), to.members.end());
-  const word_placement word{to.word_flags, to.flag_bits, to.extensible};
+  const word_placement word{to.word_flags, to.flag_bits, to.extensible, highest_first};
+  to.state_words = to.flags.size() / 64 + 1;
   std::vector<std::size_t> owners(members.size());
   to.steps.resize(most_steps(members.size(), word));
   to.steps.resize(step_builder(members.data(), members.size(), owners.data()).build(word, to.steps.data()));
@@ -83,7 +84,7 @@ void build_steps(const json_fields& from, node& to) {
 }
 
 std::string presence_text(const node& parent, const member_node& member) {
-  const auto owner = [&](std::size_t flag) { return parent.members[parent.flags[flag].owner].name; };
+  const auto owner = [&](std::size_t flag) { return parent.name_of_flag(flag); };
   std::string text;
   if (member.presence == rule::gated)
     text = "gated_by " + owner(member.flag);

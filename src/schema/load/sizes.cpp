@@ -4,7 +4,7 @@
 #include "../sizes.hpp"
 
 #include <bitflect/core/limits.hpp>
-#include <bitflect/wire/row_scope.hpp>
+#include <bitflect/wire/list_ends.hpp>
 
 namespace bitflect::detail {
 namespace {
@@ -69,6 +69,7 @@ const node& varint_node() {
 
 size_range size_finder::of(const node& type, bool packed) {
   if (type.is_check() || type.type == kind::scaled) return of(*type.value, packed);
+  if (type.fixed_bytes != 0) return exactly(std::uint64_t{8} * type.fixed_bytes, packed);
   if (type.type == kind::padded)
     return padding_to(type.bits, packed) + of(*type.value, packed) + padding_to(type.extra_bits, packed);
   if (type.type == kind::optional) return exactly(1, packed) + size_range{0, of(*type.value, packed).most};
@@ -108,8 +109,12 @@ size_range size_finder::of_container(const node& type, bool packed) {
                                           : size_range{saturating_multiply(each.least, type.limit),
                                                        saturating_multiply(each.most, type.limit)};
   if (type.count == nullptr) return all;
-  if (type.count->type != kind::ending || type.count->ends_at == list_end::input)
+  if (type.count->type != kind::ending || type.count->ends_at == list_end::input ||
+      type.count->ends_at == list_end::zero)
     return of(*type.count, packed) + size_range{0, all.most};
+  if (const std::vector<step>& steps = type.value->steps;
+      type.ends_at_first_row() && first_travelling_step(steps) < steps.size())
+    return of_step(*type.value, steps[first_travelling_step(steps)], packed) + size_range{0, all.most};
   return type.count->ends_at == list_end::terminator ? each + size_range{0, all.most}
                                                      : size_range{each.least, all.most};
 }
@@ -117,29 +122,33 @@ size_range size_finder::of_container(const node& type, bool packed) {
 size_range size_finder::of_struct(const node& type, bool packed) {
   size_range total = exactly(type.extra_bits, packed);
   for (const step& next : type.steps) total = total + of_step(type, next, packed);
-  for (std::size_t i = 0; i < type.rows.size(); ++i) total = total + of_row(type, i, packed);
   if (!type.extensible) return total;
   return size_range{8, varint_bits(total.most)} + size_range{0, exactly(total.most, packed).most};
 }
 
-size_range size_finder::of_row(const node& parent, std::size_t index, bool packed) {
-  const row& info = parent.rows[index];
-  const row_node& typed = parent.row_nodes[index];
-  const node* const value = typed.member != none ? parent.members[typed.member].value : typed.number;
-  size_range size = exactly(info.bits, packed) + exactly(std::uint64_t{8} * info.text_size, packed);
-  if (value != nullptr) size = optionally(info.presence != rule::always, of(*value, packed));
-  if (info.type == row::kind::padding) size = padding_to(info.unit, packed);
-  if (info.type == row::kind::word) {
-    const word_parts parts(info);
-    size = exactly(parts.width, packed);
-    size.most *= parts.count;
+size_range size_finder::of_detailed_step(const node& parent, const step& next, bool packed) {
+  const step_details& details = parent.details_of(next);
+  switch (next.type) {
+    case step::kind::word: {
+      const size_range part = exactly(next.bits / details.word.part_count, packed);
+      return {part.least, part.most * details.word.part_count};
+    }
+    case step::kind::constant:
+      return exactly(next.bits + 8U * details.constant.text_size, packed);
+    case step::kind::padding:
+      return padding_to(details.unit, packed);
+    case step::kind::number:
+    case step::kind::size:
+      return of(*parent.row_of(next).number, packed);
+    default:
+      return {};
   }
-  return optionally(info.has_conditions(), exactly(info.flag_at == row::flag_kind::inlined ? 1 : 0, packed) + size);
 }
 
 size_range size_finder::of_step(const node& parent, const step& next, bool packed) {
   packed = packed || parent.extensible;
-  if (!next.is_payload()) return optionally(next.conditions.size() != 0, exactly(next.bits, packed));
+  if (next.is_flags()) return optionally(next.conditions.size() != 0, exactly(next.bits, packed));
+  if (!next.is_payload()) return optionally(next.conditions.size() != 0, of_detailed_step(parent, next, packed));
   const member_node& member = parent.members[next.member];
   const size_range payload =
       member.value != nullptr ? of(*member.value, packed) : exactly(member.echo ? format_->bool_bits : 0, packed);

@@ -61,12 +61,14 @@ std::string type_table::compare_choice(bool orders, const node& type, const std:
 std::string type_table::compare(bool orders, const node& type, const std::string& a, const std::string& b,
                                 int depth) const {
   if (type.list != nullptr) return compare(orders, *type.list, a, b, depth);
+  if (type.fixed_bytes != 0) return compare(orders, *type.value, a, b, depth);
   const node& plain = type.unchecked();
   if (type.type == kind::optional) return compare_optional(orders, *type.value, a, b, depth);
   if (type.type == kind::choice) return compare_choice(orders, type, a, b, depth);
   if (orders && is_string(type) && plain.value->bits == 16)
     return "string.CompareOrdinal(" + a + " ?? \"\", " + b + " ?? \"\")";
-  if (is_string(type) || (plain.type >= kind::floating && plain.type <= kind::angle)) return call(orders, a + ", " + b);
+  if (is_string(type) || (plain.type >= kind::floating && plain.type <= kind::angle) || plain.type == kind::scaled)
+    return call(orders, a + ", " + b);
   if (type.is_container()) return compare_elements(orders, type, a, b, depth);
   if (type.is_record() && !at(type).is_engine_type) return a + (orders ? ".OrderAgainst(" : ".SameAs(") + b + ')';
 

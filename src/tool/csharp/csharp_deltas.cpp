@@ -69,6 +69,8 @@ class layout_table {
     const node& type = form.type->unchecked();
     if (form.has_user_code) refuse_holding("code of yours");
     if (type.is_container()) refuse_holding("a container");
+    for (const node* part = form.type; part != &type; part = part->value)
+      if (!part->is_check()) refuse_holding("choose, escape or fixed_bytes");
     switch (form.change) {
       case change_kind::flip:
         return ", Kind = Wire.Change.Flip, Bits = 1";
@@ -101,6 +103,7 @@ class layout_table {
     for (const member_node& member : type.members) detail::append_item(members, object_of(member_fields(member)));
     std::string steps;
     for (const detail::step& next : type.steps) {
+      if (next.has_details()) refuse_holding("a constant, a word with gaps, or a condition of wire.hpp");
       detail::append_item(
           steps, object_of(next.is_payload()
                                ? number_field("Member", next.member)

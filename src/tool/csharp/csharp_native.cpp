@@ -19,7 +19,7 @@ const char* truth(bool holds) { return holds ? "true" : "false"; }
 std::string double_literal(double value) { return real_literal(datum::of(value), false); }
 
 const char* form_of(const node& type) {
-  if (type.type == kind::varint) return "Wire.Form.Varint";
+  if (type.type == kind::varint) return type.twos_complement ? "Wire.Form.PlainVarint" : "Wire.Form.Varint";
   return type.type == kind::range && !type.full_width ? "Wire.Form.Offset" : "Wire.Form.Plain";
 }
 
@@ -31,29 +31,29 @@ void payload_writer::charge(std::uint64_t bytes) {
 }
 
 std::string payload_writer::sender(const node& type) {
-  const std::string name = types_->name_of(type);
+  return sender(types_->name_of(type), [&] { send(type, "value"); });
+}
+
+std::string payload_writer::sender(const std::string& csharp_type, const std::function<void()>& send_value) {
   source_text body;
   source_text* const outer = std::exchange(out_, &body);
   const std::size_t outer_locals = std::exchange(locals_, 0);
   const std::size_t outer_loops = std::exchange(loops_, 0);
-  body.open("(ref Wire.Stream serializer, ref " + name + " value) =>");
-  send(type, "value");
+  body.open("(ref Wire.Stream serializer, ref " + csharp_type + " value) =>");
+  send_value();
   body.close();
   out_ = outer;
   locals_ = outer_locals;
   loops_ = outer_loops;
-  return constant("Wire.Sender<" + name + '>', body.text().substr(0, body.text().size() - 1));
+  return constant("Wire.Sender<" + csharp_type + '>', body.text().substr(0, body.text().size() - 1));
 }
 
 std::string payload_writer::counting(const node& container, bool may_repeat) {
   const std::uint64_t least = sizes_.of_element(container, true).least;
   const auto capped = [](std::uint64_t number) { return to_string(std::min(number, detail::low_bits(31))); };
-  const std::uint64_t limit = std::min(container.limit, detail::low_bits(container.count->bits));
-  return constant("Wire.Counting",
-                  std::string("new() { Form = ") + form_of(*container.count) +
-                      ", Bits = " + to_string(container.count->bits) + ", Limit = " + to_string(limit) +
-                      ", LeastBits = " + capped(may_repeat ? std::min<std::uint64_t>(least, 1) : least) +
-                      ", Memory = " + capped(std::max<std::uint64_t>(container.memory, 1)) + " }");
+  return constant("Wire.Counting", "new() { " + form_of_count(container) + ", LeastBits = " +
+                                       capped(may_repeat ? std::min<std::uint64_t>(least, 1) : least) +
+                                       ", Memory = " + capped(std::max<std::uint64_t>(container.memory, 1)) + " }");
 }
 
 void payload_writer::send_native(const node& type, const std::string& place) {
@@ -62,12 +62,18 @@ void payload_writer::send_native(const node& type, const std::string& place) {
     out_->line(place + ".Serialize(ref serializer);");
   } else if (type.list != nullptr) {
     send_delta_list(type, place);
+  } else if (type.fixed_bytes != 0) {
+    send_in_field(type, [&] { send(*type.value, place); });
   } else if (types_->is_string(type)) {
-    const bool is_wide = plain.value->bits == 16;
-    helper(is_wide ? "WideText" : "Text", place,
-           ", " + counting(plain) + (is_wide ? "" : std::string(", mustBeUtf8: ") + truth(type.type == kind::utf8)));
+    send_native_text(type, place);
+  } else if (type.is_container() && type.key != nullptr) {
+    send_entries(type, place);
   } else if (type.is_container()) {
-    type.key != nullptr ? send_entries(type, place) : send_native_array(type, place);
+    send_with_ending(type, [&] { send_native_array(type, place); });
+  } else if (type.type == kind::scaled) {
+    send_scaled(type, place);
+  } else if (type.type == kind::forms) {
+    send_number(type, place, types_->name_of(type));
   } else if (type.type == kind::choice) {
     send_choice(type, place);
   } else if (plain.type >= kind::floating) {
@@ -76,6 +82,21 @@ void payload_writer::send_native(const node& type, const std::string& place) {
     send_native_whole(plain, place, types_->name_of(type));
     if (type.type == kind::enumerator || (type.type == kind::flags && type.full_width)) check_enum(type, place);
   }
+}
+
+void payload_writer::send_native_text(const node& type, const std::string& place) {
+  const node& list = type.unchecked();
+  const bool is_wide = list.value->bits == 16;
+  const auto send_text = [&] {
+    send_with_ending(list, [&] {
+      helper(is_wide ? "WideText" : "Text", place,
+             ", " + counting(list) + (is_wide ? "" : std::string(", mustBeUtf8: ") + truth(type.type == kind::utf8)));
+    });
+  };
+  if (type.type == kind::utf8 && type.value->fixed_bytes != 0)
+    send_in_field(*type.value, send_text);
+  else
+    send_text();
 }
 
 void payload_writer::send_native_whole(const node& type, const std::string& place, const std::string& csharp_type) {
@@ -166,8 +187,11 @@ void payload_writer::send_entries(const node& type, const std::string& place) {
 
 void payload_writer::send_choice(const node& type, const std::string& place) {
   out_->line("if (serializer.IsReader || " + place + " == null) " + place + " = new " + types_->name_of(type) + "();");
-  send_native_whole({.type = kind::range, .bits = type.bits, .hi = type.alternatives.size() - 1}, place + ".Index",
-                    "int");
+  if (type.selector != nullptr)
+    send_tag(type, place);
+  else
+    send_native_whole({.type = kind::range, .bits = type.bits, .hi = type.alternatives.size() - 1}, place + ".Index",
+                      "int");
   for (std::size_t i = 0; i < type.alternatives.size(); ++i) {
     out_->open((i == 0 ? "if (" : "else if (") + place + ".Index == " + to_string(i) + ')');
     send(*type.alternatives[i], place + ".Item" + to_string(i));

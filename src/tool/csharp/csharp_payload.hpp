@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -57,6 +58,7 @@ class payload_writer {
   // These are in csharp_native.cpp.
   void send_native(const node& type, const std::string& place);
   void send_native_whole(const node& type, const std::string& place, const std::string& csharp_type);
+  void send_native_text(const node& type, const std::string& place);
   void send_native_real(const node& type, const std::string& place);
   void send_native_array(const node& type, const std::string& place);
   void send_delta_list(const node& type, const std::string& place);
@@ -67,6 +69,21 @@ class payload_writer {
   std::string counting(const node& container, bool may_repeat = false);
   /// The name of a delegate that sends a value.
   std::string sender(const node& type);
+  /// The same for the statements that `send_value` writes for a `value` of this C# type.
+  std::string sender(const std::string& csharp_type, const std::function<void()>& send_value);
+
+  // These are in csharp_forms.cpp, and send what <bitflect/wire.hpp> adds.
+  /// For an integer, with or without `choose` and `escape`.
+  void send_number(const node& type, const std::string& place, const std::string& csharp_type);
+  void send_scaled(const node& type, const std::string& place);
+  /// Sends the selector of a choice with `tags`.
+  void send_tag(const node& type, const std::string& place);
+  /// `send_value` writes the statements for the value in a field of `fixed_bytes`.
+  void send_in_field(const node& field, const std::function<void()>& send_value);
+  /// `send_list` writes the statements for a list and its count. This adds what ends a list without one.
+  void send_with_ending(const node& list, const std::function<void()>& send_list);
+  /// The fields of a `Wire.Counting` that say how its count travels.
+  std::string form_of_count(const node& container);
 
   type_table* types_;
   source_text* out_;

@@ -3,16 +3,23 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "schema/formatting.hpp"
-#include "schema/placement.hpp"
+#include "schema/row_text.hpp"
 
 namespace bitflect::tool::csharp {
 namespace {
 
 void add_term(std::string& all, const std::string& term) { detail::append_item(all, term, " && "); }
+
+std::string word_literal(std::uint64_t bits) {
+  return "0x" + detail::hex_digits(bits, (detail::bits_for(bits | 1U) + 3) / 4) + "UL";
+}
 
 class struct_writer {
  public:
@@ -31,7 +38,7 @@ class struct_writer {
     out_->open("public partial struct " + type_->name + (types_->is_native() ? " : " : " : INetworkSerializable, ") +
                "System.IEquatable<" + type_->name + '>');
     for (std::size_t i = 0; i < node_->members.size(); ++i) {
-      const std::string presence = escaped(datum::of(detail::presence_text(*node_, member(i))));
+      const std::string presence = escaped(datum::of(detail::any_presence_text(*node_, member(i))));
       const bool is_plain = presence == "always" || presence == "bool";
       out_->line("public " + types_->name_of(member(i)) + ' ' + field(i) + (is_plain ? ";" : "; // " + presence));
     }
@@ -65,12 +72,15 @@ class struct_writer {
 
   [[nodiscard]] std::string flag_name(std::size_t flag) const {
     const std::size_t owner = node_->flags[flag].owner;
+    if (owner == detail::none) return "test" + std::to_string(flag);
     return (is_own_flag(owner) ? "" : "has") + field(owner);
   }
 
-  [[nodiscard]] std::string allowed(std::size_t index) const {
+  [[nodiscard]] std::string allowed(std::size_t index) const { return all_hold(member(index).conditions); }
+
+  /// Empty if there are no conditions.
+  [[nodiscard]] std::string all_hold(const detail::condition_list& conditions) const {
     std::string all;
-    const detail::condition_list& conditions = member(index).conditions;
     for (std::size_t c = 0; c < conditions.size(); ++c)
       add_term(all, (conditions.wanted(c) ? "" : "!") + flag_name(conditions.flag(c)));
     return all;
@@ -153,6 +163,53 @@ class struct_writer {
                (node_->extensible ? ", lacks" + field(owner) + " = false;" : ";"));
   }
 
+  /// A member's value as a test sees it: a `ulong`, which is 0 if the member is absent.
+  [[nodiscard]] std::string tested_number(const detail::state_bits& operand) const {
+    if (operand.is_flag) return '(' + flag_name(operand.flag()) + " ? 1UL : 0UL)";
+    const auto payload = std::ranges::find_if(node_->steps, [&](const detail::step& next) {
+      return next.is_payload() && next.has_details() && node_->details_of(next).slot == operand.word;
+    });
+    const member_node& tested = member(payload->member);
+    if (tested.value == nullptr) return '(' + flag_name(tested.flag) + " ? 1UL : 0UL)";
+    const bool is_optional = tested.value->type == kind::optional;
+    const node& number = (is_optional ? *tested.value->value : *tested.value).unchecked();
+    if (number.type > kind::unity_packed) refuse(path(payload->member), "a condition needs it to be a number");
+    const std::string held =
+        field(payload->member) + (is_optional || tested.presence == rule::engaged ? ".GetValueOrDefault()" : "");
+    const std::string value =
+        number.type == kind::boolean ? '(' + held + " ? 1UL : 0UL)" : "unchecked((ulong)" + held + ')';
+    std::string travels = allowed(payload->member);
+    if (tested.has_flag()) add_term(travels, flag_name(tested.flag));
+    return travels.empty() ? value : '(' + travels + " ? " + value + " : 0UL)";
+  }
+
+  /// An expression for the flag that a test step sets.
+  [[nodiscard]] std::string test_result(const detail::step& next) const {
+    const detail::step_test& test = node_->details_of(next).test;
+    std::string any;
+    for (const detail::state_bits& operand : std::span(test.operands, test.operand_count)) {
+      if (test.how == detail::step_test::kind::any_set) detail::append_item(any, flag_name(operand.flag()), " || ");
+      for (const std::uint64_t value : std::span(test.values, test.value_count)) {
+        const std::string mask = test.how == detail::step_test::kind::has_bits ? " & " + word_literal(value) : "";
+        detail::append_item(any, '(' + tested_number(operand) + mask + ") == " + word_literal(value), " || ");
+      }
+    }
+    std::string all = all_hold(next.conditions);
+    if (!any.empty()) add_term(all, '(' + any + ')');
+    return all.empty() ? "true" : all;
+  }
+
+  /// A test may name the flag of a later member, if no condition can clear that.
+  void declare_flags_of_rows() {
+    for (const member_node& next : node_->members)
+      if (next.owns_flag() && next.conditions.size() == 0) declare_flag(next.flag);
+    for (const detail::step& next : node_->steps) {
+      if (next.owns_flag() && next.conditions.size() != 0) declare_flag(next.flag);
+      if (next.type == detail::step::kind::test)
+        out_->line("bool " + flag_name(next.flag) + " = serializer.IsWriter && " + test_result(next) + ';');
+    }
+  }
+
   void line_if(const std::string& condition, const std::string& statement) {
     out_->line(condition.empty() ? statement : "if (" + condition + ") " + statement);
   }
@@ -167,25 +224,69 @@ class struct_writer {
                          label(next.member) + (next.translate(0) != 0 ? ", inverted: true);" : ");"));
   }
 
-  /// Up to 64 bits of the flag word.
+  /// Up to 64 bits of the flag word, or a word that is declared.
   void write_word(const detail::step& next) {
-    const auto bit = [](std::size_t k) {
-      return "0x" + detail::hex_digits(std::uint64_t{1} << k, 1 + static_cast<unsigned>(k / 4)) + "UL";
+    const detail::step_details details = next.has_details() ? node_->details_of(next) : detail::step_details{};
+    const std::uint64_t flag_mask = next.has_details() ? details.word.flag_mask : detail::low_bits(next.flag_count);
+    const std::uint64_t used = next.has_details() ? details.word.used : flag_mask;
+    const auto bit = [&](std::size_t k) {
+      return word_literal(detail::move_bits(std::uint64_t{1} << k, flag_mask, true));
     };
     const auto is_inverted = [&](std::size_t k) { return (next.translate(0) >> k & 1U) != 0; };
-    const std::string word = payloads_->local("flags");
+    const std::string word = words_[details.slot] = payloads_->local("flags");
     out_->line();
     out_->line("ulong " + word + " = 0;");
     for (std::size_t k = 0; k < next.flag_count; ++k)
       line_if((is_inverted(k) ? "!" : "") + flag_name(next.flag + k), word + " |= " + bit(k) + ';');
+    add_constants_in(details.slot, word);
     payloads_->start_member('"' + type_->name + '"');
     out_->line(word + " = " + payloads_->word(word, next.bits) + ';');
-    if (next.flag_count < 64) payloads_->check(word + " < " + bit(next.flag_count), "has an unknown flag set");
+    const std::uint64_t accepted = details.ignores_reserved ? detail::low_bits(next.bits) : used;
+    if (accepted != unbounded)
+      payloads_->check('(' + word + " & ~" + word_literal(accepted) + ") == 0", "has an unknown flag set");
     out_->open("if (serializer.IsReader)");
     for (std::size_t k = 0; k < next.flag_count; ++k)
       out_->line(flag_name(next.flag + k) + " = (" + word + " & " + bit(k) + (is_inverted(k) ? ") == 0;" : ") != 0;"));
     out_->close();
     out_->line();
+  }
+
+  void add_constants_in(std::size_t slot, const std::string& word) {
+    for (const detail::step& next : node_->steps) {
+      if (next.type != detail::step::kind::constant) continue;
+      const detail::step_details& details = node_->details_of(next);
+      if (details.head.count != 0 && details.head.parts[0].word == slot)
+        line_if(all_hold(next.conditions),
+                word + " |= " + word_literal(details.constant.value << details.head.parts[0].shift) + ';');
+    }
+  }
+
+  void write_constant(const detail::step& next) {
+    const detail::step_details& details = node_->details_of(next);
+    const detail::constant_details& fixed = details.constant;
+    const auto expect = [&](const std::string& found, std::uint64_t value) {
+      payloads_->check(found + " == " + word_literal(value) + (details.ignores_reserved ? " || true" : ""),
+                       "is not its constant");
+    };
+    const detail::state_bits& place = details.head.parts[0];
+    const std::string in_word = details.head.count == 0
+                                    ? ""
+                                    : '(' + words_.at(place.word) + " >> " + std::to_string(place.shift) + " & " +
+                                          word_literal(detail::low_bits(place.width)) + ')';
+    payloads_->start_member('"' + type_->name + '.' + identifier(node_->row_of(next).name) + '"');
+    std::string travels = all_hold(next.conditions);
+    if (node_->extensible) add_term(travels, "!serializer.IsAtEnd");
+    if (!travels.empty()) out_->open("if (" + travels + ')');
+    for (const std::uint8_t byte : std::span(fixed.text, fixed.text_size))
+      expect(payloads_->word(word_literal(byte), 8), byte);
+    if (fixed.text_size == 0)
+      expect(in_word.empty() ? payloads_->word(word_literal(fixed.value), next.bits) : in_word, fixed.value);
+    if (travels.empty()) return;
+    out_->close();
+    if (in_word.empty() || details.head.may_be_set_if_absent) return;
+    out_->open("else");
+    payloads_->check(in_word + " == 0", "is absent, so its bits must be 0");
+    out_->close();
   }
 
   void write_padding(unsigned bits) {
@@ -230,7 +331,8 @@ class struct_writer {
     if (types_->is_native() && next.owns_flag() && !is_sent.empty())
       payloads_->check(is_sent + " || !" + flag_name(next.flag),
                        "has its flag set, although when or unless leaves it out");
-    if (node_->extensible && next.has_flag()) add_term(is_sent, "!lacks" + field(node_->flags[next.flag].owner));
+    if (node_->extensible && next.has_flag() && node_->flags[next.flag].owner != detail::none)
+      add_term(is_sent, "!lacks" + field(node_->flags[next.flag].owner));
     if (!was_at_end.empty())
       add_term(is_sent, "!(" + was_at_end + (next.has_flag() ? " && " + flag_name(next.flag) : "") + ')');
     if (!is_sent.empty()) out_->open("if (" + is_sent + ')');
@@ -251,13 +353,21 @@ class struct_writer {
 
   void write_steps() {
     for (const std::size_t flag : node_->flag_order) declare_flag(flag);
+    if (node_->has_rows) declare_flags_of_rows();
     out_->line();
-    const auto& steps = node_->steps;
-    for (auto next = steps.begin(); next != steps.end();) {
-      const auto payload = std::find_if(next, steps.end(), std::mem_fn(&detail::step::is_payload));
-      const std::string was_at_end = payload != steps.end() ? note_end(member(payload->member)) : "";
-      for (; next != payload; ++next) next->is_word() ? write_word(*next) : write_flag(*next);
-      if (next != steps.end()) write_member(next++->member, was_at_end);
+    std::optional<std::string> was_at_end;  // It is noted at the first step of a member.
+    for (const detail::step& next : node_->steps) {
+      if (next.member != detail::no_index && !was_at_end) was_at_end = note_end(member(next.member));
+      if (next.is_payload())
+        write_member(next.member, std::exchange(was_at_end, std::nullopt).value_or(""));
+      else if (next.type == detail::step::kind::test)
+        line_if("serializer.IsReader", flag_name(next.flag) + " = " + test_result(next) + ';');
+      else if (next.type == detail::step::kind::constant)
+        write_constant(next);
+      else if (next.member == detail::no_index)
+        write_word(next);
+      else
+        write_flag(next);
     }
     write_padding(node_->extra_bits);
   }
@@ -327,6 +437,7 @@ class struct_writer {
   payload_writer* payloads_;
   source_text* out_;
   std::vector<std::vector<std::size_t>> gated_;  // By flag: the members that share it.
+  std::map<std::size_t, std::string> words_;     // By slot: the local that holds a word.
 };
 
 }  // namespace

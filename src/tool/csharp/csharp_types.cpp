@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include <bitflect/wire/rows/lowering.hpp>
+
 #include "inspect/report_text.hpp"
 #include "schema/formatting.hpp"
 #include "schema/leaves.hpp"
@@ -17,7 +19,9 @@ constexpr std::size_t deepest_type = 256;
 
 bool is_word(unsigned bits) { return bits >= 8 && std::has_single_bit(bits); }
 
-bool is_real(const node& type) { return type.type >= kind::floating && type.type <= kind::angle; }
+bool is_real(const node& type) {
+  return (type.type >= kind::floating && type.type <= kind::angle) || type.type == kind::scaled;
+}
 
 /// The C# type of a whole number or an enum.
 struct whole_type {
@@ -27,6 +31,18 @@ struct whole_type {
 
 /// A number that does not travel at a C++ type's width is an `int` if that can hold it.
 whole_type whole_type_of(const node& checked) {
+  if (checked.type == kind::forms) {
+    const auto any_reaches = [&](auto holds) {
+      return std::ranges::any_of(checked.alternatives,
+                                 [&](const node* form) { return holds(detail::bounds_of(*form)); });
+    };
+    const bool is_wide = any_reaches(
+        [](const auto& bounds) { return bounds.first.number() < -0x1p31 || bounds.second.number() >= 0x1p31; });
+    const bool has_negatives = any_reaches([](const auto& bounds) { return bounds.first.number() < 0; });
+    const bool needs_top_bit =
+        any_reaches([](const auto& bounds) { return bounds.second.bits > detail::low_bits(63); });
+    return {is_wide || checked.lo > detail::low_bits(31) ? 64U : 32U, has_negatives || !needs_top_bit};
+  }
   const node& type = checked.unchecked();
   const bool has_own_width =
       type.full_width || (type.type != kind::range && type.type != kind::enumeration && type.type != kind::flags);
@@ -59,14 +75,34 @@ bool is_whole(const node& type) {
                                 (type.type == kind::range && type.full_width));
 }
 
+/// Whether it is an integer that any C# integer can be sent as.
+bool is_plain_number(const node& type) {
+  const auto is_a_form = [](const node* form) {
+    return form->type >= kind::integer && form->type <= kind::varint && !form->marks_low && !form->has_bounds;
+  };
+  if (type.type != kind::forms) return is_a_form(&type);
+  return is_a_form(type.selector) &&
+         std::ranges::all_of(type.alternatives, [&](const node* form) { return is_a_form(form) && !form->clamps; });
+}
+
+bool has_native_count(const node& list) {
+  if (list.count->type != kind::ending) return is_plain_number(*list.count);
+  return list.count->ends_at >= detail::list_end::terminator && list.value->type == kind::integer &&
+         list.value->bits != 0;
+}
+
 /// These two look at the node, and not at the values that it holds.
 bool has_native_counterpart(const node& type) {
-  if (type.marks_low || type.twos_complement) return false;
-  if (type.count != nullptr) return type.count->type == kind::integer || type.count->type == kind::varint;
+  if (type.marks_low) return false;
+  if (type.type == kind::forms) return is_plain_number(type);
+  if (type.type == kind::scaled) return is_plain_number(*type.value);
+  if (type.type == kind::padded) return type.fixed_bytes != 0 && type.value->type != kind::optional;
+  if (type.selector != nullptr) return type.type == kind::choice && is_plain_number(*type.selector);
+  if (type.count != nullptr) return has_native_count(type);
   if (type.type == kind::array) return type.limit <= detail::low_bits(30);
   if (type.type == kind::boolean) return type.bits == 1;
   if (type.type == kind::finite) return is_real(*type.value);
-  if (type.type == kind::utf8) return type.value->is_text && type.value->value->bits == 8;
+  if (type.type == kind::utf8) return without_field(*type.value).is_text && without_field(*type.value).value->bits == 8;
   if (type.type == kind::enumerator) return type.value->type >= kind::integer && type.value->type <= kind::varint;
   return type.type <= kind::flags || is_real(type) || type.type == kind::unit_vector || type.type == kind::quaternion ||
          (type.type >= kind::optional && type.type != kind::memcpy);
@@ -106,7 +142,7 @@ bool has_unity_counterpart(const node& type) {
 /// "Vector3" and the like for a struct that is one, or else nothing. Members without names need the type's to say so.
 std::string engine_name(const node& type) {
   const std::size_t size = type.members.size();
-  if (type.type != kind::structure || size < 2 || size > 4 || type.flag_bits != 0) return "";
+  if (type.type != kind::structure || size < 2 || size > 4 || type.flag_bits != 0 || type.has_rows) return "";
   const std::string name = identifier(type.name);
   const bool is_quaternion =
       size == 4 && (name.find("Quat") != std::string::npos || type.name.substr(0, type.name.find('#')) == "qua");
@@ -148,6 +184,8 @@ std::pair<std::uint64_t, std::uint64_t> code_bounds(const node& type) {
   const auto [least, most] = detail::bounds_of(type);
   return {least.bits, most.bits};
 }
+
+const node& without_field(const node& type) { return type.fixed_bytes != 0 ? without_field(*type.value) : type; }
 
 bool is_exact(const node& type) {
   const node& plain = type.unchecked();
@@ -201,25 +239,28 @@ type_table::type_table(std::span<const detail::schema* const> sources)
 }
 
 bool type_table::has_counterpart(const node& type) const {
-  return type.selector == nullptr && (is_native_ ? has_native_counterpart(type) : has_unity_counterpart(type));
+  return is_native_ ? has_native_counterpart(type) : type.selector == nullptr && has_unity_counterpart(type);
 }
 
 bool type_table::is_string(const node& type) const {
+  if (type.fixed_bytes != 0) return is_string(*type.value);
   return type.type == kind::utf8 || type.type == kind::unity_string ||
          (is_native_ && type.is_text && type.value->bits != 32);
 }
 
 bool type_table::is_collection(const node& type) const {
+  if (type.fixed_bytes != 0) return is_collection(*type.value);
   if (type.key == nullptr || type.repeats || type.order == detail::key_order::own || !is_exact(*type.key)) return false;
   return is_string(*type.key) || type.key->unchecked().type <= kind::flags;
 }
 
 bool type_table::add(const node& type, const std::string& path, std::size_t depth) {
   if (depth > deepest_type) refuse(path, "it is nested too deeply");
-  if (type.has_rows)
-    refuse(
-        path,
-        type.name + " is laid out with the options of wire.hpp, such as word, bit and constant, so no C# is generated");
+  for (const detail::step& next : type.steps)
+    if (next.has_details() && ties_rows(next, type.details_of(next)))
+      refuse(path + '.' + type.row_of(next).name,
+             "C# sends each member on its own, and this row is tied to others, as by bits_at, count_of, size_of, "
+             "present_with, needs or parent; so no C# is generated");
   if (type.element_form != nullptr) {
     has_delta_lists_ = true;
     return add(*type.list, path, depth + 1);
@@ -232,6 +273,7 @@ bool type_table::add(const node& type, const std::string& path, std::size_t dept
   if (type.type == kind::enumerator || type.type == kind::enumeration || type.type == kind::flags) add_enum(type);
   if (type.type == kind::choice) choice_sizes_.insert(type.alternatives.size());
   if (type.key != nullptr && type.order <= detail::key_order::descending) keys_.push_back(type.key);
+  if (type.type == kind::forms || type.type == kind::scaled) return false;
   std::vector<const node*> parts = type.alternatives;
   parts.insert(parts.end(), {type.key, type.value});
   return std::ranges::count_if(parts,
@@ -312,8 +354,9 @@ void type_table::expect_finite(const named_type& type, std::map<const named_type
   const auto [state, is_new] = is_done.try_emplace(&type, false);
   if (!is_new) return;
   for (const member_node& member : type.source->members) {
-    if (member.value == nullptr || member.presence == rule::engaged || !member.value->is_record()) continue;
-    const named_type& inner = at(*member.value);
+    if (member.value == nullptr || member.presence == rule::engaged || !without_field(*member.value).is_record())
+      continue;
+    const named_type& inner = at(without_field(*member.value));
     if (depth < deepest_type) expect_finite(inner, is_done, depth + 1);
     if (!is_done[&inner]) refuse(type.source->name + '.' + member.name, "a C# struct cannot hold itself");
   }
@@ -321,6 +364,7 @@ void type_table::expect_finite(const named_type& type, std::map<const named_type
 }
 
 holder type_table::holder_of(const node& held) const {
+  if (held.fixed_bytes != 0) return holder_of(*held.value);
   if (is_string(held) || held.unchecked().is_container() || held.type == kind::choice) return holder::reference;
   return held.type == kind::optional || (held.is_record() && at(held).is_recursive) ? holder::box : holder::nullable;
 }
@@ -333,6 +377,7 @@ std::string type_table::optional_name(const node& held) const {
 
 std::string type_table::name_of(const node& type) const {
   if (type.list != nullptr) return name_of(*type.list);
+  if (type.fixed_bytes != 0) return name_of(*type.value);
   if (is_string(type)) return "string";
   if (by_node_.contains(&type)) return at(type).name;
   switch (type.type) {

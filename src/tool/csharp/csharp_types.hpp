@@ -43,6 +43,8 @@ enum class holder : std::uint8_t { reference, nullable, box };
 
 /// The least and the greatest value of a whole number, as their bits.
 std::pair<std::uint64_t, std::uint64_t> code_bounds(const node& type);
+/// The value inside a field of `fixed_bytes`, or else the node itself. A field changes no C# type.
+const node& without_field(const node& type);
 /// Whether two values with one encoding are the same value.
 bool is_exact(const node& type);
 /// The fields of a unit vector or a quaternion, in the C++ order.

@@ -21,6 +21,7 @@ bool is_blank(const std::string& literal) {
 
 std::string type_table::literal(const node& type, const datum& value) {
   if (type.list != nullptr) return literal(*type.list, value);
+  if (type.fixed_bytes != 0) return literal(*type.value, value);
   if (is_string(type)) return '"' + escaped(value) + '"';
   switch (type.type) {
     case kind::boolean:
@@ -30,6 +31,7 @@ std::string type_table::literal(const node& type, const datum& value) {
     case kind::half:
     case kind::quantize:
     case kind::angle:
+    case kind::scaled:
       return real_literal(value, detail::is_single(type.unchecked()));
     case kind::unit_vector:
     case kind::quaternion:
@@ -59,6 +61,7 @@ std::string type_table::literal(const node& type, const datum& value) {
 
 std::string type_table::empty_literal(const node& type) const {
   if (type.list != nullptr) return empty_literal(*type.list);
+  if (type.fixed_bytes != 0) return empty_literal(*type.value);
   if (is_string(type)) return "\"\"";
   if (type.count == nullptr) return "default(" + name_of(type) + ')';
   std::string empty = "Array.Empty<" + element_name(type) + ">()";

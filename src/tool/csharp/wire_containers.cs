@@ -11,16 +11,45 @@ public static partial class Wire
     {
         public Form Form { get; set; }
         public int Bits { get; set; }
+        /// <summary>For a count of any other form, this sends it.</summary>
+        public Sender<ulong> Send { get; set; }
+        /// <summary>It ends a list without a count, whose elements each have <c>Bits</c> bits.</summary>
+        public ulong Terminator { get; set; }
         public ulong Limit { get; set; }
         public long LeastBits { get; set; }
         public long Memory { get; set; }
+    }
+
+    /// <summary>Counts the elements that a copy of a reader finds before the terminator or the end of its input.</summary>
+    private static ulong ElementsBeforeEnd(Stream ahead, Counting counting)
+    {
+        ulong count = 0;
+        while (Word(ref ahead, 0, counting.Bits, "") != counting.Terminator && !ahead.HasFailed) count++;
+        return count;
+    }
+
+    /// <summary>Follows the elements of a list without a count, which began at bit <c>start</c>.</summary>
+    internal static void EndList(ref Stream stream, long start, string name, Counting counting)
+    {
+        if (stream.IsWriter && !stream.OnlyChecks && !stream.HasFailed)
+        {
+            var written = new Stream { Input = stream.Output, IsReader = true, IsPacked = stream.IsPacked, Bit = start, End = stream.Bit };
+            int bitsEach = stream.IsPacked ? counting.Bits : (counting.Bits + 7) & ~7;
+            bool hasNoTerminator = (long)ElementsBeforeEnd(written, counting) * bitsEach == stream.Bit - start;
+            Check(ref stream, hasNoTerminator, name, "holds the terminator, which would end it");
+        }
+        // In a field, the padding supplies the zero.
+        if (counting.Form == Form.Terminated) Word(ref stream, counting.Terminator, counting.Bits, name);
     }
 
     /// <summary>Sends a count. A reader checks it against the input and the limit on memory.</summary>
     private static int Size(ref Stream stream, int size, string name, Counting counting)
     {
         Check(ref stream, stream.IsReader || (ulong)size <= counting.Limit, name, "is over its limit");
-        ulong count = Code(ref stream, (ulong)size, counting.Form, counting.Bits, name);
+        ulong count = (ulong)size;
+        if (counting.Send != null) counting.Send(ref stream, ref count);
+        else if (counting.Form < Form.Terminated) count = Code(ref stream, count, counting.Form, counting.Bits, name);
+        else if (stream.IsReader) count = ElementsBeforeEnd(stream, counting);
         if (stream.IsWriter) return stream.HasFailed ? 0 : size;
         Check(ref stream, count <= counting.Limit, name, "is over its limit");
         if (count == 0 || !Check(ref stream, count < 0x7fff0000, name, "is longer than a C# array can be")) return 0;

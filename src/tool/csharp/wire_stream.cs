@@ -179,7 +179,8 @@ public static partial class Wire
 
     // Each of these returns a writer's own value, or what a reader has read.
 
-    internal enum Form { Plain, Offset, Varint }
+    /// <summary>How a number travels. The last two are only for the count of a list, which then does not.</summary>
+    internal enum Form { Plain, Offset, Varint, PlainVarint, Terminated, UpToZero }
 
     internal static ulong Unsigned(ref Stream stream, ulong value, string name, Form form, int bits, ulong least, ulong most,
         bool clamps = false)
@@ -209,7 +210,35 @@ public static partial class Wire
     }
 
     private static ulong Code(ref Stream stream, ulong code, Form form, int bits, string name) =>
-        form == Form.Varint ? Varint(ref stream, code, bits, name) : Word(ref stream, code, bits, name);
+        form is Form.Varint or Form.PlainVarint ? Varint(ref stream, code, bits, name) : Word(ref stream, code, bits, name);
+
+    /// <summary>For a writer: the whole number nearest to <c>factor</c> times the value.</summary>
+    internal static long Scaled(ref Stream stream, double value, string name, double factor)
+    {
+        if (stream.IsReader || !Check(ref stream, !double.IsNaN(value), name, "is NaN, which cannot be scaled")) return 0;
+        const double largest = 1L << 62;
+        return (long)Math.Round(Math.Min(Math.Max(value * factor, -largest), largest), MidpointRounding.AwayFromZero);
+    }
+
+    /// <summary>Starts a field of so many bytes, beyond which a reader cannot pass. <c>EndField</c> takes what it returns.</summary>
+    internal static Body StartField(ref Stream stream, string name, int size)
+    {
+        var field = new Body { Start = stream.Bit, OuterEnd = stream.End };
+        if (stream.IsReader && Need(ref stream, 8L * size, name)) stream.End = stream.Bit + 8L * size;
+        return field;
+    }
+
+    internal static void EndField(ref Stream stream, Body field, string name, int size, bool ignoresPadding = false)
+    {
+        long end = field.Start + 8L * size;
+        Check(ref stream, stream.Bit <= end, name, "does not fit its field");
+        while (!stream.HasFailed && stream.Bit < end)
+        {
+            ulong padding = Word(ref stream, 0, (int)Math.Min(end - stream.Bit, 64), name);
+            Check(ref stream, padding == 0 || ignoresPadding, name, "has a padding bit set");
+        }
+        stream.End = field.OuterEnd;
+    }
 
     /// <summary>An enumerator, as its place among all of them.</summary>
     internal static long Place(ref Stream stream, long value, string name, int bits, long[] all)

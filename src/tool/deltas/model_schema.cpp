@@ -30,14 +30,22 @@ class delta_list_sizes final : public detail::observer {
   std::vector<std::uint32_t>* sizes_;
 };
 
+bool needs_whole_message(const detail::node& type) {
+  using detail::row;
+  const auto counts_bytes = [](const row& next) {
+    return next.type == row::kind::size || next.type == row::kind::padding;
+  };
+  return std::ranges::any_of(type.rows, counts_bytes) || (type.type == detail::kind::padded && type.fixed_bytes == 0) ||
+         (type.type == detail::kind::ending && type.ends_at == detail::list_end::input);
+}
+
 std::string why_no_deltas(const detail::schema& source) {
   if (source.is_set || source.messages.size() != 1)
     return "it holds the packets of a message set; record whole snapshots of one type";
   if (source.format != &detail::native_format)
     return "it holds " + source.title() + ", and deltas exist only in the native dialect";
-  for (const detail::node& type : source.nodes)
-    if (type.has_rows || (type.type >= detail::kind::ending && type.type <= detail::kind::forms))
-      return "its type has options of wire.hpp, which a delta cannot follow";
+  if (std::ranges::any_of(source.nodes, needs_whole_message))
+    return "its type has a size, padding or a list that runs to the end, which a delta cannot hold";
   return find_hash(source, "hash") ? "" : lacks_hash;
 }
 
@@ -49,6 +57,7 @@ std::string why_no_world(const detail::schema& source) {
   if (std::string cause = why_no_deltas(source); !cause.empty()) return cause;
   const detail::node& world = *source.messages[0].value;
   if (world.type != detail::kind::structure) return "its type is not a struct, so it cannot be a sender's world";
+  if (world.has_tied_rows) return "its own rows are tied together, so its type cannot be a sender's world";
   for (const detail::member_node& member : world.members) {
     if (!is_entity_map(member)) continue;
     const bool is_conditional = member.conditions.size() != 0 || member.presence == detail::rule::gated;

@@ -141,7 +141,7 @@ local function record_view(node, path, label, depth)
   local view = open_views[node] or (#fields > MOST_FIELDS and known_views[node])
   if view then return view end
   view =
-    { field = path ~= schema.protocol and new_field("none", path, label) or nil, members = {}, flags = {}, rows = {} }
+    { field = path ~= schema.protocol and new_field("none", path, label) or nil, members = {}, flags = {}, steps = {} }
   open_views[node], known_views[node] = view, view
   local paths = {}
   for i, member in ipairs(node.members) do
@@ -155,9 +155,10 @@ local function record_view(node, path, label, depth)
       view.members[i] = { field = new_field("bool", paths[i], member.name) }
     end
   end
-  for i, row in ipairs(node.rows or {}) do
-    if not row.member then
-      view.rows[i] = helper_field("uint64", path, row.name, row.kind == "word" and base.HEX or base.DEC)
+  for _, step in ipairs(node.steps) do
+    local is_word = step.kind == "word" or (step.kind == "flags" and not step.member)
+    if step.name and (is_word or step.kind == "constant" or step.kind == "number" or step.kind == "size") then
+      view.steps[step] = helper_field("uint64", path, step.name, is_word and base.HEX or base.DEC)
     end
   end
   if (node.flag_bits or 0) > 0 then view.word = helper_field("uint64", path, "flags", base.HEX) end
@@ -245,7 +246,7 @@ local packed -- Otherwise each field takes whole bytes.
 local path, items, values_left, depth, message_start
 local head -- The bits that other rows hold for the current member: {number, first, last}.
 local in_head -- While a value is read from its head: {number, bits}.
-local outer_rows, has_more
+local outer_words, has_more
 
 local function malformed(cause) error({ cause = cause }, 0) end
 local function expect(holds, cause) return holds or malformed(cause) end
@@ -329,12 +330,15 @@ local function skip_to_byte()
   in_bits(function() expect(take((0 - at) % 8) == ZERO, "a padding bit is set") end)
 end
 
-local function skip_padding(unit, ignores_reserved)
-  local left = unit == 0 and 0 or (message_start - at) % (8 * unit)
-  while left > 0 do
-    expect(take(math.min(left, 64)) == ZERO or ignores_reserved, "the padding to " .. unit .. " bytes must be 0")
-    left = left - 64
+local function skip_zeros(bits, bytes, ignores_reserved)
+  while bits > 0 do
+    expect(take(math.min(bits, 64)) == ZERO or ignores_reserved, "the padding to " .. bytes .. " bytes must be 0")
+    bits = bits - 64
   end
+end
+
+local function skip_padding(unit, ignores_reserved)
+  if unit ~= 0 then skip_zeros((message_start - at) % (8 * unit), unit, ignores_reserved) end
 end
 
 local function add_item(item)
@@ -422,7 +426,7 @@ local function take_varint(bits, marks_low)
     )
     number = number:bor(UInt64.new(group):lshift(shift))
     if not has_next then
-      expect(group ~= 0 or shift == 0, "the varint is longer than it needs to be")
+      expect(group ~= 0 or shift == 0 or schema.has_long_varints, "the varint is longer than it needs to be")
       break
     end
   end
@@ -771,7 +775,18 @@ function readers.optional(node, view)
   if take_bool(1) then return read(node.value, view) end
 end
 
+local function read_field(node, view)
+  need(8 * node.fixed_bytes)
+  local outer_stop = stop
+  stop = at + 8 * node.fixed_bytes
+  local number, size = read(node.value, view)
+  skip_zeros(stop - at, node.fixed_bytes, node.ignores_reserved)
+  stop = outer_stop
+  return number, size
+end
+
 function readers.padded(node, view)
+  if node.fixed_bytes then return read_field(node, view) end
   skip_padding(node.bits, node.ignores_reserved)
   local number, size = read(node.value, view)
   skip_padding(node.extra_bits, node.ignores_reserved)
@@ -843,6 +858,33 @@ local function read_element(node, view, index)
   return inside(step, read, node.key or node.value, view and view.element)
 end
 
+-- Whether the input, which must be long enough, has `code` from bit `first` on.
+local function has_at(first, code)
+  local function bit_of(bytes, place)
+    return math.floor(bytes:byte(math.floor(place / 8) + 1) / 2 ^ (schema.highest_first and 7 - place % 8 or place % 8))
+      % 2
+  end
+  for i = 0, code.bits - 1 do
+    if bit_of(input, first + i) ~= bit_of(code.bytes, i) then return false end
+  end
+  return true
+end
+
+-- Moves past what ends a list with `ended_by` or in `fixed_bytes`, if that comes next.
+local function take_terminator(node)
+  local start = at
+  if node.value.members then
+    local code = node[packed and "packed_terminator" or "aligned_terminator"]
+    if not code or code.bits > stop - at or not has_at(at, code) then return false end
+    at = at + code.bits
+    return true
+  end
+  if node.count.ends_at == "zero" and stop - at < node.element_bits[packed and 2 or 1] then return true end
+  if read(node.value) == node.terminator then return true end
+  at = start
+  return false
+end
+
 -- Calls `read_one(index)` for each element, and gives their number. A terminator is read again as it is found.
 local function each_element(node, view, read_one)
   local ends_at = node.count and node.count.ends_at
@@ -860,10 +902,7 @@ local function each_element(node, view, read_one)
   while ends_at or index < count do
     local start = at
     if ends_at == "input" and stop - at < 8 then break end
-    if ends_at == "terminator" then
-      if read(node.value) == node.terminator then break end
-      at = start
-    end
+    if (ends_at == "terminator" or ends_at == "zero") and take_terminator(node) then break end
     if ends_at then expect_count(node, index + 1) end
     has_more = false
     read_one(index)
@@ -926,15 +965,7 @@ readers.array, readers.set, readers.map = readers.list, readers.list, readers.li
 ------------------------------------------------------------------------------------------------ Structs, by their steps
 
 local function has_read(first, code)
-  if not code or at - first ~= code.bits or (code.head and code.head ~= head.number) then return false end
-  local function bit_of(bytes, place)
-    return math.floor(bytes:byte(math.floor(place / 8) + 1) / 2 ^ (schema.highest_first and 7 - place % 8 or place % 8))
-      % 2
-  end
-  for i = 0, code.bits - 1 do
-    if bit_of(input, first + i) ~= bit_of(code.bytes, i) then return false end
-  end
-  return true
+  return code and at - first == code.bits and (not code.head or code.head == head.number) and has_at(first, code)
 end
 
 local function read_payload(member, view)
@@ -954,51 +985,224 @@ local function read_payload(member, view)
   return number or ZERO
 end
 
-local function conditions_hold(step, flags)
+-- The scope of a struct has its `node` and `view`; its `flags`; the `words` and their `places` in the packet, which
+-- the steps with a slot fill; and as `outer` the words that the struct around it shows.
+
+local function conditions_hold(scope, step)
   for _, condition in ipairs(step.conditions) do
-    if (flags[condition.flag].is_set or false) ~= (condition.wanted or false) then return false end
+    if (scope.flags[condition.flag].is_set or false) ~= (condition.wanted or false) then return false end
   end
   return true
 end
 
-local function read_flags(node, view, step, flags)
-  if not conditions_hold(step, flags) then return end
-  if node.extensible and at == stop then
-    flags[step.flag].is_missing = true
+local function travels(scope, step)
+  return conditions_hold(scope, step) and (not step.flag or scope.flags[step.flag].is_set or false)
+end
+
+local function bits_at(scope, place)
+  if place.flag then return scope.flags[place.flag].is_set and ONE or ZERO end
+  local word = scope.words[place.word]
+  if place.is_outer then word = scope.outer and scope.outer.words[scope.outer.first + place.word] end
+  return (word or ZERO):rshift(place.shift):band(low_bits(place.width))
+end
+
+local function accepts(test, number)
+  if test.how == "any_set" then return number ~= ZERO end
+  if test.how == "has_bits" then return number:band(test.values[1]) == test.values[1] end
+  for _, value in ipairs(test.values) do
+    if number == value then return true end
+  end
+  return false
+end
+
+local function holds(scope, test)
+  for _, operand in ipairs(test.operands) do
+    if accepts(test, bits_at(scope, operand)) then return true end
+  end
+  return #test.operands == 0
+end
+
+local function head_of(scope, step, only_words)
+  local number, shift = ZERO, 0
+  for _, part in ipairs(step.head) do
+    if not (part.is_given and only_words) then number = number:bor(bits_at(scope, part):lshift(shift)) end
+    shift = shift + part.width
+  end
+  return number
+end
+
+local function expect_no_head(scope, step)
+  local first_part = step.head and step.head[1]
+  if not first_part or first_part.is_given or step.may_be_set_if_absent then return end
+  expect(head_of(scope, step, true) == ZERO, "it is absent, so its bits must be 0")
+end
+
+-- The bits of the packet that hold the start of a step's head.
+local function place_of_head(scope, step)
+  local first_part = step.head[1]
+  local place = scope.flags[first_part.flag] or (not first_part.is_outer and scope.places[first_part.word])
+  return place and place.first or at, place and place.last or at
+end
+
+-- `word` is the item of the word that holds the flag at bit `shift`, or nil if the flag travels alone or not at all.
+local function set_flag(scope, flag, is_set, first, word, width, shift)
+  local known = scope.node.flags[flag]
+  local member, field = scope.node.members[known.owner] or known, scope.view.flags[known.owner]
+  scope.flags[flag] = { is_set = is_set, first = first, last = at }
+  if word then
+    show_flag(word, width, shift, flag_text(member, is_set), field, is_set)
+  elseif field then
+    show_lone_flag(field, member, is_set, first)
+  end
+end
+
+-- `step_readers[kind](scope, step)` reads one step.
+local step_readers = {}
+
+function step_readers.flags(scope, step)
+  if not conditions_hold(scope, step) then return end
+  if scope.node.extensible and at == stop then
+    scope.flags[step.flag].is_missing = true
     return
   end
   local first = at
   local code = take_field(step.bits)
-  if low_bits(step.flag_count) < code then
+  local spare = step.is_reversed and step.bits - step.flag_count or 0
+  if code:band((spare < 64 and low_bits(step.flag_count):lshift(spare) or ZERO):bnot()) ~= ZERO then
     malformed(
       step.member and tostring(code) .. " is not a bool"
-        or "a flag is set beyond the " .. node.word_flags .. " that the type has"
+        or step.name and "a reserved bit is set"
+        or "a flag is set beyond the " .. scope.node.word_flags .. " that the type has"
     )
   end
-  local word = not step.member and add_item({ field = view.word, value = code, first = first, last = at })
-  for place = 0, step.flag_count - 1 do
-    local owner = node.flag_owners[step.flag + place]
-    local is_set = has_bit(code:bxor(step.inverted), place)
-    flags[step.flag + place] = { is_set = is_set, first = first, last = at }
-    if word then
-      show_flag(word, step.bits, place, flag_text(node.members[owner], is_set), view.flags[owner], is_set)
-    elseif view.flags[owner] then
-      show_lone_flag(view.flags[owner], node.members[owner], is_set, first)
+  local field = scope.view.steps[step] or scope.view.word
+  local word = not step.member and add_item({ field = field, value = code, first = first, last = at })
+  for k = 0, step.flag_count - 1 do
+    local shift = step.is_reversed and step.bits - 1 - k or k
+    set_flag(scope, step.flag + k, has_bit(code, shift) ~= has_bit(step.inverted, k), first, word, step.bits, shift)
+  end
+end
+
+local function take_word(step)
+  local number, width = ZERO, step.bits / step.parts
+  for k = 0, step.parts - 1 do
+    local part = take(width):lshift(schema.highest_first and step.bits - (k + 1) * width or k * width)
+    number = number:bor(part)
+    if part:band(step.continued) == ZERO then
+      expect(not schema.canonical or k == 0 or part ~= ZERO, "the word is longer than it needs to be")
+      break
+    end
+  end
+  expect(step.ignores_reserved or number:band(step.used:bnot()) == ZERO, "a reserved bit is set")
+  return number
+end
+
+local function keep(scope, step, number, first)
+  scope.words[step.slot], scope.places[step.slot] = number, { first = first, last = at }
+end
+
+-- A word that its conditions leave out counts as all zeros.
+function step_readers.word(scope, step)
+  local first, is_present = at, conditions_hold(scope, step)
+  local number = is_present and take_word(step) or ZERO
+  local item = is_present and show({ field = scope.view.steps[step] }, number, first)
+  keep(scope, step, number, first)
+  local k = 0
+  for shift = 0, step.bits - 1 do
+    local is_set = has_bit(number, shift)
+    if has_bit(step.flag_mask, shift) then
+      set_flag(scope, step.flag + k, is_set ~= has_bit(step.inverted, k), first, item, step.bits, shift)
+      k = k + 1
+    elseif has_bit(step.more_mask, shift) then
+      set_flag(scope, step.more_flag, is_set ~= (step.is_more_inverted or false), first, item, step.bits, shift)
     end
   end
 end
 
--- A member beyond the end of an extensible struct is one that the writer did not know.
-local function read_member(member, view, step, flags, is_at_end)
-  local flag = step.flag and flags[step.flag] or { is_set = true }
-  local travels = flag.is_set and conditions_hold(step, flags) or false
-  if flag.is_missing or (is_at_end and travels and not member.may_be_empty) then return end
-  if not member.value then show(view, travels, flag.first or at, flag.last) end
-  if travels then return read_payload(member, view) end
+function step_readers.constant(scope, step)
+  if not conditions_hold(scope, step) then return expect_no_head(scope, step) end
+  if (scope.node.extensible and at == stop) or not holds(scope, step.test) then return end
+  local first, last = at, nil
+  if step.bytes then
+    for i = 1, #step.bytes do
+      expect(
+        take_number(8) == step.bytes:byte(i) or step.ignores_reserved,
+        "its byte " .. (i - 1) .. " must be " .. step.bytes:byte(i)
+      )
+    end
+    add_item({ label = step.name, first = first, last = at })
+    return
+  end
+  if step.head[1] then
+    first, last = place_of_head(scope, step)
+  end
+  local found = step.head[1] and head_of(scope, step) or take(step.bits)
   expect(
-    not (schema.canonical and member.owns_flag and flag.is_set),
-    "its flag is set although when or unless leaves it out"
+    found == step.constant or step.ignores_reserved,
+    "it must be " .. tostring(step.constant) .. ", not " .. tostring(found)
   )
+  show({ field = scope.view.steps[step] }, found, first, last)
+end
+
+function step_readers.number(scope, step)
+  if not conditions_hold(scope, step) then return end
+  local first = at
+  keep(scope, step, read(step.number), first)
+  show({ field = scope.view.steps[step] }, scope.words[step.slot], first)
+end
+step_readers.size = step_readers.number
+
+function step_readers.padding(scope, step)
+  if conditions_hold(scope, step) then skip_padding(step.unit, step.ignores_reserved) end
+end
+
+function step_readers.size_start(scope, step) scope.sizes[step.slot] = { start = at } end
+
+function step_readers.size_bound(scope, step)
+  if not conditions_hold(scope, step) then return end
+  local size, bytes = scope.sizes[step.slot], scope.words[step.slot]:tonumber() * step.unit
+  local last = size.start + 8 * bytes
+  expect(last >= at and last <= stop, string.format("the size is %.0f bytes, which does not suit the input", bytes))
+  size.outer_stop, stop = stop, last
+end
+
+function step_readers.size_end(scope, step)
+  if not conditions_hold(scope, step) then return end
+  local size, bytes = scope.sizes[step.slot], scope.words[step.slot]:tonumber() * step.unit
+  expect(at == stop, string.format("the size is %.0f bytes, but its rows take %.0f", bytes, (at - size.start) / 8))
+  stop = size.outer_stop
+end
+
+function step_readers.test(scope, step)
+  set_flag(scope, step.flag, conditions_hold(scope, step) and holds(scope, step.test), at)
+end
+step_readers.shared_flag = step_readers.test
+
+function step_readers.selector_flag(scope, step)
+  set_flag(scope, step.flag, conditions_hold(scope, step) and head_of(scope, step) ~= ZERO, at)
+end
+
+function step_readers.need(scope, step)
+  local is_set = travels(scope, step) and (not step.head[1] or head_of(scope, step) ~= ZERO)
+  expect(not is_set or holds(scope, step.test), "it must be absent or 0, as it needs " .. step.needed)
+end
+
+function step_readers.more_start() end
+
+function step_readers.more_end(scope, step) has_more = travels(scope, step) end
+
+local function read_present_member(scope, step, member, view)
+  if step.head and step.head[1] then
+    local first, last = place_of_head(scope, step)
+    head = { number = head_of(scope, step), first = first, last = last }
+  end
+  local first = at
+  if step.child_slots then outer_words = { words = scope.words, first = step.child_slots } end
+  local number = read_payload(member, view)
+  outer_words = scope.outer
+  if not step.slot then return end
+  keep(scope, step, number, first)
+  scope.words[step.slot + 1] = ONE
 end
 
 local function skip(bits)
@@ -1006,28 +1210,32 @@ local function skip(bits)
   at = at + bits
 end
 
+-- A member beyond the end of an extensible struct is one that the writer did not know.
+function step_readers.payload(scope, step)
+  local member, view = scope.node.members[step.member], scope.view.members[step.member]
+  local flag, is_present = step.flag and scope.flags[step.flag] or {}, travels(scope, step)
+  local is_at_end = scope.node.extensible and scope.member_start == stop
+  skip(member.padding)
+  if flag.is_missing or (is_at_end and is_present and not member.may_be_empty) then return end
+  if not member.value then show(view, is_present, flag.first or at, flag.last) end
+  if is_present then return read_present_member(scope, step, member, view) end
+  expect_no_head(scope, step)
+  expect(
+    not (schema.canonical and member.owns_flag and flag.is_set),
+    "its flag is set although when or unless leaves it out"
+  )
+end
+
 local function read_steps(node, view)
-  local flags, member_start = {}, at
-  for i in ipairs(node.flag_owners) do
-    flags[i] = {}
+  local scope = { node = node, view = view, flags = {}, words = {}, places = {}, sizes = {} }
+  scope.outer, scope.member_start = outer_words, at
+  for i in ipairs(node.flags) do
+    scope.flags[i] = {}
   end
   for _, step in ipairs(node.steps) do
-    local member = node.members[step.member]
-    if step.is_payload then
-      skip(member.padding)
-      inside(
-        "." .. member.name,
-        read_member,
-        member,
-        view.members[step.member],
-        step,
-        flags,
-        node.extensible and member_start == stop
-      )
-      member_start = at
-    else
-      inside(member and "." .. member.name or "", read_flags, node, view, step, flags)
-    end
+    local name = step.member and node.members[step.member].name or step.name
+    inside(name and "." .. name or "", step_readers[step.kind], scope, step)
+    if step.kind ~= "flags" then scope.member_start = at end
   end
 end
 
@@ -1042,186 +1250,7 @@ local function read_extensible(node, view)
   if not packed then skip_to_byte() end
 end
 
-------------------------------------------------------------------------------------------------- Structs, by their rows
-
--- A scope has the `rows` of a struct, their `states`, and the states of the struct around it as `outer`.
-local function state_of(scope, place)
-  return (place.is_outer and scope.outer or scope.states)[place.row] or { value = ZERO }
-end
-
-local function bits_at(scope, place)
-  local state = state_of(scope, place)
-  local whole = place.from == "presence" and (state.is_present and ONE or ZERO) or state.value
-  return whole:rshift(place.shift):band(low_bits(place.width)):bxor(place.is_inverted and ONE or ZERO)
-end
-
-local function holds(scope, test)
-  for _, operand in ipairs(test.operands) do
-    local number = bits_at(scope, operand)
-    if #test.values == 0 and number ~= ZERO then return true end
-    for _, value in ipairs(test.values) do
-      if number == value then return true end
-    end
-  end
-  return false
-end
-
--- The first of a row's tests of this use that does not give `wanted`.
-local function failing_test(scope, row, use, wanted)
-  for _, test in ipairs(row.tests) do
-    if test.use == use and holds(scope, test) ~= wanted then return test end
-  end
-end
-
-local function head_of(scope, row, only_words)
-  local number, shift = ZERO, 0
-  for _, part in ipairs(row.head) do
-    if part.from == "word" or not only_words then number = number:bor(bits_at(scope, part):lshift(shift)) end
-    shift = shift + part.width
-  end
-  return number
-end
-
--- Gives whether the row is present, and the state of the row that says so.
-local function read_presence(scope, row)
-  local is_allowed = not failing_test(scope, row, "when", true) and not failing_test(scope, row, "unless", false)
-  local is_set, source = true, { first = at }
-  if row.flag_at == "word" then
-    is_set, source = bits_at(scope, row.flag) ~= ZERO, state_of(scope, row.flag)
-    expect(is_allowed or not is_set or not schema.canonical, "its flag is set although when or unless leaves it out")
-  elseif row.flag_at == "inline" and is_allowed then
-    is_set = (take(1) == ONE) ~= (row.flag.is_inverted or false)
-  elseif row.flag_at == "shared" then
-    is_set = not failing_test(scope, row, "present_with", true)
-  elseif row.flag_at == "selector" then
-    is_set = head_of(scope, row) ~= ZERO
-  end
-  local first_part = row.head[1]
-  if is_allowed and is_set then
-    local unmet = (row.flag_at ~= "none" or not first_part or head_of(scope, row) ~= ZERO)
-      and failing_test(scope, row, "needs", true)
-    if unmet then malformed("it must be absent or 0, as it needs " .. unmet.name) end
-  elseif first_part and first_part.from == "word" and not scope.rows[first_part.row].ignores_reserved then
-    expect(head_of(scope, row, true) == ZERO, "it is absent, so its bits must be 0")
-  end
-  return is_allowed and is_set, source
-end
-
-local function read_word(row)
-  local number, width = ZERO, row.bits / row.parts
-  for k = 0, row.parts - 1 do
-    local part = take(width):lshift(schema.highest_first and row.bits - (k + 1) * width or k * width)
-    number = number:bor(part)
-    if part:band(row.continued) == ZERO then
-      expect(not schema.canonical or k == 0 or part ~= ZERO, "the word is longer than it needs to be")
-      break
-    end
-  end
-  expect(row.ignores_reserved or number:band(row.used:bnot()) == ZERO, "a reserved bit is set")
-  return number
-end
-
-local function read_constant(scope, row, field)
-  local first, last = at, nil
-  if row.bytes then
-    for i = 1, #row.bytes do
-      expect(
-        take_number(8) == row.bytes:byte(i) or row.ignores_reserved,
-        "its byte " .. (i - 1) .. " must be " .. row.bytes:byte(i)
-      )
-    end
-    add_item({ label = row.name, first = first, last = at })
-    return
-  end
-  local word = row.head[1] and state_of(scope, row.head[1])
-  if word and not word.is_present then return end
-  if word then
-    first, last = word.first, word.last
-  end
-  local found = word and head_of(scope, row) or take(row.bits)
-  expect(
-    found == row.constant or row.ignores_reserved,
-    "it must be " .. tostring(row.constant) .. ", not " .. tostring(found)
-  )
-  show({ field = field }, found, first, last)
-end
-
-local function read_member_row(scope, row, member, view)
-  if row.head[1] then
-    local source = state_of(scope, row.head[1])
-    head = { number = head_of(scope, row), first = source.first or at, last = source.last or at }
-  end
-  outer_rows = scope.states
-  local number = read_payload(member, view)
-  outer_rows = scope.outer
-  return number
-end
-
-local function read_row(node, view, scope, index)
-  local row, state = node.rows[index], scope.states[index]
-  local member = node.members[row.member]
-  local is_present, source = read_presence(scope, row)
-  state.is_present, state.first = is_present, at
-  if source.item then
-    show_flag(
-      source.item,
-      node.rows[row.flag.row].bits,
-      row.flag.shift,
-      flag_text(member or row, is_present),
-      view.flags[row.member],
-      is_present
-    )
-  elseif view.flags[row.member] then
-    show_lone_flag(view.flags[row.member], member, is_present, source.first or at)
-  end
-  if member and not member.value then show(view.members[row.member], is_present, source.first or at, source.last) end
-  if not is_present or row.kind == "more" then return end
-  if member then
-    state.value = read_member_row(scope, row, member, view.members[row.member])
-  elseif row.kind == "padding" then
-    skip_padding(row.unit, row.ignores_reserved)
-  elseif row.kind == "constant" then
-    read_constant(scope, row, view.rows[index])
-  else
-    state.value = row.kind == "word" and read_word(row) or read(row.number)
-    state.item = show({ field = view.rows[index] }, state.value, state.first)
-  end
-  state.last = at
-end
-
-local function bound_by_size(row, state, what)
-  if what == "start_size" then state.start = at end
-  if what == "start_size" or not state.is_present then return end
-  local bytes = state.value:tonumber() * row.unit
-  if what == "apply_size" then
-    local last = state.start + 8 * bytes
-    expect(last >= at and last <= stop, string.format("the size is %.0f bytes, which does not suit the input", bytes))
-    state.outer_stop, stop = stop, last
-  else
-    expect(at == stop, string.format("the size is %.0f bytes, but its rows take %.0f", bytes, (at - state.start) / 8))
-    stop = state.outer_stop
-  end
-end
-
-local function read_rows(node, view)
-  local scope, is_followed = { rows = node.rows, states = {}, outer = outer_rows or {} }, false
-  for i in ipairs(node.rows) do
-    scope.states[i] = { value = ZERO }
-  end
-  for _, step in ipairs(node.row_steps) do
-    local row, state = node.rows[step.row], scope.states[step.row]
-    if step.kind == "row" then
-      inside("." .. row.name, read_row, node, view, scope, step.row)
-    else
-      inside("." .. row.name, bound_by_size, row, state, step.kind)
-    end
-    if row.kind == "more" then is_followed = state.is_present end
-  end
-  has_more = is_followed
-end
-
 local function read_record(node, view)
-  if node.rows then return read_rows(node, view) end
   if node.extensible then return read_extensible(node, view) end
   read_steps(node, view)
   skip(node.extra_bits)
@@ -1376,7 +1405,7 @@ end
 local function dissect_packet(tvb, pinfo, tree, ends)
   local names, list = {}, {}
   input, stop, items = tvb:raw(), 8 * tvb:len(), list
-  at, path, values_left, depth, head, in_head, outer_rows = 0, {}, MOST_VALUES, 0, { number = ZERO }, nil, nil
+  at, path, values_left, depth, head, in_head, outer_words = 0, {}, MOST_VALUES, 0, { number = ZERO }, nil, nil
   local is_good, problem = pcall(read_packet, names)
   local kind = snapshot_kind(pinfo, ends, is_good)
   if kind then

@@ -1,11 +1,14 @@
 // The text of a Lua table. Text from a schema reaches it only through `lua_string`.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
+#include ""
 #include "schema/formatting.hpp"
 
 namespace bitflect::tool {
@@ -18,6 +21,13 @@ inline std::string lua_string(std::string_view bytes) {
     text += is_plain ? std::string(1, c) : "\\x" + detail::hex_digits(static_cast<unsigned char>(c), 2);
   }
   return text + '"';
+}
+
+inline std::string lua_name(std::string_view name) { return lua_string(detail::printable(name)); }
+
+template <class Enum, std::size_t Size>
+std::string lua_word(const std::array<const char*, Size>& names, Enum value) {
+  return lua_string(names[static_cast<std::size_t>(value)]);
 }
 
 /// Lua 5.2 has no 64-bit integers, so the dissector makes them from their digits.

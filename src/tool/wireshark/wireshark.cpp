@@ -1,4 +1,4 @@
-// Writes a dissector: a schema's nodes, steps and rows as a Lua table, and then dissector.lua. Indices count from 1.
+// Writes a dissector: a schema's nodes and steps as a Lua table, and then dissector.lua. Indices count from 1.
 #include "wireshark.hpp"
 
 #include <array>
@@ -9,6 +9,7 @@
 
 #include <bitflect/dialect/unreal/reals.hpp>
 
+#include "lua_steps.hpp"
 #include "lua_table.hpp"
 #include "schema/sizes.hpp"
 #include "schema/values.hpp"
@@ -30,13 +31,6 @@ constexpr const char* fixed_part =
 constexpr const char* enet_part =
 #include "enet.lua.inc"
     ;
-
-std::string lua_name(std::string_view name) { return lua_string(detail::printable(name)); }
-
-template <class Enum, std::size_t Size>
-std::string lua_word(const std::array<const char*, Size>& names, Enum value) {
-  return lua_string(names[static_cast<std::size_t>(value)]);
-}
 
 void set_bounds(lua_table& to, const std::pair<detail::datum, detail::datum>& bounds) {
   to.set("least", lua_whole(bounds.first.bits)).set("most", lua_whole(bounds.second.bits));
@@ -76,40 +70,6 @@ void describe_real(const node& type, lua_table& to) {
   for (std::size_t i = 0; i < type.limit; ++i)
     names.push(lua_name(type.components.empty() ? std::to_string(i) : type.components[i]));
   to.set("components", names);
-}
-
-std::string lua_step(const detail::step& next) {
-  lua_table to;
-  if (!next.is_word()) to.set("member", next.member + 1);
-  if (next.has_flag()) to.set("flag", next.flag + 1);
-  lua_table conditions;
-  for (std::size_t c = 0; c < next.conditions.size(); ++c)
-    conditions.push(
-        lua_table().set("flag", next.conditions.flag(c) + 1).set("wanted", next.conditions.wanted(c)).text());
-  to.set("conditions", conditions).set("is_payload", next.is_payload());
-  if (!next.is_payload())
-    to.set("bits", next.bits).set("flag_count", next.flag_count).set("inverted", lua_whole(next.translate(0)));
-  return to.text();
-}
-
-std::string lua_place(const detail::row_bits& place) {
-  lua_table to;
-  to.set("row", place.row + 1)
-      .set("from", lua_word(detail::row_bits_names, place.from))
-      .set("is_outer", place.is_outer);
-  return to.set("is_inverted", place.is_inverted).set("shift", place.shift).set("width", place.width).text();
-}
-
-std::string lua_test(const detail::row_test& test) {
-  lua_table to;
-  to.set("use", lua_word(detail::row_test_names, test.use)).set("name", lua_name(test.name));
-  to.set("operands", lua_list(std::span(test.operands, test.operand_count), lua_place));
-  return to.set("values", lua_list(std::span(test.values, test.value_count), lua_whole)).text();
-}
-
-std::string lua_row_step(const detail::row_step& next) {
-  constexpr std::array names{"row", "start_size", "apply_size", "end_size"};
-  return lua_table().set("kind", lua_word(names, next.type)).set("row", next.row + 1).text();
 }
 
 std::string lua_code(const detail::packed_value& code) {
@@ -155,6 +115,7 @@ class node_writer {
  private:
   void describe_other(const node& type, lua_table& to) {
     if (type.type == kind::opaque) to.set("is_delta", type.json->find("each_as_delta") != nullptr);
+    if (type.fixed_bytes != 0) to.set("fixed_bytes", type.fixed_bytes);
     if (type.type == kind::ending) to.set("ends_at", lua_word(detail::list_end_names, type.ends_at));
     if (type.type == kind::placed && type.value != nullptr)
       to.set("head_bits", std::min<std::uint64_t>(sizes_.of(*type.value, true).most, 64));
@@ -171,6 +132,9 @@ class node_writer {
     // The schema has a plain `char` as unsigned.
     if (type.count != nullptr && type.count->type == kind::ending)
       to.set("terminator", lua_whole(type.count->lo & (type.is_text ? detail::low_bits(type.value->bits) : unbounded)));
+    for (const auto& [key, code] :
+         {std::pair{"aligned_terminator", type.terminator_code[0]}, {"packed_terminator", type.terminator_code[1]}})
+      if (code) to.set(key, lua_code(*code));
     to.set("element_bits", lua_list(std::array{false, true}, [&](bool packed) {
              return std::to_string(sizes_.of_element(type, packed).least);
            }));
@@ -179,15 +143,20 @@ class node_writer {
   void describe_record(const node& type, lua_table& to) {
     to.set("members",
            lua_list(type.members, [this](const detail::member_node& member) { return member_text(member); }));
-    if (type.has_rows) {
-      lua_table rows;
-      for (std::size_t i = 0; i < type.rows.size(); ++i) rows.push(row_text(type.rows[i], type.row_nodes[i]));
-      to.set("rows", rows).set("row_steps", lua_list(type.row_steps, lua_row_step));
-      return;
+    lua_table steps;
+    for (const detail::step& next : type.steps) {
+      lua_table one = lua_step(type, next);
+      if (next.has_row() && type.row_of(next).number != nullptr) one.set("number", reference(type.row_of(next).number));
+      steps.push(one.text());
     }
-    to.set("steps", lua_list(type.steps, lua_step)).set("flag_bits", type.flag_bits).set("word_flags", type.word_flags);
-    to.set("flag_owners",
-           lua_list(type.flags, [](const detail::flag_node& flag) { return std::to_string(flag.owner + 1); }));
+    to.set("steps", steps).set("flag_bits", type.flag_bits).set("word_flags", type.word_flags);
+    lua_table flags;
+    for (std::size_t flag = 0; flag < type.flags.size(); ++flag) {
+      lua_table one;
+      if (type.flags[flag].owner != detail::none) one.set("owner", type.flags[flag].owner + 1);
+      flags.push(one.set("name", lua_name(type.name_of_flag(flag))).text());
+    }
+    to.set("flags", flags);
     if (type.extensible) to.set("extensible", true).set("length_bits", detail::varint_node().bits);
   }
 
@@ -209,24 +178,6 @@ class node_writer {
     for (const auto& [key, code] :
          {std::pair{"aligned_default", member.default_code[0]}, {"packed_default", member.default_code[1]}})
       if (member.refuses_default && code) to.set(key, lua_code(*code));
-    return to.text();
-  }
-
-  [[nodiscard]] std::string row_text(const detail::row& info, const detail::row_node& typed) const {
-    lua_table to;
-    to.set("kind", lua_word(detail::row_kind_names, info.type)).set("name", lua_name(typed.name));
-    if (typed.member != detail::none) to.set("member", typed.member + 1);
-    if (typed.number != nullptr) to.set("number", reference(typed.number));
-    to.set("flag_at", lua_word(detail::flag_kind_names, info.flag_at)).set("flag", lua_place(info.flag));
-    to.set("head", lua_list(std::span(info.head, info.head_count), lua_place));
-    to.set("tests", lua_list(std::span(info.tests, info.test_count), lua_test));
-    to.set("bits", info.bits).set("unit", info.unit).set("ignores_reserved", info.ignores_reserved);
-    if (info.type == detail::row::kind::word)
-      to.set("continued", lua_whole(info.continued))
-          .set("parts", std::popcount(info.continued) + 1)
-          .set("used", lua_whole(info.used));
-    if (info.text_size != 0) to.set("bytes", lua_string({reinterpret_cast<const char*>(info.text), info.text_size}));
-    if (info.type == detail::row::kind::constant) to.set("constant", lua_whole(info.value));
     return to.text();
   }
 
@@ -274,7 +225,10 @@ std::string generate_wireshark(const std::shared_ptr<const detail::schema>& sour
   if (options.channel) head.set("channel", *options.channel);
   if (!options.direction.empty()) head.set("direction", lua_string(options.direction));
   head.set("big_endian", format.is_big_endian()).set("highest_first", format.is_highest_first());
-  head.set("canonical", format.canonical).set("bool_bits", format.bool_bits).set("is_set", source->is_set);
+  head.set("canonical", format.canonical)
+      .set("has_long_varints", accepts_long_varints(format))
+      .set("bool_bits", format.bool_bits)
+      .set("is_set", source->is_set);
   if (options.sent_as != "messages" && can_be_world(*source)) head.set("snapshots", snapshot_facts(source, options));
 
   node_writer writer(*source);

@@ -37,6 +37,12 @@ extern template list_code::contents look_at_list<std::string>(const void*);
 extern template list_code::contents resize_list<std::string>(void*, std::size_t);
 #endif
 
+/// Whether a count is a number of whole bytes, or a varint.
+template <class Code>
+concept has_plain_code = std::is_same_v<Code, varint_codec<std::uint64_t>> ||
+                         (traits_of<Code>.max_bits != 0 &&
+                          std::is_base_of_v<fixed_count<narrow<unsigned>(shape_of<Code, true>.max_bits)>, Code>);
+
 /// `Code` is the code of a step, or void for one that the loop always calls.
 template <class Code>
 struct plain_member {
@@ -56,21 +62,28 @@ struct plain_member<plain_step<Presence, Default>> {
   using payload = typename Presence::payload;
   using kind = member_place::kind;
 
+  static constexpr bool is_big_endian = format_of<typename Presence::dialect>.is_big_endian();
+
+  /// In a big-endian dialect, the loop reverses the bytes of the whole value.
+  template <class Codec, class T>
+  static constexpr bool moves_as_bytes =
+      traits_of<Codec>.hints.copyable_as_bytes && (!is_big_endian || std::is_scalar_v<T>);
+
   static constexpr kind form = [] {
     if constexpr (Presence::presence == rule::truth) {
       return std::is_same_v<type, bool> ? kind::boolean : kind::other;
     } else if constexpr (Presence::is_std_optional && Presence::template speculates<false>()) {
-      if (traits_of<typename payload::inner>.hints.copyable_as_bytes) return kind::optional_bytes;
+      if (moves_as_bytes<typename payload::inner, held_type<type>>) return kind::optional_bytes;
       return requires { requires payload::inner::template is_for<held_type<type>>; } ? kind::optional_struct
                                                                                      : kind::other;
     } else if constexpr (requires { requires takes_any_size<typename payload::container>; }) {
       const bool fits = (Presence::presence == rule::always || Presence::presence == rule::non_empty) &&
                         std::is_default_constructible_v<typename type::value_type> &&
-                        traits_of<typename payload::count::code>.max_bits != 0;
+                        has_plain_code<typename payload::count::code> &&
+                        (!is_big_endian || sizeof(typename type::value_type) == 1);
       return fits && traits_of<typename payload::element>.hints.copyable_as_bytes ? kind::list : kind::other;
     } else {
-      return Presence::presence == rule::always && traits_of<payload>.hints.copyable_as_bytes ? kind::bytes
-                                                                                              : kind::other;
+      return Presence::presence == rule::always && moves_as_bytes<payload, type> ? kind::bytes : kind::other;
     }
   }();
 

@@ -21,14 +21,39 @@ inline constexpr std::size_t largest_speculation = 64;
 /// What an absent member is read from.
 alignas(64) inline constexpr std::array<std::byte, largest_speculation> zeros{};
 
+/// All that a run in whole bytes needs to know of its dialect. Dialects of one order share their code.
+template <bool BigEndian, bool HighestFirst>
+struct run_order {
+  static constexpr bool highest_first = HighestFirst;
+  static constexpr bool is_usual = !BigEndian && !HighestFirst;
+
+  BITFLECT_DETAIL_INLINE static std::uint64_t in_byte_order(std::uint64_t value,
+                                                            [[maybe_unused]] unsigned bits) noexcept {
+    if constexpr (BigEndian)
+      return swap_bytes(value, bytes_for(bits));
+    else
+      return value;
+  }
+};
+
+template <class Mode>
+using order_of_run = run_order<Mode::big_endian, Mode::highest_first>;
+
 /// It is never strict: a run that stopped short could leave an absent member's bytes in the buffer. See `is_covered`.
+template <class Order>
 struct run_byte_writer : run_cursor<false> {
+  using mode_type = Order;
+  static constexpr bool has_usual_order = Order::is_usual;
+
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) noexcept {
-    store<bytes_for(Bits)>(at, value);
+    store<bytes_for(Bits)>(at, Order::in_byte_order(value, Bits));
     at += bytes_for(Bits);
     return true;
   }
+
+  /// In another order, a bitset moves a byte at a time.
+  BITFLECT_DETAIL_INLINE bool append(std::uint64_t byte, unsigned /*bits*/) noexcept { return put<8>(byte); }
 
   BITFLECT_DETAIL_INLINE bool write_bytes(const void* data, std::size_t size) noexcept {
     std::memcpy(at, data, size);
@@ -57,10 +82,17 @@ struct run_byte_writer : run_cursor<false> {
   std::byte* at;
 };
 
+template <class Order>
 struct run_byte_reader : run_cursor<false> {
+  using mode_type = Order;
+  static constexpr bool has_usual_order = Order::is_usual;
+
+  /// In another order, a bitset moves a byte at a time.
+  BITFLECT_DETAIL_INLINE bool read(std::uint64_t& byte, unsigned /*bits*/) noexcept { return take<8>(byte); }
+
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool take(std::uint64_t& value) noexcept {
-    value = load<bytes_for(Bits)>(at);
+    value = Order::in_byte_order(load<bytes_for(Bits)>(at), Bits);
     at += bytes_for(Bits);
     least_behind += bytes_for(Bits);
     return Bits % 8 == 0 || expect(value <= low_bits(Bits), errc::none, "");
@@ -200,11 +232,11 @@ struct run_sizer : run_cursor<Packed> {
 // A run's cursor starts where the message's cursor stands, and gives its position back if the run succeeds.
 
 template <class Mode>
-BITFLECT_DETAIL_INLINE run_byte_writer open_run(byte_writer<Mode>& out) noexcept {
+BITFLECT_DETAIL_INLINE run_byte_writer<order_of_run<Mode>> open_run(byte_writer<Mode>& out) noexcept {
   return {{}, out.window()->at};
 }
 template <class Mode>
-BITFLECT_DETAIL_INLINE void close_run(byte_writer<Mode>& out, const run_byte_writer& run) noexcept {
+BITFLECT_DETAIL_INLINE void close_run(byte_writer<Mode>& out, const run_byte_writer<order_of_run<Mode>>& run) noexcept {
   out.window()->at = run.at;
 }
 
@@ -223,11 +255,14 @@ BITFLECT_DETAIL_INLINE void close_run(bit_writer<Mode>& out, const run_bit_write
 template <class Out>
 concept finishes_tight_runs = Out::counts && !Out::reports && requires(Out& out) { out.finish(); };
 
-BITFLECT_DETAIL_INLINE void move_run(run_byte_writer& run, std::byte* stack) noexcept { run.at = stack; }
+template <class Order>
+BITFLECT_DETAIL_INLINE void move_run(run_byte_writer<Order>& run, std::byte* stack) noexcept {
+  run.at = stack;
+}
 BITFLECT_DETAIL_INLINE void move_run(run_bit_writer& run, std::byte* stack) noexcept { run.head.at = stack; }
 
 template <class Mode>
-BITFLECT_DETAIL_INLINE bool close_moved_run(byte_writer<Mode>& out, const run_byte_writer& run,
+BITFLECT_DETAIL_INLINE bool close_moved_run(byte_writer<Mode>& out, const run_byte_writer<order_of_run<Mode>>& run,
                                             const std::byte* stack) {
   return out.write_bytes(stack, opaque(static_cast<std::size_t>(run.at - stack)));
 }
@@ -260,11 +295,12 @@ BITFLECT_DETAIL_INLINE void close_run(run_counter<Mode>& out, const run_sizer<Mo
 
 /// At least `bits_behind` of the input have been read.
 template <class Mode>
-BITFLECT_DETAIL_INLINE run_byte_reader open_run(byte_reader<Mode>& in, std::size_t bits_behind) noexcept {
+BITFLECT_DETAIL_INLINE run_byte_reader<order_of_run<Mode>> open_run(byte_reader<Mode>& in,
+                                                                    std::size_t bits_behind) noexcept {
   return {{.is_strict = true}, in.window()->at, bits_behind / 8};
 }
 template <class Mode>
-BITFLECT_DETAIL_INLINE void close_run(byte_reader<Mode>& in, const run_byte_reader& run) noexcept {
+BITFLECT_DETAIL_INLINE void close_run(byte_reader<Mode>& in, const run_byte_reader<order_of_run<Mode>>& run) noexcept {
   in.window()->at = run.at;
 }
 

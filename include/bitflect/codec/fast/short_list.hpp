@@ -25,6 +25,7 @@ concept is_short_list = !Cursor::counts && !Cursor::packed && Cursor::has_usual_
   requires shape_of<typename Codec::element, false>.hints.copyable_as_bytes;
   requires Codec::count::code::largest <= 0xff && Codec::count::largest > few_elements;
   requires shape_of<typename Codec::count::code, false>.min_bits == 8;
+  requires !sent_whole<Codec>;
 };
 
 template <class Codec>

@@ -146,7 +146,8 @@ BITFLECT_DETAIL_LAYER bool decode_body(In& in, Body body) {
     if (!body(inner)) return false;
     in.point_at(in.position() + bits);
     const std::byte* const first = in.skip_bytes(narrow<std::size_t>(bytes_for(bits)));
-    return in.expect(bits % 8 == 0 || load<1>(first + bits / 8) >> bits % 8 == 0, errc::stray_bits,
+    const std::uint64_t spare = In::mode_type::highest_first ? 0xffU >> bits % 8 : 0xffU << bits % 8;
+    return in.expect(bits % 8 == 0 || (load<1>(first + bits / 8) & spare) == 0, errc::stray_bits,
                      "a padding bit after the body is set");
   }
 }

@@ -17,12 +17,13 @@ class flag_maker {
   using object = typename Plan::type;
   using flags = typename Plan::flags;
 
+  /// These are all the flags unless the plan `needs_preparing`.
   template <class Cursor>
-  BITFLECT_DETAIL_LAYER static flags flags_of(Cursor& cursor, const object& from) {
+  BITFLECT_DETAIL_LAYER static flags member_flags(Cursor& cursor, const object& from) {
     flags set;
     raise(cursor, from, set, std::make_index_sequence<detail::bytes_for(table.all_flags)>{});
     if constexpr (table.has_gates) veto_all(cursor, from, set, std::make_index_sequence<Plan::member_count>{});
-    constrain(set, std::make_index_sequence<table.constrained_count>{});
+    if constexpr (!table.has_rows) constrain(set, std::make_index_sequence<table.constrained_count>{});
     return set;
   }
 

@@ -13,7 +13,7 @@ namespace bitflect::detail {
 // Members share these, which keeps a struct with many containers small and quick to compile.
 
 template <class Code>
-BITFLECT_DETAIL_NOINLINE bool encode_out_of_line(auto& out, const auto& subject, const auto& set, std::size_t flag,
+BITFLECT_DETAIL_NOINLINE bool encode_out_of_line(auto& out, const auto& subject, auto& set, std::size_t flag,
                                                  const char* name) {
   return Code::encode(out, subject, set, flag, name);
 }
@@ -44,12 +44,16 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
  public:
   template <class Out>
   BITFLECT_DETAIL_LAYER static bool encode(Out& out, const object& from) {
-    return encode(out, from, Walk::flags_of(out, from));
+    flags set = Walk::member_flags(out, from);
+    if constexpr (Walk::plan_type::needs_preparing) {
+      if (!Walk::prepare(out, from, set)) return false;
+    }
+    return encode(out, from, set);
   }
 
   template <class Out>
   BITFLECT_DETAIL_LAYER static bool encode([[maybe_unused]] Out& out, [[maybe_unused]] const object& from,
-                                           [[maybe_unused]] const flags& set) {
+                                           [[maybe_unused]] flags& set) {
     [[maybe_unused]] std::size_t failed_run = none;
     if ((encode_segment<G>(out, from, set, failed_run, steps_of<G>{}) && ...)) [[likely]]
       return true;
@@ -81,7 +85,7 @@ class inline_path<Walk, Packed, std::index_sequence<G...>> {
 
  private:
   template <std::size_t Segment, class Out, std::size_t... Step>
-  BITFLECT_DETAIL_LAYER static bool encode_segment(Out& out, const object& from, const flags& set,
+  BITFLECT_DETAIL_LAYER static bool encode_segment(Out& out, const object& from, flags& set,
                                                    [[maybe_unused]] std::size_t& failed_run,
                                                    std::index_sequence<Step...> /*steps*/) {
     constexpr segment part = runs::cuts.items[Segment];

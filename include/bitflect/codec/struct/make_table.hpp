@@ -116,11 +116,12 @@ concept has_fixed_offsets =
     (std::is_standard_layout_v<T> ||
      ((std::is_aggregate_v<T> || std::is_trivially_copyable_v<T>) && std::is_move_assignable_v<T>));
 
-/// `Steps` has a `flags_step` or a `member` for each step of the plan. `IsMainPath` says that there is no inline path,
+/// `Steps` has the type of each step of the walk. `IsMainPath` says that there is no inline path,
 /// so that the loop's speed matters.
-template <class Plan, bool IsMainPath, class... Steps>
+template <class Walk, bool IsMainPath, class... Steps>
 class tables_for {
-  using object = typename Plan::type;
+  using plan_type = typename Walk::plan_type;
+  using object = typename plan_type::type;
 
   /// The loop finds a plain member itself, so that its code need not know the struct.
   template <class Step>
@@ -154,14 +155,34 @@ class tables_for {
 
   static constexpr auto steps = [] {
     std::array<step, sizeof...(Steps)> exact;
-    for (std::size_t i = 0; i < exact.size(); ++i) exact[i] = Plan::steps.items[i];
+    for (std::size_t i = 0; i < exact.size(); ++i) exact[i] = plan_type::steps.items[i];
     return exact;
   }();
   static constexpr std::array<const char*, sizeof...(Steps)> names{Steps::name...};
   static constexpr step_table layout{
-      steps.data(),         names.data(),          places.data(),          measurer,
-      sizeof...(Steps),     Plan::table.all_flags, Plan::table.word_flags, Plan::table.has_conditions,
-      Plan::table.has_gates};
+      .steps = steps.data(),
+      .names = names.data(),
+      .known_places = places.data(),
+      .measure_places = measurer,
+      .step_count = sizeof...(Steps),
+      .state_words = plan_type::flags::word_count,
+      .word_flags = plan_type::table.word_flags,
+      .clears_blocked_flags = plan_type::table.has_conditions && !plan_type::table.has_rows,
+      .has_gates = plan_type::table.has_gates,
+      .is_big_endian = format_of<typename plan_type::dialect>.is_big_endian()};
+
+  template <class Out>
+  static bool prepare(void* out, const void* from, flag_view flags) {
+    return Walk::prepare(*static_cast<Out*>(out), *static_cast<const object*>(from), flags);
+  }
+
+  template <class Cursor>
+  static constexpr auto preparer() {
+    if constexpr (plan_type::needs_preparing && !reads<Cursor>)
+      return &prepare<Cursor>;
+    else
+      return nullptr;
+  }
 
   template <class Cursor>
   static constexpr std::array<const member_code<Cursor>*, sizeof...(Steps)> members{
@@ -170,7 +191,7 @@ class tables_for {
  public:
   template <class Cursor>
   static constexpr struct_table<member_code<Cursor>> table{&layout, members<Cursor>.data(),
-                                                           &erased_cursor<Cursor>::code};
+                                                           &erased_cursor<Cursor>::code, preparer<Cursor>()};
 };
 
 }  // namespace bitflect::detail

@@ -69,6 +69,8 @@ struct member {
   static constexpr bool is_plain = info.is_plain() && shared::exists;
   using subject = std::conditional_t<is_plain, typename field::access, whole_object>;
   using code = std::conditional_t<is_plain, plain_step<presence_type, typename shared::type>, special_step<member>>;
+  /// Its code in the form that takes the whole struct, whether it is plain or not.
+  using special = special_step<member>;
 
   template <bool Packed>
   static constexpr bool speculates() {
@@ -86,7 +88,7 @@ constexpr shape flags_shape(const step& info, bool packed) {
 constexpr shape member_shape(const slot& info, shape result) {
   if (info.has_payload() && (info.has_flag() || info.has_conditions())) result = result.repeated(0, 1);
   if (info.has_predicate()) result.canonical = result.hints.fixed_size = result.exact = false;
-  if (info.has_predicate()) result.writer_decides = true;
+  if (info.has_predicate()) result.writer_decides = result.has_predicate = true;
   if (info.has_conditions() || info.presence == rule::gated || (info.rules.flag && !info.type.is_bool))
     result.exact = false;
   if (info.has_conditions() || info.type.is_bit_field) result.hints.fixed_size = false;
@@ -97,6 +99,13 @@ constexpr shape member_shape(const slot& info, shape result) {
   }
   if (result.max_bits == unbounded && !is_given(result.unbounded_member)) result.unbounded_member = info.name;
   return result;
+}
+
+/// The shape of a step, from that of its payload. A step that is neither flags nor a member is its own payload.
+template <std::size_t N>
+constexpr shape step_shape(const layout<N>& table, const step& info, const shape& payload, bool packed) {
+  if (info.is_payload()) return detail::member_shape(table.members[info.member], payload);
+  return info.is_flags() ? detail::flags_shape(info, packed) : payload;
 }
 
 /// Whether a member can be part of a run, and so needs no branch.

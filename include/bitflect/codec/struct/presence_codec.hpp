@@ -79,6 +79,7 @@ template <class T, class Codec, class Dialect, rule Presence, bool Echo>
 struct presence_codec {
   using type = T;
   using codec = Codec;
+  using dialect = Dialect;
   using payload = typename payload_of<Presence, Codec, Dialect, Echo>::type;
   static constexpr rule presence = Presence;
 

@@ -79,10 +79,11 @@ struct step_table {
   const member_place* known_places;
   const member_place* (*measure_places)(const void* object);  ///< Null if the known ones are right.
   step_index step_count;
-  step_index flag_count;
+  step_index state_words;  ///< The size of its `flag_words`.
   step_index word_flags;
-  bool has_conditions;
+  bool clears_blocked_flags;
   bool has_gates;
+  bool is_big_endian;
 };
 
 template <class MemberCode>
@@ -90,6 +91,8 @@ struct struct_table {
   const step_table* layout;
   const MemberCode* const* members;  ///< Null for a step of flags.
   const cursor_code* cursor;
+  /// A walk's `prepare`. It is null for a reader, and if the plan does not need it.
+  bool (*prepare)(void* cursor, const void* object, flag_view flags);
 };
 
 /// A cursor of any type. `window` is null unless it is in a byte-aligned buffer.

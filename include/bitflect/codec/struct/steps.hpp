@@ -31,21 +31,37 @@ struct whole_object {
   }
 };
 
+/// The number that a protocol gives to the lowest of these bits of a word.
+constexpr unsigned lowest_bit_number(std::uint64_t some_bits, unsigned word_bits, bool highest_first) noexcept {
+  const auto shift = static_cast<unsigned>(std::countr_zero(some_bits));
+  return highest_first && shift < word_bits ? word_bits - 1 - shift : shift;
+}
+
+BITFLECT_DETAIL_INLINE bool expect_no_reserved_bit(auto& in, std::uint64_t stray, unsigned word_bits,
+                                                   bool highest_first) {
+  return in.expect(stray == 0, errc::stray_bits, "bit {} is reserved, and must be 0",
+                   detail::lowest_bit_number(stray, word_bits, highest_first));
+}
+
+BITFLECT_DETAIL_INLINE bool expect_only_flags(auto& in, const step& info, std::uint64_t code, std::size_t word_flags) {
+  const std::uint64_t stray = code & ~info.reorder(low_bits(info.flag_count));
+  if (!info.is_word()) return in.expect(stray == 0, errc::invalid_value, "{} is not a bool", code);
+  if (info.has_row()) return detail::expect_no_reserved_bit(in, stray, info.bits, info.is_reversed);
+  return in.expect(stray == 0, errc::stray_bits, "flag {} is set, but the type has {} flags",
+                   info.flag + std::size_t{detail::lowest_bit_number(stray, info.bits, info.is_reversed)}, word_flags);
+}
+
 /// Checks the bits `code` that a step of flags has read, and adds its flags to `words`.
 BITFLECT_DETAIL_INLINE bool store_flags(auto& in, const step& info, std::uint64_t code, std::size_t word_flags,
                                         std::uint64_t* words) {
-  const std::uint64_t stray = code & ~low_bits(info.flag_count);
-  if (info.is_word() ? !in.expect(stray == 0, errc::stray_bits, "flag {} is set, but the type has {} flags",
-                                  info.flag + static_cast<std::size_t>(std::countr_zero(stray)), word_flags)
-                     : !in.expect(stray == 0, errc::invalid_value, "{} is not a bool", code))
-    return false;
-  if (info.flag_count != 0) words[info.flag / 64] |= info.translate(code) << (info.flag % 64U);
+  if (!detail::expect_only_flags(in, info, code, word_flags)) return false;
+  if (info.flag_count != 0) words[info.flag / 64] |= info.translate(info.reorder(code)) << (info.flag % 64U);
   return true;
 }
 
 /// The bits that a step of flags writes.
 BITFLECT_DETAIL_INLINE std::uint64_t flag_code(const step& info, const auto& flags) {
-  return info.flag_count != 0 ? info.translate(flags.from(info.flag)) : 0;
+  return info.flag_count != 0 ? info.reorder(info.translate(flags.from(info.flag))) : 0;
 }
 
 /// Step `S` of a plan, which is one of flags.
@@ -58,14 +74,14 @@ struct flags_step {
   static constexpr step info = Plan::steps.items[S];
   static constexpr std::size_t flag = none;
   static constexpr std::size_t offset = 0;
-  static constexpr const char* name = info.is_word() ? nullptr : Plan::table.members[info.member].name;
+  static constexpr const char* name = Plan::name_of(info);
 
   template <bool Packed>
   static constexpr bool speculates() {
     return false;
   }
 
-  BITFLECT_DETAIL_INLINE static bool encode(auto& out, const auto& /*from*/, const flags& set, std::size_t /*flag*/,
+  BITFLECT_DETAIL_INLINE static bool encode(auto& out, const auto& /*from*/, const auto& set, std::size_t /*flag*/,
                                             const char* /*name*/) {
     return !info.conditions.hold(set) || out.template put<info.bits>(detail::flag_code(info, set)) || blame(out);
   }
@@ -91,7 +107,9 @@ struct flags_step {
   }
 
  private:
-  BITFLECT_DETAIL_INLINE static bool blame(auto& cursor) { return !info.is_word() && cursor.blame_member(name); }
+  BITFLECT_DETAIL_INLINE static bool blame(auto& cursor) {
+    return (!info.is_word() || info.has_row()) && cursor.blame_member(name);
+  }
 };
 
 /// `Default::value` is the member's default, or `no_default`.

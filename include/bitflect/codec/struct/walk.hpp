@@ -36,6 +36,12 @@ struct members_with {
   using at = member<Plan, I, typename Extra::template at<I>>;
 };
 
+// These are defined in <bitflect/wire.hpp>, as is whatever gives a struct rows.
+template <class Walk, std::size_t Step, bool IsPayload>
+struct detailed_step;
+template <class Walk>
+struct preparation;
+
 template <class Plan, class Extra, class Steps = std::make_index_sequence<Plan::steps.size>>
 struct walk;
 
@@ -49,42 +55,78 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
   static constexpr const auto& list = Plan::steps.items;
 
   template <std::size_t Step>
-  using step_at = std::conditional_t<list[Step].is_payload(), typename members::template at<list[Step].member>,
-                                     flags_step<Plan, Step>>;
+  using step_at =
+      std::conditional_t<list[Step].has_details(), detailed_step<walk, Step, list[Step].is_payload()>,
+                         std::conditional_t<list[Step].is_payload(), typename members::template at<list[Step].member>,
+                                            flags_step<Plan, Step>>>;
 
-  using tables = tables_for<Plan, !BITFLECT_INLINE_PATH, step_at<S>...>;
+  using tables = tables_for<walk, !BITFLECT_INLINE_PATH, step_at<S>...>;
 
   template <bool Packed, class Seen>
   static constexpr std::array<shape, sizeof...(S)> shapes{
-      (list[S].is_payload()
-           ? detail::member_shape(table.members[list[S].member], shape_of<typename step_at<S>::payload, Packed, Seen>)
-           : detail::flags_shape(list[S], Packed))...};
+      detail::step_shape(table, list[S], shape_of<typename step_at<S>::payload, Packed, Seen>, Packed)...};
 
   template <bool Packed, class Seen>
   static constexpr shape shape_in() {
-    shape result;
-    for (const shape& next : shapes<Packed, Seen>) result = result.then(next);
-    return result;
+    if constexpr (table.has_rows) {
+      return Plan::template checked<walk, Packed, Seen>.whole;
+    } else {
+      shape result;
+      for (const shape& next : shapes<Packed, Seen>) result = result.then(next);
+      return result;
+    }
   }
 
   /// The first member whose codec cannot be had.
   template <bool Packed, class Seen>
   struct finding {
     static constexpr fault value = [] {
-      for (std::size_t i = 0; i != sizeof...(S); ++i)
-        if (const problem what = shapes<Packed, Seen>[i].misuse; what != problem::none)
-          return fault{what, table.members[list[i].member].name};
-      return fault{};
+      if constexpr (table.has_rows) {
+        return Plan::template checked<walk, Packed, Seen>.mistake;
+      } else {
+        for (std::size_t i = 0; i != sizeof...(S); ++i)
+          if (const problem what = shapes<Packed, Seen>[i].misuse; what != problem::none)
+            return fault{what, table.members[list[i].member].name};
+        return fault{};
+      }
     }();
   };
 
+  /// For a writer: turns the members' flags into all that its steps need. It fails if the members contradict each
+  /// other.
+  BITFLECT_DETAIL_LAYER static bool prepare([[maybe_unused]] auto& out, [[maybe_unused]] const object& from,
+                                            [[maybe_unused]] auto& set) {
+    if constexpr (Plan::needs_preparing)
+      return preparation<walk>::prepare(out, from, set);
+    else
+      return true;
+  }
+
+  /// The flags with which a value travels. If it cannot be encoded, that is left for the writer to find.
+  template <class Cursor>
+  BITFLECT_DETAIL_LAYER static flags flags_of(Cursor& cursor, const object& from) {
+    flags set = walk::member_flags(cursor, from);
+    if constexpr (Plan::needs_preparing) preparation<walk>::try_to_prepare(cursor, from, set);
+    return set;
+  }
+
   template <class Cursor>
   BITFLECT_DETAIL_LAYER static bool same(Cursor& cursor, const object& a, const object& b) {
-    const flags set = walk::flags_of(cursor, a);
-    if constexpr (shape_of<walk, false>.hints.fixed_size)
-      return (unsigned{set == walk::flags_of(cursor, b)} & ... & unsigned{same_step<S>(cursor, a, b, set)}) != 0;
-    else
-      return set == walk::flags_of(cursor, b) && (same_step<S>(cursor, a, b, set) && ...);
+    if constexpr (Plan::needs_preparing) {
+      return preparation<walk>::same(cursor, a, b);
+    } else {
+      const flags set = walk::member_flags(cursor, a);
+      if constexpr (shape_of<walk, false>.hints.fixed_size)
+        return (unsigned{set == walk::member_flags(cursor, b)} & ... & unsigned{same_step<S>(cursor, a, b, set)}) != 0;
+      else
+        return set == walk::member_flags(cursor, b) && same_payloads(cursor, a, b, set);
+    }
+  }
+
+  /// For two values that both have the flags `set`.
+  BITFLECT_DETAIL_LAYER static bool same_payloads([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& a,
+                                                  [[maybe_unused]] const object& b, [[maybe_unused]] const flags& set) {
+    return (same_step<S>(cursor, a, b, set) && ...);
   }
 
   template <class In>

@@ -24,8 +24,11 @@ BITFLECT_DETAIL_INLINE bool store_folded(auto& in, T& value, std::uint64_t code)
   return holdable<T>::store(in, value, has_sign<T> ? static_cast<std::uint64_t>(unzigzag(code)) : code);
 }
 
+template <class In>
+concept may_be_long = detail::accepts_long_varints(In::dialect::format);
+
 /// The top bit of each byte, or with `MarksLow` the lowest, says that another follows. Only the shortest encoding is
-/// accepted.
+/// accepted, unless the dialect `accepts_long_varints`.
 template <class T, bool MarksLow = false>
 struct varint_codec : bitwise {
   static constexpr std::uint64_t marker = MarksLow ? 1 : 0x80;
@@ -68,7 +71,8 @@ struct varint_codec : bitwise {
         return in.fail(errc::out_of_range, "the varint does not fit in {} bits", value_bits);
       code |= group << shift;
       if (more) continue;
-      return in.expect(group != 0, errc::not_canonical, "the varint is longer than it needs to be") &&
+      return in.expect(group != 0 || may_be_long<In>, errc::not_canonical,
+                       "the varint is longer than it needs to be") &&
              detail::store_folded(in, value, code);
     }
   }

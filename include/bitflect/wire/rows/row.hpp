@@ -38,6 +38,7 @@ struct row_test {
   friend constexpr bool operator==(const row_test&, const row_test&) = default;
 
   kind use = kind::when;
+  bool is_mask = false;  ///< The operand must instead have all the bits of the one value.
   std::uint8_t operand_count = 0;
   std::uint8_t value_count = 0;
   row_bits operands[capacity]{};
@@ -85,6 +86,12 @@ struct row {
     return false;
   }
 
+  [[nodiscard]] constexpr bool has_test(row_test::kind use) const {
+    for (std::size_t i = 0; i < test_count; ++i)
+      if (tests[i].use == use) return true;
+    return false;
+  }
+
   /// Whether a condition can leave it out.
   [[nodiscard]] constexpr bool has_conditions() const {
     for (std::size_t i = 0; i < test_count; ++i)
@@ -101,6 +108,7 @@ struct row {
   kind type = kind::member;
   rule presence = rule::always;
   flag_kind flag_at = flag_kind::no_flag;
+  bool has_child = false;  ///< Its value holds a struct that names a row of this one with `parent`.
   row_bits flag{};
   std::uint8_t head_count = 0;
   row_bits head[most_head_parts]{};  ///< The least significant part first.
@@ -123,35 +131,18 @@ struct row {
 // NOLINTEND(modernize-avoid-c-arrays)
 
 /// How a list without a count ends.
-enum class list_end : std::uint8_t { input, last_element, terminator };
+enum class list_end : std::uint8_t {
+  input,
+  last_element,
+  terminator,
+  zero,  ///< At a zero or at the end of its `fixed_bytes`, whose padding supplies the zero.
+};
 
 // A schema's words for the enumerators.
-inline constexpr std::array list_end_names{"input", "last_element", "terminator"};
+inline constexpr std::array list_end_names{"input", "last_element", "terminator", "zero"};
 inline constexpr std::array row_kind_names{"member", "word", "constant", "padding", "number", "size", "more"};
 inline constexpr std::array flag_kind_names{"none", "word", "inline", "selector", "shared"};
 inline constexpr std::array row_bits_names{"word", "value", "presence"};
 inline constexpr std::array row_test_names{"when", "unless", "needs", "present_with"};
-
-/// What is known of a row while its struct is written or read.
-struct row_state {
-  std::uint64_t present = 0;
-  std::uint64_t value = 0;      ///< Of a word, a size or a member that is a number.
-  std::uint64_t row_start = 0;  ///< In bits, for the reader's errors.
-  std::uint64_t start = 0;      ///< Of a size: where the rows that it covers start.
-  std::uint64_t outer_end = 0;  ///< Of a size: where the input ended before the size bounded it.
-};
-
-/// The rows in wire order, with the places where their sizes start and end.
-struct row_step {
-  enum class kind : std::uint8_t {
-    row,
-    start_size,
-    apply_size,  ///< The reader knows both a size and its start, and ends the input there.
-    end_size,
-  };
-
-  kind type = kind::row;
-  step_index row = 0;
-};
 
 }  // namespace bitflect::detail

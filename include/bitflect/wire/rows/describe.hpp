@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <bitflect/codec/struct/describe_struct.hpp>
-#include <bitflect/wire/row_member.hpp>
+#include <bitflect/wire/rows/row.hpp>
 
 namespace bitflect::detail {
 
@@ -18,7 +18,7 @@ constexpr void describe_bits(auto& sink, const char* key, const row_bits& bits) 
 
 constexpr void describe_test(auto& sink, const row_test& test) {
   sink.begin("conditions");
-  sink.facts("use", row_test_names[static_cast<std::size_t>(test.use)]);
+  sink.facts("use", row_test_names[static_cast<std::size_t>(test.use)], "has_bits", test.is_mask);
   sink.notes("name", test.name);
   for (std::size_t k = 0; k < test.operand_count; ++k) detail::describe_bits(sink, "operands", test.operands[k]);
   for (std::size_t k = 0; k < test.value_count; ++k) {
@@ -50,22 +50,35 @@ constexpr void describe_place(auto& sink, const row& info) {
   if (info.type == row::kind::size) sink.facts("first", info.first, "last", info.last);
 }
 
-template <class Members, std::size_t Row>
+template <class Walk, std::size_t Row>
 constexpr void describe_row(auto& sink) {
-  constexpr const row& info = Members::table.rows[Row];
+  using plan_type = typename Walk::plan_type;
+  constexpr const row& info = plan_type::rows.rows[Row];
   sink.begin("rows");
   if constexpr (info.type == row::kind::member) {
-    using member = typename Members::template in_row<Row>;
+    using member = typename Walk::members::template at<plan_type::sources.items[Row].member>;
     detail::describe_name<typename member::field>(sink);
     detail::describe_place(sink, info);
+    sink.facts("echo", member::info.rules.echo);
+    sink.notes("snapshot_time", member::info.rules.is_time);
     detail::describe_payload<member, info.has_conditions()>(sink);
   } else {
     sink.notes("name", info.name);
     detail::describe_place(sink, info);
     if constexpr (info.type == row::kind::number || info.type == row::kind::size)
-      sink.template part<typename Members::template number_in_row<Row>>("value");
+      sink.template part<typename plan_type::template number_in_row<Row>>("value");
   }
   sink.end();
+}
+
+/// Hashes are pinned, so a struct is described by its rows and not by the steps that are made of them.
+template <class Walk>
+constexpr void describe_rows(auto& sink) {
+  sink.facts("kind", "struct", "has_rows", true, "extensible", Walk::plan_type::is_extensible);
+  sink.notes("hook", Walk::table.has_hook);
+  [&]<std::size_t... Row>(std::index_sequence<Row...>) {
+    (detail::describe_row<Walk, Row>(sink), ...);
+  }(std::make_index_sequence<Walk::plan_type::rows.count>{});
 }
 
 }  // namespace bitflect::detail

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include <bitflect/reflect/value_options.hpp>
-#include <bitflect/wire/row.hpp>
+#include <bitflect/wire/rows/row.hpp>
 
 namespace bitflect::detail {
 
@@ -33,14 +33,23 @@ struct named_bits {
 
 struct named_test {
   row_test::kind use = row_test::kind::when;
+  bool is_mask = false;
   std::size_t name_count = 0;
   row_name names[row_test::capacity]{};
   std::size_t value_count = 0;
   std::uint64_t values[row_test::capacity]{};
 };
 
+/// A test of a row. `when("name")` and `gated_by` have only their name, and the others have `test`.
+struct listed_test {
+  row_test::kind use = row_test::kind::when;
+  const char* name = "";
+  const named_test* test = nullptr;
+};
+
 enum class head_role : std::uint8_t { no_head, value, count, selector };
 
+/// It points into the options, which are static. Copies of their names would cost the compiler a noticeable time.
 struct row_rules {
   enum class extent : std::uint8_t { named, rest, whole };
 
@@ -52,30 +61,32 @@ struct row_rules {
   constexpr void add_head(head_role given, const named_bits& part) {
     is_misused = is_misused || (role != head_role::no_head && role != given) || head_count == row::most_head_parts;
     role = given;
-    if (!is_misused) head[head_count++] = part;
+    if (!is_misused) head[head_count++] = &part;
   }
 
-  constexpr void add_test(const named_test& test) {
+  constexpr void add_test(const listed_test& test) {
     is_misused = is_misused || test_count == row::most_tests;
     if (!is_misused) tests[test_count++] = test;
   }
 
   [[nodiscard]] constexpr bool names_parent() const {
     bool found = false;
-    for (std::size_t k = 0; k < head_count; ++k) found = found || head[k].name.is_outer;
+    for (std::size_t k = 0; k < head_count; ++k) found = found || head[k]->name.is_outer;
     for (std::size_t t = 0; t < test_count; ++t)
-      for (std::size_t k = 0; k < tests[t].name_count; ++k) found = found || tests[t].names[k].is_outer;
+      for (std::size_t k = 0; !is_given(tests[t].name) && k < tests[t].test->name_count; ++k)
+        found = found || tests[t].test->names[k].is_outer;
     return found;
   }
 
   row::kind type = row::kind::member;
   bool is_misused = false;
-  named_bits flag{};
+  bool has_bit = false;
+  const named_bits* flag = nullptr;     ///< If it `has_bit`.
   head_role role = head_role::no_head;  ///< Of its own head or, for a number, of the head that it holds.
   std::size_t head_count = 0;
-  named_bits head[row::most_head_parts]{};
+  const named_bits* head[row::most_head_parts]{};
   std::size_t test_count = 0;
-  named_test tests[row::most_tests]{};
+  listed_test tests[row::most_tests]{};
 
   unsigned bits = 0;
   unsigned given_bits = 0;  ///< From `bits(n)`.
@@ -83,12 +94,12 @@ struct row_rules {
   std::uint64_t continued = 0;  ///< By the protocol's numbers.
   whole_number value{};
   std::size_t text_size = 0;
-  std::uint8_t text[row::most_text]{};
+  const std::uint8_t* text = nullptr;
   unsigned unit = 0;
   unsigned alignment = 0;
   extent covers = extent::named;
-  row_name first{};  ///< The member of a number, or the first that a size covers.
-  row_name last{};
+  const char* first = "";  ///< The member of a number, or the first that a size covers.
+  const char* last = "";
   std::size_t other_value_options = 0;  ///< Those that only a codec takes.
   bool hides_number = false;            ///< The number that arrives may not be the one that was sent.
 };
@@ -118,7 +129,7 @@ struct collect_row_rules {
     if constexpr (requires { option.declare(rules); }) {
       option.declare(rules);
     } else if constexpr (requires { option.wanted; }) {
-      rules.add_test({option.wanted ? row_test::kind::when : row_test::kind::unless, 1, {option.name.text}});
+      rules.add_test({option.wanted ? row_test::kind::when : row_test::kind::unless, option.name.text});
     } else if constexpr (std::is_same_v<Option, bits_option>) {
       rules.given_bits = option.count;
     } else if constexpr (std::is_base_of_v<value_option, Option>) {

@@ -7,7 +7,7 @@
 
 #include <bitflect/plan/format.hpp>
 #include <bitflect/plan/layout.hpp>
-#include <bitflect/wire/row_rules.hpp>
+#include <bitflect/wire/rows/rules.hpp>
 
 namespace bitflect::detail {
 
@@ -23,6 +23,7 @@ struct row_source {
   std::size_t member = none;  ///< Its place in the member table.
   bool is_number = false;
   bool is_bool = false;
+  bool has_child = false;
 };
 
 constexpr bool shares_flag(const row_source& from) {
@@ -83,10 +84,10 @@ class row_linker {
            (rules.alignment == 0 || is_member || type == kind::padding) &&
            (rules.head_count == 0 || is_member ||
             (type == kind::constant && rules.head_count == 1 && rules.role == head_role::value)) &&
-           (rules.flag.width == 0 || from.has_flag() || type == kind::constant) && !from.common.echo &&
+           (!rules.has_bit || from.has_flag() || type == kind::constant) &&
            (is_member ||
             !(from.common.has_misplaced || from.common.skip || from.common.omit_default || from.common.omit_empty ||
-              from.common.omit_if || from.common.present_if || is_given(from.common.gate)));
+              from.common.omit_if || from.common.present_if || from.common.echo || is_given(from.common.gate)));
   }
 
   constexpr bool start_row(std::size_t i) {
@@ -96,6 +97,7 @@ class row_linker {
     to.name = from.name;
     to.type = rules.type == kind::member && from.member == none ? kind::padding : rules.type;
     to.presence = from.presence;
+    to.has_child = from.has_child;
     to.ignores_reserved = rules.ignores_reserved && to.type != kind::member;
     to.unit = greater(to.type == kind::padding ? rules.alignment : rules.unit, 1U);
     if (!require(has_fitting_options(from, to.type), problem::bad_row, to.name)) return false;
@@ -111,8 +113,8 @@ class row_linker {
     }
     if (to.type == kind::constant) return start_constant(rules, to);
     if (to.type != kind::number) return true;
-    const std::size_t member = sources_.find(rules.first.text, i);
-    if (!require(member != none, problem::unknown_name, rules.first.text) ||
+    const std::size_t member = sources_.find(rules.first, i);
+    if (!require(member != none, problem::unknown_name, rules.first) ||
         !require(member > i && source(member).member != none && source(member).rules.head_count == 0 &&
                      roles_[member] == head_role::no_head && rules.other_value_options + rules.given_bits != 0,
                  problem::bad_row, to.name))
@@ -126,8 +128,9 @@ class row_linker {
     to.text_size = narrow<std::uint8_t>(rules.text_size);
     for (std::size_t k = 0; k < rules.text_size; ++k) to.text[k] = rules.text[k];
     if (rules.text_size != 0) return true;
-    const unsigned in_word = rules.head_count != 0 ? rules.head[0].width : rules.flag.width;
+    const unsigned in_word = rules.head_count != 0 ? rules.head[0]->width : unsigned{rules.has_bit};
     const unsigned bits = in_word != 0 ? in_word : (rules.given_bits != 0 ? rules.given_bits : rules.bits);
+    if (!require(bits != 0, problem::constant_without_width, to.name)) return false;
     to.bits = in_word != 0 ? 0 : bits;
     to.value = rules.value.negative ? rules.value.bits & low_bits(bits) : rules.value.bits;
     return require(
@@ -135,31 +138,34 @@ class row_linker {
         problem::bad_constant, to.name);
   }
 
-  /// Bits of a word, by the protocol's numbers.
   constexpr bool place(std::size_t i, const named_bits& bits, row_bits& to) {
     const std::size_t word = is_given(bits.name.text) ? sources_.find(bits.name.text, i) : word_;
+    return place(i, word, bits.first, bits.width, to);
+  }
+
+  /// Bits of a word, by the protocol's numbers.
+  constexpr bool place(std::size_t i, std::size_t word, unsigned first, unsigned width, row_bits& to) {
     if (!require(word < i && rows_[word].type == kind::word, problem::no_word, source(i).name) ||
-        !require(bits.first < 64 && bits.width <= 64 && bits.first + bits.width <= rows_[word].bits,
-                 problem::bit_outside_word, source(i).name))
+        !require(first < 64 && width <= 64 && first + width <= rows_[word].bits, problem::bit_outside_word,
+                 source(i).name))
       return false;
-    const unsigned shift =
-        lesser(rows_[word].bit_number(bits.first), rows_[word].bit_number(bits.first + bits.width - 1));
-    to = {.row = narrow<step_index>(word),
-          .shift = narrow<std::uint8_t>(shift),
-          .width = narrow<std::uint8_t>(bits.width)};
-    if (word == word_) next_bit_ = bits.first + bits.width;
+    const unsigned shift = lesser(rows_[word].bit_number(first), rows_[word].bit_number(first + width - 1));
+    to = {.row = narrow<step_index>(word), .shift = narrow<std::uint8_t>(shift), .width = narrow<std::uint8_t>(width)};
+    if (word == word_) next_bit_ = first + width;
     return true;
   }
 
   constexpr bool link_head(std::size_t i) {
     const row_rules& rules = source(i).rules;
     row& to = rows_[i];
-    if (to.type == kind::constant && rules.flag.width != 0) return place(i, rules.flag, to.head[to.head_count++]);
+    if (to.type == kind::constant && rules.has_bit) return place(i, *rules.flag, to.head[to.head_count++]);
     if (rules.head_count != 0) roles_[i] = rules.role;
     for (std::size_t k = 0; k < rules.head_count; ++k) {
-      const named_bits& part = rules.head[k];
+      const named_bits& part = *rules.head[k];
       const unsigned room = 64 - lesser(to.head_bits(), 63U);
-      if (part.width != 0 ? !place(i, part, to.head[k]) : !find_operand(i, part.name, true, to.head[k])) return false;
+      if (part.width != 0 ? !place(i, part, to.head[k])
+                          : !find_operand(i, part.name.text, part.name.is_outer, true, to.head[k]))
+        return false;
       if (part.width == 0) to.head[k].width = narrow<std::uint8_t>(lesser<unsigned>(to.head[k].width, room));
       ++to.head_count;
     }
@@ -169,7 +175,7 @@ class row_linker {
   constexpr bool link_flag(std::size_t i) {
     const row_source& from = source(i);
     row& to = rows_[i];
-    const bool has_bit = from.rules.flag.width != 0;
+    const bool has_bit = from.rules.has_bit;
     if (shares_flag(from)) {
       to.flag_at = flag_kind::shared;
       const bool can_share = from.presence == rule::always || from.presence == rule::engaged ||
@@ -179,7 +185,7 @@ class row_linker {
         return false;
       // A shared flag takes its number from whichever of its members comes first.
       const std::size_t gate = from.presence == rule::gated ? sources_.find(from.common.gate, i) : none;
-      return gate == none || gate < i || source(gate).rules.flag.width != 0 || link_flag(gate);
+      return gate == none || gate < i || source(gate).rules.has_bit || link_flag(gate);
     }
     if (!from.has_flag() || to.flag_at != flag_kind::no_flag) return true;
 
@@ -193,22 +199,23 @@ class row_linker {
     } else {
       to.flag_at = flag_kind::in_word;
       while (word_ != none && next_bit_ < 64 && (source(word_).rules.continued >> next_bit_ & 1U) != 0) ++next_bit_;
-      if (!place(i, has_bit ? from.rules.flag : named_bits{{}, next_bit_, 1}, to.flag)) return false;
+      if (!(has_bit ? place(i, *from.rules.flag, to.flag) : place(i, word_, next_bit_, 1, to.flag))) return false;
     }
     to.flag.is_inverted = from.common.inverted;
     return true;
   }
 
   /// The flag or, with `wants_value`, the value of the member that row `i` names.
-  constexpr bool find_operand(std::size_t i, const row_name& name, bool wants_value, row_bits& to) {
-    const row_sources& all = name.is_outer ? outer_ : sources_;
-    const std::size_t found = all.find(name.text, name.is_outer ? none : i);
-    if (!require(found != none, name.is_outer ? problem::no_parent : problem::unknown_name, name.text)) return false;
+  constexpr bool find_operand(std::size_t i, const char* name, bool is_outer, bool wants_value, row_bits& to) {
+    const row_sources& all = is_outer ? outer_ : sources_;
+    const std::size_t found = all.find(name, is_outer ? none : i);
+    if (!require(found != none, is_outer ? problem::no_parent : problem::unknown_name, name)) return false;
     const row_source& named = all.items[found];
+    if (!require(!is_outer || named.member != none, problem::no_parent, name)) return false;
     // A retired member always has its default, so it cannot decide whether or how a live one travels.
     if (!require(!named.common.is_retired || source(i).common.is_retired, problem::names_retired, source(i).name))
       return false;
-    to = {.row = narrow<step_index>(found), .from = row_bits::kind::presence, .is_outer = name.is_outer, .width = 1};
+    to = {.row = narrow<step_index>(found), .from = row_bits::kind::presence, .is_outer = is_outer, .width = 1};
     if (wants_value && named.presence != rule::truth) {
       to.from = row_bits::kind::value;
       to.width = named.is_bool ? 1 : 64;
@@ -216,7 +223,7 @@ class row_linker {
     } else if (!require(named.has_flag() || shares_flag(named), problem::condition_without_flag, source(i).name)) {
       return false;
     }
-    if (name.is_outer || found < i) return true;
+    if (is_outer || found < i) return true;
     // The flag of a later member is already in its word, if no condition can clear it.
     const bool is_free =
         to.from == row_bits::kind::presence && rows_[found].flag_at == flag_kind::in_word && !has_conditions(named);
@@ -233,24 +240,29 @@ class row_linker {
   constexpr bool link_tests(std::size_t i) {
     const row_source& from = source(i);
     for (std::size_t t = 0; t < from.rules.test_count; ++t)
-      if (!add_test(i, from.rules.tests[t], from.rules.tests[t].names[0].text)) return false;
+      if (!add_test(i, from.rules.tests[t])) return false;
     if (from.presence != rule::gated) return true;
-    named_test gate{.use = row_test::kind::present_with, .name_count = 1};
-    for (std::size_t k = 0; k < lesser(length_of(from.common.gate), sizeof gate.names[0].text - 1); ++k)
-      gate.names[0].text[k] = from.common.gate[k];
     return require(rows_[i].test_count < row::most_tests, problem::too_many_conditions, from.name) &&
-           add_test(i, gate, from.common.gate);
+           add_test(i, {row_test::kind::present_with, from.common.gate});
   }
 
-  constexpr bool add_test(std::size_t i, const named_test& from, const char* name) {
+  constexpr bool add_test(std::size_t i, const listed_test& listed) {
     row_test& to = rows_[i].tests[rows_[i].test_count++];
-    to.use = from.use;
-    to.name = name;
+    to.use = listed.use;
+    if (is_given(listed.name)) {
+      to.name = listed.name;
+      to.operand_count = 1;
+      return find_operand(i, listed.name, false, false, to.operands[0]);
+    }
+    const named_test& from = *listed.test;
+    to.name = from.names[0].text;
+    to.is_mask = from.is_mask;
     to.value_count = narrow<std::uint8_t>(from.value_count);
     to.operand_count = narrow<std::uint8_t>(from.name_count);
     for (std::size_t k = 0; k < from.value_count; ++k) to.values[k] = from.values[k];
     for (std::size_t k = 0; k < from.name_count; ++k)
-      if (!find_operand(i, from.names[k], from.value_count != 0, to.operands[k])) return false;
+      if (!find_operand(i, from.names[k].text, from.names[k].is_outer, from.value_count != 0, to.operands[k]))
+        return false;
     return true;
   }
 
@@ -260,10 +272,10 @@ class row_linker {
     std::size_t first = rules.covers == row_rules::extent::rest ? i + 1 : 0;
     std::size_t last = sources_.count - 1;
     if (rules.covers == row_rules::extent::named) {
-      first = sources_.find(rules.first.text, i);
-      last = sources_.find(rules.last.text, i);
-      if (!require(first != none, problem::unknown_name, rules.first.text) ||
-          !require(last != none, problem::unknown_name, rules.last.text))
+      first = sources_.find(rules.first, i);
+      last = sources_.find(rules.last, i);
+      if (!require(first != none, problem::unknown_name, rules.first) ||
+          !require(last != none, problem::unknown_name, rules.last))
         return false;
     }
     rows_[i].first = narrow<step_index>(first);

@@ -1,5 +1,4 @@
-// Decodes by a schema what <bitflect/wire.hpp> adds: structs with rows, forms, masks, padding and lists without a
-// count.
+// Decodes by a schema the values that <bitflect/wire.hpp> adds: forms, masks, padding and lists without a count.
 #include <bitflect/core/hide_macros.inc>
 
 #include <bit>
@@ -9,104 +8,10 @@
 #include <bitflect/wire/list_ends.hpp>
 #include <bitflect/wire/numbers.hpp>
 #include <bitflect/wire/padding.hpp>
-#include <bitflect/wire/read_row.hpp>
 
 #include "reader.hpp"
 
 namespace bitflect::detail {
-
-namespace {
-
-/// The rows whose flag is set in a word.
-datum names_in_word(const node& type, const row_scope& scope, std::size_t word) {
-  datum names{datum::form::list};
-  for (const row& next : type.rows)
-    if (next.flag_at == row::flag_kind::in_word && next.flag.row == word && scope.get(next.flag) != 0)
-      names.push(datum::of(std::string(next.name)));
-  return names;
-}
-
-datum value_of_constant(const row& info) {
-  if (info.text_size == 0) return datum::of(info.value);
-  return text_value(std::u32string(info.text, info.text + info.text_size), 8, keeping::tree);
-}
-
-}  // namespace
-
-bool schema_reader::read_rows(const node& type, datum& object) {
-  if (!spend(type.rows.size())) return false;
-  std::vector<row_state> states(type.rows.size());
-  const row_scope scope{type.rows.data(), states.data(), in.outer_for(type)};
-  bool has_more = false;
-  for (const auto [what, index] : type.row_steps) {
-    if (what == row_step::kind::start_size) {
-      states[index].start = in.bit;
-    } else if (what != row_step::kind::row) {
-      in.path.push_back({&type.row_nodes[index].name});
-      if (!(what == row_step::kind::apply_size ? apply_size(in, scope, index) : end_size(in, scope, index)))
-        return false;
-      in.path.pop_back();
-    } else if (!(type.rows[index].type == row::kind::member ? read_member_row(type, scope, index, object)
-                                                            : read_row(type, scope, index))) {
-      return false;
-    }
-    if (type.rows[index].type == row::kind::more) has_more = states[index].present != 0;
-  }
-  in.rows.has_more = has_more;
-  return true;
-}
-
-bool schema_reader::read_row(const node& type, const row_scope& scope, std::size_t index) {
-  const row& info = type.rows[index];
-  member_state state{};
-  const auto read_all = [&] {
-    std::uint64_t start = in.bit;
-    if (bool is_allowed = false; !read_presence(in, scope, index, schema_->format->canonical, is_allowed)) return false;
-    state.is_present = scope.states[index].present != 0;
-    show(role::flag, start, datum::of(state.is_present));
-    start = in.bit;
-    if (!state.is_present || info.type == row::kind::more) return true;
-    if (info.type == row::kind::padding) return read_aligning_bits(info.unit, info.ignores_reserved);
-    if (info.type == row::kind::constant)
-      return read_constant(in, scope, index, in.big_endian) &&
-             (watcher_ == nullptr || show(role::constant, start, value_of_constant(info)));
-    if (info.type == row::kind::word)
-      return read_word(in, scope, index, schema_->format->canonical) &&
-             (watcher_ == nullptr || show(role::flags, start, names_in_word(type, scope, index)));
-    datum number;
-    if (!unobserved([&] { return read(*type.row_nodes[index].number, number); })) return false;
-    scope.states[index].value = number.bits;
-    return show(info.type == row::kind::size ? role::length : role::count, start, number);
-  };
-  return inside({&type.row_nodes[index].name, 0, &type}, datum{}, read_all, state);
-}
-
-bool schema_reader::read_member_row(const node& type, const row_scope& scope, std::size_t index, datum& object) {
-  const row& info = type.rows[index];
-  const std::size_t place = type.row_nodes[index].member;
-  const member_node& member = type.members[place];
-  datum value;
-  member_state state{};
-  const auto read_all = [&] {
-    const std::uint64_t start = in.bit;
-    if (bool is_allowed = false; !read_presence(in, scope, index, schema_->format->canonical, is_allowed)) return false;
-    state.is_present = scope.states[index].present != 0;
-    show(role::flag, start, datum::of(state.is_present));
-    if (member.value == nullptr) value = datum::of(state.is_present);
-    if (!state.is_present) return true;
-    if (info.has_head()) {
-      in.rows.head = scope.head(info);
-      in.rows.head_start = start_of_bits(in, scope, info.head[0]);
-    }
-    in.point_at(in.bit);
-    if (!in.among({scope.states, index}, [&] { return read_payload(member, value, state.is_default); })) return false;
-    scope.states[index].value = member.value != nullptr ? number_in(*member.value, value) : 1;
-    return true;
-  };
-  const bool ok = inside({&member.name, 0, &type, &member}, value, read_all, state);
-  object.items[place] = std::move(value);
-  return ok;
-}
 
 bool schema_reader::read_code(const node& type, std::uint64_t& code) {
   if (type.type == kind::integer) return in.read_field(code, type.bits);
@@ -129,6 +34,15 @@ bool schema_reader::read_aligning_bits(unsigned unit, bool ignores_reserved) {
 
 bool schema_reader::read_wrapped(const node& type, datum& value) {
   if (type.type == kind::forms) return read_forms(type, value);
+  if (type.fixed_bytes != 0) {
+    std::uint64_t value_end = 0;
+    const auto read_value = [&] {
+      const bool ok = read(*type.value, value);
+      value_end = in.bit;
+      return ok;
+    };
+    return read_field(in, type.fixed_bytes, type.ignores_reserved, read_value) && show(role::padding, value_end, {});
+  }
   if (type.type == kind::padded)
     return read_aligning_bits(type.bits, type.ignores_reserved) && read(*type.value, value) &&
            read_aligning_bits(type.extra_bits, type.ignores_reserved);
@@ -203,11 +117,13 @@ bool schema_reader::read_terminated_list(const node& type, datum& value) {
   std::u32string units;
   for (std::size_t index = 0;; ++index) {
     const std::uint64_t start = in.bit;
+    const bool fills_field =
+        type.count->ends_at == list_end::zero && in.remaining_bits() < sizes_.of(*type.value, in.is_packed).least;
     datum item;
     in.path.push_back({.index = index});
-    if (!unobserved([&] { return read(*type.value, item); })) return false;
+    if (!fills_field && !unobserved([&] { return read(*type.value, item); })) return false;
     in.path.pop_back();
-    if (number_in(*type.value, item) == terminator) {
+    if (fills_field || number_in(*type.value, item) == terminator) {
       const std::uint64_t end = std::exchange(in.bit, start);
       value = type.is_text ? text_value(units, type.value->bits, kept_) : list.finish();
       if (type.is_text) show(role::value, first, value);
@@ -224,12 +140,21 @@ bool schema_reader::read_terminated_list(const node& type, datum& value) {
   }
 }
 
+bool schema_reader::take_terminator(const node& list) {
+  const std::optional<packed_value>& code = list.terminator_code[in.is_packed ? 1 : 0];
+  if (!code || code->bits > in.remaining_bits() || !in.has_at(in.bytes, in.bit, *code)) return false;
+  in.bit += code->bits;
+  return show(role::constant, in.bit - code->bits, number_of(list.count->lo, list.count->is_signed));
+}
+
 bool schema_reader::read_open_list(const node& type, datum& value) {
-  if (type.count->ends_at == list_end::terminator) return read_terminated_list(type, value);
-  const bool runs_to_end = type.count->ends_at == list_end::input;
+  const list_end how = type.count->ends_at;
+  if (how >= list_end::terminator && !type.ends_at_first_row()) return read_terminated_list(type, value);
+  const bool runs_to_end = how == list_end::input;
   list_builder list = new_list();
   bool has_more = true;
   for (std::size_t index = 0; has_more && (!runs_to_end || in.remaining_bits() >= 8); ++index) {
+    if (take_terminator(type)) break;
     const std::uint64_t start = in.bit;
     datum item;
     in.rows.has_more = false;
@@ -239,7 +164,7 @@ bool schema_reader::read_open_list(const node& type, datum& value) {
       return !runs_to_end || expect_a_byte(in, in.bit - start);
     };
     if (!count_element(type, index, start) || !inside({.index = index}, item, read_one)) return false;
-    has_more = runs_to_end || in.rows.has_more;
+    has_more = how != list_end::last_element || in.rows.has_more;
     if (!expect_progress(start, has_more)) return false;
     list.add(std::move(item));
   }

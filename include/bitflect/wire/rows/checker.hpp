@@ -1,5 +1,4 @@
-// Checks that a struct's rows can be written and read, and lists their steps. It serves the compiler and the schema's
-// loader alike.
+// Checks that a struct's rows can be written and read. It serves the compiler and the schema's loader alike.
 #pragma once
 
 #include <bit>
@@ -7,23 +6,20 @@
 #include <cstdint>
 
 #include <bitflect/reflect/misuse.hpp>
-#include <bitflect/wire/row.hpp>
+#include <bitflect/wire/rows/row.hpp>
 
 namespace bitflect::detail {
 
-/// Room for the steps of any struct with so many rows.
-constexpr std::size_t most_row_steps(std::size_t row_count) { return 4 * row_count; }
-
 class row_checker {
  public:
-  constexpr row_checker(row* rows, std::size_t count) : rows_(rows), count_(count) {}
+  constexpr row_checker(row* rows, std::size_t count, bool is_extensible)
+      : rows_(rows), count_(count), is_extensible_(is_extensible) {}
 
-  /// Fills in each word's `used`, and `steps`, which has room for `most_row_steps`. Returns the number of steps, which
-  /// is 0 after a `mistake`.
-  constexpr std::size_t check(row_step* steps) {
+  /// Also fills in each word's `used`. It returns false after a `mistake`.
+  constexpr bool check() {
     for (std::size_t i = 0; i < count_; ++i)
-      if (!check_row(i)) return 0;
-    return list_steps(steps) ? step_count_ : 0;
+      if (!check_row(i)) return false;
+    return true;
   }
 
   fault mistake{};
@@ -42,14 +38,51 @@ class row_checker {
     if (next.type == row::kind::size &&
         !require(next.first <= next.last && next.last >= i && next.last < count_, problem::bad_size, i))
       return false;
-    if (!require(next.unit >= 1 && next.unit <= 1024 && next.head_bits() <= 64, problem::bad_row, i)) return false;
+    if (!require(next.unit >= 1 && next.unit <= 1024 && next.head_bits() <= 64, problem::bad_row, i) ||
+        !require(!is_extensible_ || can_be_appended(next), problem::rows_in_extensible, i) ||
+        !require(has_sound_flag(i), problem::bad_row, i))
+      return false;
 
     if (next.flag_at == row::flag_kind::in_word && !take_bits(i, next.flag)) return false;
     for (std::size_t k = 0; k < next.head_count; ++k)
       if (!take_bits(i, next.head[k])) return false;
     for (std::size_t t = 0; t < next.test_count; ++t)
-      for (std::size_t k = 0; k < next.tests[t].operand_count; ++k)
-        if (!can_see(i, next.tests[t].operands[k])) return false;
+      if (!check_test(i, next.tests[t])) return false;
+    return true;
+  }
+
+  /// Whether it needs no other row to travel, so that an extensible struct may end right before it.
+  static constexpr bool can_be_appended(const row& next) {
+    return (next.type == row::kind::member || next.type == row::kind::constant) && !next.has_head() &&
+           next.flag_at != row::flag_kind::in_word;
+  }
+
+  constexpr bool has_sound_flag(std::size_t i) {
+    const row& next = rows_[i];
+    if (next.type == row::kind::more) {
+      if (has_more_row_ || next.presence != rule::truth) return false;
+      has_more_row_ = true;
+    } else if (next.type != row::kind::member && next.presence != rule::always) {
+      return false;
+    }
+    if (next.flag_at == row::flag_kind::shared)
+      return next.presence == rule::always || next.presence == rule::engaged || next.presence == rule::truth ||
+             next.presence == rule::gated;
+    if (next.presence == rule::gated || next.has_test(row_test::kind::present_with)) return false;
+    if (next.flag_at == row::flag_kind::selector) return next.has_head();
+    return next.flag_at != row::flag_kind::in_word ||
+           (next.flag.row < i && rows_[next.flag.row].type == row::kind::word);
+  }
+
+  /// A test either compares one operand with values, or asks whether any of several flags is set.
+  constexpr bool check_test(std::size_t i, const row_test& test) {
+    const bool has_values = test.value_count != 0;
+    if (!require(has_values ? test.operand_count == 1 : test.operand_count != 0 && !test.is_mask, problem::bad_row, i))
+      return false;
+    for (std::size_t k = 0; k < test.operand_count; ++k)
+      if (!require(has_values || test.operands[k].from != row_bits::kind::value, problem::bad_row, i) ||
+          !can_see(i, test.operands[k]))
+        return false;
     return true;
   }
 
@@ -73,7 +106,9 @@ class row_checker {
     if (!require(bits.width >= 1 && bits.shift + bits.width <= 64, problem::bit_outside_word, i)) return false;
     if (bits.is_outer) return require(bits.from != row_bits::kind::word, problem::bad_row, i);
     if (!require(bits.row < i, problem::named_too_late, i)) return false;
-    if (bits.from != row_bits::kind::word || rows_[bits.row].type == row::kind::number) return true;
+    if (bits.from == row_bits::kind::value)
+      return require(rows_[bits.row].type == row::kind::member, problem::not_a_number, i);
+    if (bits.from == row_bits::kind::presence || rows_[bits.row].type == row::kind::number) return true;
     return require(rows_[bits.row].type == row::kind::word, problem::no_word, i) &&
            require(bits.shift + bits.width <= static_cast<int>(rows_[bits.row].bits), problem::bit_outside_word, i);
   }
@@ -88,39 +123,10 @@ class row_checker {
     return true;
   }
 
-  /// The sizes that bound the reader form a stack, so each must end within the one around it.
-  constexpr bool list_steps(row_step* steps) {
-    const auto add = [&](row_step::kind type, std::size_t i) { steps[step_count_++] = {type, narrow<step_index>(i)}; };
-    // The last size that was applied and that ends at row `from` or later, but not before the step `before`.
-    const auto open_size = [&](std::size_t from, std::size_t& before) {
-      while (before-- > 0)
-        if (steps[before].type == row_step::kind::apply_size && rows_[steps[before].row].last >= from) return true;
-      return false;
-    };
-    const auto apply = [&](std::size_t size, std::size_t at) {
-      std::size_t outer = step_count_;
-      add(row_step::kind::apply_size, size);
-      return require(!open_size(at, outer) || rows_[steps[outer].row].last >= rows_[size].last, problem::bad_size,
-                     size);
-    };
-
-    for (std::size_t at = 0; at < count_; ++at) {
-      for (std::size_t size = 0; size < count_; ++size) {
-        if (rows_[size].type != row::kind::size || rows_[size].first != at) continue;
-        add(row_step::kind::start_size, size);
-        if (size < at && !apply(size, at)) return false;
-      }
-      add(row_step::kind::row, at);
-      if (rows_[at].type == row::kind::size && rows_[at].first <= at && !apply(at, at)) return false;
-      for (std::size_t open = step_count_; open_size(at, open) && rows_[steps[open].row].last == at;)
-        add(row_step::kind::end_size, steps[open].row);
-    }
-    return true;
-  }
-
   row* rows_;
   std::size_t count_;
-  std::size_t step_count_ = 0;
+  bool is_extensible_;
+  bool has_more_row_ = false;
 };
 
 }  // namespace bitflect::detail

@@ -1,4 +1,4 @@
-// The plan of a struct with rows: its entries in wire order, and the rows and steps that are made of them.
+// The entries of a struct's list in wire order, and the checked rows that are made of them.
 #pragma once
 
 #include <cstddef>
@@ -6,21 +6,11 @@
 #include <utility>
 
 #include <bitflect/codec/select.hpp>
-#include <bitflect/wire/row_checker.hpp>
-#include <bitflect/wire/row_linker.hpp>
+#include <bitflect/wire/head.hpp>
+#include <bitflect/wire/rows/checker.hpp>
+#include <bitflect/wire/rows/linker.hpp>
 
 namespace bitflect::detail {
-
-/// The value in an optional, or else the type itself.
-template <class T>
-struct value_in : tag<T> {};
-template <optional_like T>
-struct value_in<T> : tag<held_type<T>> {};
-
-/// Whether another row can depend on the value of a `T`.
-template <class T, class Value = typename value_in<T>::type>
-concept plain_number = (integer_or_enum<Value> || std::is_same_v<Value, bool> || enum_in_byte<Value>) &&
-                       !has_custom_codec<Value> && !is_conversion<sent_as<Value>>;
 
 template <class Field>
 inline constexpr row_rules row_rules_of = Field::options.apply(collect_row_rules{});
@@ -84,8 +74,7 @@ template <std::size_t Room>
 struct row_table {
   row rows[Room]{};
   head_role roles[Room]{};
-  row_step steps[most_row_steps(Room)]{};
-  std::size_t step_count = 0;
+  std::size_t count = 0;  ///< 0 after a mistake.
   fault mistake{};
 };
 
@@ -94,22 +83,23 @@ template <std::size_t Count>
 constexpr bool needs_a_free_bit(const row_source& source, const row_source (&listed)[Count]) {
   for (const row_source& number : listed)
     if (source.presence == rule::engaged && number.rules.type == row::kind::number &&
-        number.rules.role == head_role::selector && same_text(number.rules.first.text, source.name))
+        number.rules.role == head_role::selector && same_text(number.rules.first, source.name))
       return false;
   return source.has_flag() && source.presence > rule::missing && !source.common.inline_flag && !shares_flag(source) &&
-         source.rules.flag.width == 0;
+         !source.rules.has_bit;
 }
 
-/// Puts the entries that travel in wire order. A list without a word is given one, as any other struct has.
+/// Puts the entries that travel in wire order. A list without a word is given one, as any other struct has, unless it
+/// is extensible: each flag then travels with its member.
 template <std::size_t N, std::size_t Count>
 constexpr auto order_sources(const layout<N>& table, const row_source (&listed)[Count], const wire_format& format) {
   source_array<Count> result;
+  const bool is_extensible = table.extensible && format.has_lengths;
   bool has_word = false;
+  for (const row_source& next : listed) has_word = has_word || next.rules.type == row::kind::word;
   std::size_t flags = 0;
-  for (const row_source& next : listed) {
-    has_word = has_word || next.rules.type == row::kind::word;
-    flags += std::size_t{detail::needs_a_free_bit(next, listed)};
-  }
+  for (std::size_t i = 0; i < Count && !has_word; ++i)
+    flags += std::size_t{detail::needs_a_free_bit(listed[i], listed)};
   const auto add_all = [&](bool before_flags) {
     for (std::size_t i = 0; i + 1 < Count; ++i) {
       const row_source& next = listed[i];
@@ -117,23 +107,22 @@ constexpr auto order_sources(const layout<N>& table, const row_source (&listed)[
         continue;
       const bool is_leading = result.count == 0 && next.member == 0;  // As a base with a `NetSerialize` is.
       if (has_word && before_flags && !is_leading) result.mistake = {problem::rows_conflict, next.name};
-      result.items[result.count++] = next;
+      result.items[result.count] = next;
+      if (is_extensible) result.items[result.count].common.inline_flag = true;
+      ++result.count;
     }
   };
 
   add_all(true);
   if (const std::size_t bits = table.flag_bits != none ? table.flag_bits : format.word_bits_for(flags);
-      !has_word && bits != 0) {
-    // The first flag is the highest bit of the whole word, so that must be of whole bytes unless it is bit-packed.
-    const bool rounds = format.is_highest_first() && format.alignment != alignment::bits;
+      !has_word && !is_extensible && bits != 0) {
     row_source& word = result.items[result.count++];
     word.name = "flags";
     word.rules.type = row::kind::word;
-    word.rules.bits = narrow<unsigned>(rounds ? 8 * bytes_for(bits) : bits);
+    word.rules.bits = narrow<unsigned>(format.whole_word(bits));
   }
   add_all(false);
-  if ((has_word && table.flag_bits != none) || (table.extensible && format.has_lengths))
-    result.mistake = {problem::rows_conflict};
+  if (has_word && table.flag_bits != none) result.mistake = {problem::rows_conflict};
   return result;
 }
 
@@ -166,7 +155,8 @@ struct row_entries<Plan, mp::mp_list<Entries...>, std::index_sequence<E...>> {
                 Index,
                 member,
                 plain_number<type>,
-                std::is_same_v<typename value_in<type>::type, bool>};
+                std::is_same_v<typename value_in<type>::type, bool>,
+                holds_parent_names<type>()};
     } else {
       const row::kind type = row_rules_of<Entry>.type;
       return {Entry::name, row_rules_of<Entry>, Entry::options.apply(collect<member_rules>{}),
@@ -199,9 +189,9 @@ inline constexpr auto rows_of = [] {
   if constexpr (requires { Extra::outer; }) outer = Extra::outer;
   row_linker linker({sources.items, sources.count}, outer, format_of<typename Plan::dialect>, result.rows,
                     result.roles);
-  row_checker checker(result.rows, sources.count);
+  row_checker checker(result.rows, sources.count, Plan::is_extensible);
   if (result.mistake.what != problem::none) return result;
-  if (linker.link()) result.step_count = checker.check(result.steps);
+  if (linker.link() && checker.check()) result.count = sources.count;
   result.mistake = linker.mistake.what != problem::none ? linker.mistake : checker.mistake;
   return result;
 }();
