@@ -6,7 +6,7 @@
 // IWYU pragma: begin_exports
 #include <bitflect/bitflect.hpp>
 #include <bitflect/inspect/calls.hpp>
-#include <bitflect/protocol/message_set.hpp>
+#include <bitflect/schema/message_set.hpp>
 // IWYU pragma: end_exports
 
 #include <bitflect/core/restore_macros.inc>

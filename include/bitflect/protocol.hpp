@@ -5,8 +5,8 @@
 
 // IWYU pragma: begin_exports
 #include <bitflect/bitflect.hpp>
-#include <bitflect/protocol/hash.hpp>
-#include <bitflect/protocol/message_set.hpp>
+#include <bitflect/schema/hash.hpp>
+#include <bitflect/schema/message_set.hpp>
 // IWYU pragma: end_exports
 
 #include <bitflect/core/restore_macros.inc>

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <bitflect/core/limits.hpp>
-#include <bitflect/inspect/datum.hpp>
+#include <bitflect/schema/datum.hpp>
 
 namespace bitflect::detail {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <bitflect/inspect/datum.hpp>
+#include <bitflect/schema/datum.hpp>
 
 namespace bitflect::detail {
 

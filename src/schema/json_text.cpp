@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include <bitflect/core/float_bits.hpp>
-#include <bitflect/inspect/datum.hpp>
+#include <bitflect/schema/datum.hpp>
 
 #include "formatting.hpp"
 

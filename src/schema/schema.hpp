@@ -13,9 +13,9 @@
 #include <vector>
 
 #include <bitflect/core/grid.hpp>
-#include <bitflect/inspect/runtime.hpp>
 #include <bitflect/plan/format.hpp>
 #include <bitflect/plan/step_list.hpp>
+#include <bitflect/schema/runtime.hpp>
 #include <bitflect/wire/rows/row.hpp>
 #include <bitflect/wire/steps/details.hpp>
 

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-#include <bitflect/inspect/datum.hpp>
+#include <bitflect/schema/datum.hpp>
 
 namespace bitflect::tool {
 

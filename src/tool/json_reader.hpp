@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include <bitflect/inspect/runtime.hpp>
+#include <bitflect/schema/runtime.hpp>
 
 namespace bitflect::tool {
 

@@ -13,7 +13,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include <bitflect/inspect/datum.hpp>
+#include <bitflect/schema/datum.hpp>
 #include <bitflect/version.hpp>
 
 #include "capture/capture_commands.hpp"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include <bitflect/inspect/datum.hpp>
+#include <bitflect/schema/datum.hpp>
 
 namespace bitflect::tool {
 

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include <bitflect/inspect/runtime.hpp>
+#include <bitflect/schema/runtime.hpp>
 
 #include "deltas/recent_baselines.hpp"
 #include "packet_source.hpp"

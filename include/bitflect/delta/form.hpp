@@ -11,7 +11,7 @@
 #include <bitflect/delta/user_code.hpp>
 #include <bitflect/delta/wrappers.hpp>
 #include <bitflect/plan/fact_hash.hpp>
-#include <bitflect/protocol/hash.hpp>
+#include <bitflect/schema/hash.hpp>
 
 namespace bitflect::detail {
 

@@ -6,7 +6,7 @@
 
 #include <bitflect/delta/form.hpp>
 #include <bitflect/delta/refusal.hpp>
-#include <bitflect/protocol/hash.hpp>
+#include <bitflect/schema/hash.hpp>
 
 namespace bitflect {
 namespace detail {

@@ -9,7 +9,7 @@
 
 #include <bitflect/core/buffer.hpp>
 #include <bitflect/inspect/json_sink.hpp>
-#include <bitflect/inspect/runtime.hpp>
+#include <bitflect/schema/runtime.hpp>
 
 namespace bitflect {
 namespace detail {

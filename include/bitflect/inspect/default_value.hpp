@@ -13,8 +13,8 @@
 #include <bitflect/codec/container/sequence.hpp>
 #include <bitflect/codec/value/custom.hpp>
 #include <bitflect/dialect/unity/memcpy.hpp>
-#include <bitflect/inspect/datum.hpp>
 #include <bitflect/plan/layout.hpp>
+#include <bitflect/schema/datum.hpp>
 
 namespace bitflect::detail {
 

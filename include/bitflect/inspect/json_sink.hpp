@@ -12,9 +12,9 @@
 #include <bitflect/core/reader.hpp>
 #include <bitflect/delta/hash.hpp>
 #include <bitflect/inspect/default_value.hpp>
-#include <bitflect/inspect/runtime.hpp>
-#include <bitflect/inspect/schema_builder.hpp>
-#include <bitflect/protocol/hash.hpp>
+#include <bitflect/schema/hash.hpp>
+#include <bitflect/schema/runtime.hpp>
+#include <bitflect/schema/schema_builder.hpp>
 
 namespace bitflect::detail {
 

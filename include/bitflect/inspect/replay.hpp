@@ -11,7 +11,7 @@
 
 #include <bitflect/delta/calls.hpp>
 #include <bitflect/inspect/json_sink.hpp>
-#include <bitflect/protocol/message_set.hpp>
+#include <bitflect/schema/message_set.hpp>
 
 namespace bitflect {
 

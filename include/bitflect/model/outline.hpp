@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include <bitflect/delta/parts.hpp>
-#include <bitflect/inspect/schema_builder.hpp>
+#include <bitflect/schema/schema_builder.hpp>
 
 namespace bitflect::detail {
 

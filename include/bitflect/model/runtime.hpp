@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <bitflect/core/cursor.hpp>
-#include <bitflect/inspect/runtime.hpp>
+#include <bitflect/schema/runtime.hpp>
 
 namespace bitflect::detail {
 

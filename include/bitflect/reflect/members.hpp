@@ -8,13 +8,13 @@
 #include <bitflect/core/compiler.hpp>
 #include <bitflect/reflect/aggregate.hpp>
 #include <bitflect/reflect/container_base.hpp>
-#include <bitflect/reflect/describe_route.hpp>
 #include <bitflect/reflect/extents.hpp>
 #include <bitflect/reflect/field.hpp>
-#include <bitflect/reflect/macro_route.hpp>
+#include <bitflect/reflect/members/cpp26.hpp>
+#include <bitflect/reflect/members/describe.hpp>
+#include <bitflect/reflect/members/macro.hpp>
+#include <bitflect/reflect/members/pfr.hpp>
 #include <bitflect/reflect/net_serialize_name.hpp>
-#include <bitflect/reflect/pfr_route.hpp>
-#include <bitflect/reflect/standard_route.hpp>
 #include <bitflect/reflect/unlisted_by_dump.hpp>
 
 namespace bitflect::detail {

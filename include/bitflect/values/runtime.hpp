@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <bitflect/inspect/runtime.hpp>
+#include <bitflect/schema/runtime.hpp>
 
 namespace bitflect::detail {
 

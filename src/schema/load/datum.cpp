@@ -9,7 +9,7 @@
 
 #include <bitflect/core/bits.hpp>
 #include <bitflect/core/text.hpp>
-#include <bitflect/inspect/datum.hpp>
+#include <bitflect/schema/datum.hpp>
 
 #include "../formatting.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include <bitflect/inspect/schema_builder.hpp>
+#include <bitflect/schema/schema_builder.hpp>
 
 #include "../formatting.hpp"
 #include "../schema.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <bitflect/inspect/datum.hpp>
+#include <bitflect/schema/datum.hpp>
 
 namespace bitflect::tool::csharp {
 

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <utility>
 
-#include <bitflect/inspect/datum.hpp>
+#include <bitflect/schema/datum.hpp>
 
 #include "inspect/report_text.hpp"
 

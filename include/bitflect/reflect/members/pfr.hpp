@@ -11,8 +11,8 @@
 
 #include <bitflect/core/compiler.hpp>
 #include <bitflect/reflect/aggregate.hpp>
-#include <bitflect/reflect/copy_route.hpp>
 #include <bitflect/reflect/field.hpp>
+#include <bitflect/reflect/members/copied.hpp>
 
 namespace bitflect::detail {
 

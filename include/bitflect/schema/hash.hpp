@@ -14,7 +14,7 @@
 #include <bitflect/call/message.hpp>
 #include <bitflect/codec/struct/default_digest.hpp>
 #include <bitflect/plan/fact_hash.hpp>
-#include <bitflect/protocol/type_order.hpp>
+#include <bitflect/schema/type_order.hpp>
 
 namespace bitflect {
 namespace detail {

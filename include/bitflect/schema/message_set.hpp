@@ -10,8 +10,8 @@
 #include <bitflect/call/packet.hpp>
 #include <bitflect/codec/verdict.hpp>
 #include <bitflect/core/with_index.hpp>
-#include <bitflect/protocol/hash.hpp>
 #include <bitflect/reflect/macros.hpp>
+#include <bitflect/schema/hash.hpp>
 
 namespace bitflect {
 

@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include <bitflect/inspect/runtime.hpp>
-#include <bitflect/inspect/same_containers.hpp>
-#include <bitflect/inspect/standard_order.hpp>
-#include <bitflect/protocol/hash.hpp>
+#include <bitflect/schema/hash.hpp>
+#include <bitflect/schema/runtime.hpp>
+#include <bitflect/schema/same_containers.hpp>
+#include <bitflect/schema/standard_order.hpp>
 
 namespace bitflect::detail {
 

@@ -11,8 +11,8 @@
 
 #include <bitflect/core/limits.hpp>
 #include <bitflect/core/result.hpp>
-#include <bitflect/inspect/datum.hpp>
 #include <bitflect/inspect/reports.hpp>
+#include <bitflect/schema/datum.hpp>
 
 namespace bitflect::detail {
 
