@@ -148,6 +148,7 @@ ON_X((int x = 300), choose(bits(8), bits(16)))
 ON_X((unsigned x = 300), escape(126, bits(16), bits(32)))
 ON_X((variant<int, u8> x = u8{7}), tags(4, 9), selector(bits(8)))
 ON_X((u8 x = 7), pad_to(2))
+ON_X((string x = "hi"), fixed_bytes(4))
 
 }  // namespace declared
 

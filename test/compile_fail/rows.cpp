@@ -108,13 +108,33 @@ const bool used = round_trip<Tagged>();
 BITFLECT_STRUCT(Header, (flags, word(8)), (kind, bits_at(0, 2), range(0, 4)), first, second);
 const bool used = round_trip<Header>();
 
-#elif defined(CASE_extensible_with_rows)  // error: cannot have extensible or flag_order
+#elif defined(CASE_constant_without_a_width)  // error: a constant number needs its width
+// names: "version"
+BITFLECT_STRUCT(Lists, (version, constant(0x10)), a, b);
+const bool used = round_trip<Lists>();
+
+#elif defined(CASE_field_that_runs_to_the_end)  // error: fixed_bytes takes 1 to 65536 bytes
+// names: "b"
+BITFLECT_STRUCT(Lists, a, (b, count(to_end), fixed_bytes(8)));
+const bool used = round_trip<Lists>();
+
+#elif defined(CASE_terminator_in_place_of_a_list)  // error: a struct whose first row is a number or a word
+// names: "all"
+BITFLECT_STRUCT(Lists, a, b);
+struct Table {
+  std::vector<Lists> all;
+};
+BITFLECT_STRUCT(Table, (all, count(ended_by(0))));
+const bool used = round_trip<Table>();
+
+#elif defined(CASE_word_in_an_extensible_struct)  // error: in an extensible struct each member travels with its own
+// names: "flags"
 BITFLECT_STRUCT((Header, extensible), (flags, word(8)), kind, first, second);
 const bool used = round_trip<Header>();
 
-#elif defined(CASE_rows_in_a_delta)  // error: a delta cannot follow the options of wire.hpp
+#elif defined(CASE_size_in_a_delta)  // error: a delta or a snapshot cannot hold a size
 // names: "header"
-BITFLECT_STRUCT(Header, (flags, word(8)), kind, first, second);
+BITFLECT_STRUCT(Header, (length, size_of_rest, bits(8)), kind, first, second);
 struct World {
   int tick;
   Header header;

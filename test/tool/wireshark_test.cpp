@@ -13,6 +13,7 @@
 #include "../../docs/examples/protocols/all.hpp"
 #include "schema/values.hpp"
 #include "support/capture.hpp"
+#include "support/combinations.hpp"
 #include "support/schema.hpp"
 #include "support/tshark.hpp"
 #include "tool/deltas/model_schema.hpp"
@@ -285,6 +286,18 @@ TEST_CASE("an extensible struct may have fewer or more members than the schema k
   CHECK(capture.frames("game.hard == 1 && !game.level && !game.malformed") == "2\n");
   CHECK(capture.output("-V -Y 'game.level == 201'").find("Members that this schema does not know") !=
         std::string::npos);
+}
+
+struct highest_first {
+  static constexpr bitflect::wire_format format{
+      .byte_order = std::endian::big, .bit_order = bitflect::bit_order::highest_first, .has_lengths = true};
+};
+
+TEST_CASE("it agrees with the tool on every option of wire.hpp") {
+  if (!has_tshark()) return;
+  using combinations::together;
+  check_type<together<boost::mp11::mp_push_back<combinations::for_deltas, combinations::sized>>, highest_first>();
+  check_type<together<combinations::extensible_twins>, highest_first>();
 }
 
 #define CHECK_PROTOCOL(name) check_type<protocols::name::message, protocols::name::dialect>()

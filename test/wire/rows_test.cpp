@@ -214,6 +214,89 @@ TEST_CASE("elements that take no bits count against the limit on memory") {
         errc::too_large);
 }
 
+// clang-format off
+struct transform {
+  u8 mask = 0;
+  u8 x = 7, y = 8;
+  bool operator==(const transform&) const = default;
+};
+BITFLECT_STRUCT(transform, mask, (x, when(has_bits("mask", 2))), (y, unless(has_bits("mask", 6))));
+
+struct setting {
+  u8 code = 0;
+  std::string data;
+  bool operator==(const setting&) const = default;
+};
+BITFLECT_STRUCT(setting, code, (data, count(bits(8))));
+
+struct update {
+  std::optional<u8> a, b;
+  bool operator==(const update&) const = default;
+};
+BITFLECT_STRUCT(update, (changes, word(16), continued(7)), a, (b, bit(8)));
+
+struct lists {
+  std::vector<setting> settings;
+  std::vector<update> updates;
+  bool operator==(const lists&) const = default;
+};
+BITFLECT_STRUCT(lists, (settings, count(ended_by(255))), (updates, count(ended_by(0))));
+
+struct lump {
+  u8 kind = 0;
+  std::string name, pascal;
+  bool operator==(const lump&) const = default;
+};
+BITFLECT_STRUCT(lump, kind, (name, fixed_bytes(4)), (pascal, count(bits(8)), fixed_bytes(3)));
+
+struct reordered {
+  bool a = false, b = false;
+  std::optional<u16> c, d;
+  bool operator==(const reordered&) const = default;
+};
+BITFLECT_STRUCT((reordered, bitflect::flag_order("b")), (a, echo), b, (c, when("d")), (d, when("a")));
+
+struct long_varint {
+  std::string text;
+};
+BITFLECT_STRUCT(long_varint, (length, size_of_rest, varint), text);
+// clang-format on
+
+TEST_CASE("has_bits needs all the bits of its mask") {
+  check_rows(transform{2, 1, 3}, "02 01 03");
+  check_rows(transform{7, 1, 8}, "07 01");
+  check_rows(transform{4, 7, 3}, "04 03");
+}
+
+TEST_CASE("a list of structs ends where its first row has the terminator's value") {
+  check_rows(lists{{{53, "a"}, {0, ""}}, {{1, {}}, {{}, 2}}}, "35 01 61 00 00 ff 01 01 80 01 02 00");
+  CHECK(refusal_to_send(lists{{{255, ""}}, {}}) ==
+        "lists.settings[0]: it is the terminator, which would end the list (at bit 0)");
+  CHECK(refusal_to_send(lists{{}, {{}}}) ==
+        "lists.updates[0]: it is the terminator, which would end the list (at bit 8)");
+  CHECK(refusal_of<lists>("35 00") ==
+        "lists.settings[1].code: the input ends: 8 bits are needed and 0 are left (at bit 16)");
+}
+
+TEST_CASE("fixed_bytes takes its width at any offset") {
+  check_rows(lump{1, "ab", "c"}, "01 61620000 016300");
+  check_rows(lump{1, "abcd", "ef"}, "01 61626364 026566");
+  CHECK(refusal_to_send(lump{1, "abcde", ""}) == "lump.name: count 5 is over the limit of 4 (at bit 8)");
+  CHECK(refusal_to_send(lump{1, "", "abc"}) == "lump.pascal: it takes 4 bytes, and its field has 3 (at bit 72)");
+  CHECK(refusal_of<lump>("01 61006200 000000") == "lump.name: the padding to 4 bytes must be 0 (at bit 24)");
+}
+
+TEST_CASE("another byte or bit order takes every option that the usual one does") {
+  check_rows<big>(reordered{true, false, 0x102, 0x304}, "0e 01 0102 0304");
+  check_rows<network>(reordered{true, false, {}, 0x304}, "50 01 0304");
+}
+
+TEST_CASE("only a canonical dialect refuses a varint that is longer than it needs to be") {
+  CHECK(bitflect::decode<long_varint, little>(from_hex("8300 8100 61"))->text == "a");
+  CHECK(bitflect::explain<long_varint, little>(from_hex("8300 8100 61")).message.empty());
+  CHECK(decode_error<long_varint, network>("8200 01 61").code == errc::not_canonical);
+}
+
 #pragma pack(push, 1)
 struct packed_header {
   u8 id = 0;

@@ -8,7 +8,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include ""
+#include <bitflect/schema/datum.hpp>
+
 #include "schema/formatting.hpp"
 
 namespace bitflect::tool {

@@ -20,6 +20,7 @@
 
 #include "random_schema.hpp"
 #include "support/codes.hpp"
+#include "support/combinations.hpp"
 #include "support/schema.hpp"
 #include "tool/csharp/csharp.hpp"
 
@@ -130,6 +131,13 @@ struct Commands {
 BITFLECT_STRUCT(Commands, (inputs, bitflect::each_as_delta, max_size(7)),
                 (keys, bitflect::each_as_delta, omit_empty, max_size(7)));
 
+struct Declared {
+  combinations::together<combinations::for_csharp> plain;
+  combinations::extensible_by_value by_value;
+  combinations::extensible_by_mask by_mask;
+};
+BITFLECT_STRUCT(Declared, plain, by_value, by_mask);
+
 using Game = bitflect::message_set<Chat, Save, Tree>;
 
 /// Gives the error of decoding a packet, or else what its value encodes to.
@@ -170,6 +178,15 @@ template <class T>
 void write_type(std::ostream& out, const char* name) {
   out << "Game." << name << " default  " << hex_of(T()) << '\n';
   CHECK(write_walk(out, std::string("Game.") + name, from_hex(hex_of(T())), 4000, judge_as<T>) > 400);
+}
+
+/// Each walk starts from a random value, since damage seldom gets past a constant.
+void write_declared(std::ostream& out) {
+  std::mt19937 generator;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same values in each run
+  for (int round = 0; round < 200; ++round) {
+    const bytes packet = from_hex(hex_of(bitflect::random_value<Declared>(generator)));
+    CHECK(write_walk(out, "Game.Declared", packet, 20, judge_as<Declared>) != 0);
+  }
 }
 
 /// Each input differs from the one before in a few members. A packet that is cut short is bad.
@@ -222,16 +239,17 @@ void write_roundings(std::ostream& out) {
 TEST_CASE("the native C# and its cases are written") {
   using bitflect::detail::schema_of;
   using bitflect::tool::generate_csharp;
-  const std::array all{schema_of<Pilot, bitflect::native>(), schema_of<Exact, bitflect::native>(),
-                       schema_of<Rounded, bitflect::native>(), loaded(bitflect::schema_json<Game>()),
-                       schema_of<Commands, bitflect::native>()};
+  const std::array all{schema_of<Pilot, bitflect::native>(),    schema_of<Exact, bitflect::native>(),
+                       schema_of<Rounded, bitflect::native>(),  loaded(bitflect::schema_json<Game>()),
+                       schema_of<Commands, bitflect::native>(), schema_of<Declared, bitflect::native>()};
   std::ofstream("Native.cs") << generate_csharp(
-      std::array{all[0].get(), all[1].get(), all[2].get(), all[3].get(), all[4].get()}, "Game");
+      std::array{all[0].get(), all[1].get(), all[2].get(), all[3].get(), all[4].get(), all[5].get()}, "Game");
   std::ofstream out("native.txt");
   write_type<Pilot>(out, "Pilot");
   write_type<Save>(out, "Save");
   write_type<Tree>(out, "Tree");
   write_type<Chat>(out, "Chat");
+  write_declared(out);
   write_commands(out);
   write_roundings(out);
 
