@@ -1,4 +1,4 @@
-// Decodes and encodes by a schema, to and from JSON values. docs/schema.md has their forms.
+// Decodes and encodes by a schema, to and from JSON values. docs/formats/schema.md has their forms.
 #pragma once
 
 #include <cstddef>

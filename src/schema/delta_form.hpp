@@ -1,4 +1,4 @@
-// The form of a delta, as a schema describes it. docs/wire-format-delta.md has the bits.
+// The form of a delta, as a schema describes it. docs/formats/wire-format-delta.md has the bits.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// A schema that has been checked, as a graph of nodes. docs/schema.md describes its JSON.
+// A schema that has been checked, as a graph of nodes. docs/formats/schema.md describes its JSON.
 #pragma once
 
 #include <array>
@@ -109,7 +109,7 @@ struct named_value {
   std::uint64_t value;
 };
 
-/// The encoding of one value. Which members count depends on `type`; docs/schema.md lists them for each kind.
+/// The encoding of one value. Which members count depends on `type`; docs/formats/schema.md lists them for each kind.
 struct node {
   [[nodiscard]] bool is_check() const noexcept { return type >= kind::finite && type <= kind::enumerator; }
   [[nodiscard]] bool is_container() const noexcept { return type >= kind::array && type <= kind::map; }

@@ -1,5 +1,5 @@
-// A state as bytes: whole, or as the runs in which it differs from a baseline. docs/wire-format-snapshot.md has the
-// form.
+// A state as bytes: whole, or as the runs in which it differs from a baseline. docs/formats/wire-format-snapshot.md has
+// the form.
 #pragma once
 
 #include <cstddef>

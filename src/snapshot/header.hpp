@@ -1,5 +1,5 @@
-// The first bytes of a packet, and the checks of packets and acknowledgements. docs/wire-format-snapshot.md has the
-// bits.
+// The first bytes of a packet, and the checks of packets and acknowledgements. docs/formats/wire-format-snapshot.md has
+// the bits.
 #pragma once
 
 #include <array>

@@ -29,7 +29,7 @@ function(anchors_of result path)
   set(${result} "${anchors}" PARENT_SCOPE)
 endfunction()
 
-file(GLOB pages "${ROOT}/*.md" "${ROOT}/docs/*.md" "${ROOT}/test/data/*/*.md")
+file(GLOB pages "${ROOT}/*.md" "${ROOT}/docs/*.md" "${ROOT}/docs/*/*.md" "${ROOT}/test/data/*/*.md")
 foreach(page IN LISTS pages)
   cmake_path(GET page PARENT_PATH folder)
   read_without_code(text "${page}")

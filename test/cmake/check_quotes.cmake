@@ -59,7 +59,7 @@ function(check_rows page path rest)
   endwhile()
 endfunction()
 
-file(GLOB pages RELATIVE "${ROOT}" "${ROOT}/README.md" "${ROOT}/docs/*.md")
+file(GLOB pages RELATIVE "${ROOT}" "${ROOT}/README.md" "${ROOT}/docs/*.md" "${ROOT}/docs/*/*.md")
 foreach(page IN LISTS pages)
   file(READ "${ROOT}/${page}" rest)
   string(PREPEND rest "\n")

@@ -1,4 +1,4 @@
-// The fields of each construct of a delta, worked out from docs/wire-format-delta.md.
+// The fields of each construct of a delta, worked out from docs/formats/wire-format-delta.md.
 #include <array>
 #include <cstddef>
 #include <cstdint>

@@ -1,4 +1,4 @@
-// A hash of all that a delta's reader takes from its baseline. docs/wire-format-delta.md has the arithmetic.
+// A hash of all that a delta's reader takes from its baseline. docs/formats/wire-format-delta.md has the arithmetic.
 //
 // The reader may hold the writer's own object or a decoded copy. So the writer hashes its baseline *as decoded*:
 // without what a predicate hides, and after a round trip through the user's conversions. The reader hashes what it

@@ -93,7 +93,7 @@ struct shape {
     return result;
   }
 
-  /// It holds none of the things whose comparison a delta leaves to the writer. See docs/wire-format-delta.md.
+  /// It holds none of the things whose comparison a delta leaves to the writer. See docs/formats/wire-format-delta.md.
   [[nodiscard]] constexpr bool is_simple() const { return no_user_code && !has_set_or_map && !has_extensible; }
 
   /// It counts the bytes of its message, or looks for the message's end. A delta has neither.

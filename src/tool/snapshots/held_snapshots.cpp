@@ -1,4 +1,5 @@
-// Works out which captured snapshots a client accepted. docs/wire-format-snapshot.md has the header and its check.
+// Works out which captured snapshots a client accepted. docs/formats/wire-format-snapshot.md has the header and its
+// check.
 #include "held_snapshots.hpp"
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// Makes the schema that a world would have with one more option, by editing its JSON. docs/schema.md has the keys.
+// Makes the schema that a world would have with one more option, by editing its JSON. docs/formats/schema.md has the
+// keys.
 #include "option_trial.hpp"
 
 #include <algorithm>
