@@ -59,8 +59,8 @@ inline void copy_bytes(void* to, const void* from, std::size_t size) {
 }
 
 /// Turns a number of `size` bytes into what is stored lowest byte first, and back.
-std::uint64_t in_byte_order(const step_table& layout, std::uint64_t value, std::size_t size) {
-  return layout.is_big_endian ? swap_bytes(value, narrow<unsigned>(size)) : value;
+std::uint64_t in_byte_order(const step_table& walk, std::uint64_t value, std::size_t size) {
+  return walk.is_big_endian ? swap_bytes(value, narrow<unsigned>(size)) : value;
 }
 
 template <class Number>
@@ -72,8 +72,8 @@ void copy_reversed(void* to, const void* from) {
 }
 
 /// Moves a member whose memory is its encoding. In a big-endian dialect that is a number, with its bytes reversed.
-inline void copy_member(const step_table& layout, void* to, const void* from, std::size_t size) {
-  if (!layout.is_big_endian || size == 1)
+inline void copy_member(const step_table& walk, void* to, const void* from, std::size_t size) {
+  if (!walk.is_big_endian || size == 1)
     copy_bytes(to, from, size);
   else if (size == 4)
     copy_reversed<std::uint32_t>(to, from);
@@ -95,7 +95,7 @@ bool blame(call& state, const char* name) {
 
 void compute_flags(const struct_table<member_writer>& table, const member_place* places, void* cursor,
                    const std::byte* object, flag_storage& flags) {
-  const std::span steps(table.layout->steps, table.layout->step_count);
+  const std::span steps(table.walk->steps, table.walk->step_count);
   const auto is_present = [&](std::size_t i) -> std::uint64_t {
     const std::byte* const subject = object + places[i].offset;
     if (places[i].type == table_kind::other) return table.members[i]->is_present(cursor, subject) ? 1 : 0;
@@ -106,11 +106,11 @@ void compute_flags(const struct_table<member_writer>& table, const member_place*
   for (std::size_t i = 0; i < steps.size(); ++i)
     if (steps[i].owns_flag()) words[steps[i].flag / 64] |= is_present(i) << steps[i].flag % 64U;
   // A gated member's predicates clear the flag that it shares.
-  for (std::size_t i = 0; table.layout->has_gates && i < steps.size(); ++i)
+  for (std::size_t i = 0; table.walk->has_gates && i < steps.size(); ++i)
     if (steps[i].presence == rule::gated && is_present(i) == 0) flags[steps[i].flag] = false;
-  if (!table.layout->clears_blocked_flags) return;
-  const flag_storage wanted(table.layout->state_words);
-  std::copy_n(words, table.layout->state_words, wanted.words());
+  if (!table.walk->clears_blocked_flags) return;
+  const flag_storage wanted(table.walk->state_words);
+  std::copy_n(words, table.walk->state_words, wanted.words());
   clear_blocked_flags(steps, flag_view{wanted.words()}, flags);
 }
 
@@ -121,7 +121,7 @@ bool write_flags(const struct_table<member_writer>& table, const any_cursor<writ
   if (out.window == nullptr || out.window->end - out.window->at < size)
     return table.cursor->move_flags(out.cursor, info, 0, flags);
   const std::uint64_t code = flag_code(info, flag_view{flags});
-  store(out.window->at, in_byte_order(*table.layout, code, narrow<std::size_t>(size)), narrow<std::size_t>(size));
+  store(out.window->at, in_byte_order(*table.walk, code, narrow<std::size_t>(size)), narrow<std::size_t>(size));
   out.window->at += size;
   return true;
 }
@@ -133,23 +133,23 @@ bool read_flags(const struct_table<member_reader>& table, const any_cursor<read_
       in.window != nullptr && in.window->end - in.window->at >= size) {
     word_reader trial{{.is_strict = true}, 0};
     const std::uint64_t stored = load(in.window->at, narrow<std::size_t>(size));
-    if (store_flags(trial, info, in_byte_order(*table.layout, stored, narrow<std::size_t>(size)), 0, flags)) {
+    if (store_flags(trial, info, in_byte_order(*table.walk, stored, narrow<std::size_t>(size)), 0, flags)) {
       in.window->at += size;
       return true;
     }
   }
-  return table.cursor->move_flags(in.cursor, info, table.layout->word_flags, flags);
+  return table.cursor->move_flags(in.cursor, info, table.walk->word_flags, flags);
 }
 
 // The next four move a `plain_member`. Where anything is amiss they return false with the cursor where it was, and the
 // member's own code then does it and names the cause. `present` is 0 or 1.
 
-bool write_list(const step_table& layout, const list_code& code, std::size_t element_size, const void* subject,
+bool write_list(const step_table& walk, const list_code& code, std::size_t element_size, const void* subject,
                 write_window& out) {
   const auto [data, count] = code.look(subject);
   const std::size_t head = code.count_bytes != 0 ? code.count_bytes : varint_bits(count) / 8;
   if (count > code.limit || head + count * element_size > room_in(out)) return false;
-  if (code.count_bytes != 0) store(out.at, in_byte_order(layout, count, head), head);
+  if (code.count_bytes != 0) store(out.at, in_byte_order(walk, count, head), head);
   for (std::size_t i = 0; code.count_bytes == 0 && i < head; ++i)
     store<1>(out.at + i, (count >> (7 * i) & 0x7fU) | (i + 1 < head ? 0x80U : 0U));
   if (count != 0) std::memcpy(out.at + head, data, count * element_size);
@@ -157,16 +157,16 @@ bool write_list(const step_table& layout, const list_code& code, std::size_t ele
   return true;
 }
 
-bool write_plain(const step_table& layout, const member_writer& code, member_place place, const std::byte* subject,
+bool write_plain(const step_table& walk, const member_writer& code, member_place place, const std::byte* subject,
                  std::size_t present, write_window& out) {
-  if (place.type == table_kind::list) return present == 0 || write_list(layout, *code.list, place.size, subject, out);
+  if (place.type == table_kind::list) return present == 0 || write_list(walk, *code.list, place.size, subject, out);
   if (place.size > room_in(out)) return false;
-  copy_member(layout, out.at, select(present, subject, zeros.data()), place.size);
+  copy_member(walk, out.at, select(present, subject, zeros.data()), place.size);
   out.at += present * place.size;
   return true;
 }
 
-bool read_list(const step_table& layout, const list_code& code, std::size_t element_size, void* subject, bool has_flag,
+bool read_list(const step_table& walk, const list_code& code, std::size_t element_size, void* subject, bool has_flag,
                std::size_t present, const any_cursor<read_window>& in) {
   read_window rest = *in.window;
   std::uint64_t count = 0;
@@ -174,7 +174,7 @@ bool read_list(const step_table& layout, const list_code& code, std::size_t elem
     // A varint of more than a byte is left to the list's own code, whose cost is small beside so many elements.
     const std::size_t head = greater<std::size_t>(code.count_bytes, 1);
     if (head > room_in(rest)) return false;
-    count = in_byte_order(layout, load(rest.at, head), head);
+    count = in_byte_order(walk, load(rest.at, head), head);
     rest.at += head;
     if ((code.count_bytes == 0 && count >= 0x80) || count > code.limit || (has_flag && count == 0)) return false;
   }
@@ -191,11 +191,11 @@ bool read_list(const step_table& layout, const list_code& code, std::size_t elem
   return true;
 }
 
-bool read_plain(const step_table& layout, const member_reader& code, member_place place, std::byte* subject,
+bool read_plain(const step_table& walk, const member_reader& code, member_place place, std::byte* subject,
                 bool has_flag, std::size_t present, const any_cursor<read_window>& in) {
-  if (place.type == table_kind::list) return read_list(layout, *code.list, place.size, subject, has_flag, present, in);
+  if (place.type == table_kind::list) return read_list(walk, *code.list, place.size, subject, has_flag, present, in);
   if (present * place.size > room_in(*in.window)) return false;
-  copy_member(layout, subject, select(present, in.window->at, zeros.data()), place.size);
+  copy_member(walk, subject, select(present, in.window->at, zeros.data()), place.size);
   if (has_flag) store<1>(subject + place.size, present);
   in.window->at += present * place.size;
   return true;
@@ -208,22 +208,22 @@ bool may_move_plain(member_place place, const any_cursor<Window>& any) {
 
 bool write_from(const struct_table<member_writer>& table, const member_place* places,
                 const any_cursor<write_window>& out, const std::byte* object, std::size_t first, std::uint64_t* flags) {
-  const step_table layout = *table.layout;
-  for (std::size_t i = first; i < layout.step_count; ++i) {
-    const step& info = layout.steps[i];
+  const step_table walk = *table.walk;
+  for (std::size_t i = first; i < walk.step_count; ++i) {
+    const step& info = walk.steps[i];
     const member_place place = places[i];
     if (place.type == table_kind::boolean) continue;
     if (info.is_flags()) {
-      if (!write_flags(table, out, info, flags)) return blame(*out.state, layout.names[i]);
+      if (!write_flags(table, out, info, flags)) return blame(*out.state, walk.names[i]);
       continue;
     }
     const member_writer& code = *table.members[i];
     const std::byte* const subject = object + place.offset;
     const std::size_t present = info.has_flag() ? flag_view{flags}[info.flag] : 1;
     if (place.type == table_kind::optional_struct) {
-      if (present != 0 && !write_struct(*code.held, out, subject)) return blame(*out.state, layout.names[i]);
-    } else if (!(may_move_plain(place, out) && write_plain(layout, code, place, subject, present, *out.window)) &&
-               !code.encode(out.cursor, subject, {flags}, info.flag, layout.names[i])) {
+      if (present != 0 && !write_struct(*code.held, out, subject)) return blame(*out.state, walk.names[i]);
+    } else if (!(may_move_plain(place, out) && write_plain(walk, code, place, subject, present, *out.window)) &&
+               !code.encode(out.cursor, subject, {flags}, info.flag, walk.names[i])) {
       return false;
     }
   }
@@ -238,8 +238,8 @@ template list_code::contents resize_list<std::string>(void*, std::size_t);
 bool write_struct(const struct_table<member_writer>& table, const any_cursor<write_window>& out, const void* object) {
   if (out.state->depth_left == 0) return table.cursor->refuse_depth(out.cursor);
   --out.state->depth_left;
-  const member_place* const places = table.layout->places(object);
-  flag_storage flags(table.layout->state_words);
+  const member_place* const places = table.walk->places(object);
+  flag_storage flags(table.walk->state_words);
   compute_flags(table, places, out.cursor, static_cast<const std::byte*>(object), flags);
   if (table.prepare != nullptr && !table.prepare(out.cursor, object, {flags.words()})) return false;
   if (!write_from(table, places, out, static_cast<const std::byte*>(object), 0, flags.words())) return false;
@@ -249,13 +249,13 @@ bool write_struct(const struct_table<member_writer>& table, const any_cursor<wri
 
 bool write_steps(const struct_table<member_writer>& table, const any_cursor<write_window>& out, const void* object,
                  std::size_t first, std::uint64_t* flags) {
-  return write_from(table, table.layout->places(object), out, static_cast<const std::byte*>(object), first, flags);
+  return write_from(table, table.walk->places(object), out, static_cast<const std::byte*>(object), first, flags);
 }
 
 bool read_struct(const struct_table<member_reader>& table, const any_cursor<read_window>& in, void* object) {
   if (in.state->depth_left == 0) return table.cursor->refuse_depth(in.cursor);
   --in.state->depth_left;
-  const flag_storage flags(table.layout->state_words);
+  const flag_storage flags(table.walk->state_words);
   if (!read_steps(table, in, object, 0, flags.words())) return false;
   ++in.state->depth_left;
   return true;
@@ -263,12 +263,12 @@ bool read_struct(const struct_table<member_reader>& table, const any_cursor<read
 
 bool read_steps(const struct_table<member_reader>& table, const any_cursor<read_window>& in, void* object,
                 std::size_t first, std::uint64_t* flags) {
-  const step_table layout = *table.layout;
-  const member_place* const places = layout.places(object);
-  for (std::size_t i = first; i < layout.step_count; ++i) {
-    const step& info = layout.steps[i];
+  const step_table walk = *table.walk;
+  const member_place* const places = walk.places(object);
+  for (std::size_t i = first; i < walk.step_count; ++i) {
+    const step& info = walk.steps[i];
     if (info.is_flags()) {
-      if (!read_flags(table, in, info, flags)) return blame(*in.state, layout.names[i]);
+      if (!read_flags(table, in, info, flags)) return blame(*in.state, walk.names[i]);
       continue;
     }
     const member_reader& code = *table.members[i];
@@ -280,10 +280,10 @@ bool read_steps(const struct_table<member_reader>& table, const any_cursor<read_
     } else if (place.type == table_kind::optional_struct) {
       // Every member of such a struct travels, so none keeps what the storage held.
       store<1>(subject + place.size, 0);
-      if (present != 0 && !read_struct(*code.held, in, subject)) return blame(*in.state, layout.names[i]);
+      if (present != 0 && !read_struct(*code.held, in, subject)) return blame(*in.state, walk.names[i]);
       store<1>(subject + place.size, present);
-    } else if (!(may_move_plain(place, in) && read_plain(layout, code, place, subject, info.has_flag(), present, in)) &&
-               !code.decode(in.cursor, subject, {flags}, info.flag, layout.names[i])) {
+    } else if (!(may_move_plain(place, in) && read_plain(walk, code, place, subject, info.has_flag(), present, in)) &&
+               !code.decode(in.cursor, subject, {flags}, info.flag, walk.names[i])) {
       return false;
     }
   }

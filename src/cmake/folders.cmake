@@ -2,4 +2,4 @@
 
 # These are optimised even in a debug build; see optimise.cmake.
 set(bitflect_hot_folders model model/packets training snapshot sender receiver)
-set(bitflect_folders schema/load model/setup schema inspect values ${bitflect_hot_folders})
+set(bitflect_folders schema/load model/setup schema inspect recording values ${bitflect_hot_folders})

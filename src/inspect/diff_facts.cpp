@@ -64,7 +64,7 @@ std::string width_change(const node& old, const node& now, const fact_names& ign
            ", so each side may misread it and what follows without an error; bitflect::reserve_bits in both versions "
            "keeps a width fixed";
   }
-  if (has_index(old) && old.type == kind::flags && (now.hi & low_bits(bits_for(old.hi))) != old.hi)
+  if (has_index(old) && old.type == kind::flags && (now.mask & low_bits(bits_for(old.mask))) != old.mask)
     return "a flag was removed, or added below another, which moves the flags above it";
   if (old.has_bounds && now.has_bounds && (old.least != now.least || old.most != now.most) && !ignored.contains("most"))
     return "the values that its enum can hold changed, and each side refuses those that it cannot";
@@ -141,7 +141,7 @@ bool is_default_newly_kept(const member_node& old, const member_node& now) {
 }
 
 bool has_reserved_width(const node& type) {
-  if (type.type == kind::flags) return !type.full_width && std::cmp_less(std::popcount(type.hi), type.bits);
+  if (type.type == kind::flags) return !type.full_width && std::cmp_less(std::popcount(type.mask), type.bits);
   if (type.type == kind::choice && type.selector != nullptr) return true;
   return has_index(type) && type.json->find("bits") != nullptr;
 }
@@ -217,7 +217,7 @@ std::string presence_change(const node& old_parent, const member_node& old, cons
 }
 
 bool holds_bit_field(const member_node& writer, const member_node& reader) {
-  if (!reader.field_range || writer.value == nullptr || writer.value->unchecked().type > kind::net_guid) return true;
+  if (!reader.field_range || writer.value == nullptr || !writer.value->unchecked().is_whole()) return true;
   auto [least, most] = bounds_of(writer.value->unchecked());
   if (writer.field_range) {
     least = std::max(least, writer.field_range->first);

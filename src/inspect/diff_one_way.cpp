@@ -43,7 +43,7 @@ fact_names widened_facts(const node& old, const node& now, bool is_packed) {
     facts.insert("hi");
     if (old.full_width) facts.insert("lo");
   }
-  if (old.type == kind::flags && (old.hi & ~now.hi) == 0) facts.insert("mask");
+  if (old.type == kind::flags && (old.mask & ~now.mask) == 0) facts.insert("mask");
   if (old.has_bounds && now.has_bounds && is_within(enum_bounds(old), enum_bounds(now))) facts.insert("most");
   return facts;
 }

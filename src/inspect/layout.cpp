@@ -18,7 +18,7 @@ namespace {
 std::string real_text(double value) { return number_text(value, std::chars_format::general, 6); }
 
 std::string leaf_text(const node& type) {
-  const std::string name = kind_names[static_cast<std::size_t>(type.type)];
+  const std::string name = type.kind_name();
   const std::string bits = std::to_string(type.bits);
   std::string integer = (type.is_signed ? "int" : "uint") + bits;
   switch (type.type) {
@@ -45,10 +45,11 @@ std::string leaf_text(const node& type) {
     case kind::tag_index:
       return name + '(' + bits + ')';
     case kind::serialize_int:
+      return name + '(' + std::to_string(type.bound) + ')';
     case kind::packed_vector:
-      return name + '(' + std::to_string(type.hi) + ')';
+      return name + '(' + std::to_string(type.scale) + ')';
     case kind::fixed_point:
-      return name + '(' + std::to_string(type.hi) + ", " + bits + ')';
+      return name + '(' + std::to_string(type.bound) + ", " + bits + ')';
     case kind::unity_string:
       return type.bits == 8 ? "one-byte string" : "UTF-16 string";
     default:
@@ -57,7 +58,7 @@ std::string leaf_text(const node& type) {
 }
 
 std::string alternatives_text(const node& type) {
-  std::string text = type.lo != 0 ? "one of a selector below " + std::to_string(type.lo) : "";
+  std::string text = type.direct != 0 ? "one of a selector below " + std::to_string(type.direct) : "";
   for (const node* alternative : type.alternatives)
     text += (text.empty() ? "one of " : " | ") + encoding_text(*alternative);
   return text;
@@ -82,7 +83,7 @@ std::string numbers_text(const node& type) {
 }
 
 std::string plain_encoding_text(const node& type) {
-  const std::string name = kind_names[static_cast<std::size_t>(type.type)];
+  const std::string name = type.kind_name();
   if (type.element_form != nullptr) return encoding_text(*type.list) + ", each_as_delta";
   switch (type.type) {
     case kind::enumerator:
@@ -99,10 +100,10 @@ std::string plain_encoding_text(const node& type) {
       if (type.fixed_bytes != 0)
         return encoding_text(*type.value) + ", fixed_bytes(" + std::to_string(type.fixed_bytes) + ')';
       return encoding_text(*type.value) + (type.bits != 0 ? ", align(" + std::to_string(type.bits) + ')' : "") +
-             (type.extra_bits != 0 ? ", pad_to(" + std::to_string(type.extra_bits) + ')' : "");
+             (type.padding_after != 0 ? ", pad_to(" + std::to_string(type.padding_after) + ')' : "");
     case kind::ending:
       return std::array<std::string, 4>{"to_end", "while_more",
-                                        "ended_by(" + to_json(number_of(type.lo, type.is_signed)) + ')',
+                                        "ended_by(" + to_json(number_of(type.terminator, type.is_signed)) + ')',
                                         "up to a zero"}[static_cast<std::size_t>(type.ends_at)];
     case kind::array:
       return (type.selector != nullptr ? "a mask and " : "") + std::to_string(type.limit) + " of " +

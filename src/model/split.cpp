@@ -15,7 +15,7 @@ namespace {
 std::uint64_t number_of_code(const node& type, std::uint64_t code) {
   if (type.type == kind::enumeration)
     return code < type.enumerators.size() ? type.enumerators[narrow<std::size_t>(code)].value : 0;
-  if (type.type == kind::flags) return type.full_width ? code : move_bits(code, type.hi, true);
+  if (type.type == kind::flags) return type.full_width ? code : move_bits(code, type.mask, true);
   if (type.type == kind::range && !type.full_width) return type.lo + code;
   if (!type.is_signed || type.bits == 0) return code;
   const bool is_folded = type.type == kind::varint && !type.twos_complement;
@@ -120,7 +120,7 @@ class splitter {
                             type.type == kind::varint ? take_varint(type.marks_low) : take_field(type.bits, is_packed));
     const std::uint64_t code = take_number(*type.selector, is_packed);
     const auto form = static_cast<std::size_t>(std::ranges::find(type.codes, code) - type.codes.begin());
-    return code < type.lo || form == type.codes.size() ? code : take_number(*type.alternatives[form], is_packed);
+    return code < type.direct || form == type.codes.size() ? code : take_number(*type.alternatives[form], is_packed);
   }
 
   bool take_numbers(const record_type& type, const record_op& next, std::uint32_t* words) {

@@ -51,15 +51,15 @@ class schema_cursor {
   }
   [[nodiscard]] bool fills_from_top() const noexcept { return is_packed && highest_first; }
 
-  /// The slots of the struct around one that names so many of its rows, or null if there are fewer.
+  /// The cells of the struct around one that names so many of its rows, or null if there are fewer.
   [[nodiscard]] const std::uint64_t* outer_for(const node& type) const noexcept {
     return type.outer_rows <= outer_count ? rows.outer : nullptr;
   }
 
-  /// Runs `work` on the payload of a step, during which a child sees the slots of the rows before it.
+  /// Runs `work` on the payload of a step, during which a child sees the cells of the rows before it.
   bool as_parent(const node& type, const step& payload, const std::uint64_t* words, auto work) {
-    if (!payload.has_details() || type.details_of(payload).child_slots == no_index) return work();
-    const std::uint64_t* const outer = std::exchange(rows.outer, words + type.details_of(payload).child_slots);
+    if (!payload.has_details() || type.details_of(payload).child_cells == no_index) return work();
+    const std::uint64_t* const outer = std::exchange(rows.outer, words + type.details_of(payload).child_cells);
     const std::size_t count = std::exchange(outer_count, payload.row);
     const bool ok = work();
     rows.outer = outer;

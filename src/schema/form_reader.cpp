@@ -45,7 +45,7 @@ bool schema_reader::read_wrapped(const node& type, datum& value) {
   }
   if (type.type == kind::padded)
     return read_aligning_bits(type.bits, type.ignores_reserved) && read(*type.value, value) &&
-           read_aligning_bits(type.extra_bits, type.ignores_reserved);
+           read_aligning_bits(type.padding_after, type.ignores_reserved);
 
   const std::uint64_t start = in.bit;
   if (type.type == kind::scaled) {
@@ -80,7 +80,7 @@ bool schema_reader::read_forms(const node& type, datum& value) {
   std::uint64_t code = 0;
   std::uint64_t index = 0;
   if (!read_code(*type.selector, code)) return false;
-  if (code < type.lo) return show(role::value, start, value = datum::of(code));
+  if (code < type.direct) return show(role::value, start, value = datum::of(code));
   if (!find_alternative(in, type, code, index) || !show(role::type, start, datum::of(code)) ||
       !keeping_tree(type.shortest, [&] { return read(*type.alternatives[narrow<std::size_t>(index)], value); }))
     return false;
@@ -112,7 +112,7 @@ bool schema_reader::read_masked(const node& type, datum& value) {
 bool schema_reader::read_terminated_list(const node& type, datum& value) {
   const std::uint64_t first = in.bit;
   // The schema has a plain `char` as unsigned.
-  const std::uint64_t terminator = type.count->lo & (type.is_text ? low_bits(type.value->bits) : unbounded);
+  const std::uint64_t terminator = type.count->terminator & (type.is_text ? low_bits(type.value->bits) : unbounded);
   list_builder list = new_list();
   std::u32string units;
   for (std::size_t index = 0;; ++index) {
@@ -144,7 +144,7 @@ bool schema_reader::take_terminator(const node& list) {
   const std::optional<packed_value>& code = list.terminator_code[in.is_packed ? 1 : 0];
   if (!code || code->bits > in.remaining_bits() || !in.has_at(in.bytes, in.bit, *code)) return false;
   in.bit += code->bits;
-  return show(role::constant, in.bit - code->bits, number_of(list.count->lo, list.count->is_signed));
+  return show(role::constant, in.bit - code->bits, number_of(list.count->terminator, list.count->is_signed));
 }
 
 bool schema_reader::read_open_list(const node& type, datum& value) {

@@ -56,7 +56,7 @@ bool schema_writer::find_head(const node& type, const datum& value, head_bits gi
 
 bool schema_writer::pick_form(const node& type, const datum& value, head_bits given, std::uint64_t& code) {
   schema_cursor ignored;
-  if (datum number; type.lo != 0 && whole_from(ignored, {}, value, number) && number.bits < type.lo) {
+  if (datum number; type.direct != 0 && whole_from(ignored, {}, value, number) && number.bits < type.direct) {
     code = number.bits;
     return true;
   }
@@ -81,7 +81,7 @@ bool schema_writer::write_wrapped(const node& type, const datum& value) {
     return write(*type.value, value) && fill_field(out, start, type.fixed_bytes);
   if (type.type == kind::padded)
     return (type.bits == 0 || write_padding(out, out.rows.message_start, type.bits)) && write(*type.value, value) &&
-           (type.extra_bits == 0 || write_padding(out, out.rows.message_start, type.extra_bits));
+           (type.padding_after == 0 || write_padding(out, out.rows.message_start, type.padding_after));
   if (type.type == kind::scaled) {
     datum number;
     std::int64_t code = 0;
@@ -92,7 +92,7 @@ bool schema_writer::write_wrapped(const node& type, const datum& value) {
   std::uint64_t index = 0;
   if (type.selector->type != kind::placed && !(pick_form(type, value, {}, code) && write_number(*type.selector, code)))
     return false;
-  return code < type.lo ||
+  return code < type.direct ||
          (find_alternative(out, type, code, index) && write(*type.alternatives[narrow<std::size_t>(index)], value));
 }
 
@@ -107,8 +107,8 @@ bool schema_writer::write_masked(const node& type, const datum& value) {
 
 bool schema_writer::write_open_list(const node& type, const std::vector<datum>& items) {
   const node& ending = *type.count;
-  const datum terminator =
-      type.is_text ? datum::of(ending.lo & low_bits(type.value->bits)) : number_of(ending.lo, ending.is_signed);
+  const datum terminator = type.is_text ? datum::of(ending.terminator & low_bits(type.value->bits))
+                                        : number_of(ending.terminator, ending.is_signed);
   if (!expect_last_element(out, ending.ends_at, items.size())) return false;
   for (std::size_t i = 0; i < items.size(); ++i) {
     const std::uint64_t start = out.position();

@@ -20,13 +20,13 @@ datum sort_value(const node& type, const datum& key) {
   }
   if (!type.enumerators.empty() && whole_from(ignored, type, key, number)) return number;
   const node& plain = type.unchecked();
-  return units_of(key, plain.type == kind::list ? plain.value->bits : plain.extra_bits);
+  return units_of(key, plain.type == kind::list ? plain.value->bits : plain.unit_bits);
 }
 
 std::string key_text(const node& type, const datum& key) {
   const node& plain = type.unchecked();
-  if (plain.type != kind::boolean && plain.type <= kind::tag_index) return to_json(sort_value(type, key));
-  if (plain.type >= kind::floating && plain.type < kind::unit_vector)
+  if (plain.is_whole() && !plain.is(kind::boolean, kind::net_guid)) return to_json(sort_value(type, key));
+  if (plain.is_real())
     return cause_text(
         "{}", {key.type == datum::form::single ? argument(static_cast<float>(key.number())) : argument(key.number())});
   if (!is_text(plain)) return "";

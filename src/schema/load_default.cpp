@@ -35,10 +35,9 @@ class default_reader {
       return refuse_form(cursor, "a value that the member can send", value);
     if (type.type == kind::flags && value.type == datum::form::list)
       return each(value, [&](datum& flag) { return read_unchecked(type, flag); });
-    if (type.type <= kind::net_guid) return whole_from(cursor, type, datum(value), value);
-    if (type.type < kind::unit_vector || type.type == kind::scaled)
-      return real_from(cursor, datum(value), is_single(type), value);
-    if (type.type <= kind::net_quat) return read_vector(type, value);
+    if (type.is_whole()) return whole_from(cursor, type, datum(value), value);
+    if (type.is_scalar() || type.type == kind::scaled) return real_from(cursor, datum(value), is_single(type), value);
+    if (type.is_numeric()) return read_vector(type, value);
     if (type.type == kind::optional) return value.is_null() || read_present(*type.value, value);
     if (type.type == kind::choice) {
       const node* const held = alternative_of(cursor, type, value);
@@ -46,7 +45,7 @@ class default_reader {
       return held != nullptr && read(*held, value.items[1]);
     }
     if (type.is_record()) return read_members(type, value);
-    return type.is_text || type.type < kind::optional ? read_text(type, value) : read_elements(type, value);
+    return type.is_text || !type.has_parts() ? read_text(type, value) : read_elements(type, value);
   }
 
   bool each(datum& list, auto work) {
@@ -72,7 +71,7 @@ class default_reader {
     if (value.type == datum::form::text) return true;
     if (!each(value, [&](const datum& unit) { return unit.is_whole() || refuse_form(cursor, "a code unit", unit); }))
       return false;
-    show_as_text(value, type.is_text ? type.value->bits : type.extra_bits);
+    show_as_text(value, type.is_text ? type.value->bits : type.unit_bits);
     return true;
   }
 

@@ -69,7 +69,7 @@ class form_loader {
       case change_kind::flip:
         return type.type == kind::boolean;
       case change_kind::move:
-        return type.unchecked().type <= kind::quaternion;
+        return type.unchecked().is_scalar() || type.unchecked().is(kind::unit_vector, kind::quaternion);
       case change_kind::checked:
         return type.is_check();
       case change_kind::optional:

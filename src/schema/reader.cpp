@@ -66,9 +66,9 @@ bool schema_reader::read_packet(datum& value) {
 bool schema_reader::read(const node& type, datum& value) {
   in.point_at(in.bit);
   if (!spend(1) ||
-      !in.nested(type, [&] { return type.type >= kind::optional ? read_parts(type, value) : read_leaf(type, value); }))
+      !in.nested(type, [&] { return type.has_parts() ? read_parts(type, value) : read_leaf(type, value); }))
     return false;
-  if (kept_ == keeping::tree || kept_ == keeping::outline || type.type < kind::choice) return true;
+  if (kept_ == keeping::tree || kept_ == keeping::outline || !type.is(family::choice, family::record)) return true;
   if (kept_ == keeping::text) value.text = to_json_lines(value);
   value.type = datum::form::written;
   value.items = std::vector<datum>();
@@ -118,18 +118,18 @@ bool schema_reader::read_leaf(const node& type, datum& value) {
   const std::uint64_t start = in.bit;
   bool ok = false;
   if (type.element_form != nullptr) return read_delta_list(type, value);
-  if (type.type > kind::opaque) return read_wrapped(type, value);
+  if (type.is(family::form)) return read_wrapped(type, value);
   if (type.is_check()) {
     ok = unobserved([&] { return read(*type.value, value); });
     in.point_at(start);
     ok = ok && passes_check(in, type, value);
   } else if (type.type == kind::opaque) {
     ok = read_opaque(type, value);
-  } else if (type.type <= kind::net_guid) {
+  } else if (type.is_whole()) {
     ok = read_whole(in, type, value);
     if (ok && quotes_wide_integers_) quote_if_wide(type, value);
   } else {
-    ok = type.type <= kind::net_quat ? read_real(in, type, value) : read_engine_value(in, type, value, kept_);
+    ok = type.is_numeric() ? read_real(in, type, value) : read_engine_value(in, type, value, kept_);
   }
   return ok && show(role::value, start, value);
 }
@@ -219,7 +219,8 @@ bool schema_reader::read_container(const node& type, datum& value) {
 
 bool schema_reader::read_elements(const node& type, std::uint64_t count, datum& value) {
   if (type.is_text) return read_text(type, count, value);
-  if (kept_ == keeping::outline && type.key == nullptr && type.value->type < kind::opaque) {
+  if (kept_ == keeping::outline && type.key == nullptr && !type.value->has_parts() &&
+      !type.value->is(family::user_code, family::form)) {
     const size_range size = sizes_.of(*type.value, in.is_packed || is_bit_run(type));
     if (size.least == size.most && size.most != 0 && size.most <= 64)
       return read_codes(type, count, narrow<unsigned>(size.most), value);

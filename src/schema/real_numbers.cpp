@@ -20,8 +20,8 @@ using four = std::array<double, 4>;
 
 double turn_of(const node& type) { return type.in_degrees ? 360 : radians_a_turn; }
 double codes_of(const node& type) { return static_cast<double>(std::uint64_t{1} << type.bits); }
-fixed_point_code fixed_point_of(const node& type) { return {{}, static_cast<std::int32_t>(type.hi), type.bits}; }
-packed_vector_code packing_of(const node& type) { return {{}, narrow<std::uint32_t>(type.hi), type.extra_bits}; }
+fixed_point_code fixed_point_of(const node& type) { return {{}, static_cast<std::int32_t>(type.bound), type.bits}; }
+packed_vector_code packing_of(const node& type) { return {{}, narrow<std::uint32_t>(type.scale), type.component_bits}; }
 
 template <real T>
 bool read_scalar(schema_input& in, const node& type, T& value) {
@@ -86,8 +86,8 @@ bool read_vector(schema_input& in, const node& type, four& parts) {
   std::array<double, 3> three{};
   std::uint64_t code = 0;
   if (type.type == kind::packed_vector) {
-    if (!(type.extra_bits == 0 ? packing_of(type).decode_second_form<T>(in, three)
-                               : packing_of(type).decode_first_form<T>(in, three)))
+    if (!(type.component_bits == 0 ? packing_of(type).decode_second_form<T>(in, three)
+                                   : packing_of(type).decode_first_form<T>(in, three)))
       return false;
   } else {
     const bool is_quaternion = type.type == kind::quaternion;
@@ -109,8 +109,8 @@ bool write_vector(schema_output& out, const node& type, const four& parts) {
     return type.bits == 32 ? net_quat_codec<four, float>::encode(out, parts)
                            : net_quat_codec<four, double>::encode(out, parts);
   if (type.type == kind::packed_vector)
-    return type.extra_bits == 0 ? packing_of(type).encode_second_form<T>(out, three)
-                                : packing_of(type).encode_first_form<T>(out, three, out.clamps(type));
+    return type.component_bits == 0 ? packing_of(type).encode_second_form<T>(out, three)
+                                    : packing_of(type).encode_first_form<T>(out, three, out.clamps(type));
   const bool is_quaternion = type.type == kind::quaternion;
   const std::uint64_t code =
       is_quaternion ? smallest_three(type.bits, type.is_single).code_of(parts) : unit_vector_code(three, type.bits);
@@ -120,7 +120,7 @@ bool write_vector(schema_output& out, const node& type, const four& parts) {
 
 template <real T>
 bool read_as(schema_input& in, const node& type, datum& value) {
-  if (type.type < kind::unit_vector) {
+  if (type.is_scalar()) {
     T number = 0;
     if (!read_scalar(in, type, number)) return false;
     value = {sizeof(T) == 4 ? datum::form::single : datum::form::real, bits_of(number)};
@@ -138,8 +138,7 @@ bool read_as(schema_input& in, const node& type, datum& value) {
 template <real T>
 bool write_as(schema_output& out, const node& type, const datum& value) {
   datum number;
-  if (type.type < kind::unit_vector)
-    return real_from(out, value, sizeof(T) == 4, number) && write_scalar<T>(out, type, number);
+  if (type.is_scalar()) return real_from(out, value, sizeof(T) == 4, number) && write_scalar<T>(out, type, number);
   four parts{};
   for (std::size_t i = 0; i < type.limit; ++i) {
     const datum* part = nullptr;

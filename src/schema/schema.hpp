@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -20,33 +21,12 @@
 #include <bitflect/wire/steps/details.hpp>
 
 #include "delta_form.hpp"
+#include "kinds.hpp"
 
 namespace bitflect::detail {
 
 inline constexpr const char* schema_format = "bitflect-schema";
 inline constexpr unsigned schema_version = 1;
-
-// clang-format off
-enum class kind : std::uint8_t {
-  boolean, integer, range, varint, enumeration, flags, unity_packed, serialize_int, tag_index, net_guid,  // whole numbers
-  floating, half, quantize, angle, fixed_point, rotator_angle,                                            // reals
-  unit_vector, quaternion, packed_vector, net_quat,                                                       // vectors
-  finite, utf8, enumerator,                                                                               // checks
-  net_token, unity_string, fstring, opaque,
-  ending, scaled, placed, padded, forms,                                                                  // wire.hpp
-  optional, array, list, set, map, choice, memcpy, structure,
-};
-
-inline constexpr std::array kind_names{
-  "bool", "integer", "range", "varint", "enum", "flags", "unity_packed", "serialize_int", "tag_index", "net_guid",
-  "float", "half", "quantize", "angle", "fixed_point", "rotator_angle",
-  "unit_vector", "quaternion", "packed_vector", "net_quat",
-  "finite", "utf8", "enumerator",
-  "net_token", "unity_string", "fstring", "opaque",
-  "ending", "scaled", "placed", "padded", "forms",
-  "optional", "array", "list", "set", "map", "choice", "memcpy", "struct",
-};
-// clang-format on
 
 enum class key_order : std::uint8_t { ascending, descending, encoding, own };
 
@@ -111,9 +91,25 @@ struct named_value {
 
 /// The encoding of one value. Which members count depends on `type`; docs/formats/schema.md lists them for each kind.
 struct node {
-  [[nodiscard]] bool is_check() const noexcept { return type >= kind::finite && type <= kind::enumerator; }
-  [[nodiscard]] bool is_container() const noexcept { return type >= kind::array && type <= kind::map; }
-  [[nodiscard]] bool is_record() const noexcept { return type >= kind::memcpy; }
+  [[nodiscard]] const char* kind_name() const noexcept { return kind_row(type).name; }
+  [[nodiscard]] bool is(std::same_as<kind> auto... any) const noexcept { return ((type == any) || ...); }
+  [[nodiscard]] bool is(std::same_as<family> auto... any) const noexcept {
+    return ((kind_row(type).group == any) || ...);
+  }
+
+  [[nodiscard]] bool is_whole() const noexcept { return is(family::whole); }
+  [[nodiscard]] bool is_real() const noexcept { return is(family::real); }
+  [[nodiscard]] bool is_scalar() const noexcept { return is(family::whole, family::real); }
+  [[nodiscard]] bool is_numeric() const noexcept { return is(family::whole, family::real, family::vector); }
+  /// A whole number that stands for itself, unlike a bool, an enum or an engine's id.
+  [[nodiscard]] bool is_integer() const noexcept { return is(kind::integer, kind::range, kind::varint); }
+  [[nodiscard]] bool is_check() const noexcept { return is(family::check); }
+  [[nodiscard]] bool is_container() const noexcept { return is(family::container); }
+  [[nodiscard]] bool is_record() const noexcept { return is(family::record); }
+  [[nodiscard]] bool has_parts() const noexcept {
+    return is(family::optional, family::container, family::choice, family::record);
+  }
+  [[nodiscard]] bool is_engine_only() const noexcept { return kind_row(type).is_engine_only; }
   /// Whether a step of flags comes right before a member and counts as a part of it, as an inline flag does.
   [[nodiscard]] bool is_part_of_member(const step& next) const noexcept {
     return next.is_flags() && !next.is_word() && (extensible || !members[next.member].is_leading);
@@ -144,12 +140,13 @@ struct node {
 
   kind type = kind::boolean;
   const datum* json =
-      nullptr;         ///< Its description, which also has facts that no reader needs, such as a tick's length.
-  std::string name{};  ///< Of a struct, an enum or an opaque codec.
-  unsigned bits = 0;   ///< Also the unit of the padding before a value.
-  /// `first_bits` of a tag index, `max_bits` of a packed vector, `limit_unit` of an engine's string, and the padding
-  /// after a `memcpy` or a value.
-  unsigned extra_bits = 0;
+      nullptr;              ///< Its description, which also has facts that no reader needs, such as a tick's length.
+  std::string name{};       ///< Of a struct, an enum or an opaque codec.
+  unsigned bits = 0;        ///< Also the unit of the padding before a value.
+  unsigned first_bits = 0;  ///< Of a tag index.
+  unsigned component_bits = 0;  ///< The `max_bits` of a packed vector.
+  unsigned unit_bits = 0;       ///< The unit in which an engine's string counts against its limit.
+  unsigned padding_after = 0;   ///< Bits after a `memcpy`, or the unit of the padding after a value.
   bool is_signed = false;
   bool is_single = false;  ///< The C++ type is float.
   bool clamps = false;
@@ -165,8 +162,15 @@ struct node {
   bool shortest = false;         ///< Only the first form that holds a value is accepted.
   bool ignores_reserved = false;
   key_order order = key_order::own;
-  std::uint64_t lo = 0;             ///< Also an opaque codec's `min_bits`, the `direct` of forms and a terminator.
-  std::uint64_t hi = 0;             ///< Also `max_bits`, `max`, `mask` and `scale`.
+  std::uint64_t lo = 0;  ///< Of a range.
+  std::uint64_t hi = 0;
+  std::uint64_t mask = 0;    ///< Of flags.
+  std::uint64_t bound = 0;   ///< The `max` of a `serialize_int` or a fixed-point number.
+  std::uint64_t scale = 0;   ///< Of a packed vector.
+  std::uint64_t direct = 0;  ///< Of forms: a selector below this is the value itself.
+  std::uint64_t terminator = 0;
+  std::uint64_t min_bits = 0;  ///< Of an opaque codec.
+  std::uint64_t max_bits = 0;
   std::uint64_t limit = unbounded;  ///< Also an array's size.
   std::uint64_t memory = 0;         ///< What an element, or a value that is present, counts against the limit.
   bool has_bounds = false;          ///< The number is an enum that holds only `least` to `most`.

@@ -19,7 +19,7 @@ namespace {
 /// The limit counts the elements of the C++ string.
 bool expect_within(schema_cursor& cursor, const node& type, const datum& value) {
   if (type.limit == unbounded) return true;
-  const std::size_t size = units_of(value, type.extra_bits).items.size();
+  const std::size_t size = units_of(value, type.unit_bits).items.size();
   return cursor.expect(size <= type.limit, errc::over_limit, "count {} is over the limit of {}", size, type.limit);
 }
 
@@ -102,13 +102,13 @@ bool read_engine_value(schema_input& in, const node& type, datum& value, keeping
     value.add("authority", datum::of(token.authority));
     return true;
   }
-  if (type.extra_bits == 16) return read_string<char16_t>(in, type, value, kept);
-  return type.extra_bits == 8 ? read_string<char>(in, type, value, kept) : read_string<char32_t>(in, type, value, kept);
+  if (type.unit_bits == 16) return read_string<char16_t>(in, type, value, kept);
+  return type.unit_bits == 8 ? read_string<char>(in, type, value, kept) : read_string<char32_t>(in, type, value, kept);
 }
 
 bool write_engine_value(schema_output& out, const node& type, const datum& value) {
   if (type.type == kind::net_token) return write_token(out, value);
-  if (value.type != datum::form::text && (value.type != datum::form::list || type.extra_bits != 16))
+  if (value.type != datum::form::text && (value.type != datum::form::list || type.unit_bits != 16))
     return refuse_form(out, "a string", value);
   std::u16string units;
   for (const datum& unit : units_of(value, 16).items) {

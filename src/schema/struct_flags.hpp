@@ -17,7 +17,7 @@ namespace bitflect::detail {
 /// All its flags are clear at first.
 class struct_flags {
  public:
-  /// `outer` has the slots of the struct around it, or is null.
+  /// `outer` has the cells of the struct around it, or is null.
   explicit struct_flags(const node& type, const std::uint64_t* outer = nullptr)
       : words_(type.state_words), outer_(outer) {}
 

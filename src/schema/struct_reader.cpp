@@ -55,7 +55,7 @@ bool schema_reader::read_record(const node& type, datum& value) {
 
 bool schema_reader::read_members(const node& type, datum& value) {
   if (type.has_rows && !spend(type.steps.size() - type.members.size())) return false;
-  if (!type.extensible) return read_steps(type, value) && skip(role::padding, type.extra_bits);
+  if (!type.extensible) return read_steps(type, value) && skip(role::padding, type.padding_after);
   const std::uint64_t start = in.bit;
   datum length;
   if (!read_whole(in, varint_node(), length) || !show(role::length, start, length) ||
@@ -100,10 +100,10 @@ bool schema_reader::read_detailed_step(const node& type, const step& next, struc
   const std::uint64_t start = in.bit;
   bool ok = false;
   if (next.type == step::kind::number || next.type == step::kind::size) {
-    state.slot(details, slot_word::position) = start;
+    state.cell(details, cell_word::position) = start;
     datum number = datum::of(0U);
     ok = !next.conditions.hold(flags) || unobserved([&] { return read(*type.row_of(next).number, number); });
-    state.slot(details, slot_word::value) = number.bits;
+    state.cell(details, cell_word::value) = number.bits;
   } else {
     ok = with_kind_of(next, [&]<step::kind Kind>(constant<Kind>) {
       return read_untyped<Kind>(in, in.rows, state, next, details, *schema_->format);
@@ -124,7 +124,7 @@ bool schema_reader::show_detailed_step(const node& type, const step& next, struc
   }
   if (!is_a_field(next)) return true;
   return show(next.type == step::kind::size ? role::length : role::count, start,
-              datum::of(flags.state().slot(details, slot_word::value)));
+              datum::of(flags.state().cell(details, cell_word::value)));
 }
 
 bool schema_reader::read_flags(const node& type, const step& next, flags_so_far& flags) {

@@ -58,7 +58,7 @@ bool schema_writer::write_record(const node& type, const datum& value) {
     if (next.has_row() && !inside({&type.row_of(next).name}, [&] { return prepare_step(type, next, given, flags); }))
       return false;
 
-  if (!type.extensible) return write_steps(type, given, flags) && out.append(0, type.extra_bits);
+  if (!type.extensible) return write_steps(type, given, flags) && out.append(0, type.padding_after);
   packed_value body;
   if (!write_to(body, [&] { return write_steps(type, given, flags); }) ||
       !write_whole(out, varint_node(), datum::of(body.bits)) || !out.in_bits([&] { return out.append(body); }))
@@ -150,11 +150,11 @@ bool schema_writer::write_detailed_step(const node& type, const step& next, stru
   const bool travels = next.conditions.hold(flags);
   switch (next.type) {
     case step::kind::number:
-      return travels ? write(*number, datum::of(state.slot(details, slot_word::value)))
-                     : expect_unused(out, state.slot(details, slot_word::value));
+      return travels ? write(*number, datum::of(state.cell(details, cell_word::value)))
+                     : expect_unused(out, state.cell(details, cell_word::value));
     case step::kind::size:
       // Its value is filled in at its end.
-      state.slot(details, slot_word::position) = out.position();
+      state.cell(details, cell_word::position) = out.position();
       return !travels || out.append(0, narrow<unsigned>(fixed_bits_of(*number)));
     case step::kind::size_end:
       return !travels || fill_in_size(*number, details, state);
@@ -172,12 +172,12 @@ std::uint64_t schema_writer::fixed_bits_of(const node& number) {
 
 bool schema_writer::fill_in_size(const node& number, const step_details& size, const step_state& state) {
   if (!find_size(out, state, size)) return false;
-  const std::uint64_t start = state.slot(size, slot_word::position);
+  const std::uint64_t start = state.cell(size, cell_word::position);
   if (!out.expect(start + fixed_bits_of(number) <= out.position(), errc::invalid_value, "another size has moved it"))
     return false;
   packed_value code;
   std::swap(out.code, code);
-  const bool ok = write(number, datum::of(state.slot(size, slot_word::value)));
+  const bool ok = write(number, datum::of(state.cell(size, cell_word::value)));
   std::swap(out.code, code);
   return ok && out.replace(start, fixed_bits_of(number), code);
 }
@@ -190,8 +190,8 @@ bool schema_writer::write_terminator(const node& element, const datum& terminato
   const step& first = element.steps[index];
   if (first.is_payload()) {
     const node& number = *element.members[first.member].value;
-    return number.unchecked().type <= kind::net_guid ? write(number, terminator)
-                                                     : refuse_form(out, "a number as the first row", terminator);
+    return number.unchecked().is_whole() ? write(number, terminator)
+                                         : refuse_form(out, "a number as the first row", terminator);
   }
   if (first.type == step::kind::number) return write(*element.row_of(first).number, terminator);
   if (!out.expect(terminator.bits <= low_bits(first.bits), errc::out_of_range, "{} does not fit in {} bits",
@@ -205,7 +205,8 @@ std::optional<packed_value> code_of_terminator(const schema& source, const node&
   schema_writer writer(source);
   writer.out.source = origin::cpp_type;
   writer.out.is_packed = packed;
-  if (!writer.write_terminator(*list.value, number_of(list.count->lo, list.count->is_signed))) return std::nullopt;
+  if (!writer.write_terminator(*list.value, number_of(list.count->terminator, list.count->is_signed)))
+    return std::nullopt;
   return std::move(writer.out.code);
 }
 

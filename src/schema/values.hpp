@@ -57,14 +57,13 @@ inline std::uint64_t number_in(const node& type, const datum& value) {
   if (type.type == kind::flags && value.type == datum::form::list) return sort_value(type, value).bits;
   schema_cursor ignored;
   datum number;
-  return type.unchecked().type <= kind::net_guid && !value.has_parts() && whole_from(ignored, type, value, number)
-             ? number.bits
-             : 0;
+  return type.unchecked().is_whole() && !value.has_parts() && whole_from(ignored, type, value, number) ? number.bits
+                                                                                                       : 0;
 }
 
 /// Keeps the value of a payload for the tests and heads of later rows, if any needs it.
 inline void note_member(const node& type, const step& payload, bool travels, const datum& value, struct_flags& flags) {
-  if (!payload.has_details() || !type.details_of(payload).has_slot()) return;
+  if (!payload.has_details() || !type.details_of(payload).has_cell()) return;
   const node* const held = type.members[payload.member].value;
   flags.state().note(type.details_of(payload), travels, held != nullptr && travels ? number_in(*held, value) : 1);
 }

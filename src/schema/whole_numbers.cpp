@@ -36,7 +36,7 @@ bool expect_flags(schema_cursor& cursor, const node& type, std::uint64_t unknown
 datum flag_names(const node& type, std::uint64_t mask) {
   datum names{datum::form::list};
   for (const named_value& flag : type.enumerators) {
-    if (!std::has_single_bit(flag.value & type.hi) || (mask & flag.value) == 0) continue;
+    if (!std::has_single_bit(flag.value & type.mask) || (mask & flag.value) == 0) continue;
     names.push(datum::of(flag.name));
     mask &= ~flag.value;
   }
@@ -49,10 +49,10 @@ bool write_flags(schema_output& out, const node& type, const datum& value) {
   for (const datum& item : value.type == datum::form::list ? value.items : std::vector{value}) {
     datum number;
     if (!whole_from(out, type, item, number)) return false;
-    mask |= number.type == datum::form::integer ? number.bits & type.hi : number.bits;
+    mask |= number.type == datum::form::integer ? number.bits & type.mask : number.bits;
   }
-  return expect_flags(out, type, mask & ~type.hi) &&
-         out.append(type.full_width ? mask : move_bits(mask, type.hi, false), type.bits);
+  return expect_flags(out, type, mask & ~type.mask) &&
+         out.append(type.full_width ? mask : move_bits(mask, type.mask, false), type.bits);
 }
 
 /// As `varint_codec::decode`, whose width is a constant.
@@ -81,9 +81,9 @@ bool read_code(schema_input& in, const node& type, std::uint64_t& code) {
     case kind::unity_packed:
       return unity_packing{type.bits / 8}.decode(in, code);
     case kind::serialize_int:
-      return int_below{{}, type.hi}.decode(in, code);
+      return int_below{{}, type.bound}.decode(in, code);
     case kind::tag_index:
-      return two_segments{{}, type.bits, type.extra_bits}.decode(in, code);
+      return two_segments{{}, type.bits, type.first_bits}.decode(in, code);
     case kind::net_guid:
       if (type.bits == 32 ? !net_guid_codec<std::uint32_t>::decode(in, guid)
                           : !net_guid_codec<std::uint64_t>::decode(in, guid))
@@ -107,9 +107,9 @@ bool write_code(schema_output& out, const node& type, std::uint64_t code) {
     case kind::unity_packed:
       return unity_packing{type.bits / 8}.encode(out, code);
     case kind::serialize_int:
-      return int_below{{}, type.hi}.encode(out, code);
+      return int_below{{}, type.bound}.encode(out, code);
     case kind::tag_index:
-      return two_segments{{}, type.bits, type.extra_bits}.encode(out, code);
+      return two_segments{{}, type.bits, type.first_bits}.encode(out, code);
     case kind::net_guid:
       return net_guid_codec<std::uint64_t>::encode(out, {code});
     default:
@@ -123,13 +123,13 @@ std::uint64_t origin_of(const node& type) { return type.type == kind::range && !
 
 std::pair<datum, datum> bounds_of(const node& type) {
   if (type.type == kind::range) return {number_of(type.lo, type.is_signed), number_of(type.hi, type.is_signed)};
-  if (type.type == kind::serialize_int) return {datum::of(0), datum::of(type.hi - 1)};
+  if (type.type == kind::serialize_int) return {datum::of(0), datum::of(type.bound - 1)};
   const std::uint64_t hi = low_bits(type.is_signed ? type.bits - 1 : type.bits);
   return {number_of(type.is_signed ? ~hi : 0, type.is_signed), datum::of(hi)};
 }
 
 void quote_if_wide(const node& type, datum& value) {
-  const auto [least, most] = type.type == kind::flags ? std::pair(datum::of(0), datum::of(type.hi)) : bounds_of(type);
+  const auto [least, most] = type.type == kind::flags ? std::pair(datum::of(0), datum::of(type.mask)) : bounds_of(type);
   if (least.number() > -0x1p53 && most.number() < 0x1p53) return;
   // A set of flags ends with a number if it has bits without a name.
   datum& number = value.items.empty() ? value : value.items.back();
@@ -185,8 +185,8 @@ bool read_whole(schema_input& in, const node& type, datum& value) {
     return true;
   }
   if (type.type == kind::flags) {
-    value = flag_names(type, type.full_width ? code : move_bits(code, type.hi, true));
-    return expect_flags(in, type, code & ~(type.full_width ? type.hi : move_bits(type.hi, type.hi, false)));
+    value = flag_names(type, type.full_width ? code : move_bits(code, type.mask, true));
+    return expect_flags(in, type, code & ~(type.full_width ? type.mask : move_bits(type.mask, type.mask, false)));
   }
   if (has_zigzag(type))
     value = datum::of(unzigzag(code));

@@ -25,17 +25,17 @@ bool schema_writer::write_packet(const datum& value) {
 bool schema_writer::write(const node& type, const datum& value) {
   if (value.type == datum::form::encoded) return write_code(type, code_of(value));
   return out.nested(type, [&] {
-    if (type.type <= kind::net_guid) return write_whole(out, type, value);
-    if (type.type <= kind::net_quat) return write_real(out, type, value);
+    if (type.is_whole()) return write_whole(out, type, value);
+    if (type.is_numeric()) return write_real(out, type, value);
     if (type.is_check()) return write_checked(type, value);
-    if (type.type > kind::opaque && type.type < kind::optional) return write_wrapped(type, value);
+    if (type.is(family::form)) return write_wrapped(type, value);
     if (type.element_form != nullptr) return write_delta_list(type, value);
     // Where a program has run the codec, the value holds its bits; see `default_finder`.
     if (type.type == kind::opaque && value.type == datum::form::text && !value.items.empty())
       return out.append(code_of(out.is_packed ? value.items.front() : value.items.back()));
     if (type.type == kind::opaque)
       return out.refuse(errc::unknown_type, "only compiled code can write the codec of " + type.name);
-    return type.type < kind::optional ? write_engine_value(out, type, value) : write_parts(type, value);
+    return !type.has_parts() ? write_engine_value(out, type, value) : write_parts(type, value);
   });
 }
 

@@ -14,6 +14,7 @@
 
 #include "deltas/recent_baselines.hpp"
 #include "packet_source.hpp"
+#include "recording/record_reader.hpp"
 
 namespace bitflect::tool {
 
@@ -29,22 +30,17 @@ class recording_reader final : public packet_source {
   [[nodiscard]] const std::shared_ptr<const detail::schema>& schema() const { return schema_; }
   [[nodiscard]] std::span<const std::byte> packet() const override { return packet_.bytes; }
   [[nodiscard]] std::optional<double> time() const override {
-    return is_timed_ ? std::optional(static_cast<double>(packet_.nanoseconds) / 1e9) : std::nullopt;
+    return records_.is_timed() ? std::optional(static_cast<double>(packet_.nanoseconds) / 1e9) : std::nullopt;
   }
   [[nodiscard]] std::string place() const override { return "packet " + std::to_string(packets_); }
-  [[nodiscard]] std::uint64_t bytes_read() const override { return bytes_read_; }
+  [[nodiscard]] std::uint64_t bytes_read() const override { return records_.position(); }
   [[nodiscard]] std::string left_out() const override;
   /// A file of version 0.2 does not describe its deltas, which is no fault of theirs.
   [[nodiscard]] std::uint64_t unreadable() const override;
 
  private:
-  /// The next `size` bytes, or all that are left.
-  std::string_view peek(std::uint64_t size);
-  void drop(std::size_t size);
-  /// The next record, with its size. It is empty if the file ends inside it.
-  std::string_view peek_record();
-  [[nodiscard]] std::optional<detail::timed_packet> packet_in(std::string_view record) const;
   [[nodiscard]] bool is_good(std::string_view record) const;
+  void expect_readable() const;
   /// Returns null if the file ends inside it.
   std::shared_ptr<const detail::schema> take_head();
   /// Where another recording starts inside the next record, or `npos`.
@@ -54,15 +50,11 @@ class recording_reader final : public packet_source {
   bool make_whole();
   bool apply_delta();
 
-  std::istream* in_;
+  detail::record_reader records_;
   bool may_be_cut_;
   std::shared_ptr<const detail::schema> schema_;
-  std::string buffer_;
-  std::size_t used_ = 0;  // Of the buffer.
-  bool is_timed_ = false;
   detail::timed_packet packet_;
   std::uint64_t held_head_ = 0;  // Where a packet has held the start of a recording.
-  std::uint64_t bytes_read_ = 0;
   std::uint64_t packets_ = 0;
   bool has_same_deltas_ = true;  // The recording that is being read has the `delta_hash` of the first.
   recent_baselines baselines_;

@@ -56,7 +56,7 @@ datum from_random_code(random_source& random, const node& type) {
   constexpr int most_tries = 64;
   const std::uint64_t last = last_code_of(type);
   for (int i = 0; i < most_tries; ++i) {
-    std::uint64_t code = type.type >= kind::unit_vector ? random.up_to(last) : random.favouring_ends(last);
+    std::uint64_t code = type.is(family::vector) ? random.up_to(last) : random.favouring_ends(last);
     constexpr std::uint64_t largest_half = 0x7bff;
     if (type.type == kind::half) code = (code & 0x8000U) | random.favouring_ends(largest_half);
     schema_output out;
@@ -69,9 +69,9 @@ datum from_random_code(random_source& random, const node& type) {
 }
 
 datum random_packed_vector(random_source& random, const node& type) {
-  const unsigned bits = type.extra_bits != 0 ? type.extra_bits - 1 : 22;
+  const unsigned bits = type.component_bits != 0 ? type.component_bits - 1 : 22;
   datum parts;
-  for (int i = 0; i < 3; ++i) parts.push(datum::of(random_signed(random, bits) / static_cast<double>(type.hi)));
+  for (int i = 0; i < 3; ++i) parts.push(datum::of(random_signed(random, bits) / static_cast<double>(type.scale)));
   return parts;
 }
 
@@ -79,7 +79,7 @@ datum random_packed_vector(random_source& random, const node& type) {
 
 datum random_whole(random_source& random, const node& type, const std::optional<std::pair<datum, datum>>& field) {
   if (type.type == kind::boolean) return datum::of(random.one_in(2));
-  if (type.type == kind::flags) return datum::of(random.bits() & type.hi);
+  if (type.type == kind::flags) return datum::of(random.bits() & type.mask);
   if (type.type == kind::enumeration || type.type == kind::enumerator)
     return type.enumerators.empty() ? datum{} : number_of(random.among(type.enumerators).value, type.is_signed);
   auto [least, most] = bounds_of(type);

@@ -25,8 +25,8 @@ class value_maker {
 
   datum make(const node& type, std::uint64_t least_size = 0) {
     values_left_ -= lesser<std::uint64_t>(values_left_, 1);
-    if (type.type <= kind::net_guid || type.type == kind::enumerator) return random_whole(random_, type);
-    if (type.type <= kind::net_quat) return random_real(random_, type);
+    if (type.is_whole() || type.type == kind::enumerator) return random_whole(random_, type);
+    if (type.is_numeric()) return random_real(random_, type);
     if (type.is_check() || type.type == kind::placed || type.type == kind::padded) return make(*type.value, least_size);
     if (type.element_form != nullptr) return make_delta_list(*type.list, least_size);
     if (type.is_record()) return make_record(type);
@@ -38,8 +38,8 @@ class value_maker {
       case kind::scaled:
         return datum::of(make(*type.value).number() / type.factor);
       case kind::forms:
-        return type.lo != 0 && random_.one_in(2) ? datum::of(random_.favouring_ends(type.lo - 1))
-                                                 : make(*random_.among(type.alternatives));
+        return type.direct != 0 && random_.one_in(2) ? datum::of(random_.favouring_ends(type.direct - 1))
+                                                     : make(*random_.among(type.alternatives));
       case kind::optional:
         return wants_more() ? make_present(*type.value) : datum{};
       case kind::choice:
@@ -107,7 +107,7 @@ class value_maker {
   static std::uint64_t largest_count(const node& count) {
     if (count.type == kind::ending || count.type == kind::placed) return unbounded;
     if (count.type != kind::forms) return bounds_of(count.unchecked()).second.bits;
-    std::uint64_t most = count.lo != 0 ? count.lo - 1 : 0;
+    std::uint64_t most = count.direct != 0 ? count.direct - 1 : 0;
     for (const node* form : count.alternatives) most = greater(most, largest_count(*form));
     return most;
   }
@@ -115,14 +115,14 @@ class value_maker {
   /// The last count that one of its forms holds, or the first that needs the next.
   std::uint64_t size_at_change_of_form(const node& count) {
     const std::uint64_t last =
-        count.lo != 0 && random_.one_in(2) ? count.lo - 1 : largest_count(*random_.among(count.alternatives));
+        count.direct != 0 && random_.one_in(2) ? count.direct - 1 : largest_count(*random_.among(count.alternatives));
     return saturating_add(last, random_.up_to(1));
   }
 
   datum make_text(const node& type, std::uint64_t least_size) {
     const std::uint64_t size = make_size(type, least_size, 12);
     values_left_ -= lesser(values_left_, size / 8);
-    return random_text(random_, size, type.is_text ? type.value->bits : type.extra_bits);
+    return random_text(random_, size, type.is_text ? type.value->bits : type.unit_bits);
   }
 
   datum make_container(const node& type, std::uint64_t least_size) {
@@ -158,7 +158,7 @@ class value_maker {
       return terminator->bits <= code.bits && order.has_at(code.bytes, 0, *terminator);
     }
     return list.count != nullptr && list.count->type == kind::ending && list.count->ends_at >= list_end::terminator &&
-           number_in(*list.value, item) == list.count->lo;
+           number_in(*list.value, item) == list.count->terminator;
   }
 
   packed_value encoding_of(const node& type, const datum& value) const {
@@ -188,7 +188,7 @@ class value_maker {
     if (member.value == nullptr) return datum::of(is_wanted);
     if (member.owns_flag() && !is_wanted) return {};
     if (const std::vector<std::uint64_t> tested = tested_values(parent, index);
-        !tested.empty() && !random_.one_in(4) && member.value->unchecked().type <= kind::net_guid &&
+        !tested.empty() && !random_.one_in(4) && member.value->unchecked().is_whole() &&
         member.value->type != kind::boolean && member.value->type != kind::flags)
       return number_of(random_.among(tested), member.value->unchecked().is_signed);
     for (int i = 1;; ++i) {
@@ -212,7 +212,7 @@ class value_maker {
     if (info.flag_at != row::flag_kind::shared || std::any_of(info.tests, info.tests + info.test_count, is_local))
       return std::nullopt;
 
-    const std::vector<std::uint64_t> outer = slots_of(open_[open_.size() - 2], type.outer_rows);
+    const std::vector<std::uint64_t> outer = cells_of(open_[open_.size() - 2], type.outer_rows);
     struct_flags flags(type, outer.data());
     for (const step& next : type.steps) {
       if (next.type == step::kind::test) flags.state().run_test(next, type.details_of(next));
@@ -223,22 +223,21 @@ class value_maker {
   }
 
   /// What a child sees of the first `count` rows of a struct that is being made.
-  static std::vector<std::uint64_t> slots_of(const open_struct& parent, std::size_t count) {
-    std::vector<std::uint64_t> slots(slot_word::count * count);
+  static std::vector<std::uint64_t> cells_of(const open_struct& parent, std::size_t count) {
+    std::vector<std::uint64_t> cells(cell_word::count * count);
     for (std::size_t r = 0; r < lesser(count, parent.type->rows.size()); ++r) {
       const std::size_t place = parent.type->row_nodes[r].member;
       if (place >= parent.members->items.size() || parent.members->items[place].is_null()) continue;
       const datum& made = parent.members->items[place];
       const node* const held = parent.type->members[place].value;
-      slots[slot_word::count * r + slot_word::value] = held != nullptr ? number_in(*held, made) : made.bits;
-      slots[slot_word::count * r + slot_word::presence] = held != nullptr ? 1 : made.bits;
+      cells[cell_word::count * r + cell_word::value] = held != nullptr ? number_in(*held, made) : made.bits;
+      cells[cell_word::count * r + cell_word::presence] = held != nullptr ? 1 : made.bits;
     }
-    return slots;
+    return cells;
   }
 
   datum make_payload(const member_node& member) {
-    if (member.field_range && member.value->type <= kind::net_guid)
-      return random_whole(random_, *member.value, member.field_range);
+    if (member.field_range && member.value->is_whole()) return random_whole(random_, *member.value, member.field_range);
     return member.has_flag() ? make_present(*member.value, member.presence == rule::non_empty ? 1 : 0)
                              : make(*member.value);
   }

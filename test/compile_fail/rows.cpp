@@ -90,7 +90,7 @@ const bool used = round_trip<Lists>();
 BITFLECT_STRUCT(Lists, (a, count(to_end)), b);
 const bool used = round_trip<Lists>();
 
-#elif defined(CASE_while_more_without_a_flag)  // error: while_more a struct with a more_follows row
+#elif defined(CASE_while_more_without_a_flag)  // error: while_more needs a struct with a more_follows row
 // names: "a"
 BITFLECT_STRUCT(Lists, (a, count(while_more)), b);
 const bool used = round_trip<Lists>();

@@ -96,8 +96,8 @@ void check_versions() {
   CHECK(bitflect::schema_hash<Old, Dialect> == bitflect::schema_hash<New, Dialect>);
   const auto change =
       diff_schemas(*loaded(bitflect::schema_json<Old, Dialect>()), *loaded(bitflect::schema_json<New, Dialect>()));
-  // Only a native struct without rows has deltas.
-  CHECK(change.reasons.empty() == !std::is_same_v<New, save>);
+  // Only the native dialect has deltas.
+  CHECK(change.reasons.empty() == !std::is_same_v<Dialect, bitflect::native>);
   for (const std::string& reason : change.reasons) CHECK(reason.find("its deltas differ") != std::string::npos);
   const json_codec by_schema(bitflect::schema_json<New, Dialect>());
   std::mt19937 generator(3);

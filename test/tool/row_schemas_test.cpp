@@ -58,7 +58,7 @@ hello.size: always; uint8, size of flags to rest
 hello.flags: always; word of 8 bits
 hello.level: always, needs bit 7 of flags; uint2, at bits 1 to 2 of flags
 hello.user: optional, bit 7 of flags; uint16
-hello.body: always; one of uint8 | float
+hello.body: always; one of uint8 | float, selector uint3, tags 5 6
 hello.rest: always; list of uint8, to_end
 )");
 }
@@ -87,8 +87,7 @@ TEST_CASE("diff names the row or the rule of the format that changed") {
         R"(breaking hello: its format's "big_endian" changed from true to false)");
   CHECK(change_by(R"("value": 105)", R"("value": 106)") ==
         "breaking hello.magic: its place changed from constant 6869 to constant 686a");
-  CHECK(change_by(R"("flag_shift": 7)", R"("flag_shift": 6)") ==
-        "breaking hello.user: its presence rule changed from optional, bit 7 of flags to optional, bit 6 of flags");
+  CHECK(change_by(R"("shift": 1)", R"("shift": 3)").starts_with("breaking hello.level: its place changed"));
   CHECK(change_by(R"("code": 6)", R"("code": 4)") == "breaking hello.body: the codes of its alternatives changed");
 }
 
@@ -97,15 +96,15 @@ TEST_CASE("the loader makes the checks that the compiler makes") {
         "types.hello.rows.user: it uses a bit that another row has");
   CHECK(problem_with(R"("flag_shift": 7)", R"("flag_shift": 8)") ==
         "types.hello.rows.user: it has a bit outside its word");
-  CHECK(problem_with(R"("flag_row": 2)", R"("flag_row": 5)") ==
-        "types.hello.rows.user: it depends on a row that does not come before it");
+  CHECK(problem_with(R"("flag_row": 2)", R"("flag_row": 5)") == "types.hello.rows.user: no C++ type can have it");
+  CHECK(problem_with(R"("flag_shift": 7)", R"("flag_shift": 6)") == "types.hello.rows.level: no C++ type can have it");
   CHECK(problem_with(R"("last": 6)", R"("last": 7)") == "types.hello.rows.size: no C++ type can have it");
 }
 
-TEST_CASE("the C# generator refuses rows by name") {
+TEST_CASE("the C# generator refuses tied rows by name") {
   const auto schema = loaded(bitflect::schema_json<hello, bitflect::unity::ngo>());
-  CHECK_THROWS_WITH_AS(bitflect::tool::generate_csharp(*schema, "Game"), doctest::Contains("options of wire.hpp"),
-                       std::runtime_error);
+  CHECK_THROWS_WITH_AS(bitflect::tool::generate_csharp(*schema, "Game"),
+                       doctest::Contains("hello.size: C# sends each member on its own"), std::runtime_error);
 }
 
 }  // namespace

@@ -44,9 +44,8 @@ struct by_clamped_code {
 
 /// A writer that writes nothing, and so only makes a codec's checks. It is for a value that the reader copies instead
 /// of decoding it. It runs no predicate, as the reader may lack their context.
-template <class Dialect, class Context>
-class value_checker
-    : public output_cursor<value_checker<Dialect, Context>, mode<Dialect, true, Context, path::compiled>> {
+template <class Mode>
+class value_checker : public output_cursor<value_checker<Mode>, Mode> {
  public:
   static constexpr bool only_checks = true;
 

@@ -14,7 +14,8 @@
 namespace bitflect::detail {
 
 template <class Cursor>
-using packed_mode_of = mode<typename Cursor::dialect, true, typename Cursor::context_type, path::compiled>;
+using packed_mode_of = mode<typename Cursor::dialect, true, typename Cursor::context_type, path::compiled,
+                            tracking::errors, Cursor::mode_type::serves>;
 
 /// The size of a value's bit-packed encoding under the limits and context of `cursor`'s call, or `unbounded` if it has
 /// none.

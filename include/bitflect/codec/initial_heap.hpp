@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <bitflect/codec/interface.hpp>
 #include <bitflect/core/bits.hpp>
 #include <bitflect/plan/defaults.hpp>
 
@@ -56,7 +57,7 @@ std::size_t heap_held([[maybe_unused]] const T& value) {
   } else if constexpr (heap_container<T>) {
     std::size_t bytes = detail::storage_of(value);
     for (const auto& element : value) {
-      if constexpr (requires { typename Codec::element; })
+      if constexpr (codec_form::has_elements<Codec>)
         bytes += detail::heap_held<typename Codec::element>(element);
       else if constexpr (requires {
                            typename Codec::mapped;

@@ -23,6 +23,35 @@ namespace bitflect::detail {
 //   assign(in, to, from)                    copies what is sent and leaves local members alone; see `assign_value`
 //   heap_behind(value)                      optional, for one that sees inside the value; see `heap_held`
 
+/// A struct's codec, whose `steps` list its members.
+template <class Codec>
+concept has_members = requires { typename Codec::template steps<>; };
+
+/// What else a codec may be made of. Each names the codec inside it, and `for_each_part` in parts.hpp visits the
+/// values.
+namespace codec_form {
+
+template <class Codec>
+concept is_check = requires { typename Codec::unchecked; };
+template <class Codec>
+concept is_padding = requires { typename Codec::padded; };
+template <class Codec>
+concept is_optional = requires { typename Codec::engaged; };
+/// The value in an optional or behind a pointer, with its codec in `inner`.
+template <class Codec>
+concept is_holder = requires { typename Codec::traits; };
+template <class Codec>
+concept is_choice = requires { typename Codec::choice; };
+template <class Codec>
+concept has_elements = requires { typename Codec::element; };
+/// A set or a map, with `key` and `mapped`.
+template <class Codec>
+concept has_entries = requires { typename Codec::mapped; };
+template <class Codec>
+concept is_conversion = requires { typename Codec::wire_type; };
+
+}  // namespace codec_form
+
 /// Defined in select.hpp, which knows every codec.
 template <class T, class Dialect, class Options>
 struct selection;

@@ -51,7 +51,7 @@ bool expect_unsliced(auto& cursor, const T& object) {
 
 /// A reference to a `T` may be to a derived object, whose own members `Codec` would miss. A user's codec may see them.
 template <class Codec, class T>
-concept may_slice = may_be_a_base<T> && requires { typename Codec::template steps<>; };
+concept may_slice = may_be_a_base<T> && has_members<Codec>;
 
 /// For a value that a call takes by reference.
 template <class T, class Inner>

@@ -4,18 +4,18 @@
 #include <cstdint>
 #include <utility>
 
-#include <bitflect/core/limits.hpp>
+#include <bitflect/core/cursor.hpp>
 
 namespace bitflect::detail {
 
 /// Such a cursor encodes a baseline. It leaves out or blanks all that a predicate, a codec or a conversion of the
 /// user's decides, since the reader could not work that out again.
 template <class Cursor>
-concept blanks_user_code = Cursor::dialect::blanks_user_code;
+concept blanks_user_code = Cursor::mode_type::serves == purpose::baseline;
 
 /// With such a cursor, `assign` makes a copy that shares nothing that travels, and has the local members too.
 template <class Cursor>
-concept copies_everything = Cursor::dialect::copies_everything;
+concept copies_everything = Cursor::mode_type::serves == purpose::copy;
 
 /// Calls `write`, and logs how many bits that took, unless it is inside another such call or only counts them.
 template <class Out>

@@ -8,6 +8,7 @@
 
 #include <bitflect/core/bits.hpp>
 #include <bitflect/core/error.hpp>
+#include <bitflect/core/exchanges.hpp>
 #include <bitflect/core/limits.hpp>
 #include <bitflect/core/result.hpp>
 
@@ -27,7 +28,11 @@ enum class tracking : std::uint8_t {
   errors,   ///< Those, and the cause and the place of a failure.
 };
 
-template <class Dialect, bool Packed, class Context, path Path, tracking Tracks = tracking::errors>
+/// What a cursor is for. codec/user_code.hpp says what each changes.
+enum class purpose : std::uint8_t { message, baseline, copy };
+
+template <class Dialect, bool Packed, class Context, path Path, tracking Tracks = tracking::errors,
+          purpose Purpose = purpose::message>
 struct mode {
   using dialect = Dialect;
   using context_type = Context;
@@ -35,7 +40,8 @@ struct mode {
   static constexpr bool is_inlined = Path == path::inlined;
   static constexpr bool counts = Tracks != tracking::nothing;
   static constexpr bool reports = Tracks == tracking::errors;
-  using in_bits = mode<Dialect, true, Context, Path, Tracks>;
+  static constexpr purpose serves = Purpose;
+  using in_bits = mode<Dialect, true, Context, Path, Tracks, Purpose>;
 
   static constexpr bool big_endian = requires { requires Dialect::format.is_big_endian(); };
   static constexpr bool highest_first = requires { requires Dialect::format.is_highest_first(); };
@@ -77,16 +83,6 @@ class report {
   error_slot slot_;
 };
 
-/// What the steps of a struct with rows and the codecs around them tell each other. See wire/steps/.
-struct row_exchange {
-  std::uint64_t message_start = 0;       ///< In bits. Padding is counted from here.
-  const std::uint64_t* outer = nullptr;  ///< What the struct around the next one shows of its members.
-  std::uint64_t head = 0;                ///< The next value's count, selector or code, if that travels in another row.
-  std::uint64_t head_start = 0;          ///< Where it did.
-  std::uint64_t given_word = 0;          ///< From `decode_payload`.
-  bool has_more = false;                 ///< Whether another element follows this one.
-};
-
 /// One call's state. Cursors refer to it, so that a body in another mode can have a cursor of its own.
 struct call {
   explicit call(const call_settings& given, std::size_t input_bytes = 0) noexcept
@@ -102,7 +98,7 @@ struct call {
     trial.options.hooks = nullptr;
     trial.depth_left = depth_left;
     trial.only_sizes = only_sizes;
-    trial.open_delta_lists = open_delta_lists;
+    trial.deltas.open_delta_lists = deltas.open_delta_lists;
     trial.rows.outer = rows.outer;
     return trial;
   }
@@ -113,12 +109,8 @@ struct call {
   std::size_t bytes_left;
   std::size_t spare_bytes = 0;                          ///< The unused capacity that containers have kept so far.
   std::size_t collisions_left = std::size_t{1} << 20U;  ///< For all hash tables together, beyond their own allowances.
-  std::size_t open_hooks = 0;     ///< In a delta: the structs around this value whose hook may change them.
-  unsigned open_delta_lists = 0;  ///< The sequences with `each_as_delta` around this value.
-  bool only_sizes = false;        ///< Nothing but the number of bits is wanted, so entries need no order.
-  bool finds_shifts = false;      ///< A delta compares only what both ends know of the elements, to pair them.
-  bool checks_baseline = false;   ///< A delta takes from its baseline only what its check covers.
-  bool runs_hooks = true;         ///< False while a delta copies a part of its baseline for its own use.
+  bool only_sizes = false;  ///< Nothing but the number of bits is wanted, so entries need no order.
+  delta_exchange deltas;
   row_exchange rows;
   report failure;
 };

@@ -119,7 +119,7 @@ struct delta<associative_codec<T, Key, Mapped, Count>> {
   /// container that is ordered by such parts is replaced whole.
   static bool can_pair([[maybe_unused]] auto& cursor, [[maybe_unused]] const T& base, [[maybe_unused]] const T& value) {
     if constexpr (traits_of<Key>.writer_decides || (kind::sorts_values && traits_of<Mapped>.writer_decides)) {
-      if (cursor.state().finds_shifts) return value.empty();
+      if (cursor.state().deltas.finds_shifts) return value.empty();
       for (const T* container : {&base, &value})
         for (const auto& item : *container)
           if (!same_key(cursor, item, item) || (kind::sorts_values && !same_mapped(cursor, item, item))) return false;

@@ -13,10 +13,10 @@
 #include <utility>
 
 #include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/parts.hpp>
 #include <bitflect/codec/struct/describe_struct.hpp>
 #include <bitflect/codec/struct/hook_traits.hpp>
 #include <bitflect/delta/known_flags.hpp>
-#include <bitflect/delta/parts.hpp>
 #include <bitflect/delta/whole.hpp>
 #include <bitflect/dialect/native.hpp>
 
@@ -71,13 +71,13 @@ struct baseline_hash {
         return of_user_code<Codec>(cursor, value);
     } else if constexpr (has_members<Codec>) {
       return of_struct<Codec>(cursor, value);
-    } else if constexpr (requires { typename Codec::unchecked; }) {
+    } else if constexpr (codec_form::is_check<Codec>) {
       return of<typename Codec::unchecked>(cursor, value);
-    } else if constexpr (requires { typename Codec::wire_type; }) {
+    } else if constexpr (codec_form::is_conversion<Codec>) {
       return of<typename Codec::inner>(cursor, Codec::to_wire(cursor, value));
-    } else if constexpr (requires { typename Codec::mapped; }) {
+    } else if constexpr (codec_form::has_entries<Codec>) {
       return of_entries<Codec>(cursor, value);
-    } else if constexpr (requires { typename Codec::element; }) {
+    } else if constexpr (codec_form::has_elements<Codec>) {
       return of_elements<typename Codec::element>(cursor, value);
     } else if constexpr (is_leaf<Codec>) {
       return of_leaf<Codec>(cursor, value);
@@ -85,7 +85,7 @@ struct baseline_hash {
       return of<typename Codec::inner>(cursor, Codec::traits::value(value));
     } else {
       std::uint64_t start = presence_mark;
-      if constexpr (requires { typename Codec::choice; }) start = detail::mixed_in(start, Codec::index_of(value));
+      if constexpr (codec_form::is_choice<Codec>) start = detail::mixed_in(start, Codec::index_of(value));
       std::uint64_t hash = 0;
       detail::for_each_part<Codec>(value, [&]<class Part>(tag<Part>, const auto& part) {
         hash = detail::mixed_in(start, of<Part>(cursor, part));
@@ -98,13 +98,13 @@ struct baseline_hash {
  private:
   /// The value of an optional or a pointer that has one.
   template <class Codec>
-  static constexpr bool is_engaged = requires { typename Codec::traits; } && !requires { typename Codec::engaged; } &&
-                                     !requires { typename Codec::choice; };
+  static constexpr bool is_engaged =
+      codec_form::is_holder<Codec> && !codec_form::is_optional<Codec> && !codec_form::is_choice<Codec>;
 
   template <class Codec>
-  static constexpr bool is_leaf = !has_members<Codec> && !requires { typename Codec::element; } &&
-                                  !requires { typename Codec::mapped; } && !requires { typename Codec::engaged; } &&
-                                  !requires { typename Codec::choice; } && !requires { typename Codec::traits; };
+  static constexpr bool is_leaf =
+      !has_members<Codec> && !codec_form::has_elements<Codec> && !codec_form::has_entries<Codec> &&
+      !codec_form::is_optional<Codec> && !codec_form::is_choice<Codec> && !codec_form::is_holder<Codec>;
 
   template <class Codec, class T>
   BITFLECT_DETAIL_INLINE static std::uint64_t of_leaf([[maybe_unused]] auto& cursor, const T& value) {
@@ -127,7 +127,7 @@ struct baseline_hash {
   template <class Codec, class T>
   static std::uint64_t of_user_code(auto& cursor, const T& value) {
     const auto as_held = [&](const T& held) {
-      if constexpr (requires { typename Codec::wire_type; })
+      if constexpr (codec_form::is_conversion<Codec>)
         return of<typename Codec::inner>(cursor, Codec::to_wire(cursor, held));
       else
         return of_encoding<Codec>(cursor, held);
@@ -243,7 +243,7 @@ struct baseline_hash {
     }();
     [[maybe_unused]] const auto of_member = [&]<std::size_t M>(constant<M>)
                                                 BITFLECT_DETAIL_INLINE_LAMBDA -> std::uint64_t {
-      constexpr const slot& info = Walk::table.members[M];
+      constexpr const member_entry& info = Walk::table.members[M];
       if constexpr (!info.exists() || info.rules.is_retired) {
         return 0;
       } else {

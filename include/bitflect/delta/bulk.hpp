@@ -7,8 +7,8 @@
 #include <type_traits>
 #include <utility>
 
+#include <bitflect/codec/parts.hpp>
 #include <bitflect/codec/value/components.hpp>
-#include <bitflect/delta/parts.hpp>
 #include <bitflect/plan/rule.hpp>
 
 namespace bitflect::detail {

@@ -5,8 +5,8 @@
 #include <type_traits>
 #include <utility>
 
+#include <bitflect/codec/parts.hpp>
 #include <bitflect/codec/struct/struct.hpp>
-#include <bitflect/delta/parts.hpp>
 #include <bitflect/delta/user_code.hpp>
 
 namespace bitflect::detail {
@@ -28,7 +28,7 @@ struct codec_test {
   static constexpr bool member() {
     return false;
   }
-  static constexpr bool looks_into(const slot& /*member*/) { return true; }
+  static constexpr bool looks_into(const member_entry& /*member*/) { return true; }
   /// For a struct that holds itself.
   static constexpr bool finds_recursion = false;
 };

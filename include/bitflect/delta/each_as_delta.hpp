@@ -74,9 +74,9 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
 
   /// The reader counts too, since it encodes some values again to compare them.
   static bool nested(auto& cursor, auto work) {
-    ++cursor.state().open_delta_lists;
+    ++cursor.state().deltas.open_delta_lists;
     const bool ok = work();
-    --cursor.state().open_delta_lists;
+    --cursor.state().deltas.open_delta_lists;
     return ok;
   }
 
@@ -91,7 +91,7 @@ struct delta_elements_codec : by_encoding<delta_elements_codec<T, Plain>> {
   template <class Out>
   static bool write_next(Out& out, const value_type& previous, const value_type& next) {
     if (delta<item>::unchanged(out, previous, next)) return out.template put<1>(0);
-    if (out.state().open_delta_lists <= most_delta_list_trials && is_change_shorter(out, previous, next))
+    if (out.state().deltas.open_delta_lists <= most_delta_list_trials && is_change_shorter(out, previous, next))
       return out.template put<2>(1) && detail::encode_change<item>(out, previous, next);
     return out.template put<2>(3) && item::encode(out, next);
   }

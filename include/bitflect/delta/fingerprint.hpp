@@ -6,10 +6,10 @@
 #include <utility>
 
 #include <bitflect/codec/compare.hpp>
+#include <bitflect/codec/parts.hpp>
 #include <bitflect/codec/struct/hook_traits.hpp>
 #include <bitflect/delta/baseline_hash.hpp>
 #include <bitflect/delta/known_flags.hpp>
-#include <bitflect/delta/parts.hpp>
 
 namespace bitflect::detail {
 
@@ -29,7 +29,7 @@ std::uint64_t fingerprint_of_members(auto& cursor, const typename Walk::object& 
   for (std::size_t word = 0; word < set.word_count; ++word)
     hash = detail::mixed_in(hash, set.words[word] & ~known::unknown.words[word]);
   [[maybe_unused]] const auto add = [&]<std::size_t M>(constant<M>) {
-    constexpr const slot& info = Walk::table.members[M];
+    constexpr const member_entry& info = Walk::table.members[M];
     if constexpr (info.exists() && info.presence != rule::truth && known::knows(info)) {
       using code = special_step<typename Walk::members::template at<M>>;
       if (code::travels(set) != 0)
@@ -59,14 +59,14 @@ std::uint64_t fingerprint([[maybe_unused]] auto& cursor, [[maybe_unused]] const 
     else
       return detail::fingerprint_of_members<walk, InHook>(cursor, value,
                                                           std::make_index_sequence<walk::plan_type::member_count>{});
-  } else if constexpr (requires { typename Codec::mapped; }) {
+  } else if constexpr (codec_form::has_entries<Codec>) {
     // A sum does not depend on the order, which for a hash table is by chance.
     for (const auto& entry : value)
       hash += detail::mixed_in(
           detail::mixed_in(0, detail::fingerprint<typename Codec::key, InHook>(cursor, keyed<T>::key_of(entry))),
           detail::fingerprint<typename Codec::mapped, InHook>(cursor, keyed<T>::mapped_of(entry)));
   } else {
-    if constexpr (requires { typename Codec::choice; }) hash = Codec::index_of(value);
+    if constexpr (codec_form::is_choice<Codec>) hash = Codec::index_of(value);
     detail::for_each_part<Codec>(value, [&]<class Part>(tag<Part>, const auto& part) {
       hash = detail::mixed_in(hash, detail::fingerprint<Part, InHook>(cursor, part));
       return true;

@@ -61,9 +61,9 @@ BITFLECT_DETAIL_INLINE bool copy_from_baseline(In& in, const T& base, T& to) {
 /// against the limit, and no hook sees it.
 template <class Codec, class T>
 bool make_scratch_copy(auto& in, const T& base, T& copy) {
-  const bool ran_hooks = std::exchange(in.state().runs_hooks, false);
+  const bool ran_hooks = std::exchange(in.state().deltas.runs_hooks, false);
   const bool ok = detail::without_charge(in, [&] { return detail::copy_from_baseline<Codec>(in, base, copy); });
-  in.state().runs_hooks = ran_hooks;
+  in.state().deltas.runs_hooks = ran_hooks;
   return ok;
 }
 

@@ -5,17 +5,17 @@
 
 #include <bitflect/codec/container/capacity.hpp>
 #include <bitflect/codec/container/count.hpp>
+#include <bitflect/codec/parts.hpp>
 #include <bitflect/core/reader.hpp>
-#include <bitflect/delta/parts.hpp>
 #include <bitflect/plan/optional.hpp>
 
 namespace bitflect::detail {
 
 template <class Codec>
 constexpr bool has_parts_with_memory() {
-  if constexpr (requires { typename Codec::element; })
+  if constexpr (codec_form::has_elements<Codec>)
     return traits_of<typename Codec::element>.memory != 0;
-  else if constexpr (requires { typename Codec::mapped; })
+  else if constexpr (codec_form::has_entries<Codec>)
     return traits_of<typename Codec::key>.memory != 0 || traits_of<typename Codec::mapped>.memory != 0;
   else
     return true;
@@ -28,7 +28,7 @@ bool charge_own_memory([[maybe_unused]] auto& in, [[maybe_unused]] const T& valu
     return detail::charge_elements(in, detail::size_of(value), Codec::element_cost(in));
   else if constexpr (requires { Codec::entry_cost(in); })
     return detail::charge_elements(in, value.size(), Codec::entry_cost(in));
-  else if constexpr (requires { typename Codec::choice; })
+  else if constexpr (codec_form::is_choice<Codec>)
     return Codec::index_of(value) == none || Codec::choice::visit(Codec::index_of(value), [&]<class I>(I) {
              return Codec::template charge<I::value>(in);
            });

@@ -48,16 +48,16 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   static constexpr flags flags_affected_by(const std::array<bool, sizeof...(I)>& is_marked) {
     flags result;
     for (std::size_t i = 0; i < sizeof...(I); ++i)
-      if (const slot& member = table.members[i]; member.has_flag()) result.raise_if(member.flag, is_marked[i]);
+      if (const member_entry& member = table.members[i]; member.has_flag()) result.raise_if(member.flag, is_marked[i]);
     for (std::size_t i = 0; i < table.constrained_count; ++i) {
-      const slot& member = table.members[table.constrained[i]];
+      const member_entry& member = table.members[table.constrained[i]];
       result.raise_if(member.flag, depends_on(member, result));
     }
     return result;
   }
 
   /// Whether one of these flags decides if the member travels.
-  static constexpr bool depends_on(const slot& member, const flags& some) {
+  static constexpr bool depends_on(const member_entry& member, const flags& some) {
     bool result = member.has_flag() && some[member.flag] != 0;
     for (std::size_t c = 0; c < member.rules.condition_count; ++c)
       result = result || some[member.conditions.flag(c)] != 0;
@@ -69,7 +69,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   static constexpr bool knows_all = unknown == flags{};
 
   /// Whether the reader knows if this member of a baseline has a payload.
-  static constexpr bool knows(const slot& member) { return !depends_on(member, unknown); }
+  static constexpr bool knows(const member_entry& member) { return !depends_on(member, unknown); }
 
   /// Whether a baseline's check can cover the members with unknown flags, outside a struct whose hook may write. Both
   /// ends must be able to tell which of them the writer has left out.
@@ -81,8 +81,8 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   BITFLECT_DETAIL_INLINE static flags doubted(Cursor& cursor) {
     constexpr flags always = flags_affected_by({is_doubted<I, Cursor>()...});
     constexpr bool hides_hook = (holds_unknown_hook<I>() || ...);
-    const bool is_unchecked = !can_check_unknown() && cursor.state().checks_baseline;
-    return hides_hook || is_unchecked || cursor.state().open_hooks != 0 ? unknown : always;
+    const bool is_unchecked = !can_check_unknown() && cursor.state().deltas.checks_baseline;
+    return hides_hook || is_unchecked || cursor.state().deltas.open_hooks != 0 ? unknown : always;
   }
 
   /// In place of a predicate, it guesses that a member was sent unless it has the value of an absent one. The guess
@@ -97,7 +97,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
         preparation<Walk>::try_to_prepare(cursor, base, set);
       } else {
         for (std::size_t i = 0; i < table.constrained_count; ++i)
-          if (const slot& member = table.members[table.constrained[i]]; !member.conditions.hold(set))
+          if (const member_entry& member = table.members[table.constrained[i]]; !member.conditions.hold(set))
             set.lower_if(member.flag, true);
       }
       return set;
@@ -121,7 +121,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   /// How the flag of a member is guessed.
   template <std::size_t M>
   static constexpr void describe(auto& sink) {
-    constexpr const slot& info = table.members[M];
+    constexpr const member_entry& info = table.members[M];
     sink.facts("unknown", !knows(info), "assumed", compares_blindly<M>());
     sink.notes("harmless", is_guess_harmless<M>(), "resends", !copies_alike<M>(), "hides_hook",
                holds_unknown_hook<M>());
@@ -131,7 +131,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   }
 
  private:
-  static constexpr bool is_hidden(const slot& member, const flags& real) {
+  static constexpr bool is_hidden(const member_entry& member, const flags& real) {
     return (member.rules.omit_if || member.rules.present_if) && real[member.flag] == 0 && member.conditions.hold(real);
   }
 
@@ -163,7 +163,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
 
   template <std::size_t M>
   static constexpr bool is_beyond_check() {
-    constexpr const slot& info = table.members[M];
+    constexpr const member_entry& info = table.members[M];
     if constexpr (!info.exists() || knows(info)) {
       return false;
     } else {
@@ -192,7 +192,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   template <std::size_t M>
   BITFLECT_DETAIL_INLINE static void guess_one([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& base,
                                                [[maybe_unused]] flags& set) {
-    constexpr const slot& info = table.members[M];
+    constexpr const member_entry& info = table.members[M];
     if constexpr (compares_blindly<M>())
       set.raise_if(info.flag, true);
     else if constexpr (info.presence == rule::differs || info.presence == rule::predicate)
@@ -205,7 +205,7 @@ struct known_flags<Walk, std::index_sequence<I...>> {
   /// no other member depends on it.
   template <std::size_t M>
   static constexpr bool is_guess_harmless() {
-    constexpr const slot& info = table.members[M];
+    constexpr const member_entry& info = table.members[M];
     if constexpr (compares_blindly<M>() && !info.is_named && !info.has_predicate()) {
       constexpr shape form = traits_of<typename member_at<M>::payload>;
       return form.exact && !form.has_hook && !form.writer_decides;

@@ -29,7 +29,7 @@ struct member_delta {
   using payload = typename Member::payload;
   using change = flag_change<flags>;
 
-  static constexpr const slot& info = Member::info;
+  static constexpr const member_entry& info = Member::info;
   /// Whether the reader can tell if the baseline's member was present.
   static constexpr bool is_known = Knowledge::knows(info);
   static constexpr bool is_bool = info.presence == rule::truth;
@@ -190,7 +190,8 @@ struct member_delta {
     } else if constexpr (!Knowledge::can_check_unknown()) {
       return false;
     } else {
-      if (!cursor.state().checks_baseline || !detail::is_default_shared<typename code::field, object>()) return false;
+      if (!cursor.state().deltas.checks_baseline || !detail::is_default_shared<typename code::field, object>())
+        return false;
       const auto& absent = detail::default_of<typename code::field, object>();
       return code::presence_type::is_present(absent) && payload::same(cursor, access{}(base), absent);
     }

@@ -46,7 +46,7 @@ struct delta_message {
       if constexpr (HasCheck) {
         if (!out.template put<check_bits>(out.state().only_sizes ? 0 : check_of<true>(out, *pair.baseline)))
           return false;
-        out.state().checks_baseline = true;
+        out.state().deltas.checks_baseline = true;
       }
       const bool is_changed = !delta<inner>::unchanged(out, *pair.baseline, *pair.value);
       return bool_codec<1>::encode(out, is_changed) &&

@@ -27,10 +27,10 @@ struct user_code_delta : whole_delta<Codec> {
   template <class T>
   static bool unchanged(auto& cursor, [[maybe_unused]] const T& base, [[maybe_unused]] const T& value) {
     if constexpr (AlwaysTravels) {
-      return cursor.state().finds_shifts;
+      return cursor.state().deltas.finds_shifts;
     } else {
       // A hook may have changed such a value, and a baseline's check leaves it out.
-      if (cursor.state().open_hooks != 0 && !cursor.state().finds_shifts) return false;
+      if (cursor.state().deltas.open_hooks != 0 && !cursor.state().deltas.finds_shifts) return false;
       return whole_delta<Codec>::unchanged(cursor, base, value);
     }
   }
@@ -45,8 +45,8 @@ struct delta<custom_codec<T, Codec>> : user_code_delta<custom_codec<T, Codec>, !
     // Any other value may refer to an object, which the codec may look up without a context.
     if constexpr (is_only_numbers<T>() && (declares_no_context<Codec> || !requires { Codec::uses_context; })) {
       // The other end may not rule the context out, so a check cannot cover such a value.
-      const bool is_ruled_out = context_use<T, Codec>::is_ruled_out && !cursor.state().checks_baseline;
-      if ((declares_no_context<Codec> || is_ruled_out) && cursor.state().open_hooks == 0)
+      const bool is_ruled_out = context_use<T, Codec>::is_ruled_out && !cursor.state().deltas.checks_baseline;
+      if ((declares_no_context<Codec> || is_ruled_out) && cursor.state().deltas.open_hooks == 0)
         return detail::same_bytes<sizeof(T)>(detail::address_of(base), detail::address_of(value))
                    ? is_accepted(cursor, value)
                    : same_code(cursor, base, value);

@@ -20,7 +20,7 @@ struct delta<Codec> : whole_delta<Codec> {
   template <class T>
   static bool unchanged(auto& cursor, [[maybe_unused]] const T& base, [[maybe_unused]] const T& value) {
     if constexpr (is_always_sent)
-      return cursor.state().finds_shifts;
+      return cursor.state().deltas.finds_shifts;
     else
       return detail::same_encoding<Codec>(cursor, base, value);
   }

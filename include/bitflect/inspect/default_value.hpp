@@ -13,7 +13,7 @@
 #include <bitflect/codec/container/sequence.hpp>
 #include <bitflect/codec/value/custom.hpp>
 #include <bitflect/dialect/unity/memcpy.hpp>
-#include <bitflect/plan/layout.hpp>
+#include <bitflect/plan/member_table.hpp>
 #include <bitflect/schema/datum.hpp>
 
 namespace bitflect::detail {
@@ -28,7 +28,7 @@ constexpr bool is_nullable() {
   if constexpr (requires { typename Codec::inner; })
     return is_nullable<typename Codec::inner>();
   else
-    return requires { typename Codec::engaged; };
+    return codec_form::is_optional<Codec>;
 }
 
 /// Gives a value's encoding, or else its parts, with a struct as a list. The user's conversions and codecs run only
@@ -111,9 +111,9 @@ struct default_finder {
       return [&]<std::size_t... I>(std::index_sequence<I...>) {
         return (this->template add_member<typename steps::members::template at<I>>(value, to) && ...);
       }(std::make_index_sequence<steps::plan_type::member_count>{});
-    } else if constexpr (requires { typename Codec::padded; }) {
+    } else if constexpr (codec_form::is_padding<Codec>) {
       return find<typename Codec::padded>(value, to);
-    } else if constexpr (requires { typename Codec::engaged; }) {
+    } else if constexpr (codec_form::is_optional<Codec>) {
       to = {};
       return !Codec::traits::has_value(value) || find_present<typename Codec::engaged>(value, to);
     } else if constexpr (requires {
@@ -141,7 +141,7 @@ struct default_finder {
       for (const auto& element : value)
         if (!find<mp::mp_front<typename Codec::items>>(element, to.push({}))) return false;
       return true;
-    } else if constexpr (requires { typename Codec::mapped; }) {
+    } else if constexpr (codec_form::has_entries<Codec>) {
       for (const auto& entry : value)
         if (!find_entry<Codec, T>(entry, to.push({}))) return false;
       return true;

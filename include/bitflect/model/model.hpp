@@ -15,8 +15,10 @@
 namespace bitflect {
 namespace detail {
 
-struct blanking_dialect : native {
-  static constexpr bool blanks_user_code = true;
+template <class T, class Whole = message<T, native>>
+struct baseline_message : message_of<T, typename Whole::codec, native, Whole::packed> {
+  template <class Context, path Path, tracking Tracks = tracking::errors>
+  using on = mode<native, Whole::packed, Context, Path, Tracks, purpose::baseline>;
 };
 
 /// Encodes what both ends know of a baseline, whether they hold the writer's object or a decoded one. If it fails, the
@@ -24,7 +26,7 @@ struct blanking_dialect : native {
 template <class T>
 bool encode_baseline(const T& baseline, encoded_value& to, const limits& bounds) {
   using whole = message<T, native>;
-  using blanked = message_of<T, typename whole::codec, blanking_dialect, whole::packed>;
+  using blanked = baseline_message<T>;
   return static_cast<bool>(detail::encode_as_value<
                            std::conditional_t<whole::form.no_user_code && !whole::form.writer_decides, whole, blanked>>(
       baseline, to, options_from(bounds)));

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include <bitflect/delta/parts.hpp>
+#include <bitflect/codec/parts.hpp>
 #include <bitflect/schema/schema_builder.hpp>
 
 namespace bitflect::detail {

@@ -8,7 +8,7 @@
 #include <bitflect/core/flag_array.hpp>
 #include <bitflect/plan/defaults.hpp>
 #include <bitflect/plan/emptiness.hpp>
-#include <bitflect/plan/layout_builder.hpp>
+#include <bitflect/plan/member_table_builder.hpp>
 #include <bitflect/plan/optional.hpp>
 #include <bitflect/plan/policy.hpp>
 #include <bitflect/reflect/members.hpp>
@@ -22,14 +22,14 @@ inline constexpr type_facts facts_of{std::is_same_v<T, bool>, std::is_integral_v
 
 template <class T, class... Fields, class... Parts>
 constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> /*parts*/, std::size_t version) {
-  layout<sizeof...(Fields)> result{
-      {slot{Fields::name, facts_of<field_reference<Fields, T>>, Fields::options.apply(collect<member_rules>{})}...}};
+  member_table<sizeof...(Fields)> result{{member_entry{Fields::name, facts_of<field_reference<Fields, T>>,
+                                                       Fields::options.apply(collect<member_rules>{})}...}};
   const std::array<part_facts, sizeof...(Parts)> parts{
       part_facts{Parts::field_count, Parts::inherited_count, Parts::rules}...};
   result.has_rows = (Parts::route::has_rows || ...);
-  layout_builder<sizeof...(Fields), sizeof...(Parts)>(result, parts).build(value_initialisable<T>, version);
+  member_table_builder<sizeof...(Fields), sizeof...(Parts)>(result, parts).build(value_initialisable<T>, version);
   for (std::size_t i = 0; i < sizeof...(Fields); ++i) {
-    const slot& member = result.members[i];
+    const member_entry& member = result.members[i];
     if (member.owns_flag() && member.flag != none) result.owners[member.flag] = i;
     result.has_conditions = result.has_conditions || member.has_conditions();
     result.has_skipped = result.has_skipped || !member.is_sent();
@@ -38,7 +38,7 @@ constexpr auto lay_out(mp::mp_list<Fields...> /*fields*/, mp::mp_list<Parts...> 
   return result;
 }
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): see `layout`
+// NOLINTBEGIN(modernize-avoid-c-arrays): see `member_table`
 template <std::size_t Room>
 struct step_array {
   step items[Room + 1]{};
@@ -46,13 +46,13 @@ struct step_array {
 };
 
 template <word_placement Word, std::size_t N>
-constexpr auto list_steps(const layout<N>& table) {
+constexpr auto list_steps(const member_table<N>& table) {
   step_array<most_steps(N, Word)> result;
   if (table.mistake.what != problem::none || table.has_rows) return result;
   member_placement members[N + 1]{};
   std::size_t owners[N + 1]{};
   for (std::size_t i = 0; i < N; ++i) {
-    const slot& member = table.members[i];
+    const member_entry& member = table.members[i];
     members[i] = {member.presence, member.flag, member.rules, member.is_leading, member.conditions};
   }
   result.size = step_builder(members, N, owners).build(Word, result.items);
@@ -83,7 +83,7 @@ struct plan {
   using numbered = numbered_fields<std::make_index_sequence<member_count>, fields>;
   template <std::size_t I>
   using field = decltype(detail::field_numbered<I>(static_cast<const numbered*>(nullptr)));
-  static constexpr layout<member_count> table = detail::lay_out<T>(fields{}, parts{}, version_of<Dialect>);
+  static constexpr member_table<member_count> table = detail::lay_out<T>(fields{}, parts{}, version_of<Dialect>);
 
   struct finding {
     static constexpr fault value = table.mistake;

@@ -3,11 +3,11 @@
 
 #include <cstddef>
 
-#include <bitflect/plan/layout.hpp>
+#include <bitflect/plan/member_table.hpp>
 
 namespace bitflect::detail {
 
-constexpr rule rule_for(const slot& member) {
+constexpr rule rule_for(const member_entry& member) {
   const member_rules& rules = member.rules;
   if (rules.skip) return rule::skipped;
   if (rules.always_sent) return rule::always;
@@ -21,7 +21,7 @@ constexpr rule rule_for(const slot& member) {
 }
 
 /// What is wrong with the options that place a member's flag or depend on others.
-constexpr problem placement_problem(const slot& member) {
+constexpr problem placement_problem(const member_entry& member) {
   const member_rules& rules = member.rules;
   if (rules.echo && member.presence != rule::truth) return problem::echo_on_non_bool;
   if ((rules.inline_flag || rules.inverted) && !member.owns_flag()) return problem::inline_without_flag;
@@ -31,7 +31,7 @@ constexpr problem placement_problem(const slot& member) {
 }
 
 /// What is wrong with one member, taken alone.
-constexpr problem problem_with(const slot& member, bool has_default_object) {
+constexpr problem problem_with(const member_entry& member, bool has_default_object) {
   const member_rules& rules = member.rules;
   const type_facts& type = member.type;
   const std::size_t rule_count = rules.gate_count + std::size_t{rules.omit_default} + std::size_t{rules.omit_empty} +
@@ -49,7 +49,7 @@ constexpr problem problem_with(const slot& member, bool has_default_object) {
 }
 
 /// Takes a member off the wire.
-constexpr void make_missing(slot& member) {
+constexpr void make_missing(member_entry& member) {
   member.presence = rule::missing;
   member.rules = {};
 }

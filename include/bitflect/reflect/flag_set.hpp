@@ -122,6 +122,14 @@ class flag_set {
   bits_type bits_ = 0;
 };
 
+namespace detail {
+
+template <class T>
+inline constexpr bool is_flag_set = false;
+template <class Enum>
+inline constexpr bool is_flag_set<flag_set<Enum>> = true;
+
+}  // namespace detail
 }  // namespace bitflect
 
 /// Lets bare enumerators be combined: `Flag::Queue | Flag::Close` is a flag_set. It goes after BOOST_DESCRIBE_ENUM.

@@ -90,16 +90,12 @@ class replay_file {
   std::string problem;
 
  private:
-  bool read_bytes(std::uint64_t size);
-  bool read_record();
-  void check_untimed_schema(const schema& own);
-  void check_timed_schema(const schema& own);
+  void check_untimed_schema(std::string_view json, const schema& own);
+  void check_timed_schema(std::span<const std::byte> record, const schema& own);
 
-  std::istream* in_;
-  std::vector<std::byte> record_;
+  std::shared_ptr<class record_reader> records_;
   std::string schema_change_;  // Why deltas cannot be read, if they cannot.
   std::uint64_t packets_ = 0;
-  bool is_timed_ = false;
 };
 
 }  // namespace bitflect::detail

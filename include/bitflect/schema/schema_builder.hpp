@@ -89,7 +89,7 @@ class walking_sink : public schema_builder {
     if constexpr (!is_struct_codec<Codec>) {
       Codec::describe(self());
       self().template note_element_memory<Codec>();
-      if constexpr (requires { typename Codec::mapped; }) note_order<mp::mp_front<Codec>, typename Codec::key>();
+      if constexpr (codec_form::has_entries<Codec>) note_order<mp::mp_front<Codec>, typename Codec::key>();
     } else if (begin_struct(&identity_of<Codec>, Codec::signature())) {
       Codec::describe(self());
       if constexpr (requires { self().template note_struct_delta<Codec>(); })

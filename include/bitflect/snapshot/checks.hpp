@@ -111,7 +111,7 @@ struct shares_live_data : codec_test {
 struct is_struct_or_optional : codec_test {
   template <class Codec>
   static constexpr bool codec() {
-    return has_members<Codec> || requires { typename Codec::engaged; };
+    return has_members<Codec> || codec_form::is_optional<Codec>;
   }
   template <class T, class Code>
   static constexpr bool user_code() {
@@ -127,9 +127,9 @@ struct may_hold_entities : codec_test {
   static constexpr bool codec() {
     if constexpr (is_map_codec<Codec>)
       return true;
-    else if constexpr (requires { typename Codec::mapped; })
+    else if constexpr (codec_form::has_entries<Codec>)
       return any_codec<is_struct_or_optional, typename Codec::key>();
-    else if constexpr (requires { typename Codec::element; })
+    else if constexpr (codec_form::has_elements<Codec>)
       return any_codec<is_struct_or_optional, typename Codec::element>();
     else
       return false;
@@ -144,7 +144,7 @@ struct may_hold_entities : codec_test {
     else
       return false;
   }
-  static constexpr bool looks_into(const slot& member) {
+  static constexpr bool looks_into(const member_entry& member) {
     return !member.rules.for_everyone && !member.rules.is_retired;
   }
 };

@@ -9,6 +9,7 @@
 
 #include <bitflect/delta/codec_search.hpp>
 #include <bitflect/model/encoding.hpp>
+#include <bitflect/snapshot/copying.hpp>
 #include <bitflect/snapshot/runtime.hpp>
 
 namespace bitflect {
@@ -62,7 +63,7 @@ struct entity_map {
   using key_type = typename container::key_type;
   using mapped_type = typename container::mapped_type;
 
-  static constexpr const slot& info = member::info;
+  static constexpr const member_entry& info = member::info;
   static constexpr bool is_packed = message<World, native>::packed || plan<World, native>::is_extensible;
   static constexpr bool is_sound = keyed<container>::is_unique && !keyed<container>::keeps_order &&
                                    !info.has_conditions() && !info.is_named && !info.is_gate &&
@@ -156,7 +157,7 @@ template <class World>
 inline constexpr std::size_t time_member = [] {
   std::size_t found = none;
   for (std::size_t i = 0; i < plan<World, native>::member_count; ++i)
-    if (const slot& info = world_walk<World>::table.members[i]; info.exists() && info.rules.is_time) found = i;
+    if (const member_entry& info = world_walk<World>::table.members[i]; info.exists() && info.rules.is_time) found = i;
   return found;
 }();
 
@@ -177,37 +178,6 @@ template <class World>
 struct world_clock<World, none> {
   static constexpr bool exists = false;
 };
-
-struct copying_dialect : native {
-  static constexpr bool copies_everything = true;
-};
-
-/// A cursor with no input, for copying values, running the user's code and recording an error.
-template <class Context>
-class idle_cursor {
- public:
-  explicit idle_cursor(const call_options<Context>& options) : state(options) { state.bytes_left = ~std::size_t{0}; }
-  idle_cursor(const idle_cursor&) = delete;
-  idle_cursor& operator=(const idle_cursor&) = delete;
-  ~idle_cursor() = default;
-
-  using mode_type = mode<copying_dialect, false, Context, path::compiled>;
-
-  call state;
-  word_padding padding;
-  reader<mode_type> in = open_reader<mode_type>(state, {}, 0, padding);
-};
-
-/// Copies a value with its local members, so that it shares nothing that travels. A failure is left in `copier`.
-template <class Codec, class T>
-bool copy_value([[maybe_unused]] auto& copier, T& to, const T& from) {
-  if constexpr (std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T>) {
-    to = from;
-    return true;
-  } else {
-    return detail::assign_value<Codec>(copier, to, from);
-  }
-}
 
 /// An error about one entity.
 template <class Map>

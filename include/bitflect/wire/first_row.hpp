@@ -88,7 +88,7 @@ struct first_row {
     } else {
       typename walk::flags set = walk::flags_of(out, element);
       if constexpr (info.type == step::kind::number)
-        return set.words[first::details.slot + slot_word::value] == Terminator.bits;
+        return set.words[first::details.cell + cell_word::value] == Terminator.bits;
       else if constexpr (info.type == step::kind::word)
         return plan_type::template word_under<index>(set) == Terminator.bits;
       else

@@ -124,9 +124,9 @@ constexpr bool has_placed_head() {
     return placed<typename Codec::selector>;
   else if constexpr (requires { typename Codec::count::code; })
     return placed<typename Codec::count::code>;
-  else if constexpr (requires { typename Codec::unchecked; })
+  else if constexpr (codec_form::is_check<Codec>)
     return has_placed_head<typename Codec::unchecked>();
-  else if constexpr (requires { typename Codec::padded; })
+  else if constexpr (codec_form::is_padding<Codec>)
     return has_placed_head<typename Codec::padded>();
   else if constexpr (requires {
                        typename Codec::inner;
@@ -146,9 +146,9 @@ BITFLECT_DETAIL_INLINE bool find_head(auto& out, const auto& value, [[maybe_unus
   } else if constexpr (requires { typename Codec::count::code; }) {
     head = detail::size_of(value);
     return Codec::count::expect_within(out, head);
-  } else if constexpr (requires { typename Codec::unchecked; }) {
+  } else if constexpr (codec_form::is_check<Codec>) {
     return detail::find_head<typename Codec::unchecked>(out, value, given, head);
-  } else if constexpr (requires { typename Codec::padded; }) {
+  } else if constexpr (codec_form::is_padding<Codec>) {
     return detail::find_head<typename Codec::padded>(out, value, given, head);
   } else if constexpr (requires { typename Codec::inner; }) {
     return detail::find_head<typename Codec::inner>(out, Codec::traits::value(value), given, head);

@@ -35,7 +35,7 @@ class record_maker {
     for (const record_type& record : layout_->records)
       layout_->largest_record = greater(layout_->largest_record, record.size());
     layout_->zeros.resize(layout_->largest_record + 2);
-    if (time_type_ != nullptr && time_type_->unchecked().type < kind::unit_vector) make_clock();
+    if (time_type_ != nullptr && time_type_->unchecked().is_scalar()) make_clock();
   }
 
  private:
@@ -71,9 +71,10 @@ class record_maker {
     record_.key_numbers = record_.numbers.size();
     record_.key_parts = record_.parts.size();
     record_.key_ops = record_.ops.size();
-    record_.keys_ascend = wanted.key != nullptr && wanted.keys_ascend && record_.key_numbers == 1 &&
-                          record_.key_parts == 0 && !record_.numbers[0].is_float &&
-                          wanted.key->unchecked().type <= kind::enumeration;
+    record_.keys_ascend =
+        wanted.key != nullptr && wanted.keys_ascend && record_.key_numbers == 1 && record_.key_parts == 0 &&
+        !record_.numbers[0].is_float &&
+        (wanted.key->unchecked().is_integer() || wanted.key->unchecked().is(kind::boolean, kind::enumeration));
     if (wanted.value != nullptr) add(*wanted.value, path);
     record_.has_gaps =
         std::ranges::any_of(record_.ops, [](const record_op& next) { return next.what == op::skip_unless; });
@@ -143,7 +144,8 @@ class record_maker {
   void add_leaf(const node& type, const std::string& path) {
     const size_range size = sizes_.of(type, true);
     if (type.type == kind::opaque && type.json->find("digits") == nullptr) return add_bits(op::codec, type, path);
-    if (size.least != size.most || size.most > 128 || type.type > kind::opaque) return add_bits(op::other, type, path);
+    if (size.least != size.most || size.most > 128 || type.is(family::form) || type.has_parts())
+      return add_bits(op::other, type, path);
     if (type.type == kind::quaternion || type.type == kind::unit_vector) {
       if (type.type == kind::quaternion) add_number({path, 2}, false);
       for (int part = type.type == kind::quaternion ? 3 : 2; part != 0; --part)
@@ -290,7 +292,7 @@ class record_maker {
       if (next.type != step::kind::test) continue;
       const step_test& test = parent.details_of(next).test;
       if (test.operand_count != 0 && !test.operands[0].is_flag &&
-          test.operands[0].word == parent.details_of(payload).slot)
+          test.operands[0].word == parent.details_of(payload).cell)
         tests.push_back(&next);
     }
     return tests;

@@ -98,8 +98,8 @@ class loader {
     const node* const found = any_part(parent, key, depth);
     const bool is_placed = (found->type == kind::placed && found->value == nullptr) ||
                            (found->type == kind::ending && key == std::string_view("count"));
-    const bool is_number = parent.ok() && found->type != kind::placed && found->unchecked().type >= kind::integer &&
-                           found->unchecked().type <= kind::serialize_int && !found->is_signed;
+    const bool is_number = parent.ok() && found->type != kind::placed && found->unchecked().is_whole() &&
+                           !found->unchecked().is(kind::boolean, kind::tag_index, kind::net_guid) && !found->is_signed;
     parent.require(is_number || (is_placed && may_be_placed), key, "an unsigned integer or varint is needed");
     return found;
   }
@@ -153,7 +153,7 @@ class loader {
     if (to.type == kind::enumerator) load_enumerators(from, to);
     load_choice(from, to, depth);
     if (to.type == kind::scaled)
-      from.require(from.ok() && to.value->unchecked().type <= kind::net_guid, "value", "a whole number is needed");
+      from.require(from.ok() && to.value->unchecked().is_whole(), "value", "a whole number is needed");
     if (to.type == kind::memcpy) load_memcpy(from, to, depth);
     if (to.type == kind::opaque && from.flag("each_as_delta")) {
       to.list = part(from, "list", depth);
@@ -188,7 +188,7 @@ class loader {
 
   void load_memcpy(const json_fields& from, node& to, std::size_t depth) {
     to.name = from.text("name");
-    to.extra_bits = from.number("padding", 0, 64);
+    to.padding_after = from.number("padding", 0, 64);
     for (const json_fields& item : from.list("members")) {
       member_node& member = to.members.emplace_back();
       member.name = item.text("name");

@@ -44,9 +44,9 @@ inline void load_grid(const json_fields& from, node& to) {
 
 inline void load_vector(const json_fields& from, node& to) {
   if (to.type == kind::packed_vector) {
-    to.hi = from.number("scale", 1, 1U << 24U);
-    to.extra_bits = from.number("max_bits", 0, 30);
-    from.require(to.extra_bits != 1, "max_bits", "0, or 2 to 30, is needed");
+    to.scale = from.number("scale", 1, 1U << 24U);
+    to.component_bits = from.number("max_bits", 0, 30);
+    from.require(to.component_bits != 1, "max_bits", "0, or 2 to 30, is needed");
   } else {
     to.bits = to.type == kind::net_quat ? from.number("bits", 32, 64) / 32 * 32 : from.number("bits", 4, 20);
   }
@@ -68,7 +68,7 @@ inline unsigned load_index_width(const json_fields& from, std::size_t count) {
 }
 
 inline void load_leaf(const json_fields& from, node& to) {
-  to.has_bounds = to.type <= kind::net_guid && from.find("most") != nullptr;
+  to.has_bounds = to.is_whole() && from.find("most") != nullptr;
   if (to.has_bounds) {
     to.least = from.whole("least");
     to.most = from.whole("most");
@@ -88,20 +88,20 @@ inline void load_leaf(const json_fields& from, node& to) {
       return;
     case kind::flags:
       load_enumerators(from, to);
-      to.hi = from.whole("mask");
+      to.mask = from.whole("mask");
       to.bits = from.number("bits", 0, 64);
-      from.require(to.full_width ? to.hi <= low_bits(to.bits) : std::cmp_less_equal(std::popcount(to.hi), to.bits),
+      from.require(to.full_width ? to.mask <= low_bits(to.bits) : std::cmp_less_equal(std::popcount(to.mask), to.bits),
                    "bits", "it does not suit the mask");
       return;
     case kind::unity_packed:
       to.bits = load_width(from, 16, 64);
       return;
     case kind::serialize_int:
-      to.hi = from.number<std::uint64_t>("max", 2, unbounded);
+      to.bound = from.number<std::uint64_t>("max", 2, unbounded);
       return;
     case kind::tag_index:
       to.bits = from.number("bits", 1, 64);
-      to.extra_bits = from.number("first_bits", 0, low_bits(32));
+      to.first_bits = from.number("first_bits", 0, low_bits(32));
       return;
     case kind::net_guid:
     case kind::floating:
@@ -114,14 +114,14 @@ inline void load_leaf(const json_fields& from, node& to) {
       to.bits = from.number("bits", 1, to.is_single ? 22 : 32);
       return;
     case kind::fixed_point:
-      to.hi = from.number("max", 1, low_bits(31));
+      to.bound = from.number("max", 1, low_bits(31));
       to.bits = from.number("bits", 2, 24);
       return;
     case kind::unity_string:
     case kind::fstring:
     case kind::rotator_angle:
       to.bits = load_width(from, 8, 16);
-      if (to.type != kind::rotator_angle) to.extra_bits = from.number("limit_unit", 8, 32);
+      if (to.type != kind::rotator_angle) to.unit_bits = from.number("limit_unit", 8, 32);
       return;
     case kind::unit_vector:
     case kind::quaternion:
@@ -131,7 +131,7 @@ inline void load_leaf(const json_fields& from, node& to) {
       return;
     case kind::ending:
       to.ends_at = static_cast<list_end>(from.one_of("at", list_end_names));
-      if (to.ends_at == list_end::terminator) to.lo = from.whole("terminator");
+      if (to.ends_at == list_end::terminator) to.terminator = from.whole("terminator");
       to.is_signed = from.ok() && child(from.object(), "terminator").type == datum::form::integer;
       return;
     case kind::scaled:
@@ -143,17 +143,18 @@ inline void load_leaf(const json_fields& from, node& to) {
       return;
     case kind::padded:
       to.bits = from.number("before", 0, 1024);
-      to.extra_bits = from.number("after", 0, 1024);
+      to.padding_after = from.number("after", 0, 1024);
       if (from.find("fixed_bytes") != nullptr) to.fixed_bytes = from.number("fixed_bytes", 1, 1U << 16U);
-      from.require(to.fixed_bytes == 0 || to.bits + to.extra_bits == 0, "fixed_bytes", "it cannot have other padding");
+      from.require(to.fixed_bytes == 0 || to.bits + to.padding_after == 0, "fixed_bytes",
+                   "it cannot have other padding");
       return;
     case kind::forms:
-      to.lo = from.whole("direct");
+      to.direct = from.whole("direct");
       return;
     case kind::opaque:
       to.name = from.text("name");
-      to.lo = from.whole_or("min_bits", 0);
-      to.hi = from.whole_or("max_bits", unbounded);
+      to.min_bits = from.whole_or("min_bits", 0);
+      to.max_bits = from.whole_or("max_bits", unbounded);
       return;
     default:
       return;

@@ -20,7 +20,8 @@ size_range padding_to(unsigned unit, bool packed) { return {0, unit == 0 ? 0 : 8
 
 size_range leaf_size(const node& type, bool packed) {
   const std::uint64_t bits = type.bits;
-  const std::uint64_t extra = type.extra_bits;
+  const std::uint64_t first = type.first_bits;
+  const std::uint64_t component = type.component_bits;
   switch (type.type) {
     case kind::varint:
     case kind::net_guid:
@@ -30,9 +31,9 @@ size_range leaf_size(const node& type, bool packed) {
     case kind::unity_packed:
       return {8, bits + 8};
     case kind::serialize_int:
-      return {bits_for(type.hi) - 1, bits_for(type.hi - 1)};
+      return {bits_for(type.bound) - 1, bits_for(type.bound - 1)};
     case kind::tag_index:
-      return extra != 0 && extra < bits ? size_range{extra + 1, bits + 1} : size_range{bits, bits};
+      return first != 0 && first < bits ? size_range{first + 1, bits + 1} : size_range{bits, bits};
     case kind::ending:
     case kind::placed:
       return {};
@@ -47,14 +48,14 @@ size_range leaf_size(const node& type, bool packed) {
     case kind::net_quat:
       return exactly(3 * bits, packed);
     case kind::packed_vector:
-      return extra == 0 ? size_range{7 + 3, 7 + 3 * 64}
-                        : size_range{bits_for(extra) + 5U, bits_for(extra - 1) + 3 * (extra + 1)};
+      return component == 0 ? size_range{7 + 3, 7 + 3 * 64}
+                            : size_range{bits_for(component) + 5U, bits_for(component - 1) + 3 * (component + 1)};
     case kind::unity_string:
     case kind::fstring:
       return size_range{32, 32 + (type.type == kind::fstring ? bits : 0)} +
-             size_range{0, saturating_multiply(type.limit, extra == 32 ? 2 * bits : bits)};
+             size_range{0, saturating_multiply(type.limit, type.unit_bits == 32 ? 2 * bits : bits)};
     case kind::opaque:
-      return {type.lo, exactly(type.hi, packed).most};
+      return {type.min_bits, exactly(type.max_bits, packed).most};
     default:
       return exactly(bits, packed);
   }
@@ -71,11 +72,11 @@ size_range size_finder::of(const node& type, bool packed) {
   if (type.is_check() || type.type == kind::scaled) return of(*type.value, packed);
   if (type.fixed_bytes != 0) return exactly(std::uint64_t{8} * type.fixed_bytes, packed);
   if (type.type == kind::padded)
-    return padding_to(type.bits, packed) + of(*type.value, packed) + padding_to(type.extra_bits, packed);
+    return padding_to(type.bits, packed) + of(*type.value, packed) + padding_to(type.padding_after, packed);
   if (type.type == kind::optional) return exactly(1, packed) + size_range{0, of(*type.value, packed).most};
   if (type.is_container()) return of_container(type, packed);
   if (type.type == kind::choice || type.type == kind::forms) {
-    size_range any{type.lo != 0 ? 0 : unbounded, 0};
+    size_range any{type.direct != 0 ? 0 : unbounded, 0};
     for (const node* alternative : type.alternatives) {
       const size_range next = of(*alternative, packed);
       any = {lesser(any.least, next.least), greater(any.most, next.most)};
@@ -120,7 +121,7 @@ size_range size_finder::of_container(const node& type, bool packed) {
 }
 
 size_range size_finder::of_struct(const node& type, bool packed) {
-  size_range total = exactly(type.extra_bits, packed);
+  size_range total = exactly(type.padding_after, packed);
   for (const step& next : type.steps) total = total + of_step(type, next, packed);
   if (!type.extensible) return total;
   return size_range{8, varint_bits(total.most)} + size_range{0, exactly(total.most, packed).most};

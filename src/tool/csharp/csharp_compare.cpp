@@ -67,7 +67,7 @@ std::string type_table::compare(bool orders, const node& type, const std::string
   if (type.type == kind::choice) return compare_choice(orders, type, a, b, depth);
   if (orders && is_string(type) && plain.value->bits == 16)
     return "string.CompareOrdinal(" + a + " ?? \"\", " + b + " ?? \"\")";
-  if (is_string(type) || (plain.type >= kind::floating && plain.type <= kind::angle) || plain.type == kind::scaled)
+  if (is_string(type) || (plain.is_real() && !plain.is_engine_only()) || plain.type == kind::scaled)
     return call(orders, a + ", " + b);
   if (type.is_container()) return compare_elements(orders, type, a, b, depth);
   if (type.is_record() && !at(type).is_engine_type) return a + (orders ? ".OrderAgainst(" : ".SameAs(") + b + ')';

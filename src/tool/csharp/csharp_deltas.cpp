@@ -94,7 +94,7 @@ class layout_table {
 
   [[nodiscard]] std::string whole_fields(const node& type) const {
     if (type.type == kind::varint) return ", Kind = Wire.Change.Varint" + number_field("Bits", type.bits);
-    if (type.type > kind::quaternion) refuse_holding("such a value");
+    if (!type.is_scalar() && !type.is(kind::unit_vector, kind::quaternion)) refuse_holding("such a value");
     return ", Kind = Wire.Change.Whole" + number_field("Bits", sizes_->of(type, true).most);
   }
 

@@ -14,7 +14,8 @@ std::string code_literal(std::uint64_t code) { return std::to_string(code) + "UL
 std::string first_form(const node& type, const std::string& place) {
   const std::string number = "(decimal)" + place;
   std::string text;
-  if (type.lo != 0) text = number + " >= 0 && " + number + " < " + code_literal(type.lo) + " ? (ulong)" + place + " : ";
+  if (type.direct != 0)
+    text = number + " >= 0 && " + number + " < " + code_literal(type.direct) + " ? (ulong)" + place + " : ";
   for (std::size_t i = 0; i + 1 < type.alternatives.size(); ++i) {
     const auto [least, most] = detail::bounds_of(*type.alternatives[i]);
     text.append(number).append(" >= ").append(detail::to_json(least)).append("m && ");
@@ -31,11 +32,11 @@ void payload_writer::send_number(const node& type, const std::string& place, con
   const std::string form = local("form");
   out_->line("ulong " + form + " = " + first_form(type, place) + ';');
   send_native_whole(*type.selector, form, "ulong");
-  if (type.lo != 0)
-    out_->line("if (" + form + " < " + code_literal(type.lo) + ") " + place + " = unchecked((" + csharp_type + ')' +
+  if (type.direct != 0)
+    out_->line("if (" + form + " < " + code_literal(type.direct) + ") " + place + " = unchecked((" + csharp_type + ')' +
                form + ");");
   for (std::size_t i = 0; i < type.alternatives.size(); ++i) {
-    out_->open((i == 0 && type.lo == 0 ? "if (" : "else if (") + form + " == " + code_literal(type.codes[i]) + ')');
+    out_->open((i == 0 && type.direct == 0 ? "if (" : "else if (") + form + " == " + code_literal(type.codes[i]) + ')');
     send_native_whole(*type.alternatives[i], place, csharp_type);
     out_->close();
   }
@@ -92,8 +93,8 @@ std::string payload_writer::form_of_count(const node& container) {
     const unsigned bits = container.value->bits;
     return std::string("Form = ") +
            (count.ends_at == detail::list_end::zero ? "Wire.Form.UpToZero" : "Wire.Form.Terminated") +
-           ", Bits = " + std::to_string(bits) + ", Terminator = " + code_literal(count.lo & detail::low_bits(bits)) +
-           limit_of(unbounded);
+           ", Bits = " + std::to_string(bits) +
+           ", Terminator = " + code_literal(count.terminator & detail::low_bits(bits)) + limit_of(unbounded);
   }
   if (count.type == kind::integer || count.type == kind::varint)
     return std::string("Form = ") + (count.type == kind::varint ? "Wire.Form.Varint" : "Wire.Form.Plain") +

@@ -76,7 +76,7 @@ void payload_writer::send_native(const node& type, const std::string& place) {
     send_number(type, place, types_->name_of(type));
   } else if (type.type == kind::choice) {
     send_choice(type, place);
-  } else if (plain.type >= kind::floating) {
+  } else if (!plain.is_whole()) {
     send_native_real(type, place);
   } else {
     send_native_whole(plain, place, types_->name_of(type));
@@ -112,7 +112,7 @@ void payload_writer::send_native_whole(const node& type, const std::string& plac
     arguments += ", " + enumerator_table(type);
   } else if (type.type == kind::flags && !type.full_width) {
     function = "Flags";
-    arguments += ", " + literal(type.hi);
+    arguments += ", " + literal(type.mask);
   } else {
     const auto [least, most] = code_bounds(
         type.type == kind::flags ? node{.type = kind::integer, .bits = type.bits, .is_signed = is_signed} : type);
@@ -146,7 +146,7 @@ void payload_writer::send_native_real(const node& type, const std::string& place
                                      to_string(points.below) + ", " + to_string(points.above) + ')');
   }
   if (type.type == kind::half || type.type == kind::quantize) call += std::string(", clamps: ") + truth(type.clamps);
-  out_->line(place + " = " + (type.is_single && type.type >= kind::quantize ? "(float)" : "") + call + ");");
+  out_->line(place + " = " + (type.is_single && !type.is(kind::floating, kind::half) ? "(float)" : "") + call + ");");
 }
 
 void payload_writer::send_native_array(const node& type, const std::string& place) {

@@ -88,7 +88,7 @@ void payload_writer::check_copy(const node& type, const std::string& place) {
   const node& plain = type.unchecked();
   if (plain.limit < largest_int && (types_->is_string(type) || type.type == kind::list)) {
     const std::string text = '(' + place + " ?? \"\")";
-    const unsigned unit = plain.type == kind::list ? 8 : plain.extra_bits;
+    const unsigned unit = plain.type == kind::list ? 8 : plain.unit_bits;
     const std::string size = !types_->is_string(type) ? '(' + place + "?.Length ?? 0)"
                              : unit == 16             ? text + ".Length"
                              : unit == 8              ? "Encoding.UTF8.GetByteCount" + text
@@ -211,7 +211,7 @@ void payload_writer::send_string(const node& type, const std::string& place) {
     helper("Utf8Text", place, limit_arguments(type));
   else
     helper("Text", place,
-           ", bytesEach: " + std::to_string(type.bits / 8) + ", limitBits: " + std::to_string(type.extra_bits) +
+           ", bytesEach: " + std::to_string(type.bits / 8) + ", limitBits: " + std::to_string(type.unit_bits) +
                limit_arguments(type));
 }
 
@@ -248,7 +248,7 @@ void payload_writer::send_enum(const node& type, const std::string& place) {
 void payload_writer::check_enum(const node& type, const std::string& place) {
   const std::string number = '(' + integer_name(type) + ')' + place;
   if (type.type == kind::flags)
-    check('(' + number + " & " + integer_literal(type, ~type.hi) + ") == 0", "has a bit that is not a flag");
+    check('(' + number + " & " + integer_literal(type, ~type.mask) + ") == 0", "has a bit that is not a flag");
   else
     check("Array.IndexOf(" + enumerator_table(type) + ", unchecked((long)" + place + ")) >= 0", "is not an enumerator");
 }

@@ -94,8 +94,8 @@ class struct_writer {
     std::string parts;
     for (std::size_t i = 0; i < size; ++i) {
       const node* const part = is_array ? vector.value : vector.members[i].value;
-      if (part == nullptr || part->unchecked().type > kind::floating || part->type == kind::boolean ||
-          (!is_array && vector.members[i].presence == rule::engaged))
+      if (part == nullptr || !(part->unchecked().is_whole() || part->unchecked().is(kind::floating)) ||
+          part->type == kind::boolean || (!is_array && vector.members[i].presence == rule::engaged))
         refuse(path(index), "is_near_zero needs a vector");
       parts += i == 0 ? "" : ", ";
       parts += (types_->name_of(*part) == "float" ? "" : "(float)") + field(index);
@@ -121,8 +121,7 @@ class struct_writer {
   /// Whether it has `same_as`, and its options have given it another type of integer than its source.
   [[nodiscard]] bool copies_other_integer(const member_node& next) const {
     const auto is_integer = [](const member_node& one) {
-      return one.value != nullptr && one.presence != rule::engaged && one.value->type >= kind::integer &&
-             one.value->type <= kind::varint;
+      return one.value != nullptr && one.presence != rule::engaged && one.value->is_integer();
     };
     return next.same_as != detail::none && is_integer(next) && is_integer(member(next.same_as)) &&
            types_->name_of(next) != types_->name_of(member(next.same_as));
@@ -167,13 +166,14 @@ class struct_writer {
   [[nodiscard]] std::string tested_number(const detail::state_bits& operand) const {
     if (operand.is_flag) return '(' + flag_name(operand.flag()) + " ? 1UL : 0UL)";
     const auto payload = std::ranges::find_if(node_->steps, [&](const detail::step& next) {
-      return next.is_payload() && next.has_details() && node_->details_of(next).slot == operand.word;
+      return next.is_payload() && next.has_details() && node_->details_of(next).cell == operand.word;
     });
     const member_node& tested = member(payload->member);
     if (tested.value == nullptr) return '(' + flag_name(tested.flag) + " ? 1UL : 0UL)";
     const bool is_optional = tested.value->type == kind::optional;
     const node& number = (is_optional ? *tested.value->value : *tested.value).unchecked();
-    if (number.type > kind::unity_packed) refuse(path(payload->member), "a condition needs it to be a number");
+    if (!number.is_whole() || (number.is_engine_only() && !number.is(kind::unity_packed)))
+      refuse(path(payload->member), "a condition needs it to be a number");
     const std::string held =
         field(payload->member) + (is_optional || tested.presence == rule::engaged ? ".GetValueOrDefault()" : "");
     const std::string value =
@@ -233,12 +233,12 @@ class struct_writer {
       return word_literal(detail::move_bits(std::uint64_t{1} << k, flag_mask, true));
     };
     const auto is_inverted = [&](std::size_t k) { return (next.translate(0) >> k & 1U) != 0; };
-    const std::string word = words_[details.slot] = payloads_->local("flags");
+    const std::string word = words_[details.cell] = payloads_->local("flags");
     out_->line();
     out_->line("ulong " + word + " = 0;");
     for (std::size_t k = 0; k < next.flag_count; ++k)
       line_if((is_inverted(k) ? "!" : "") + flag_name(next.flag + k), word + " |= " + bit(k) + ';');
-    add_constants_in(details.slot, word);
+    add_constants_in(details.cell, word);
     payloads_->start_member('"' + type_->name + '"');
     out_->line(word + " = " + payloads_->word(word, next.bits) + ';');
     const std::uint64_t accepted = details.ignores_reserved ? detail::low_bits(next.bits) : used;
@@ -251,11 +251,11 @@ class struct_writer {
     out_->line();
   }
 
-  void add_constants_in(std::size_t slot, const std::string& word) {
+  void add_constants_in(std::size_t cell, const std::string& word) {
     for (const detail::step& next : node_->steps) {
       if (next.type != detail::step::kind::constant) continue;
       const detail::step_details& details = node_->details_of(next);
-      if (details.head.count != 0 && details.head.parts[0].word == slot)
+      if (details.head.count != 0 && details.head.parts[0].word == cell)
         line_if(all_hold(next.conditions),
                 word + " |= " + word_literal(details.constant.value << details.head.parts[0].shift) + ';');
     }
@@ -369,7 +369,7 @@ class struct_writer {
       else
         write_flag(next);
     }
-    write_padding(node_->extra_bits);
+    write_padding(node_->padding_after);
   }
 
   void write_method() {
@@ -412,7 +412,8 @@ class struct_writer {
     std::string hash = "0";
     for (std::size_t i = 0, used = 0; i < node_->members.size() && used < 8; ++i) {
       const member_node& next = member(i);
-      if (next.value != nullptr && (next.presence == rule::engaged || next.value->unchecked().type > kind::flags))
+      if (next.value != nullptr && (next.presence == rule::engaged || !next.value->unchecked().is_whole() ||
+                                    next.value->unchecked().is_engine_only()))
         continue;
       hash += " ^ " + field(i) + ".GetHashCode() << " + std::to_string(3 * used++);
     }
@@ -437,7 +438,7 @@ class struct_writer {
   payload_writer* payloads_;
   source_text* out_;
   std::vector<std::vector<std::size_t>> gated_;  // By flag: the members that share it.
-  std::map<std::size_t, std::string> words_;     // By slot: the local that holds a word.
+  std::map<std::size_t, std::string> words_;     // By cell: the local that holds a word.
 };
 
 }  // namespace

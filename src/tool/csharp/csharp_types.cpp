@@ -19,9 +19,7 @@ constexpr std::size_t deepest_type = 256;
 
 bool is_word(unsigned bits) { return bits >= 8 && std::has_single_bit(bits); }
 
-bool is_real(const node& type) {
-  return (type.type >= kind::floating && type.type <= kind::angle) || type.type == kind::scaled;
-}
+bool is_real(const node& type) { return (type.is_real() && !type.is_engine_only()) || type.type == kind::scaled; }
 
 /// The C# type of a whole number or an enum.
 struct whole_type {
@@ -41,7 +39,7 @@ whole_type whole_type_of(const node& checked) {
     const bool has_negatives = any_reaches([](const auto& bounds) { return bounds.first.number() < 0; });
     const bool needs_top_bit =
         any_reaches([](const auto& bounds) { return bounds.second.bits > detail::low_bits(63); });
-    return {is_wide || checked.lo > detail::low_bits(31) ? 64U : 32U, has_negatives || !needs_top_bit};
+    return {is_wide || checked.direct > detail::low_bits(31) ? 64U : 32U, has_negatives || !needs_top_bit};
   }
   const node& type = checked.unchecked();
   const bool has_own_width =
@@ -77,9 +75,7 @@ bool is_whole(const node& type) {
 
 /// Whether it is an integer that any C# integer can be sent as.
 bool is_plain_number(const node& type) {
-  const auto is_a_form = [](const node* form) {
-    return form->type >= kind::integer && form->type <= kind::varint && !form->marks_low && !form->has_bounds;
-  };
+  const auto is_a_form = [](const node* form) { return form->is_integer() && !form->marks_low && !form->has_bounds; };
   if (type.type != kind::forms) return is_a_form(&type);
   return is_a_form(type.selector) &&
          std::ranges::all_of(type.alternatives, [&](const node* form) { return is_a_form(form) && !form->clamps; });
@@ -103,9 +99,9 @@ bool has_native_counterpart(const node& type) {
   if (type.type == kind::boolean) return type.bits == 1;
   if (type.type == kind::finite) return is_real(*type.value);
   if (type.type == kind::utf8) return without_field(*type.value).is_text && without_field(*type.value).value->bits == 8;
-  if (type.type == kind::enumerator) return type.value->type >= kind::integer && type.value->type <= kind::varint;
-  return type.type <= kind::flags || is_real(type) || type.type == kind::unit_vector || type.type == kind::quaternion ||
-         (type.type >= kind::optional && type.type != kind::memcpy);
+  if (type.type == kind::enumerator) return type.value->is_integer();
+  return (type.is_numeric() && !type.is_engine_only()) || is_real(type) ||
+         (type.has_parts() && type.type != kind::memcpy);
 }
 
 bool has_unity_counterpart(const node& type) {
@@ -173,7 +169,7 @@ void refuse(const std::string& path, const std::string& cause) {
 }
 
 std::pair<std::uint64_t, std::uint64_t> code_bounds(const node& type) {
-  if (type.type == kind::flags) return {0, type.hi};
+  if (type.type == kind::flags) return {0, type.mask};
   if (type.type == kind::enumeration) {
     if (type.enumerators.empty()) return {0, 0};
     const std::uint64_t sign = type.is_signed ? ~detail::low_bits(63) : 0;
@@ -191,7 +187,7 @@ bool is_exact(const node& type) {
   const node& plain = type.unchecked();
   if (plain.type == kind::optional || plain.type == kind::array || plain.type == kind::list)
     return is_exact(*plain.value);
-  return plain.type <= kind::floating && !plain.clamps;
+  return (plain.is_whole() || plain.is(kind::floating)) && !plain.clamps;
 }
 
 std::string component_letters(const node& type) {
@@ -211,7 +207,7 @@ std::string integer_name(const node& type) {
 
 std::string integer_literal(const node& type, std::uint64_t bits) {
   const whole_type whole = whole_type_of(type);
-  bits &= type.type == kind::flags && !type.full_width ? type.hi : detail::low_bits(whole.bits);
+  bits &= type.type == kind::flags && !type.full_width ? type.mask : detail::low_bits(whole.bits);
   return whole.is_signed ? std::to_string(detail::sign_extend(bits, whole.bits)) : std::to_string(bits);
 }
 
@@ -251,7 +247,7 @@ bool type_table::is_string(const node& type) const {
 bool type_table::is_collection(const node& type) const {
   if (type.fixed_bytes != 0) return is_collection(*type.value);
   if (type.key == nullptr || type.repeats || type.order == detail::key_order::own || !is_exact(*type.key)) return false;
-  return is_string(*type.key) || type.key->unchecked().type <= kind::flags;
+  return is_string(*type.key) || (type.key->unchecked().is_whole() && !type.key->unchecked().is_engine_only());
 }
 
 bool type_table::add(const node& type, const std::string& path, std::size_t depth) {
@@ -287,7 +283,7 @@ bool type_table::add_struct(const node& type, const std::string& path, std::size
   if (type.type == kind::memcpy)
     for (const member_node& member : type.members)
       content += '\n' + member.name + ' ' + std::to_string(member.padding) + detail::encoding_text(*member.value);
-  named_type*& known = by_content_[std::to_string(type.extra_bits) + detail::encoding_text(type) + '\n' + content];
+  named_type*& known = by_content_[std::to_string(type.padding_after) + detail::encoding_text(type) + '\n' + content];
   if (known != nullptr) {
     by_node_[&type] = known;
     return known->is_open || known->is_recursive;

@@ -456,12 +456,12 @@ function codes.net_guid(node)
 end
 
 function codes.tag_index(node)
-  if node.extra_bits == 0 or node.extra_bits >= node.bits then return take(node.bits) end
-  local number = take(node.extra_bits)
+  if node.first_bits == 0 or node.first_bits >= node.bits then return take(node.bits) end
+  local number = take(node.first_bits)
   if take(1) == ZERO then return number end
-  local rest = take(node.bits - node.extra_bits)
+  local rest = take(node.bits - node.first_bits)
   expect(rest ~= ZERO, "the index is longer than it needs to be")
-  return number:bor(rest:lshift(node.extra_bits))
+  return number:bor(rest:lshift(node.first_bits))
 end
 
 function codes.unity_packed(node)
@@ -679,8 +679,8 @@ end
 function vectors.packed_vector(node)
   local parts = {}
   local function unscaled(code, scale) return (node.is_single and to_single(code) or code) / scale end
-  if node.extra_bits ~= 0 then
-    local width = take_below(UInt64.new(node.extra_bits)):tonumber() + 1
+  if node.component_bits ~= 0 then
+    local width = take_below(UInt64.new(node.component_bits)):tonumber() + 1
     for i = 1, 3 do
       parts[i] = unscaled(take_number(width + 1) - 2 ^ width, node.factor)
     end
@@ -730,11 +730,11 @@ local function show_engine_text(node, view, units, first)
   local size = #units
   for i, unit in ipairs(units) do
     local ends_pair = unit >= 0xdc00 and unit < 0xe000 and math.floor((units[i - 1] or 0) / 0x400) == 0x36
-    if node.extra_bits == 32 and ends_pair then size = size - 1 end
-    if node.extra_bits == 8 and unit >= 0x80 then
+    if node.unit_bits == 32 and ends_pair then size = size - 1 end
+    if node.unit_bits == 8 and unit >= 0x80 then
       size = size + (unit >= 0x800 and (unit < 0xd800 or unit >= 0xe000) and 2 or 1)
     end
-    if node.extra_bits ~= 16 and unit >= 0xd800 and unit < 0xe000 and not ends_pair then
+    if node.unit_bits ~= 16 and unit >= 0xd800 and unit < 0xe000 and not ends_pair then
       expect(unit < 0xdc00 and math.floor((units[i + 1] or 0) / 0x400) == 0x37, "the text has half of a surrogate pair")
     end
   end
@@ -789,7 +789,7 @@ function readers.padded(node, view)
   if node.fixed_bytes then return read_field(node, view) end
   skip_padding(node.bits, node.ignores_reserved)
   local number, size = read(node.value, view)
-  skip_padding(node.extra_bits, node.ignores_reserved)
+  skip_padding(node.padding_after, node.ignores_reserved)
   return number, size
 end
 
@@ -986,7 +986,7 @@ local function read_payload(member, view)
 end
 
 -- The scope of a struct has its `node` and `view`; its `flags`; the `words` and their `places` in the packet, which
--- the steps with a slot fill; and as `outer` the words that the struct around it shows.
+-- the steps with a cell fill; and as `outer` the words that the struct around it shows.
 
 local function conditions_hold(scope, step)
   for _, condition in ipairs(step.conditions) do
@@ -1098,7 +1098,7 @@ local function take_word(step)
 end
 
 local function keep(scope, step, number, first)
-  scope.words[step.slot], scope.places[step.slot] = number, { first = first, last = at }
+  scope.words[step.cell], scope.places[step.cell] = number, { first = first, last = at }
 end
 
 -- A word that its conditions leave out counts as all zeros.
@@ -1148,7 +1148,7 @@ function step_readers.number(scope, step)
   if not conditions_hold(scope, step) then return end
   local first = at
   keep(scope, step, read(step.number), first)
-  show({ field = scope.view.steps[step] }, scope.words[step.slot], first)
+  show({ field = scope.view.steps[step] }, scope.words[step.cell], first)
 end
 step_readers.size = step_readers.number
 
@@ -1156,11 +1156,11 @@ function step_readers.padding(scope, step)
   if conditions_hold(scope, step) then skip_padding(step.unit, step.ignores_reserved) end
 end
 
-function step_readers.size_start(scope, step) scope.sizes[step.slot] = { start = at } end
+function step_readers.size_start(scope, step) scope.sizes[step.cell] = { start = at } end
 
 function step_readers.size_bound(scope, step)
   if not conditions_hold(scope, step) then return end
-  local size, bytes = scope.sizes[step.slot], scope.words[step.slot]:tonumber() * step.unit
+  local size, bytes = scope.sizes[step.cell], scope.words[step.cell]:tonumber() * step.unit
   local last = size.start + 8 * bytes
   expect(last >= at and last <= stop, string.format("the size is %.0f bytes, which does not suit the input", bytes))
   size.outer_stop, stop = stop, last
@@ -1168,7 +1168,7 @@ end
 
 function step_readers.size_end(scope, step)
   if not conditions_hold(scope, step) then return end
-  local size, bytes = scope.sizes[step.slot], scope.words[step.slot]:tonumber() * step.unit
+  local size, bytes = scope.sizes[step.cell], scope.words[step.cell]:tonumber() * step.unit
   expect(at == stop, string.format("the size is %.0f bytes, but its rows take %.0f", bytes, (at - size.start) / 8))
   stop = size.outer_stop
 end
@@ -1197,12 +1197,12 @@ local function read_present_member(scope, step, member, view)
     head = { number = head_of(scope, step), first = first, last = last }
   end
   local first = at
-  if step.child_slots then outer_words = { words = scope.words, first = step.child_slots } end
+  if step.child_cells then outer_words = { words = scope.words, first = step.child_cells } end
   local number = read_payload(member, view)
   outer_words = scope.outer
-  if not step.slot then return end
+  if not step.cell then return end
   keep(scope, step, number, first)
-  scope.words[step.slot + 1] = ONE
+  scope.words[step.cell + 1] = ONE
 end
 
 local function skip(bits)
@@ -1253,7 +1253,7 @@ end
 local function read_record(node, view)
   if node.extensible then return read_extensible(node, view) end
   read_steps(node, view)
-  skip(node.extra_bits)
+  skip(node.padding_after)
 end
 
 function readers.struct(node, view)

@@ -38,8 +38,8 @@ void add_word(const detail::word_details& word, lua_table& to) {
 }
 
 void add_details(const step& next, const detail::step_details& details, lua_table& to) {
-  if (details.has_slot()) to.set("slot", details.slot);
-  if (details.child_slots != detail::no_index) to.set("child_slots", details.child_slots);
+  if (details.has_cell()) to.set("cell", details.cell);
+  if (details.child_cells != detail::no_index) to.set("child_cells", details.child_cells);
   to.set("unit", details.unit).set("ignores_reserved", details.ignores_reserved);
   to.set("head", lua_list(std::span(details.head.parts, details.head.count), lua_bits));
   to.set("may_be_set_if_absent", details.head.may_be_set_if_absent).set("test", lua_test(details.test));

@@ -47,17 +47,17 @@ void describe_whole(const node& type, lua_table& to) {
       .set("has_sign_bit", type.is_signed && !is_offset)
       .set("marks_low", type.marks_low);
   if (is_offset) to.set("origin", lua_whole(type.lo));
-  if (type.type == kind::flags) to.set("mask", lua_whole(type.hi)).set("full_width", type.full_width);
+  if (type.type == kind::flags) to.set("mask", lua_whole(type.mask)).set("full_width", type.full_width);
 }
 
 void describe_real(const node& type, lua_table& to) {
-  to.set("is_real", type.type < kind::unit_vector || type.type == kind::scaled)
+  to.set("is_real", type.is_scalar() || type.type == kind::scaled)
       .set("is_single", is_single(type))
       .set("in_degrees", type.in_degrees);
   if (type.type == kind::scaled) to.set("factor", type.factor);
-  if (type.type == kind::packed_vector) to.set("factor", type.hi);
+  if (type.type == kind::packed_vector) to.set("factor", type.scale);
   if (type.type == kind::fixed_point)
-    to.set("factor", double{detail::fixed_point_code{{}, static_cast<std::int32_t>(type.hi), type.bits}.step()});
+    to.set("factor", double{detail::fixed_point_code{{}, static_cast<std::int32_t>(type.bound), type.bits}.step()});
   if (type.type == kind::quantize) {
     const detail::grid& points = type.points;
     to.set("lo", points.lo).set("hi", points.hi).set("middle", points.origin());
@@ -65,7 +65,7 @@ void describe_real(const node& type, lua_table& to) {
     to.set("step_below", points.length(true) / points.steps(true))
         .set("step_above", points.length(false) / points.steps(false));
   }
-  if (type.type < kind::unit_vector || type.type == kind::scaled) return;
+  if (type.is_scalar() || type.type == kind::scaled) return;
   lua_table names;
   for (std::size_t i = 0; i < type.limit; ++i)
     names.push(lua_name(type.components.empty() ? std::to_string(i) : type.components[i]));
@@ -93,7 +93,9 @@ class node_writer {
   std::string text_of(const node& type) {
     lua_table to;
     to.set("kind", lua_word(detail::kind_names, type.type)).set("name", lua_name(type.name));
-    to.set("bits", type.bits).set("extra_bits", type.extra_bits).set("is_signed", type.is_signed);
+    to.set("bits", type.bits).set("is_signed", type.is_signed).set("first_bits", type.first_bits);
+    to.set("component_bits", type.component_bits).set("unit_bits", type.unit_bits);
+    to.set("padding_after", type.padding_after);
     to.set("is_text", detail::is_text(type)).set("ignores_reserved", type.ignores_reserved);
     if (type.limit != unbounded) to.set("limit", type.limit);
     for (const auto& [key, part] :
@@ -103,9 +105,8 @@ class node_writer {
       to.set("enumerators", lua_list(type.enumerators, [](const detail::named_value& next) {
                return lua_table().set("name", lua_name(next.name)).set("value", lua_whole(next.value)).text();
              }));
-    if (type.type != kind::boolean && type.type <= kind::net_guid) describe_whole(type, to);
-    if ((type.type >= kind::floating && type.type <= kind::net_quat) || type.type == kind::scaled)
-      describe_real(type, to);
+    if (type.type != kind::boolean && type.is_whole()) describe_whole(type, to);
+    if (type.is(detail::family::real, detail::family::vector) || type.type == kind::scaled) describe_real(type, to);
     if (type.is_container()) describe_container(type, to);
     if (type.is_record()) describe_record(type, to);
     describe_other(type, to);
@@ -121,7 +122,7 @@ class node_writer {
       to.set("head_bits", std::min<std::uint64_t>(sizes_.of(*type.value, true).most, 64));
     if (type.alternatives.empty()) return;
     to.set("alternatives", lua_list(type.alternatives, [this](const node* held) { return reference(held); }));
-    to.set("codes", lua_list(type.codes, lua_whole)).set("direct", lua_whole(type.lo));
+    to.set("codes", lua_list(type.codes, lua_whole)).set("direct", lua_whole(type.direct));
   }
 
   void describe_container(const node& type, lua_table& to) {
@@ -131,7 +132,8 @@ class node_writer {
     if (type.key != nullptr && !type.signed_char) to.set("order", lua_word(orders, type.order));
     // The schema has a plain `char` as unsigned.
     if (type.count != nullptr && type.count->type == kind::ending)
-      to.set("terminator", lua_whole(type.count->lo & (type.is_text ? detail::low_bits(type.value->bits) : unbounded)));
+      to.set("terminator",
+             lua_whole(type.count->terminator & (type.is_text ? detail::low_bits(type.value->bits) : unbounded)));
     for (const auto& [key, code] :
          {std::pair{"aligned_terminator", type.terminator_code[0]}, {"packed_terminator", type.terminator_code[1]}})
       if (code) to.set(key, lua_code(*code));

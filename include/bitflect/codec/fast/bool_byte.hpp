@@ -16,10 +16,10 @@ namespace bitflect::detail {
 
 /// Whether the eight flags from `first` on are plain bools that follow each other in the list.
 template <std::size_t N>
-constexpr bool is_bool_byte(const layout<N>& table, std::size_t first) {
+constexpr bool is_bool_byte(const member_table<N>& table, std::size_t first) {
   if (first >= table.word_flags || first + 8 > table.word_flags) return false;
   for (std::size_t k = 0; k < 8; ++k) {
-    const slot& owner = table.members[table.owners[first + k]];
+    const member_entry& owner = table.members[table.owners[first + k]];
     if (table.owners[first + k] != table.owners[first] + k || !owner.is_plain() || !owner.type.is_bool ||
         owner.presence != rule::truth)
       return false;

@@ -39,9 +39,10 @@ extern template list_code::contents resize_list<std::string>(void*, std::size_t)
 
 /// Whether a count is a number of whole bytes, or a varint.
 template <class Code>
-concept has_plain_code = std::is_same_v<Code, varint_codec<std::uint64_t>> ||
-                         (traits_of<Code>.max_bits != 0 &&
-                          std::is_base_of_v<fixed_count<narrow<unsigned>(shape_of<Code, true>.max_bits)>, Code>);
+concept has_plain_code =
+    std::is_same_v<Code, varint_codec<std::uint64_t>> ||
+    (traits_of<Code>.max_bits != 0 &&
+     std::is_base_of_v<fixed_count<detail::narrow<unsigned>(shape_of<Code, true>.max_bits)>, Code>);
 
 /// `Code` is the code of a step, or void for one that the loop always calls.
 template <class Code>

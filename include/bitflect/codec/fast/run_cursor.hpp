@@ -47,7 +47,7 @@ struct run_byte_writer : run_cursor<false> {
 
   template <unsigned Bits>
   BITFLECT_DETAIL_INLINE bool put(std::uint64_t value) noexcept {
-    store<bytes_for(Bits)>(at, Order::in_byte_order(value, Bits));
+    detail::store<bytes_for(Bits)>(at, Order::in_byte_order(value, Bits));
     at += bytes_for(Bits);
     return true;
   }

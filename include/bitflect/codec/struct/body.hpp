@@ -81,7 +81,8 @@ BITFLECT_DETAIL_NOINLINE bool write_tight_body(Out& out, std::uint64_t bits, aut
 /// Checks the room once, for a cursor in whole bytes that does not report.
 template <class Out>
 BITFLECT_DETAIL_LAYER bool write_measured_body(Out& out, std::uint64_t bits, auto body) {
-  using unchecked = mode<typename Out::dialect, true, typename Out::context_type, path::inlined, tracking::nothing>;
+  using unchecked = mode<typename Out::dialect, true, typename Out::context_type, path::inlined, tracking::nothing,
+                         Out::mode_type::serves>;
   if constexpr (Out::counts) {
     if (!out.has_room(varint_bits(unbounded) + bits + 64)) [[unlikely]] {
       Out copy = out;  // Only the copy has its address taken, so `out` can stay in registers.

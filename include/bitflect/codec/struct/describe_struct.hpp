@@ -7,7 +7,7 @@
 
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/struct/default_digest.hpp>
-#include <bitflect/plan/layout.hpp>
+#include <bitflect/plan/member_table.hpp>
 
 namespace bitflect::detail {
 
@@ -21,7 +21,7 @@ constexpr void describe_predicate([[maybe_unused]] auto& sink, [[maybe_unused]] 
   }
 }
 
-constexpr void describe_presence(auto& sink, const slot& info) {
+constexpr void describe_presence(auto& sink, const member_entry& info) {
   sink.facts("presence", rule_names[static_cast<std::size_t>(info.presence)], "before_flags", info.rules.before_flags,
              "inline", info.rules.inline_flag, "leading", info.is_leading, "inverted", info.rules.inverted, "echo",
              info.rules.echo);
@@ -35,7 +35,7 @@ constexpr void describe_presence(auto& sink, const slot& info) {
 
 /// A member's place among those that are described.
 template <std::size_t N>
-constexpr std::size_t described_place(const layout<N>& table, std::size_t index) {
+constexpr std::size_t described_place(const member_table<N>& table, std::size_t index) {
   std::size_t place = 0;
   for (std::size_t i = 0; i < index; ++i) place += std::size_t{table.members[i].exists()};
   return place;
@@ -53,7 +53,7 @@ bool refuses_default() {
 /// The payload, the default and the predicates. `MayBeBlocked` says that a condition can leave the member out.
 template <class Member, bool MayBeBlocked>
 constexpr void describe_payload([[maybe_unused]] auto& sink) {
-  constexpr const slot& info = Member::info;
+  constexpr const member_entry& info = Member::info;
   using sink_type = std::remove_reference_t<decltype(sink)>;
   constexpr bool takes_notes = sink_type::takes_notes;
   if constexpr (requires { sink_type::takes_defaults; }) sink.notes("refuses_default", refuses_default<Member>());
@@ -70,7 +70,7 @@ constexpr void describe_payload([[maybe_unused]] auto& sink) {
 
 template <class Member>
 constexpr void describe_member([[maybe_unused]] auto& sink) {
-  constexpr const slot& info = Member::info;
+  constexpr const member_entry& info = Member::info;
   if constexpr (info.exists()) {
     sink.begin("members");
     detail::describe_name<typename Member::field>(sink);

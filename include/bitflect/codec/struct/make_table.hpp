@@ -159,7 +159,7 @@ class tables_for {
     return exact;
   }();
   static constexpr std::array<const char*, sizeof...(Steps)> names{Steps::name...};
-  static constexpr step_table layout{
+  static constexpr step_table walk{
       .steps = steps.data(),
       .names = names.data(),
       .known_places = places.data(),
@@ -190,8 +190,8 @@ class tables_for {
 
  public:
   template <class Cursor>
-  static constexpr struct_table<member_code<Cursor>> table{&layout, members<Cursor>.data(),
-                                                           &erased_cursor<Cursor>::code, preparer<Cursor>()};
+  static constexpr struct_table<member_code<Cursor>> table{&walk, members<Cursor>.data(), &erased_cursor<Cursor>::code,
+                                                           preparer<Cursor>()};
 };
 
 }  // namespace bitflect::detail

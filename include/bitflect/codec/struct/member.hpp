@@ -50,7 +50,7 @@ struct member {
   using type = field_type<field, typename Plan::type>;
   using options = mp::mp_append<value_options_of<field>, Extra>;
 
-  static constexpr const slot& info = Plan::table.members[I];
+  static constexpr const member_entry& info = Plan::table.members[I];
   static constexpr std::size_t flag = info.flag;
   static constexpr const char* name = field::name;
   static constexpr std::size_t offset = offset_in<field, typename Plan::type>;
@@ -85,7 +85,7 @@ constexpr shape flags_shape(const step& info, bool packed) {
 }
 
 /// The shape of a member's step, from that of its payload.
-constexpr shape member_shape(const slot& info, shape result) {
+constexpr shape member_shape(const member_entry& info, shape result) {
   if (info.has_payload() && (info.has_flag() || info.has_conditions())) result = result.repeated(0, 1);
   if (info.has_predicate()) result.canonical = result.hints.fixed_size = result.exact = false;
   if (info.has_predicate()) result.writer_decides = result.has_predicate = true;
@@ -103,13 +103,13 @@ constexpr shape member_shape(const slot& info, shape result) {
 
 /// The shape of a step, from that of its payload. A step that is neither flags nor a member is its own payload.
 template <std::size_t N>
-constexpr shape step_shape(const layout<N>& table, const step& info, const shape& payload, bool packed) {
+constexpr shape step_shape(const member_table<N>& table, const step& info, const shape& payload, bool packed) {
   if (info.is_payload()) return detail::member_shape(table.members[info.member], payload);
   return info.is_flags() ? detail::flags_shape(info, packed) : payload;
 }
 
 /// Whether a member can be part of a run, and so needs no branch.
-constexpr bool joins_runs(const slot& info, const shape& form, bool speculates) {
+constexpr bool joins_runs(const member_entry& info, const shape& form, bool speculates) {
   if (form.hints.fixed_size) return true;
   if (!speculates || info.source != none || info.has_flag() == info.has_conditions()) return false;
   return info.presence == rule::truth || !info.type.is_bit_field;

@@ -13,7 +13,7 @@
 #include <bitflect/codec/interface.hpp>
 #include <bitflect/codec/value/optional.hpp>
 #include <bitflect/plan/emptiness.hpp>
-#include <bitflect/plan/layout.hpp>
+#include <bitflect/plan/member_table.hpp>
 
 namespace bitflect::detail {
 

@@ -8,7 +8,7 @@
 #include <bitflect/codec/struct/equality.hpp>
 #include <bitflect/core/reader.hpp>
 #include <bitflect/plan/defaults.hpp>
-#include <bitflect/plan/layout.hpp>
+#include <bitflect/plan/member_table.hpp>
 
 namespace bitflect::detail {
 
@@ -57,7 +57,7 @@ struct source_copy {
  private:
   template <class Cursor>
   static bool passes(auto& state, const type& copy, std::uint64_t place) {
-    value_checker<typename Cursor::dialect, typename Cursor::context_type> checker(state, place);
+    value_checker<packed_mode_of<Cursor>> checker(state, place);
     return payload::encode(checker, copy);
   }
 

@@ -29,7 +29,7 @@ struct special_step {
   using presence_type = typename Member::presence_type;
   using payload = typename Member::payload;
 
-  static constexpr const slot& info = Member::info;
+  static constexpr const member_entry& info = Member::info;
   static constexpr rule presence = info.presence;
   static constexpr std::size_t flag = info.flag;
   static constexpr bool is_optional = info.has_flag() || info.has_conditions();

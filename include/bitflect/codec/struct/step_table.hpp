@@ -88,7 +88,7 @@ struct step_table {
 
 template <class MemberCode>
 struct struct_table {
-  const step_table* layout;
+  const step_table* walk;
   const MemberCode* const* members;  ///< Null for a step of flags.
   const cursor_code* cursor;
   /// A walk's `prepare`. It is null for a reader, and if the plan does not need it.

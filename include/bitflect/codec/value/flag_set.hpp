@@ -71,9 +71,6 @@ struct flag_set_codec : bitwise {
   }
 };
 
-template <class T>
-concept is_flag_set = mp::mp_similar<T, flag_set<void>>::value;
-
 template <>
 struct option_traits<as_flags_option> {
   template <class T>

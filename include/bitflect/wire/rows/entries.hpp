@@ -62,7 +62,7 @@ constexpr bool holds_parent_names() {
     return false;
 }
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): see `layout`
+// NOLINTBEGIN(modernize-avoid-c-arrays): see `member_table`
 template <std::size_t Room>
 struct source_array {
   row_source items[Room]{};
@@ -92,7 +92,8 @@ constexpr bool needs_a_free_bit(const row_source& source, const row_source (&lis
 /// Puts the entries that travel in wire order. A list without a word is given one, as any other struct has, unless it
 /// is extensible: each flag then travels with its member.
 template <std::size_t N, std::size_t Count>
-constexpr auto order_sources(const layout<N>& table, const row_source (&listed)[Count], const wire_format& format) {
+constexpr auto order_sources(const member_table<N>& table, const row_source (&listed)[Count],
+                             const wire_format& format) {
   source_array<Count> result;
   const bool is_extensible = table.extensible && format.has_lengths;
   bool has_word = false;
@@ -144,7 +145,7 @@ struct row_entries<Plan, mp::mp_list<Entries...>, std::index_sequence<E...>> {
       constexpr std::size_t member = members_before(Index);
       using field = typename Plan::template field<member>;
       using type = std::remove_cv_t<field_type<field, typename Plan::type>>;
-      const slot& info = Plan::table.members[member];
+      const member_entry& info = Plan::table.members[member];
       if constexpr (is_skipped<field>)
         return {.presence = rule::skipped};
       else

@@ -1,4 +1,4 @@
-// Gives each row of a struct its place in the flag array: a number for its flag, and a slot for its value.
+// Gives each row of a struct its place in the flag array: a number for its flag, and a cell for its value.
 #pragma once
 
 #include <bit>
@@ -16,7 +16,7 @@ struct row_place {
   [[nodiscard]] constexpr bool has_flag() const { return flag != no_index; }
 
   step_index flag = no_index;  ///< Of a word: the first of its flags.
-  step_index slot = no_index;
+  step_index cell = no_index;
   condition_list conditions{};
   bool is_named = false;  ///< Another row depends on its flag or its value.
 
@@ -55,7 +55,7 @@ struct flag_numbers {
   std::size_t member_flags = 0;
   std::size_t all_flags = 0;  ///< With those that tests set.
   std::size_t state_words = 0;
-  step_index child_slots = no_index;  ///< With a child that names its parent, each row has a slot, from here on.
+  step_index child_cells = no_index;  ///< With a child that names its parent, each row has a cell, from here on.
 };
 
 class flag_numberer {
@@ -77,7 +77,7 @@ class flag_numberer {
     result_.member_flags = result_.all_flags;
     number_others(row::kind::more);
     result_.state_words = room.flags / 64 + 1;
-    assign_slots();
+    assign_cells();
     return result_;
   }
 
@@ -121,35 +121,35 @@ class flag_numberer {
     }
   }
 
-  constexpr void assign_slots() {
+  constexpr void assign_cells() {
     std::size_t last_parent = 0;
     for (std::size_t i = 0; i < count_; ++i) {
       if (!rows_[i].has_child) continue;
-      result_.child_slots = narrow<step_index>(result_.state_words);
+      result_.child_cells = narrow<step_index>(result_.state_words);
       last_parent = i;
     }
     for (std::size_t i = 0; i < last_parent; ++i)
       if (rows_[i].type == row::kind::member)
-        places_[i].slot = narrow<step_index>(result_.child_slots + slot_word::count * i);
-    result_.state_words += slot_word::count * last_parent;
+        places_[i].cell = narrow<step_index>(result_.child_cells + cell_word::count * i);
+    result_.state_words += cell_word::count * last_parent;
 
     for (std::size_t i = 0; i < count_; ++i) {
       const row& next = rows_[i];
-      if (next.type == row::kind::size) give_slot(i, slot_word::count_of_size);
+      if (next.type == row::kind::size) give_cell(i, cell_word::count_of_size);
       if (next.type == row::kind::number || (next.type == row::kind::word && !places_[i].is_only_flags))
-        give_slot(i, slot_word::count);
+        give_cell(i, cell_word::count);
       for (std::size_t k = 0; k < next.head_count; ++k) keep_value(next.head[k]);
       for (std::size_t t = 0; t < next.test_count; ++t) keep_value(next.tests[t].operands[0]);
     }
   }
 
   constexpr void keep_value(const row_bits& bits) {
-    if (bits.from == row_bits::kind::value && !bits.is_outer) give_slot(bits.row, slot_word::count);
+    if (bits.from == row_bits::kind::value && !bits.is_outer) give_cell(bits.row, cell_word::count);
   }
 
-  constexpr void give_slot(std::size_t i, std::size_t words) {
-    if (places_[i].slot != no_index) return;
-    places_[i].slot = narrow<step_index>(result_.state_words);
+  constexpr void give_cell(std::size_t i, std::size_t words) {
+    if (places_[i].cell != no_index) return;
+    places_[i].cell = narrow<step_index>(result_.state_words);
     result_.state_words += words;
   }
 

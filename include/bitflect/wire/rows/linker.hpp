@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include <bitflect/plan/format.hpp>
-#include <bitflect/plan/layout.hpp>
+#include <bitflect/plan/member_table.hpp>
 #include <bitflect/wire/rows/rules.hpp>
 
 namespace bitflect::detail {

@@ -74,7 +74,7 @@ class row_lowering {
   constexpr step_details& add_detailed(kind type, std::size_t i) {
     add(type, i).details = narrow<step_index>(result_.detail_count);
     step_details& details = out_.details[result_.detail_count++];
-    details.slot = place(i).slot;
+    details.cell = place(i).cell;
     details.unit = rows_[i].unit;
     details.ignores_reserved = rows_[i].ignores_reserved;
     return details;
@@ -126,17 +126,17 @@ class row_lowering {
   constexpr state_bits given_bits(std::size_t user, const row_bits& bits) {
     const bool is_presence = bits.from == row_bits::kind::presence;
     if (bits.is_outer) {
-      const std::size_t word = slot_word::count * bits.row + (is_presence ? slot_word::presence : slot_word::value);
+      const std::size_t word = cell_word::count * bits.row + (is_presence ? cell_word::presence : cell_word::value);
       return {.word = narrow<step_index>(word), .shift = bits.shift, .width = bits.width, .is_outer = true};
     }
     place(bits.row).is_named = true;
     if (is_presence) return state_bits::of_flag(presence_of(bits.row, user));
-    return {.word = place(bits.row).slot, .shift = bits.shift, .width = bits.width};
+    return {.word = place(bits.row).cell, .shift = bits.shift, .width = bits.width};
   }
 
   constexpr state_bits head_part(std::size_t user, const row_bits& bits) {
     if (bits.from != row_bits::kind::word) return given_bits(user, bits);
-    return {.word = place(bits.row).slot, .shift = bits.shift, .width = bits.width, .is_given = false};
+    return {.word = place(bits.row).cell, .shift = bits.shift, .width = bits.width, .is_given = false};
   }
 
   /// A test names the flag of a later member by that flag's bit.
@@ -192,11 +192,11 @@ class row_lowering {
     step_details& details = add_detailed(kind::need, i);
     details.test = test;
     details.needed = from.name;
-    details.slot = no_index;
+    details.cell = no_index;
     if (next.type == row::kind::word) last_step().flag = no_index;
     if (next.flag_at == row::flag_kind::no_flag) details.head = head;
-    if (head.starts_in_word()) details.slot = head.parts[0].word;
-    if (next.flag_at == row::flag_kind::in_word) details.slot = place(next.flag.row).slot;
+    if (head.starts_in_word()) details.cell = head.parts[0].word;
+    if (next.flag_at == row::flag_kind::in_word) details.cell = place(next.flag.row).cell;
   }
 
   // ---- The rows themselves
@@ -223,10 +223,10 @@ class row_lowering {
 
   constexpr void add_member(std::size_t i, const head_places& head) {
     const row& next = rows_[i];
-    if (head.count != 0 || next.has_child || place(i).slot != no_index) {
+    if (head.count != 0 || next.has_child || place(i).cell != no_index) {
       step_details& details = add_detailed(kind::payload, i);
       details.head = head;
-      if (next.has_child) details.child_slots = result_.flags.child_slots;
+      if (next.has_child) details.child_cells = result_.flags.child_cells;
     } else {
       add(kind::payload, i);
     }
@@ -324,7 +324,7 @@ class row_lowering {
 /// generated C# take a struct member by member only if it has no such step.
 constexpr bool ties_rows(const step& next, const step_details& details) {
   if (next.type == step::kind::word) return details.word.continued != 0 || next.conditions.size() != 0;
-  if (next.type == step::kind::payload) return details.head.count != 0 || details.child_slots != no_index;
+  if (next.type == step::kind::payload) return details.head.count != 0 || details.child_cells != no_index;
   if (next.type == step::kind::constant) return false;
   if (next.type != step::kind::test) return true;
   for (std::size_t k = 0; k < details.test.operand_count; ++k)

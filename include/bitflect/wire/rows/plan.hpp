@@ -68,8 +68,8 @@ struct row_plan : Base {
       table.has_conditions || find_step([](const step& next) { return next.has_details(); }) != none;
 
   /// The first step for which `ties_rows` holds, or `none`.
-  static constexpr std::size_t tying_step =
-      find_step([](const step& next) { return next.has_details() && ties_rows(next, steps.details[next.details]); });
+  static constexpr std::size_t tying_step = find_step(
+      [](const step& next) { return next.has_details() && detail::ties_rows(next, steps.details[next.details]); });
   static constexpr bool has_tied_rows = tying_step != none;
   static constexpr bool has_more_row =
       find_step([](const step& next) { return next.type == step::kind::more_end; }) != none;

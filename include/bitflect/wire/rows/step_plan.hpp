@@ -10,7 +10,7 @@
 
 namespace bitflect::detail {
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): see `layout`
+// NOLINTBEGIN(modernize-avoid-c-arrays): see `member_table`
 template <step_room Room, std::size_t RowCount, std::size_t MemberCount>
 struct step_plan {
   row_place places[RowCount + 1]{};
@@ -24,7 +24,7 @@ struct step_plan {
 
 /// A member that this version of the dialect lacks has no row, but gets a step that stores its default.
 template <step_room Room, std::size_t RowCount, std::size_t N>
-constexpr auto plan_steps(const layout<N>& table, const row_source* sources, const row* rows,
+constexpr auto plan_steps(const member_table<N>& table, const row_source* sources, const row* rows,
                           const lowering_options& options) {
   step_plan<Room, RowCount, N> result;
   const lowered_rows lowered =
@@ -43,21 +43,21 @@ constexpr auto plan_steps(const layout<N>& table, const row_source* sources, con
 
 /// Gives the members of `table` the flags and the conditions that their steps have.
 template <std::size_t N>
-constexpr layout<N> place_members(layout<N> table, std::span<const step> steps, const row_place* places,
-                                  const flag_numbers& flags) {
+constexpr member_table<N> place_members(member_table<N> table, std::span<const step> steps, const row_place* places,
+                                        const flag_numbers& flags) {
   table.has_rows = true;
   table.has_gates = table.has_conditions = false;
   table.constrained_count = 0;
   table.all_flags = flags.member_flags;
   // Eight bools are read at once only where no child needs them one by one.
-  table.word_flags = flags.child_slots == no_index ? flags.first_word_flags : 0;
+  table.word_flags = flags.child_cells == no_index ? flags.first_word_flags : 0;
   for (std::size_t i = 0; i < N; ++i) {
     table.members[i].flag = 0;
     table.members[i].rules.condition_count = 0;
   }
   for (const step& next : steps) {
     if (!next.is_payload() || !next.has_row()) continue;
-    slot& member = table.members[next.member];
+    member_entry& member = table.members[next.member];
     member.flag = next.has_flag() ? next.flag : none;
     member.conditions = next.conditions;
     member.rules.condition_count = next.conditions.size();
@@ -104,13 +104,13 @@ constexpr checked_shape shape_of_steps(const row* rows, std::span<const step> st
 /// Whether the reader of a delta can run each test itself. It cannot if a test looks at a member whose presence only
 /// the writer knows, or at a retired one, whose value is not kept.
 template <std::size_t N>
-constexpr bool can_reader_test(const layout<N>& table, std::span<const step> steps, const row_source* sources,
+constexpr bool can_reader_test(const member_table<N>& table, std::span<const step> steps, const row_source* sources,
                                const row_place* places) {
   bool has_tests = false;
   for (const step& next : steps) has_tests = has_tests || next.type == step::kind::test;
   for (const step& next : steps) {
     if (!has_tests || !next.is_payload() || !next.has_row() || !places[next.row].is_named) continue;
-    const slot& named = table.members[next.member];
+    const member_entry& named = table.members[next.member];
     const bool may_run_user_code = named.presence == rule::differs && !sources[next.row].is_number;
     if (named.has_predicate() || named.rules.is_retired || may_run_user_code) return false;
   }

@@ -60,7 +60,7 @@ struct detailed_step<Walk, Step, true> : Walk::members::template at<Walk::list[S
       const step_state state = detail::state_of(in, set);
       const bool is_present = plain::travels(set) != 0;
       if (!detail::pass_on_head(in, in.state().rows, state, details.head, is_present)) return false;
-      if constexpr (member_type::info.rules.is_retired && details.has_slot()) {
+      if constexpr (member_type::info.rules.is_retired && details.has_cell()) {
         // The struct has no place for the value, which other retired members may depend on.
         if (typename member_type::type dropped{}; is_present) {
           if (!as_parent(in, set, [&] { return plain::read_retired(in, dropped, 1); })) return false;
@@ -70,7 +70,7 @@ struct detailed_step<Walk, Step, true> : Walk::members::template at<Walk::list[S
       }
       if (!as_parent(in, set, [&]() BITFLECT_DETAIL_INLINE_LAMBDA { return plain::decode_payload(in, to, set); }))
         return false;
-      if constexpr (details.has_slot()) state.note(details, is_present, detail::number_in(access{}(std::as_const(to))));
+      if constexpr (details.has_cell()) state.note(details, is_present, detail::number_in(access{}(std::as_const(to))));
       return true;
     }
   };
@@ -79,7 +79,7 @@ struct detailed_step<Walk, Step, true> : Walk::members::template at<Walk::list[S
   BITFLECT_DETAIL_LAYER static bool prepare([[maybe_unused]] auto& out, [[maybe_unused]] const object& from,
                                             const step_state& state) {
     [[maybe_unused]] const bool is_present = plain::travels(state) != 0;
-    if constexpr (details.has_slot()) state.note(details, is_present, detail::number_in(access{}(from)));
+    if constexpr (details.has_cell()) state.note(details, is_present, detail::number_in(access{}(from)));
     if constexpr (details.head.count != 0) {
       std::uint64_t head = 0;
       return !is_present || (detail::find_head<typename member_type::payload>(
@@ -91,10 +91,10 @@ struct detailed_step<Walk, Step, true> : Walk::members::template at<Walk::list[S
   }
 
  private:
-  /// Runs `move`, during which a child sees the slots of this struct.
+  /// Runs `move`, during which a child sees the cells of this struct.
   BITFLECT_DETAIL_INLINE static bool as_parent([[maybe_unused]] auto& cursor, [[maybe_unused]] auto& set, auto move) {
-    if constexpr (details.child_slots != no_index) {
-      const std::uint64_t* const outer = std::exchange(cursor.state().rows.outer, &set.words[0] + details.child_slots);
+    if constexpr (details.child_cells != no_index) {
+      const std::uint64_t* const outer = std::exchange(cursor.state().rows.outer, &set.words[0] + details.child_cells);
       const bool ok = move();
       cursor.state().rows.outer = outer;
       return ok;
@@ -179,10 +179,10 @@ struct detailed_step<Walk, Step, false> {
  private:
   BITFLECT_DETAIL_LAYER static bool read(auto& in, const step_state& state) {
     if constexpr (info.type == step_kind::number || info.type == step_kind::size) {
-      state.slot(details, slot_word::position) = in.position();
+      state.cell(details, cell_word::position) = in.position();
       std::uint64_t value = 0;
       if (info.conditions.hold(state) && !number<>::decode(in, value)) return false;
-      state.slot(details, slot_word::value) = value;
+      state.cell(details, cell_word::value) = value;
       return true;
     } else {
       return detail::read_untyped<info.type>(in, in.state().rows, state, info, details, format);
@@ -199,12 +199,12 @@ struct detailed_step<Walk, Step, false> {
       return true;
     } else if constexpr (info.type == step_kind::size_end && counts_bits<Out>) {
       if (!info.conditions.hold(state)) return true;
-      if (!detail::find_size(out, state, details) || !number<>::encode(out, state.slot(details, slot_word::value)))
+      if (!detail::find_size(out, state, details) || !number<>::encode(out, state.cell(details, cell_word::value)))
         return false;
       out.skip(0 - fixed_bits<Out::packed>());  // They were counted at the size itself.
       return true;
     } else if constexpr (info.type == step_kind::number || info.type == step_kind::size) {
-      const std::uint64_t value = state.slot(details, slot_word::value);
+      const std::uint64_t value = state.cell(details, cell_word::value);
       return info.conditions.hold(state) ? number<>::encode(out, value) : detail::expect_unused(out, value);
     } else {
       return detail::write_untyped<info.type>(out, out.state().rows, state, info, details, format);

@@ -1,7 +1,7 @@
 // What a step that was made from a row needs to know, beyond what every step has.
 //
 // All that changes while such a struct is written or read is in its flag array. The flags come first: those that
-// members own, and then those that tests set. Whole words of the array follow them, for the steps that own a `slot`.
+// members own, and then those that tests set. Whole words of the array follow them, for the steps that own a `cell`.
 #pragma once
 
 #include <cstddef>
@@ -13,8 +13,8 @@ namespace bitflect::detail {
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): indexed without a call at compile time
 
-/// What the words of a step's slot hold.
-struct slot_word {
+/// What the words of a step's cell hold.
+struct cell_word {
   static constexpr std::size_t value = 0;      ///< Of a word, a number, a size or a member.
   static constexpr std::size_t presence = 1;   ///< Of a member: 1 if it travels.
   static constexpr std::size_t position = 1;   ///< Of any other: the bit where it was read, for errors.
@@ -37,7 +37,7 @@ struct state_bits {
   std::uint8_t shift = 0;
   std::uint8_t width = 0;
   bool is_flag = false;
-  bool is_outer = false;  ///< The word is among the slots of the struct around this one.
+  bool is_outer = false;  ///< The word is among the cells of the struct around this one.
   bool is_given = true;  ///< They are a member's value or flag. Otherwise the writer fills them, in a word or a number.
 };
 
@@ -102,10 +102,10 @@ struct constant_details {
 };
 
 struct step_details {
-  [[nodiscard]] constexpr bool has_slot() const { return slot != no_index; }
+  [[nodiscard]] constexpr bool has_cell() const { return cell != no_index; }
 
-  step_index slot = no_index;         ///< The first word of the flag array that it fills. A `need` only points there.
-  step_index child_slots = no_index;  ///< Of a member with a child that names its parent: the slot of row 0.
+  step_index cell = no_index;         ///< The first word of the flag array that it fills. A `need` only points there.
+  step_index child_cells = no_index;  ///< Of a member with a child that names its parent: the cell of row 0.
   bool ignores_reserved = false;
   unsigned unit = 1;        ///< In bytes, of a size or of padding.
   const char* needed = "";  ///< The name that the error of a `need` gives.

@@ -98,7 +98,7 @@ struct preparation {
   template <std::size_t I>
   static bool same_member([[maybe_unused]] auto& cursor, [[maybe_unused]] const object& a,
                           [[maybe_unused]] const object& b, [[maybe_unused]] const flags& set) {
-    if constexpr (constexpr const slot& info = Walk::table.members[I]; info.exists()) {
+    if constexpr (constexpr const member_entry& info = Walk::table.members[I]; info.exists()) {
       using next = typename Walk::members::template at<I>;
       const typename next::field::access member_of{};
       if constexpr (info.owns_flag()) {

@@ -23,7 +23,7 @@ BITFLECT_DETAIL_INLINE bool read_number(auto& in, std::uint64_t& value, unsigned
 
 /// Where the word that holds the start of a head was read, or else the reader's position.
 BITFLECT_DETAIL_INLINE std::uint64_t start_of_head(const auto& in, const step_state& state, const head_places& head) {
-  return head.starts_in_word() ? state.words[head.parts[0].word + slot_word::position] : in.position();
+  return head.starts_in_word() ? state.words[head.parts[0].word + cell_word::position] : in.position();
 }
 
 /// The bits that an absent row has in a word count as reserved.
@@ -72,8 +72,8 @@ BITFLECT_DETAIL_INLINE bool read_word(auto& in, const row_exchange& rows, const 
   if (!details.ignores_reserved &&
       !detail::expect_no_reserved_bit(in, value & ~word.used, info.bits, word.highest_first))
     return false;
-  state.slot(details, slot_word::value) = value;
-  state.slot(details, slot_word::position) = start;
+  state.cell(details, cell_word::value) = value;
+  state.cell(details, cell_word::position) = start;
   std::uint64_t flags = 0;
   detail::for_each_flag_run(word, [&](unsigned shift, unsigned first, unsigned width) BITFLECT_DETAIL_INLINE_LAMBDA {
     flags |= (value >> shift & low_bits(width)) << first;
@@ -121,16 +121,16 @@ BITFLECT_DETAIL_INLINE bool read_constant(auto& in, const step_state& state, con
 
 /// Ends the input where a size says. Errors point at the size.
 BITFLECT_DETAIL_INLINE bool bound_by_size(auto& in, const step_state& state, const step_details& size) {
-  const std::uint64_t bits = saturating_multiply(state.slot(size, slot_word::value), std::uint64_t{8} * size.unit);
-  const std::uint64_t start = state.slot(size, slot_word::start);
+  const std::uint64_t bits = saturating_multiply(state.cell(size, cell_word::value), std::uint64_t{8} * size.unit);
+  const std::uint64_t start = state.cell(size, cell_word::start);
   const std::uint64_t done = in.position() - start;
-  in.point_at(state.slot(size, slot_word::position));
+  in.point_at(state.cell(size, cell_word::position));
   if (!in.expect(bits >= done, errc::invalid_value, "the size is {} bytes, but {} have been read already", bits / 8,
                  detail::bytes_for(done)) ||
       !in.expect(bits - done <= in.remaining_bits(), errc::truncated, "the size is {} bytes, but the input has {}",
                  bits / 8, (done + in.remaining_bits()) / 8))
     return false;
-  state.slot(size, slot_word::outer_end) = in.position() + in.remaining_bits();
+  state.cell(size, cell_word::outer_end) = in.position() + in.remaining_bits();
   in.end_at(start + bits);
   return true;
 }
@@ -138,10 +138,10 @@ BITFLECT_DETAIL_INLINE bool bound_by_size(auto& in, const step_state& state, con
 BITFLECT_DETAIL_INLINE bool end_size(auto& in, const step_state& state, const step_details& size) {
   in.point_at(in.position());
   if (!in.expect(in.remaining_bits() == 0, errc::invalid_value, "the size is {} bytes, but its rows take {}",
-                 state.slot(size, slot_word::value) * size.unit,
-                 (in.position() - state.slot(size, slot_word::start)) / 8))
+                 state.cell(size, cell_word::value) * size.unit,
+                 (in.position() - state.cell(size, cell_word::start)) / 8))
     return false;
-  in.end_at(state.slot(size, slot_word::outer_end));
+  in.end_at(state.cell(size, cell_word::outer_end));
   return true;
 }
 
@@ -164,10 +164,10 @@ BITFLECT_DETAIL_INLINE bool read_untyped([[maybe_unused]] auto& in, [[maybe_unus
   } else if constexpr (Kind == step_kind::size_end) {
     return !info.conditions.hold(state) || detail::end_size(in, state, details);
   } else if constexpr (Kind == step_kind::need) {
-    in.point_at(details.has_slot() ? state.slot(details, slot_word::position) : in.position());
+    in.point_at(details.has_cell() ? state.cell(details, cell_word::position) : in.position());
     return state.expect_need(in, info, details);
   } else {
-    if constexpr (Kind == step_kind::size_start) state.slot(details, slot_word::start) = in.position();
+    if constexpr (Kind == step_kind::size_start) state.cell(details, cell_word::start) = in.position();
     if constexpr (Kind == step_kind::test || Kind == step_kind::shared_flag) state.run_test(info, details);
     if constexpr (Kind == step_kind::selector_flag)
       state.set_flag(info.flag, both(info.conditions.hold(state), state.head(details.head) != 0));

@@ -53,9 +53,9 @@ struct step_state {
     if (first % 64 + count > 64) words[first / 64 + 1] |= flags >> (64 - first % 64);
   }
 
-  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t& slot(const step_details& details,
+  [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t& cell(const step_details& details,
                                                            std::size_t word) const noexcept {
-    return words[details.slot + word];
+    return words[details.cell + word];
   }
 
   [[nodiscard]] BITFLECT_DETAIL_INLINE std::uint64_t get(const state_bits& bits) const noexcept {
@@ -89,8 +89,8 @@ struct step_state {
 
   /// Keeps a member's value for the tests and the heads of later rows. That of an absent member is 0.
   BITFLECT_DETAIL_INLINE void note(const step_details& details, bool travels, std::uint64_t value) const noexcept {
-    slot(details, slot_word::value) = travels ? value : 0;
-    slot(details, slot_word::presence) = std::uint64_t{travels};
+    cell(details, cell_word::value) = travels ? value : 0;
+    cell(details, cell_word::presence) = std::uint64_t{travels};
   }
 
   BITFLECT_DETAIL_INLINE void run_test(const step& info, const step_details& details) const noexcept {

@@ -81,11 +81,11 @@ BITFLECT_DETAIL_INLINE bool expect_unused(auto& out, std::uint64_t value) {
   return out.expect(value == 0, errc::invalid_value, "its condition leaves it out, but a later member needs it");
 }
 
-/// A word's flags, with the numbers and constants that have been put in its slot. No `continued` bit is set.
+/// A word's flags, with the numbers and constants that have been put in its cell. No `continued` bit is set.
 BITFLECT_DETAIL_INLINE std::uint64_t value_of_word(const step_state& state, const step& info,
                                                    const step_details& details) noexcept {
   const word_details& word = details.word;
-  std::uint64_t value = state.slot(details, slot_word::value);
+  std::uint64_t value = state.cell(details, cell_word::value);
   const std::uint64_t flags = info.flag_count != 0 ? info.translate(state.flags_from(info.flag, info.flag_count)) : 0;
   detail::for_each_flag_run(word, [&](unsigned shift, unsigned first, unsigned width) BITFLECT_DETAIL_INLINE_LAMBDA {
     value |= (flags >> first & low_bits(width)) << shift;
@@ -121,9 +121,9 @@ BITFLECT_DETAIL_INLINE bool write_constant(auto& out, const step& info, const st
 
 /// Gives a size the number that it holds, if its part ends at the writer's position.
 BITFLECT_DETAIL_INLINE bool find_size(auto& out, const step_state& state, const step_details& size) {
-  const std::uint64_t bits = out.position() - state.slot(size, slot_word::start);
+  const std::uint64_t bits = out.position() - state.cell(size, cell_word::start);
   const std::uint64_t unit = std::uint64_t{8} * size.unit;
-  state.slot(size, slot_word::value) = bits / unit;
+  state.cell(size, cell_word::value) = bits / unit;
   return out.expect(bits % unit == 0, errc::invalid_value, "its rows take {} bits, which is not a multiple of {}", bits,
                     unit);
 }
@@ -146,7 +146,7 @@ BITFLECT_DETAIL_INLINE bool write_untyped([[maybe_unused]] auto& out, [[maybe_un
   } else if constexpr (Kind == step_kind::padding) {
     return !info.conditions.hold(state) || detail::write_padding(out, rows.message_start, details.unit);
   } else {
-    if constexpr (Kind == step_kind::size_start) state.slot(details, slot_word::start) = out.position();
+    if constexpr (Kind == step_kind::size_start) state.cell(details, cell_word::start) = out.position();
     return true;
   }
 }

@@ -6,16 +6,12 @@
 #include <string>
 #include <string_view>
 
+#include "../inspect/diff.hpp"
 #include "../schema/json_fields.hpp"
-#include "diff.hpp"
-#include "recording.hpp"
+#include "record_reader.hpp"
 
 namespace bitflect::detail {
 namespace {
-
-std::string_view as_text(std::span<const std::byte> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 std::size_t count_retired(const schema& source) {
   std::size_t count = 0;
@@ -32,35 +28,36 @@ const datum& hash_in_file(const schema& own, bool describes_deltas) {
 
 }  // namespace
 
-replay_file::replay_file(std::istream& in, const schema& own) : in_(&in) {
+replay_file::replay_file(std::istream& in, const schema& own) : records_(std::make_shared<record_reader>(in)) {
   if (!in) {
     problem = "the file cannot be read";
     return;
   }
-  read_bytes(recording_magic.size() + 1);
-  if (const auto bad = check_recording_start(as_text(record_))) {
+  if (const auto bad = check_recording_start(records_->peek(record_reader::head_bytes))) {
     problem = bad->cause;
     return;
   }
-  is_timed_ = as_text(record_).back() == timed_recording;
-  if (!read_record())
+  const std::string_view record = records_->take_head();
+  if (record.empty())
     problem = "the file ends inside its schema";
-  else if (is_timed_)
-    check_timed_schema(own);
+  else if (records_->is_timed())
+    check_timed_schema(record_reader::body_of(record), own);
   else
-    check_untimed_schema(own);
+    check_untimed_schema(record.substr(record_reader::size_bytes), own);
 }
 
 bool replay_file::next() {
   packet = {};
-  if (!problem.empty() || (in_->peek() == std::istream::traits_type::eof() && !in_->bad())) return false;
+  if (!problem.empty() || (records_->peek(1).empty() && !records_->is_unreadable())) return false;
   ++packets_;
   const auto fail = [this](const std::string& cause) {
     problem = "packet " + std::to_string(packets_) + ": " + cause;
     return false;
   };
-  if (!read_record()) return fail(in_->bad() ? "the file cannot be read" : "the file ends inside it");
-  const auto found = is_timed_ ? split_timed_record(record_) : timed_packet{record_};
+  const std::string_view record = records_->peek_record();
+  if (record.empty()) return fail(records_->is_unreadable() ? "the file cannot be read" : "the file ends inside it");
+  records_->drop(record.size());
+  const auto found = records_->packet_in(record);
   if (!found) return fail("its record is damaged");
   if (found->is_delta && !schema_change_.empty())
     return fail("it is a delta, which only the schema that wrote it can read; " + schema_change_);
@@ -68,32 +65,16 @@ bool replay_file::next() {
   return true;
 }
 
-/// Memory grows only with what has arrived, as `size` may be a lie.
-bool replay_file::read_bytes(std::uint64_t size) {
-  constexpr std::size_t most_at_once = 1 << 16;
-  record_.clear();
-  while (record_.size() < size && *in_) {
-    const std::size_t held = record_.size();
-    record_.resize(held + narrow<std::size_t>(lesser<std::uint64_t>(size - held, most_at_once)));
-    in_->read(reinterpret_cast<char*>(&record_[held]), static_cast<std::streamsize>(record_.size() - held));
-    record_.resize(held + static_cast<std::size_t>(in_->gcount()));
-  }
-  return record_.size() == size;
-}
-
-bool replay_file::read_record() { return read_bytes(4) && read_bytes(load<4>(record_.data())); }
-
 /// Its schema is JSON as `json_of` wrote it, of which only the hash is needed.
-void replay_file::check_untimed_schema(const schema& own) {
-  const std::string_view json = as_text(record_);
+void replay_file::check_untimed_schema(std::string_view json, const schema& own) {
   const datum& hash = hash_in_file(own, json.find("\"delta\": {") != std::string_view::npos);
   if (json.find("\"hash\": " + to_json(hash)) == std::string_view::npos)
     problem = printable("it was recorded with another schema than that of " + own.title() +
                         ", and a recording without times needs the same one");
 }
 
-void replay_file::check_timed_schema(const schema& own) {
-  const auto stored = load_recorded_schema(record_, problem);
+void replay_file::check_timed_schema(std::span<const std::byte> record, const schema& own) {
+  const auto stored = load_recorded_schema(record, problem);
   if (stored == nullptr) {
     problem = "its schema: " + problem;
     return;

@@ -1,4 +1,4 @@
-// Writes a file of recorded packets, and takes its records apart.
+// Writes a file of recorded packets.
 #include <bitflect/core/hide_macros.inc>
 
 #include "recording.hpp"
@@ -26,7 +26,6 @@ bool is_json(const datum& value) {
 }
 
 constexpr limits for_schemas{.max_depth = 400};
-constexpr std::size_t time_bytes = 8;
 
 bool write_record(std::ostream& out, std::span<const std::byte> first, std::span<const std::byte> second = {}) {
   if (second.size() > low_bits(31) - first.size()) return false;
@@ -65,8 +64,8 @@ void write_replay_head(std::ostream& out, const schema& source) {
 }
 
 bool write_timed_packet(std::ostream& out, const timed_packet& packet) {
-  std::array<std::byte, time_bytes + 1> start{};
-  store<time_bytes>(start.data(), static_cast<std::uint64_t>(packet.nanoseconds));
+  std::array<std::byte, recorded_time_bytes + 1> start{};
+  store<recorded_time_bytes>(start.data(), static_cast<std::uint64_t>(packet.nanoseconds));
   start.back() = std::byte{packet.is_delta};
   return write_record(out, start, packet.bytes);
 }
@@ -88,12 +87,6 @@ std::shared_ptr<const schema> load_recorded_schema(std::span<const std::byte> re
   if (bitflect::decode(record, document, for_schemas)) return load_schema({std::move(document), {}}, problem);
   problem = "it is damaged";
   return nullptr;
-}
-
-std::optional<timed_packet> split_timed_record(std::span<const std::byte> record) {
-  if (record.size() <= time_bytes || record[time_bytes] > std::byte{1}) return std::nullopt;
-  return timed_packet{record.subspan(time_bytes + 1), static_cast<std::int64_t>(load<time_bytes>(record.data())),
-                      record[time_bytes] != std::byte{0}};
 }
 
 }  // namespace bitflect::detail

@@ -23,7 +23,7 @@ struct type_facts {
 /// What `usually` says of a member's flag.
 enum class usual_flag : std::uint8_t { unknown, clear, set };
 
-struct slot {
+struct member_entry {
   // Given.
   const char* name = "";
   type_facts type{};
@@ -66,11 +66,11 @@ struct part_facts {
 };
 
 template <std::size_t N>
-struct layout {
-  // One spare slot keeps the arrays from being empty. They are C arrays because each call to std::array's
+struct member_table {
+  // One spare entry keeps the arrays from being empty. They are C arrays because each call to std::array's
   // operator[] costs the compiler more than the work around it.
   // NOLINTBEGIN(modernize-avoid-c-arrays)
-  slot members[N + 1]{};
+  member_entry members[N + 1]{};
   std::size_t owners[N + 1]{};       ///< By flag: the member that sets it.
   std::size_t constrained[N + 1]{};  ///< The members whose flag `when` can clear, each after those that it names.
   // NOLINTEND(modernize-avoid-c-arrays)

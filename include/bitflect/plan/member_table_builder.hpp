@@ -1,18 +1,18 @@
-// Works out a layout from the members' options, or finds what is wrong with them. It runs at compile time.
+// Works out a member table from the members' options, or finds what is wrong with them. It runs at compile time.
 #pragma once
 
 #include <array>
 #include <cstddef>
 
-#include <bitflect/plan/layout.hpp>
+#include <bitflect/plan/member_table.hpp>
 #include <bitflect/plan/presence.hpp>
 
 namespace bitflect::detail {
 
 template <std::size_t N, std::size_t Parts>
-class layout_builder {
+class member_table_builder {
  public:
-  constexpr layout_builder(layout<N>& target, const std::array<part_facts, Parts>& parts)
+  constexpr member_table_builder(member_table<N>& target, const std::array<part_facts, Parts>& parts)
       : plan_(target), parts_(parts) {}
 
   /// `version` is the dialect's, or `none` if it has only one.
@@ -29,7 +29,7 @@ class layout_builder {
   }
 
   /// A retired member always has its default, so it cannot decide whether a live one travels, or stand for its value.
-  static constexpr bool outlives(const slot& member, const slot& named) {
+  static constexpr bool outlives(const member_entry& member, const member_entry& named) {
     return named.rules.is_retired && !member.rules.is_retired;
   }
 
@@ -42,7 +42,7 @@ class layout_builder {
       plan_.extensible = plan_.extensible || part.rules.extensible;
       plan_.has_hook = plan_.has_hook || part.rules.has_hook;
       for (const std::size_t end = next + part.field_count; next < end; ++next) {
-        slot& member = plan_.members[next];
+        member_entry& member = plan_.members[next];
         member.part = p;
         member.presence = rule_for(member);
         plan_.has_rows = plan_.has_rows || member.rules.needs_rows;
@@ -57,9 +57,9 @@ class layout_builder {
 
   /// Through a hash table, as comparing all pairs of a wide struct would take the compiler a noticeable time.
   constexpr bool find_duplicates() {
-    std::array<const slot*, 2 * N + 1> table{};
+    std::array<const member_entry*, 2 * N + 1> table{};
     for (std::size_t i = 0; i < N; ++i) {
-      const slot& member = plan_.members[i];
+      const member_entry& member = plan_.members[i];
       std::size_t at = member.part;
       for (const char* c = member.name; *c != '\0'; ++c) at = at * 131 + static_cast<unsigned char>(*c);
       for (at %= table.size(); table[at] != nullptr; at = (at + 1) % table.size())
@@ -71,7 +71,7 @@ class layout_builder {
   }
 
   /// A name is looked up in the class that uses it, then in that class's bases.
-  [[nodiscard]] constexpr std::size_t find(const slot& user, const char* name, bool is_sent = true) const {
+  [[nodiscard]] constexpr std::size_t find(const member_entry& user, const char* name, bool is_sent = true) const {
     const part_facts& part = parts_[user.part];
     return plan_.find(name, ends_[user.part] - part.field_count - part.inherited_count, ends_[user.part], is_sent);
   }
@@ -79,7 +79,7 @@ class layout_builder {
   constexpr bool leave_out(std::size_t version) {
     bool has_changed = false;
     for (std::size_t i = 0; i < N && version != none; ++i) {
-      slot& member = plan_.members[i];
+      member_entry& member = plan_.members[i];
       if (version >= member.rules.since && version < member.rules.until) continue;
       make_missing(member);
       has_changed = true;
@@ -96,7 +96,7 @@ class layout_builder {
   }
 
   /// A missing member's flag counts as clear, so this also drops each `unless` that names one.
-  constexpr bool needs_missing_flag(slot& member) {
+  constexpr bool needs_missing_flag(member_entry& member) {
     const auto is_missing = [&](const char* name) {
       const std::size_t named = find(member, name);
       return named != none && plan_.members[named].presence == rule::missing;
@@ -113,11 +113,11 @@ class layout_builder {
   /// The reader copies its own value of the source, which must therefore be the writer's.
   constexpr bool link_sources() {
     for (std::size_t i = 0; i < N; ++i) {
-      slot& member = plan_.members[i];
+      member_entry& member = plan_.members[i];
       if (!is_given(member.rules.source)) continue;
       member.source = find(member, member.rules.source);
       if (member.source == none) return refuse(problem::unknown_name, member.rules.source);
-      const slot& source = plan_.members[member.source];
+      const member_entry& source = plan_.members[member.source];
       if (outlives(member, source)) return refuse(problem::names_retired, member.name);
       if (member.source >= i || !source.is_plain() || member.type.is_bit_field)
         return refuse(problem::bad_source, member.name);
@@ -132,11 +132,11 @@ class layout_builder {
 
   constexpr bool link_gates() {
     for (std::size_t i = 0; i < N; ++i) {
-      slot& member = plan_.members[i];
+      member_entry& member = plan_.members[i];
       if (member.presence != rule::gated) continue;
       member.gate = find(member, member.rules.gate);
       if (member.gate == none) return refuse(problem::unknown_name, member.rules.gate);
-      slot& gate = plan_.members[member.gate];
+      member_entry& gate = plan_.members[member.gate];
       if (outlives(member, gate)) return refuse(problem::names_retired, member.name);
       if (gate.presence != rule::truth) return refuse(problem::gate_not_bool, member.name);
       if (gate.rules.inline_flag && member.gate > i) return refuse(problem::flag_not_seen, member.name);
@@ -145,7 +145,9 @@ class layout_builder {
     return true;
   }
 
-  constexpr slot& owner_of(slot& member) { return member.gate != none ? plan_.members[member.gate] : member; }
+  constexpr member_entry& owner_of(member_entry& member) {
+    return member.gate != none ? plan_.members[member.gate] : member;
+  }
 
   /// A class's `usually` is about its own members and those of its bases, and replaces what the bases say.
   constexpr bool note_usual_flags() {
@@ -167,8 +169,8 @@ class layout_builder {
   }
 
   /// A shared flag takes its number from whichever of its members comes first.
-  constexpr void number(slot& member) {
-    slot& owner = owner_of(member);
+  constexpr void number(member_entry& member) {
+    member_entry& owner = owner_of(member);
     if (owner.flag == none) owner.flag = plan_.all_flags++;
     member.flag = owner.flag;
   }
@@ -181,7 +183,7 @@ class layout_builder {
       const std::size_t named = plan_.find(name, ends_[p] - parts_[p].field_count, ends_[p]);
       if (named != none && plan_.members[named].presence == rule::missing) continue;
       if (named == none || !plan_.members[named].has_flag()) return refuse(problem::bad_flag_order, name);
-      slot& owner = owner_of(plan_.members[named]);
+      member_entry& owner = owner_of(plan_.members[named]);
       if (is_inline ? !owner.rules.inline_flag && !owner.is_leading : owner.rules.inline_flag) continue;
       if (owner.flag != none) return refuse(problem::bad_flag_order, name);
       number(owner);
@@ -195,7 +197,8 @@ class layout_builder {
     for (std::size_t p = 0; p < Parts; ++p) {
       if (!number_in_order(p, false)) return false;
       for (std::size_t i = ends_[p] - parts_[p].field_count; i < ends_[p]; ++i)
-        if (slot& member = plan_.members[i]; member.has_flag() && !owner_of(member).rules.inline_flag) number(member);
+        if (member_entry& member = plan_.members[i]; member.has_flag() && !owner_of(member).rules.inline_flag)
+          number(member);
     }
     plan_.word_flags = plan_.all_flags;
     for (std::size_t p = 0; p < Parts; ++p)
@@ -207,14 +210,14 @@ class layout_builder {
 
   constexpr bool link_conditions() {
     for (std::size_t i = 0; i < N; ++i) {
-      slot& member = plan_.members[i];
+      member_entry& member = plan_.members[i];
       for (std::size_t c = 0; c < member.rules.condition_count; ++c) {
         const condition& test = member.rules.conditions[c];
         std::size_t named = find(member, test.name);
         if (named == none) return refuse(problem::unknown_name, test.name);
         if (!plan_.members[named].has_flag()) return refuse(problem::condition_without_flag, member.name);
         if (plan_.members[named].gate != none) named = plan_.members[named].gate;
-        slot& owner = plan_.members[named];
+        member_entry& owner = plan_.members[named];
         if (outlives(member, owner)) return refuse(problem::names_retired, member.name);
         const bool unseen = member.is_leading ? owner.flag >= member.flag : owner.rules.inline_flag && named >= i;
         if (member.rules.before_flags || unseen) return refuse(problem::flag_not_seen, member.name);
@@ -228,12 +231,13 @@ class layout_builder {
   constexpr bool order_constrained() {
     std::array<bool, N + 1> open{};  // By flag: whether `when` may still clear it.
     for (std::size_t i = 0; i < N; ++i)
-      if (const slot& member = plan_.members[i]; member.owns_flag()) open[member.flag] = member.has_conditions();
+      if (const member_entry& member = plan_.members[i]; member.owns_flag())
+        open[member.flag] = member.has_conditions();
     for (const char* waiting = "any"; is_given(waiting);) {
       const std::size_t before = plan_.constrained_count;
       waiting = "";
       for (std::size_t i = 0; i < N; ++i) {
-        const slot& member = plan_.members[i];
+        const member_entry& member = plan_.members[i];
         if (!member.owns_flag() || !open[member.flag]) continue;
         bool ready = true;
         for (std::size_t c = 0; c < member.rules.condition_count; ++c)
@@ -249,7 +253,7 @@ class layout_builder {
     return true;
   }
 
-  layout<N>& plan_;
+  member_table<N>& plan_;
   const std::array<part_facts, Parts>& parts_;
   std::array<std::size_t, Parts> ends_{};
 };

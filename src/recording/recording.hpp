@@ -21,6 +21,7 @@ inline constexpr std::string_view recording_magic =
 
 inline constexpr char untimed_recording = 1;
 inline constexpr char timed_recording = 2;
+inline constexpr std::size_t recorded_time_bytes = 8;
 
 /// The cause if a file with these first bytes is no recording of a known version, and the byte that shows it.
 struct bad_start {
@@ -31,8 +32,5 @@ std::optional<bad_start> check_recording_start(std::string_view start);
 
 /// Reads the schema of a timed recording. Gives null and a `problem` for a bad one.
 std::shared_ptr<const schema> load_recorded_schema(std::span<const std::byte> record, std::string& problem);
-
-/// Takes a record of a timed recording apart. Gives nothing for a bad one.
-std::optional<timed_packet> split_timed_record(std::span<const std::byte> record);
 
 }  // namespace bitflect::detail
