@@ -8,6 +8,7 @@ if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and examples (needs doctest and nlohmann/json)" ON)
   option(BITFLECT_EXAMPLES "Build the examples even without the tests (needs nlohmann/json)" OFF)
   option(BITFLECT_TOOL "Build the bitflect tool, if CLI11 and nlohmann/json are found" ON)
+  option(BITFLECT_CLIENT "Build libbitflect_client, the C interface for other languages" ON)
   option(BITFLECT_BENCH "Build the benchmark (needs Google Benchmark)" OFF)
   option(BITFLECT_FUZZ "Build the fuzz targets (needs clang and libFuzzer)" OFF)
   option(BITFLECT_WERROR "Turn on strict warnings and treat them as errors" OFF)
@@ -53,6 +54,10 @@ endif()
 target_link_libraries(bitflect PUBLIC bitflect::boost)
 set_target_properties(bitflect PROPERTIES POSITION_INDEPENDENT_CODE ON)
 include(src/cmake/optimise.cmake)
+
+if(BITFLECT_CLIENT)
+  include(src/cmake/client.cmake)
+endif()
 
 # An embedding project that exports targets of its own sets BITFLECT_INSTALL to have bitflect installed with them.
 if(PROJECT_IS_TOP_LEVEL OR BITFLECT_INSTALL)

@@ -10,6 +10,7 @@
 #include <memory>
 #include <vector>
 
+#include "../byte_hash.hpp"
 #include "numbers.hpp"
 #include "range_coder.hpp"
 
@@ -167,8 +168,5 @@ std::size_t build_tables(const record_layout& layout, const stored_model& stored
 /// Gives null and a `failure` if `stored` does not fit the layout.
 std::shared_ptr<coding_model> make_model(std::shared_ptr<const record_layout> layout, const stored_model& stored,
                                          std::uint32_t version, report& failure);
-
-/// A hash that is the same on every platform. It is for finding accidents, and is no signature.
-std::uint64_t hash_of_bytes(std::span<const std::byte> bytes, std::uint64_t seed) noexcept;
 
 }  // namespace bitflect::detail

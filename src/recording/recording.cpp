@@ -8,24 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include <bitflect/call/decode.hpp>
-#include <bitflect/call/encode.hpp>
-#include <bitflect/reflect/macros.hpp>
-
-#include "../schema/schema.hpp"
+#include "../schema/compact/compact.hpp"
 
 namespace bitflect::detail {
 namespace {
-
-/// Whether it has just what a JSON value of its type has.
-bool is_json(const datum& value) {
-  using enum datum::form;
-  return (value.text.empty() || value.type == text) && (value.items.empty() || value.has_parts()) &&
-         (value.type != boolean || value.bits <= 1) && (value.type != single || value.bits <= low_bits(32)) &&
-         (value.type != integer || value.bits > low_bits(63));
-}
-
-constexpr limits for_schemas{.max_depth = 400};
 
 bool write_record(std::ostream& out, std::span<const std::byte> first, std::span<const std::byte> second = {}) {
   if (second.size() > low_bits(31) - first.size()) return false;
@@ -43,10 +29,6 @@ void write_head(std::ostream& out, char version, std::span<const std::byte> sche
 
 }  // namespace
 
-// The library has no reader of JSON text, so a timed recording holds its schema as a message.
-BITFLECT_STRUCT((datum, after_decode(is_json)), (type, range(datum::form::null, datum::form::object)),
-                (bits, varint, omit_default), (text, omit_empty), (items, omit_empty), (key, omit_empty));
-
 void write_recording_head(std::ostream& out, const std::string& schema_json) {
   write_head(out, untimed_recording, std::as_bytes(std::span(schema_json)));
 }
@@ -56,8 +38,7 @@ bool write_recorded_packet(std::ostream& out, std::span<const std::byte> packet)
 }
 
 void write_replay_head(std::ostream& out, const schema& source) {
-  std::vector<std::byte> record;
-  if (bitflect::encode(source.document, record, for_schemas))
+  if (const std::vector<std::byte> record = schema_message(source); !record.empty())
     write_head(out, timed_recording, record);
   else
     out.setstate(std::ios::failbit);
@@ -80,13 +61,6 @@ std::optional<bad_start> check_recording_start(std::string_view start) {
   if (version == untimed_recording || version == timed_recording) return std::nullopt;
   return bad_start{recording_magic.size(), "version " + std::to_string(static_cast<unsigned char>(version)) +
                                                " is not known to this version of bitflect"};
-}
-
-std::shared_ptr<const schema> load_recorded_schema(std::span<const std::byte> record, std::string& problem) {
-  datum document;
-  if (bitflect::decode(record, document, for_schemas)) return load_schema({std::move(document), {}}, problem);
-  problem = "it is damaged";
-  return nullptr;
 }
 
 }  // namespace bitflect::detail

@@ -30,7 +30,4 @@ struct bad_start {
 };
 std::optional<bad_start> check_recording_start(std::string_view start);
 
-/// Reads the schema of a timed recording. Gives null and a `problem` for a bad one.
-std::shared_ptr<const schema> load_recorded_schema(std::span<const std::byte> record, std::string& problem);
-
 }  // namespace bitflect::detail

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "../inspect/diff.hpp"
+#include "../schema/compact/compact.hpp"
 #include "../schema/json_fields.hpp"
 #include "record_reader.hpp"
 
@@ -74,7 +75,7 @@ void replay_file::check_untimed_schema(std::string_view json, const schema& own)
 }
 
 void replay_file::check_timed_schema(std::span<const std::byte> record, const schema& own) {
-  const auto stored = load_recorded_schema(record, problem);
+  const auto stored = load_schema_message(record, problem);
   if (stored == nullptr) {
     problem = "its schema: " + problem;
     return;

@@ -58,6 +58,12 @@ class observer {
 /// outline is a tree whose lists are folded, as list_builder.hpp describes.
 enum class keeping : std::uint8_t { nothing, text, tree, outline };
 
+/// The text of such a member's datum, which is null or a bool and so has no other.
+inline constexpr const char* left_out_mark = "left out";
+inline bool is_left_out(const datum& member) {
+  return (member.is_null() || member.type == datum::form::boolean) && !member.text.empty();
+}
+
 failure decode_packet(const schema& source, std::span<const std::byte> packet, datum& value,
                       keeping kept = keeping::tree, observer* watcher = nullptr, const reading_options& options = {});
 failure encode_packet(const schema& source, const datum& value, std::vector<std::byte>& packet);

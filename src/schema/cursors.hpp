@@ -164,7 +164,7 @@ class schema_input : public schema_cursor {
   bool charge(std::uint64_t count, std::uint64_t size) {
     memory_used = saturating_add(memory_used, saturating_multiply(count, size));
     return expect(memory_used <= most_memory, errc::too_large, "the decoded data is larger than the limit of {} bytes",
-                  most_memory);
+                  limit_in_errors);
   }
 
   /// Whether the bits from `start` on are `code`.
@@ -182,6 +182,7 @@ class schema_input : public schema_cursor {
   std::uint64_t end;
   std::uint64_t memory_used = 0;
   std::uint64_t most_memory = unbounded;
+  std::uint64_t limit_in_errors = unbounded;  ///< The whole limit, where several messages share it.
 };
 
 class schema_output : public schema_cursor {
@@ -235,7 +236,9 @@ class schema_output : public schema_cursor {
 
   [[nodiscard]] std::uint64_t position() const noexcept { return code.bits; }
 
-  [[nodiscard]] bool clamps(const node& type) const noexcept { return type.clamps && source != origin::cpp_type; }
+  [[nodiscard]] bool clamps(const node& type) const noexcept {
+    return type.clamps && (source != origin::cpp_type || is_for_sending);
+  }
 
   /// In an aligned message, fills the byte.
   void pad() noexcept {
@@ -244,6 +247,7 @@ class schema_output : public schema_cursor {
 
   packed_value code;
   origin source = origin::user;
+  bool is_for_sending = false;  ///< The value has the form of `origin::cpp_type`, but is no default, and so is clamped.
   std::uint64_t most_bits = unbounded;
 };
 

@@ -20,27 +20,42 @@ schema_reader::schema_reader(const schema& source, std::span<const std::byte> in
       watcher_(watcher),
       options_(options.for_codecs),
       quotes_wide_integers_(options.quotes_wide_integers),
+      marks_left_out_(options.marks_left_out),
       kept_(kept),
-      values_left_(saturating_multiply(
-          4, greater(memory_limit(options.bounds, input.size()), memory_limit(limits{}, input.size())))),
-      text_left_(saturating_multiply(2, values_left_)),
-      most_in_tree_((1U << 19U) + 4 * end),
-      tree_left_(most_in_tree_),
       sizes_(source) {
   in.take_order_of(source.format);
   in.path.reserve(8);
-  in.max_depth = options.bounds.max_depth;
-  in.most_memory = memory_limit(options.bounds, input.size());
+  restart(input, options.bounds);
+  in.end = end;
+}
+
+void schema_reader::restart(std::span<const std::byte> input, const limits& bounds) {
+  in.bytes = input;
+  in.bit = 0;
+  in.end = std::uint64_t{8} * input.size();
+  in.path.clear();
+  if (in.problem) in.problem = {};
+  in.max_depth = bounds.max_depth;
+  in.memory_used = 0;
+  in.limit_in_errors = in.most_memory = memory_limit(bounds, input.size());
+  values_left_ = saturating_multiply(4, greater<std::uint64_t>(in.most_memory, memory_limit(limits{}, input.size())));
+  text_left_ = saturating_multiply(2, values_left_);
+  tree_left_ = most_in_tree_ = (1U << 19U) + 4 * in.end;
+}
+
+bool schema_reader::expect_end() {
+  if (!read_padding()) return false;
+  in.point_at(in.bit);
+  return in.expect(in.bit == in.end, errc::trailing_data, "{} bytes are left over after the message",
+                   in.remaining_bits() / 8);
 }
 
 bool schema_reader::read_packet(datum& value) {
   if (schema_->messages.empty()) return in.refuse(errc::unknown_type, schema_->name);
   if (!schema_->is_set) {
     if (!read_message(schema_->messages[0], in.bit, value)) return false;
-    in.point_at(in.bit);
-    if (in.bit == in.end) return true;
     in.path = {{&schema_->name}};
-    return in.fail(errc::trailing_data, "{} bytes are left over after the message", in.remaining_bits() / 8);
+    return expect_end();
   }
   list_builder messages(kept_);
   const node id_type{.type = kind::varint, .bits = 32};

@@ -22,7 +22,12 @@ class schema_reader {
   schema_reader(const schema& source, std::span<const std::byte> input, std::uint64_t end, keeping kept,
                 observer* watcher, const reading_options& options);
 
+  /// Takes another input, and keeps what it knows of the schema.
+  void restart(std::span<const std::byte> input, const limits& bounds);
+
   bool read_packet(datum& value);
+  /// Reads the padding after a message that must fill the input.
+  bool expect_end();
   bool read(const node& type, datum& value);
   /// Reads a plain delta. `value` is its baseline, as a tree, and gets the new state.
   bool read_delta(datum& value);
@@ -169,11 +174,12 @@ class schema_reader {
   observer* watcher_;
   const void* options_;
   bool quotes_wide_integers_;
+  bool marks_left_out_;
   keeping kept_;
-  std::uint64_t values_left_;
-  std::uint64_t text_left_;
-  std::uint64_t most_in_tree_;
-  std::uint64_t tree_left_;
+  std::uint64_t values_left_ = 0;
+  std::uint64_t text_left_ = 0;
+  std::uint64_t most_in_tree_ = 0;
+  std::uint64_t tree_left_ = 0;
   std::uint64_t list_count_ = 0;
   size_finder sizes_;
 };

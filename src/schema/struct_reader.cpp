@@ -162,6 +162,7 @@ bool schema_reader::read_member(const node& type, std::span<const step> steps, f
                           (!is_at_end || !payload.travels(flags) || can_be_empty(member));
     state.is_present = is_known && payload.travels(flags);
     if (member.value == nullptr) value.set(state.is_present);
+    if (marks_left_out_ && (!is_known || !payload.conditions.hold(flags))) value.text = left_out_mark;
     if (!is_known) return store_default(member, value);
     if (payload.has_details() &&
         !pass_on_head(in, in.rows, flags.state(), type.details_of(payload).head, state.is_present))

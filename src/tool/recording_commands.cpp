@@ -42,7 +42,7 @@ profile_plan plan_profile(const request& asked, const detail::schema& source, bo
   profile_plan plan;
   plan.has_deltas = asked.wants_deltas || asked.back || !asked.model.empty();
   plan.runs_sender = is_recording && is_recorded_world(asked, source);
-  const bool is_left_open = asked.sent_as.empty() && can_be_world(source);
+  const bool is_left_open = asked.sent_as.empty() && why_no_world(source).empty();
   plan.may_be_snapshots = plan.runs_sender || asked.sent_as == "snapshots" || is_left_open;
   return plan;
 }

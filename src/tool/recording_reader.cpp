@@ -10,6 +10,7 @@
 #include "inspect/report_text.hpp"
 #include "json_reader.hpp"
 #include "schema/codec.hpp"
+#include "schema/compact/compact.hpp"
 #include "schema/formatting.hpp"
 #include "schema/json_fields.hpp"
 
@@ -159,7 +160,7 @@ std::shared_ptr<const detail::schema> recording_reader::take_head() {
   if (record.empty()) return nullptr;
   if (!records_.is_timed()) return in_file("its schema", [&] { return read_schema(record.substr(size_bytes)); });
   std::string problem;
-  auto found = detail::load_recorded_schema(record_reader::body_of(record), problem);
+  auto found = detail::load_schema_message(record_reader::body_of(record), problem);
   if (found == nullptr) throw bad_input("its schema", problem);
   return found;
 }

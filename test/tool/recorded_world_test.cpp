@@ -280,9 +280,9 @@ struct teams {
 BITFLECT_STRUCT(teams, round, (scores, max_size(3)));
 
 TEST_CASE("only a struct with a map of entities or a clock is taken for a world") {
-  CHECK(tool::looks_like_world(*detail::schema_of<lake, bitflect::native>()));
-  CHECK_FALSE(tool::looks_like_world(*detail::schema_of<probe, bitflect::native>()));
-  CHECK_FALSE(tool::looks_like_world(*detail::schema_of<teams, bitflect::native>()));
+  CHECK(detail::looks_like_world(*detail::schema_of<lake, bitflect::native>()));
+  CHECK_FALSE(detail::looks_like_world(*detail::schema_of<probe, bitflect::native>()));
+  CHECK_FALSE(detail::looks_like_world(*detail::schema_of<teams, bitflect::native>()));
   CHECK_THROWS_WITH(tool::snapshot_layout(detail::schema_of<tally, bitflect::native>()),
                     doctest::Contains("its map votes has repeated keys"));
 }

@@ -25,6 +25,7 @@ struct reading_options {
   limits bounds{};
   const void* for_codecs = nullptr;   ///< The `options` of the opaque readers.
   bool quotes_wide_integers = false;  ///< Those of a type that a double cannot hold are printed as strings.
+  bool marks_left_out = false;        ///< A member whose conditions do not hold is marked for `is_left_out`.
 };
 
 /// A schema as a type has described it.

@@ -22,7 +22,7 @@ recording_trainer::recording_trainer(const std::shared_ptr<const detail::schema>
 }
 
 void recording_trainer::start(const detail::schema& source) {
-  if (hashes_in(source).former != layout_->hashes.former)
+  if (hashes_in(source).value_or(detail::schema_hashes{}).former != layout_->hashes.former)
     throw std::runtime_error("its schema is not that of the first recording");
   detail::start_match(*examples_);
   recent_.clear();

@@ -231,7 +231,8 @@ std::string generate_wireshark(const std::shared_ptr<const detail::schema>& sour
       .set("has_long_varints", accepts_long_varints(format))
       .set("bool_bits", format.bool_bits)
       .set("is_set", source->is_set);
-  if (options.sent_as != "messages" && can_be_world(*source)) head.set("snapshots", snapshot_facts(source, options));
+  if (options.sent_as != "messages" && why_no_world(*source).empty())
+    head.set("snapshots", snapshot_facts(source, options));
 
   node_writer writer(*source);
   head.set("messages", lua_list(source->messages, [&](const detail::message_node& message) {

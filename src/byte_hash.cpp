@@ -1,7 +1,9 @@
 // The hash of models, baselines and packets.
 #include <bitflect/core/hide_macros.inc>
 
-#include "tables.hpp"
+#include "byte_hash.hpp"
+
+#include <bitflect/core/bits.hpp>
 
 namespace bitflect::detail {
 
