@@ -11,6 +11,12 @@
 
 namespace bitflect::detail {
 
+call start_call(const call_settings& settings, std::size_t first_byte, std::size_t input_bytes) noexcept {
+  call state(settings, input_bytes);
+  state.rows.message_start = std::uint64_t{8} * first_byte;
+  return state;
+}
+
 template result encode_with(const message_writer<writer<usual_mode<false>>>&, const void*, std::span<std::byte>,
                             std::size_t, const call_settings&);
 template result encode_with(const message_writer<writer<usual_mode<true>>>&, const void*, std::span<std::byte>,

@@ -36,13 +36,19 @@ if(TARGET bitflect_tool)
 endif()
 add_subdirectory(package)
 
+# It writes the files for test/client/run.sh.
+add_executable(client_cases EXCLUDE_FROM_ALL client/cases.cpp)
+target_include_directories(client_cases PRIVATE ../src)
+target_link_libraries(client_cases PRIVATE bitflect::bitflect)
+
 # The fast paths move bytes that belong to absent members. No branch or message may depend on those.
 find_program(BITFLECT_VALGRIND valgrind)
 if(NOT BITFLECT_VALGRIND)
   bitflect_skipped_test(memcheck/fast_paths memcheck valgrind)
 elseif(NOT CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize AND NOT CMAKE_CROSSCOMPILING)
+  bitflect_test_level(level codec/fast_path_test.cpp)
   add_test(NAME memcheck/fast_paths COMMAND "${BITFLECT_VALGRIND}" --quiet --error-exitcode=1
-    $<TARGET_FILE:bitflect_tests> "--source-file=*/fast_path_test.cpp,*/run_test.cpp,*/property_test.cpp")
+    $<TARGET_FILE:bitflect_tests_${level}> "--source-file=*/fast_path_test.cpp,*/run_test.cpp,*/property_test.cpp")
   set_tests_properties(memcheck/fast_paths PROPERTIES LABELS memcheck)
 endif()
 

@@ -27,7 +27,7 @@ add_test(NAME examples/links_in_docs
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS examples)
 
-add_subdirectory(network)
+add_subdirectory(network EXCLUDE_FROM_ALL)
 if(UNIX AND TARGET bitflect::tool)
   add_subdirectory(csharp EXCLUDE_FROM_ALL)
 endif()

@@ -148,7 +148,7 @@ bool flat_reader::read_steps(const read_plan& plan, flat_values& to) {
   words[0] = 0;
   if (plan.type->state_words != 1) words.fill(0);
   const step_state state{words.data(), nullptr};
-  for (const step_plan& next : plan.steps) {
+  for (const planned_step& next : plan.steps) {
     if (next.is_plain) {
       if (!read_value(*next.payload, to)) return false;
     } else if (next.member != nullptr) {
@@ -164,7 +164,8 @@ bool flat_reader::read_steps(const read_plan& plan, flat_values& to) {
   return true;
 }
 
-BITFLECT_DETAIL_INLINE bool flat_reader::read_member(const step_plan& next, const step_state& state, flat_values& to) {
+BITFLECT_DETAIL_INLINE bool flat_reader::read_member(const planned_step& next, const step_state& state,
+                                                     flat_values& to) {
   const bool is_flagged = next.info.has_flag() && state[next.info.flag] != 0;
   if (const bool is_allowed = next.info.conditions.hold(state); !is_allowed || (next.info.has_flag() && !is_flagged)) {
     for (const flat_value value : is_allowed ? next.if_clear : next.if_left_out) to.push(value);
@@ -178,7 +179,7 @@ BITFLECT_DETAIL_INLINE bool flat_reader::read_member(const step_plan& next, cons
 }
 
 /// It may also say so of a value that is not the default.
-bool flat_reader::is_default(const step_plan& next, std::uint64_t start, std::span<const flat_value> values) {
+bool flat_reader::is_default(const planned_step& next, std::uint64_t start, std::span<const flat_value> values) {
   if (next.payload == nullptr || values.empty()) return true;
   if (next.info.presence == rule::non_empty) {
     const node& plain = next.payload->type->unchecked();

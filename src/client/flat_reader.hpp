@@ -42,8 +42,8 @@ class flat_reader {
   bool read_text(const read_plan& plan, flat_values& to);
   bool read_struct(const read_plan& plan, flat_values& to);
   bool read_steps(const read_plan& plan, flat_values& to);
-  bool read_member(const step_plan& next, const step_state& state, flat_values& to);
-  bool is_default(const step_plan& next, std::uint64_t start, std::span<const flat_value> values);
+  bool read_member(const planned_step& next, const step_state& state, flat_values& to);
+  bool is_default(const planned_step& next, std::uint64_t start, std::span<const flat_value> values);
   bool read_leaf(const read_plan& plan, flat_values& to);
   bool read_other(const read_plan& plan, flat_values& to);
   schema_input& general_input(bool is_packed);

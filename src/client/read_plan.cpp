@@ -100,7 +100,7 @@ bool read_planner::plan_steps(read_plan& to) {
   const bool is_packed = to.is_packed || type.extensible;
   std::size_t members = 0;
   for (const step& info : type.steps) {
-    step_plan next{info};
+    planned_step next{info};
     if (info.has_details()) next.details = &type.details_of(info);
     if (info.is_flags()) {
       next.bits = field_bits(info.bits, is_packed);
@@ -117,7 +117,7 @@ bool read_planner::plan_steps(read_plan& to) {
   return members == type.members.size();
 }
 
-bool read_planner::plan_payload(step_plan& to, bool is_packed) {
+bool read_planner::plan_payload(planned_step& to, bool is_packed) {
   constexpr std::size_t most_default_values = std::size_t{1} << 16U;
   const member_node& member = *to.member;
   if (member.same_as != none || member.field_range || member.echo || member.memory != 0 ||

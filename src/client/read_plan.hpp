@@ -13,7 +13,7 @@
 
 namespace bitflect::detail {
 
-struct step_plan;
+struct planned_step;
 
 /// For one type, in an aligned or in a bit-packed message.
 struct read_plan {
@@ -44,11 +44,11 @@ struct read_plan {
   const node* type = nullptr;
   const read_plan* count = nullptr;
   const read_plan* inner = nullptr;
-  std::vector<step_plan> steps;
+  std::vector<planned_step> steps;
   std::optional<quantizer<float>> grid;
 };
 
-struct step_plan {
+struct planned_step {
   step info;
   bool is_plain = false;  ///< It is a payload that always travels, and that needs nothing but reading.
   unsigned bits = 0;      ///< Of flags, on the wire.
@@ -71,7 +71,7 @@ class read_planner {
   void plan_real(read_plan& to) const;
   void plan_container(read_plan& to, const node& type);
   bool plan_steps(read_plan& to);
-  bool plan_payload(step_plan& to, bool is_packed);
+  bool plan_payload(planned_step& to, bool is_packed);
 
   const schema* schema_;
   size_finder sizes_;

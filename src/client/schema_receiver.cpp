@@ -49,8 +49,7 @@ schema_receiver::schema_receiver(const std::shared_ptr<const coding_model>& mode
     maps_.push_back({&member, &planner_.plan_for(*member.value->key, is_packed),
                      &planner_.plan_for(*member.value->value, is_packed)});
   }
-  for (const member_node& member : root_->value->members)
-    if (member.is_time && member.value != nullptr) time_plan_ = &planner_.plan_for(*member.value, true);
+  if (const member_node* const time = find_clock(*root_->value)) time_plan_ = &planner_.plan_for(*time->value, true);
 }
 
 client_error schema_receiver::read(std::span<const std::byte> packet) {
@@ -85,7 +84,7 @@ void schema_receiver::keep(bool has_new_globals) noexcept {
   const bool had_only_time = has_new_globals && globals_ && core_->maps.back()->arrivals.empty();
   accept_snapshot(*core_);
   if (has_new_globals) globals_.swap(new_globals_);
-  if (had_only_time && !core_->maps.back()->is_behind(0) && core_->time.message.is_known)
+  if (had_only_time && time_plan_ != nullptr && !core_->maps.back()->is_behind(0) && core_->time.message.is_known)
     events_[0].kind = BITFLECT_TIME;
   for (const new_message& next : new_messages_) store_message(next.entity->second.message, next.bytes);
   for (world_map& map : maps_) map.entities.keep();

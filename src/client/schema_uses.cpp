@@ -62,8 +62,19 @@ std::string why_only_cpp(const schema& source) {
   for (const node& type : source.nodes)
     for (const member_node& member : type.members)
       if (holds_node(member.value, opaque)) place = type.name + '.' + member.name;
-  if (opaque->list != nullptr) return printable(place + ": the schema does not describe its deltas; export it again");
-  return printable(place + ": " + opaque->name + " has a codec of its own, which only C++ can run");
+  place += " holds " + opaque->name + ": ";
+  return printable(place + (opaque->list != nullptr
+                                ? lacks_delta_forms
+                                : "its codec is opaque: only the program that has the codec can read or write it"));
+}
+
+const member_node* find_clock(const node& world) {
+  const auto found = std::ranges::find_if(world.members, [](const member_node& member) {
+    return member.is_time && member.value != nullptr && member.value->unchecked().is_scalar() &&
+           member.predicates.empty() && member.conditions.size() == 0 && member.presence != rule::engaged &&
+           member.presence != rule::gated && !member.is_retired;
+  });
+  return found != world.members.end() ? &*found : nullptr;
 }
 
 bool looks_like_world(const schema& source) {

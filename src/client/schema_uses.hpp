@@ -29,6 +29,9 @@ inline bool is_entity_map(const member_node& member) {
 /// Whether the type can be a world, and has a map or a `snapshot_time` among its own members.
 bool looks_like_world(const schema& source);
 
+/// The world's `snapshot_time` member, if that is a number which each packet carries.
+const member_node* find_clock(const node& world);
+
 /// Whether the entries of a world's maps are bit-packed.
 inline bool has_packed_entries(const schema& world) {
   return world.messages[0].packed || world.messages[0].value->extensible;

@@ -1,4 +1,4 @@
-# Functions that turn C++ types into schemas and C# at build time, and check them. docs/tools.md describes them.
+# Functions that turn C++ types into schemas, C# and TypeScript at build time, and check them. docs/tools.md describes them.
 
 # bitflect_export_schema(TARGET TYPE type HEADERS file... OUTPUT file [DIALECT dialect] [LINK library...])
 function(bitflect_export_schema target)
@@ -54,10 +54,20 @@ endfunction()
 # bitflect_generate_csharp(TARGET TYPES type... HEADERS file... OUTPUT file [NAMESPACE name] [DIALECT dialect]
 #                          [LINK library...])
 function(bitflect_generate_csharp target)
-  cmake_parse_arguments(PARSE_ARGV 1 asked "" "OUTPUT;NAMESPACE;DIALECT" "TYPES;HEADERS;LINK")
+  bitflect_generate_code(csharp ${ARGV})
+endfunction()
+
+# The same, with no NAMESPACE.
+function(bitflect_generate_typescript target)
+  bitflect_generate_code(typescript ${ARGV})
+endfunction()
+
+function(bitflect_generate_code language target)
+  cmake_parse_arguments(PARSE_ARGV 2 asked "" "OUTPUT;NAMESPACE;DIALECT" "TYPES;HEADERS;LINK")
   if(NOT asked_TYPES OR NOT asked_OUTPUT OR asked_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "bitflect: ${target} needs TYPES, HEADERS and OUTPUT, and may have NAMESPACE, DIALECT and LINK")
   endif()
+  list(TRANSFORM asked_NAMESPACE PREPEND --namespace=)
   bitflect_require_tool(${target})
   cmake_path(ABSOLUTE_PATH asked_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   cmake_path(GET asked_OUTPUT PARENT_PATH folder)
@@ -72,6 +82,6 @@ function(bitflect_generate_csharp target)
   endforeach()
   add_custom_command(OUTPUT "${asked_OUTPUT}" DEPENDS bitflect::tool ${schemas} ${parts} VERBATIM
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND bitflect::tool generate csharp --schema ${schemas} --namespace "${asked_NAMESPACE}" -o "${asked_OUTPUT}")
+    COMMAND bitflect::tool generate ${language} --schema ${schemas} ${asked_NAMESPACE} -o "${asked_OUTPUT}")
   add_custom_target(${target} ALL DEPENDS "${asked_OUTPUT}")
 endfunction()

@@ -16,7 +16,9 @@
 #include "inspect/report_text.hpp"
 #include "json_reader.hpp"
 #include "schema/codec.hpp"
+#include "tool/compact_literal.hpp"
 #include "tool/csharp/csharp.hpp"
+#include "tool/typescript/typescript.hpp"
 #include "tool/wireshark/wireshark.hpp"
 
 namespace bitflect::tool {
@@ -32,10 +34,7 @@ style style_for(const request& asked) {
 }
 
 void refuse_opaque(const detail::schema& source) {
-  const detail::node* const opaque = detail::find_opaque(source);
-  if (opaque == nullptr) return;
-  if (opaque->list != nullptr) throw bad_input(opaque->name, detail::lacks_delta_forms);
-  throw bad_input(opaque->name, "its codec is opaque: only the program that has the codec can read or write it");
+  if (const std::string cause = why_only_cpp(source); !cause.empty()) throw std::runtime_error(cause);
 }
 
 namespace {
@@ -180,7 +179,10 @@ int run_generate_wireshark(const request& asked) {
   return 0;
 }
 
-int run_generate_csharp(const request& asked) {
+namespace {
+
+/// `generate` takes the schemas of the command line.
+int write_code(const request& asked, auto generate) {
   std::vector<std::shared_ptr<const detail::schema>> loaded;
   std::vector<const detail::schema*> sources;
   std::string names;
@@ -188,7 +190,27 @@ int run_generate_csharp(const request& asked) {
     sources.push_back(loaded.emplace_back(read_usable_schema(path)).get());
     names += (names.empty() ? "" : ", ") + (path == "-" ? "standard input" : path);
   }
-  write_output(asked.output, in_file(names, [&] { return generate_csharp(sources, asked.name_space); }));
+  write_output(asked.output, in_file(names, [&] { return generate(sources); }));
+  return 0;
+}
+
+}  // namespace
+
+int run_generate_csharp(const request& asked) {
+  return write_code(asked,
+                    [&](const auto& sources) { return generate_csharp(sources, asked.name_space, asked.sent_as); });
+}
+
+int run_generate_typescript(const request& asked) {
+  return write_code(asked, [&](const auto& sources) { return generate_typescript(sources, asked.sent_as); });
+}
+
+int run_generate_compact(const request& asked) {
+  const auto source = read_usable_schema(asked.schema);
+  if (asked.output == "-" && is_terminal(stdout))
+    throw bad_input("standard output", "raw bytes are not written to a terminal; give -o FILE");
+  const std::vector<std::byte> file = in_file(asked.schema, [&] { return compact_file(*source); });
+  write_output(asked.output, std::string(reinterpret_cast<const char*>(file.data()), file.size()));
   return 0;
 }
 

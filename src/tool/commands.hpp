@@ -79,6 +79,8 @@ int run_profile(const request& asked);
 int run_train(const request& asked);
 int run_diff(const request& asked);
 int run_generate_csharp(const request& asked);
+int run_generate_typescript(const request& asked);
+int run_generate_compact(const request& asked);
 int run_generate_wireshark(const request& asked);
 
 }  // namespace bitflect::tool

@@ -88,13 +88,19 @@ class command_line {
         "--one-way", [this] { asked_.is_one_way = true; },
         "Ask only if the new program reads all that the old one wrote");
 
-    CLI::App& generate =
-        *app_.add_subcommand("generate", "Write the other side's code: `generate csharp` or `generate wireshark`");
+    CLI::App& generate = *app_.add_subcommand(
+        "generate", "Write the other side's code: `generate csharp`, `typescript`, `compact` or `wireshark`");
     CLI::App& csharp =
         add(generate, "csharp", "Write C# structs for the native or the Unity dialect", run_generate_csharp);
-    csharp.add_option("-s,--schema", asked_.schemas, "The schema; several share their nested types")
-        ->type_name("FILE")
-        ->required();
+    CLI::App& typescript = add(generate, "typescript", "Write TypeScript types and functions, for the npm package",
+                               run_generate_typescript);
+    for (CLI::App* const code : {&csharp, &typescript}) {
+      code->add_option("-s,--schema", asked_.schemas, "The schema; several share their nested types")
+          ->type_name("FILE")
+          ->required();
+      add_sent_as(*code, "Whether the first type gets a receiver; by default each with a map or a snapshot_time does");
+    }
+    add_schema(add(generate, "compact", "Write the schema in binary, for bitflect_schema_open", run_generate_compact));
     csharp.add_option("--namespace", asked_.name_space, "The namespace of the structs; by default none")
         ->type_name("NAME");
 
@@ -122,8 +128,8 @@ class command_line {
       std::cerr << app_.help();
       return bad_input_status;
     }
-    if (chosen_ == run_layout || chosen_ == run_generate_csharp || chosen_ == run_generate_wireshark ||
-        chosen_ == run_train)
+    if (chosen_ == run_layout || chosen_ == run_generate_csharp || chosen_ == run_generate_typescript ||
+        chosen_ == run_generate_compact || chosen_ == run_generate_wireshark || chosen_ == run_train)
       asked_.input.clear();
     check_files(asked_);
     for (const auto& [usual, on_capture] : {std::pair<command, command>{run_decode, run_decode_capture},

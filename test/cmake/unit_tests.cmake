@@ -1,9 +1,9 @@
-# Each *_test.cpp is part of bitflect_tests, and can also be built alone: codec/enum_test.cpp as codec_enum_test.
+# Each *_test.cpp is part of bitflect_tests_LEVEL, and can also be built alone: codec/enum_test.cpp as codec_enum_test.
 
 add_library(bitflect_test_settings INTERFACE)
 target_include_directories(bitflect_test_settings INTERFACE . ../src)
 target_link_libraries(bitflect_test_settings INTERFACE
-  bitflect_tool_parts third_party::doctest third_party::glm third_party::json)
+  bitflect_tool_parts $<TARGET_NAME_IF_EXISTS:bitflect_client_static> third_party::doctest third_party::glm third_party::json)
 target_compile_definitions(bitflect_test_settings INTERFACE
   BITFLECT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
   BITFLECT_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
@@ -56,6 +56,9 @@ endfunction()
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
 set(BITFLECT_UNIT_TESTS "." CACHE STRING "Only the files of unit tests that match this regular expression are built")
 list(FILTER unit_tests INCLUDE REGEX "${BITFLECT_UNIT_TESTS}")
+if(NOT BITFLECT_CLIENT)
+  list(FILTER unit_tests EXCLUDE REGEX "^client/")
+endif()
 foreach(file IN LISTS unit_tests)
   string(REGEX REPLACE "_test\\.cpp$" "" name "${file}")
   string(MAKE_C_IDENTIFIER "${name}_test" program)
@@ -66,17 +69,24 @@ foreach(file IN LISTS unit_tests)
   add_executable(${program} EXCLUDE_FROM_ALL)
   target_link_libraries(${program} PRIVATE ${program}_object bitflect_test_main)
 
-  add_test(NAME unit/${name} COMMAND bitflect_tests "--source-file=*/test/${file}")
+  add_test(NAME unit/${name} COMMAND bitflect_tests_${level} "--source-file=*/test/${file}")
   # A case that lacks its data says so. That must not hide the failure of another case in the file.
   set_tests_properties(unit/${name} PROPERTIES LABELS unit SKIP_REGULAR_EXPRESSION "skipped[:,].*Status: SUCCESS")
 endforeach()
 
-# Where files instantiate the same template, the linker keeps the first copy, so those with the inline path go first.
-add_executable(bitflect_tests)
+# A template has other code with the inline path than without, so each level is a program of its own.
 bitflect_test_objects(bitflect_all_headers plain "${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp")
-target_link_libraries(bitflect_tests PRIVATE
-  ${objects_optimised} ${objects_both_paths} ${objects_plain} bitflect_all_headers bitflect_test_main)
+list(APPEND objects_plain bitflect_all_headers)
+add_custom_target(bitflect_tests)
+foreach(level plain both_paths optimised)
+  if(NOT objects_${level})
+    continue()
+  endif()
+  add_executable(bitflect_tests_${level})
+  target_link_libraries(bitflect_tests_${level} PRIVATE ${objects_${level}} bitflect_test_main)
+  add_dependencies(bitflect_tests bitflect_tests_${level})
 
-# The filters above would miss a test case that is written in a header.
-add_test(NAME unit/in_headers COMMAND bitflect_tests "--source-file-exclude=*_test.cpp")
-set_tests_properties(unit/in_headers PROPERTIES LABELS unit)
+  # The filters above would miss a test case that is written in a header.
+  add_test(NAME unit/in_headers/${level} COMMAND bitflect_tests_${level} "--source-file-exclude=*_test.cpp")
+  set_tests_properties(unit/in_headers/${level} PROPERTIES LABELS unit)
+endforeach()

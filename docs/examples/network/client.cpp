@@ -1,4 +1,4 @@
-// Sends its inputs, and keeps a copy of what it can see of the server's world.
+// A client in C++, on ENet. It sends its inputs, and keeps a copy of what it can see of the server's world.
 #include <cstdint>
 #include <iostream>
 #include <span>
@@ -33,11 +33,14 @@ void play(std::uint16_t port, std::uint32_t seed) {
       if (got.error().code != bitflect::errc::out_of_date) require(got);
     }
 
-    if (tick < ticks_of_play) {
-      commands.tick = tick;
-      commands.inputs.push_back({static_cast<std::int8_t>(tick < 400 ? 1 : -1), tick % 20 == 19});
-      if (commands.inputs.size() > 15) commands.inputs.pop_front();
-    }
+    // It walks in a square, and fires three times a second.
+    const std::uint32_t side = tick / 150 % 4;
+    const auto step = [&](std::uint32_t forth) {
+      return static_cast<std::int8_t>(side == forth ? 1 : side == forth + 2 ? -1 : 0);
+    };
+    commands.tick = tick;
+    commands.inputs.push_back({step(0), step(1), tick % 20 == 19});
+    if (commands.inputs.size() > 15) commands.inputs.pop_front();
     commands.ack = receiver.ack();
     PacketBuffer buffer;
     link.send(std::span(buffer).first(require(bitflect::encode(commands, buffer))));

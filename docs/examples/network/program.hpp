@@ -1,4 +1,4 @@
-// What both programs do besides playing: read the command line, and print their state or a failure.
+// What the C++ programs do besides playing: read the command line, and print their state or a failure.
 #pragma once
 
 #include <charconv>
@@ -28,11 +28,15 @@ inline std::size_t require(const bitflect::result& outcome) {
 /// It does not use bitflect, so comparing the two programs' lines tests it.
 inline void print_state(const World& world) {
   std::uint32_t digest = 0;
-  for (const auto& [id, creature] : world.creatures)
+  int player = 0;
+  for (const auto& [id, creature] : world.creatures) {
+    if (creature.is_yours) player = creature.player;
     for (const int number : {int{id}, creature.ammo, static_cast<int>(64 * creature.position.x),
-                             static_cast<int>(64 * creature.position.z)})
+                             static_cast<int>(64 * creature.position.y)})
       digest = 31 * digest + static_cast<std::uint32_t>(number);
-  std::cout << "state: " << world.creatures.size() << " creatures, digest " << digest << '\n';
+  }
+  std::cout << "state of player " << player << ": " << world.creatures.size() << " creatures, digest " << digest
+            << '\n';
 }
 
 int run_program(bool has_arguments, const char* usage, auto play) {

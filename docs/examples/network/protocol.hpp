@@ -1,4 +1,4 @@
-// Everything that the server and the client agree on.
+// Everything that the server and the clients agree on. The C# and the TypeScript are generated from it.
 #pragma once
 
 #include <array>
@@ -10,29 +10,38 @@
 #include <bitflect/protocol.hpp>
 #include <bitflect/snapshot.hpp>
 
-#include "../vec3.hpp"
-
 struct Viewer {
   std::uint8_t player = 0;
 };
 
+struct Point {
+  float x = 0, y = 0;
+};
+BITFLECT_STRUCT(Point, x, y);
+
 struct Creature {
-  Vec3 position;
-  std::uint8_t owner = 0;
+  Point position;
+  std::uint8_t player = 0;  ///< 0 for an animal.
+  bool is_yours = false;
   std::int32_t ammo = 0;
 };
 
-inline bool is_owned(const Creature& creature, const Viewer& viewer) { return creature.owner == viewer.player; }
-BITFLECT_STRUCT(Creature, (position, quantize(-128, 128, 1.0 / 64)), owner, (ammo, range(0, 99), present_if(is_owned)));
+inline bool is_owned(const Creature& creature, const Viewer& viewer) { return creature.player == viewer.player; }
+BITFLECT_STRUCT(Creature, (position, quantize(-64, 64, 1.0 / 64)), player, (is_yours, present_if(is_owned)),
+                (ammo, range(0, 99), present_if(is_owned)));
 
 struct World {
+  std::uint32_t tick = 0;
   std::map<std::uint16_t, Creature> creatures;
 };
+BITFLECT_STRUCT(World, (tick, bitflect::snapshot_time), creatures);
 
+/// One tick of a player. Each step is -1, 0 or 1.
 struct Input {
-  std::int8_t step = 0;
+  std::int8_t right = 0, down = 0;
   bool fires = false;
 };
+BITFLECT_STRUCT(Input, right, down, fires);
 
 /// The last input is that of `tick`.
 struct Commands {
@@ -48,4 +57,4 @@ inline const auto protocol_hash =
 /// ENet would split a packet above its MTU of about 1,400 bytes, and send the parts reliably.
 using PacketBuffer = std::array<std::byte, 1200>;
 
-inline constexpr std::uint32_t ticks_of_play = 600;
+inline constexpr std::uint32_t ticks_a_second = 60;

@@ -115,6 +115,10 @@ struct call {
   report failure;
 };
 
+/// For a message at `first_byte` of its buffer. It is in the library, and so is fast in a debug build too.
+BITFLECT_EXPORT call start_call(const call_settings& settings, std::size_t first_byte,
+                                std::size_t input_bytes) noexcept;
+
 /// `Derived` supplies `error_position()`.
 template <class Derived, class Mode>
 class cursor {

@@ -37,6 +37,7 @@ struct description {
 struct schema;
 struct node;
 class profile_builder;
+class record_reader;
 
 BITFLECT_EXPORT std::shared_ptr<const schema> compile_schema(description source);
 /// For a description without defaults and rows. The result tells where each bit travels, but cannot read a packet.
@@ -94,7 +95,7 @@ class replay_file {
   void check_untimed_schema(std::string_view json, const schema& own);
   void check_timed_schema(std::span<const std::byte> record, const schema& own);
 
-  std::shared_ptr<class record_reader> records_;
+  std::shared_ptr<record_reader> records_;
   std::string schema_change_;  // Why deltas cannot be read, if they cannot.
   std::uint64_t packets_ = 0;
 };

@@ -5,8 +5,10 @@
 #include <string_view>
 
 #include "csharp_qualify.hpp"
+#include "csharp_receiver.hpp"
 #include "csharp_struct.hpp"
 #include "schema/formatting.hpp"
+#include "tool/deltas/model_schema.hpp"
 
 namespace bitflect::tool {
 namespace csharp {
@@ -44,7 +46,7 @@ void write_hash(const detail::schema& source, source_text& out) {
   out.line();
 }
 
-/// `@` stands for the name of the struct, and `#` for whether it is bit-packed.
+/// `@` stands for the name of the struct, `$` for its method, and `#` for whether it is bit-packed.
 void write_message_methods(const named_type& type, source_text& out) {
   const std::string pattern = std::string(R"cs(
 public bool TryEncode(Span<byte> buffer, out int size) => TryEncode(buffer, out size, out _);
@@ -53,7 +55,7 @@ public bool TryEncode(Span<byte> buffer, out int size, out Wire.Error error, int
 {
     var serializer = Wire.Writer(buffer, isPacked: #, maxDepth);
     var value = this;
-    value.Serialize(ref serializer);
+    value.$(ref serializer);
     size = Wire.Finish(ref serializer, "@", out error) ? (int)(serializer.Bit / 8) : 0;
     return !serializer.HasFailed;
 }
@@ -66,14 +68,17 @@ public bool TryDecode(ReadOnlySpan<byte> bytes, out Wire.Error error,
 {
     var serializer = Wire.Reader(bytes, isPacked: #, maxDecodedBytes, maxDepth);
     var value = this;
-    value.Serialize(ref serializer);
+    value.$(ref serializer);
     if (Wire.Finish(ref serializer, "@", out error)) this = value;
     return !serializer.HasFailed;
 }
 )cs";
   std::string text;
   for (const char c : pattern)
-    text += c == '@' ? type.name : c == '#' ? packed_literal(*type.message) : std::string(1, c);
+    text += c == '@'   ? type.name
+            : c == '$' ? type.method
+            : c == '#' ? packed_literal(*type.message)
+                       : std::string(1, c);
   out.line();
   if (type.alone_in != nullptr) write_hash(*type.alone_in, out);
   out.lines(text);
@@ -95,7 +100,7 @@ void write_dispatch(const detail::schema& source, const type_table& types, sourc
     out.open("if (id == " + std::to_string(id) + ')');
     out.line("var message = default(" + types.name_of(*message.value) + ");");
     out.line(std::string("serializer.IsPacked = ") + packed_literal(message) + ';');
-    out.line("message.Serialize(ref serializer);");
+    out.line("message." + types.at(*message.value).method + "(ref serializer);");
     out.line("Wire.EndBits(ref serializer, false, " + name + ");");
     out.line("if (!serializer.HasFailed) handler.Handle(message);");
     out.close();
@@ -124,7 +129,7 @@ void write_set(const detail::schema& source, const type_table& types, source_tex
     out.line(std::string("var serializer = Wire.Writer(packet.Slice(size), isPacked: ") + packed_literal(message) +
              ", Wire.MaxDepth);");
     out.line("Wire.Varint(ref serializer, " + std::to_string(id) + ", 32, " + name + ");");
-    out.line("message.Serialize(ref serializer);");
+    out.line("message." + types.at(*message.value).method + "(ref serializer);");
     out.line("if (Wire.Finish(ref serializer, " + name + ", out error)) size += (int)(serializer.Bit / 8);");
     out.line("return !serializer.HasFailed;");
     out.close();
@@ -143,7 +148,7 @@ void write_choice(std::size_t size, source_text& out) {
   out.lines("    }\n\n");
 }
 
-void write_helpers(const type_table& types, source_text& out) {
+void write_helpers(const type_table& types, bool has_receiver, source_text& out) {
   const auto add = [&](std::string_view file) {
     file.remove_prefix(file.find("\n{\n") + 3);
     out.lines(file.substr(0, file.rfind('}')));
@@ -164,6 +169,11 @@ void write_helpers(const type_table& types, source_text& out) {
     add(
 #include "wire_containers.cs.inc"
     );
+    if (has_receiver) {
+      add(
+#include "wire_receiver.cs.inc"
+      );
+    }
     if (types.has_delta_lists()) {
       add(
 #include "wire_deltas.cs.inc"
@@ -190,9 +200,11 @@ void check_dialects(std::span<const detail::schema* const> sources) {
 }  // namespace
 }  // namespace csharp
 
-std::string generate_csharp(std::span<const detail::schema* const> sources, const std::string& name_space) {
+std::string generate_csharp(std::span<const detail::schema* const> sources, const std::string& name_space,
+                            const std::string& sent_as) {
   using namespace csharp;
   check_dialects(sources);
+  const std::vector<const detail::schema*> worlds = worlds_among(sources, sent_as);
   type_table types(sources);
   source_text out;
   std::string names;
@@ -211,7 +223,14 @@ std::string generate_csharp(std::span<const detail::schema* const> sources, cons
     if (!type.source->is_record() || type.is_engine_type) continue;
     open_struct(type, types, payloads, out);
     if (types.is_native() && type.message != nullptr) write_message_methods(type, out);
+    if (std::ranges::any_of(worlds,
+                            [&](const detail::schema* world) { return &types.at(*world->messages[0].value) == &type; }))
+      write_globals_reader(type, types, payloads, out);
     out.close();
+  }
+  for (const detail::schema* world : worlds) {
+    out.line();
+    write_receiver(*world, types, payloads, out);
   }
   if (!payloads.constants().empty()) {
     out.line();
@@ -220,7 +239,7 @@ std::string generate_csharp(std::span<const detail::schema* const> sources, cons
     out.close();
   }
   out.line();
-  write_helpers(types, out);
+  write_helpers(types, !worlds.empty(), out);
   if (!name_space.empty()) out.close();
   const std::string_view body = std::string_view(out.text()).substr(head_size);
   return out.text().substr(0, head_size) + with_full_names(body, types.is_native(), types.helper_name());

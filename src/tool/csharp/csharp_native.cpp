@@ -59,7 +59,7 @@ std::string payload_writer::counting(const node& container, bool may_repeat) {
 void payload_writer::send_native(const node& type, const std::string& place) {
   const node& plain = type.unchecked();
   if (type.is_record()) {
-    out_->line(place + ".Serialize(ref serializer);");
+    out_->line(place + '.' + types_->at(type).method + "(ref serializer);");
   } else if (type.list != nullptr) {
     send_delta_list(type, place);
   } else if (type.fixed_bytes != 0) {
@@ -120,7 +120,7 @@ void payload_writer::send_native_whole(const node& type, const std::string& plac
                 (type.clamps ? ", clamps: true" : "");
   }
   // A negative number would otherwise pass for a large one.
-  if (type.clamps && !is_signed && integer_name(type)[0] != 'u' && integer_name(type) != "byte") function = "Signed";
+  if (type.clamps && !is_signed && csharp_type[0] != 'u' && csharp_type != "byte") function = "Signed";
   out_->line(place + " = unchecked((" + csharp_type + ")Wire." + function + "(ref serializer, " +
              (is_signed || function == "Signed" ? "(long)" : "(ulong)") + place + ", " + label_ + ", " + arguments +
              "));");
@@ -183,6 +183,10 @@ void payload_writer::send_entries(const node& type, const std::string& place) {
   const std::string value = type.value != nullptr ? types_->name_of(*type.value) : "bool";
   helper("Entries", place,
          ", " + constant("Wire.Keying<" + types_->name_of(*type.key) + ", " + value + '>', "new() { " + fields + " }"));
+}
+
+void payload_writer::pass_empty_map(const node& map) {
+  out_->line("Wire.PassCount(ref serializer, " + label_ + ", " + counting(map) + ");");
 }
 
 void payload_writer::send_choice(const node& type, const std::string& place) {

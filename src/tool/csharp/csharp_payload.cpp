@@ -132,6 +132,8 @@ void payload_writer::send(const node& type, const std::string& place) {
     send_enum(type, place);
   } else if (type.type == kind::array || type.type == kind::list) {
     send_array(type, place);
+  } else if (type.is_record() && types_->at(type).first_way != nullptr) {
+    out_->line(place + '.' + types_->at(type).method + "(serializer);");
   } else if (type.is_record() && !types_->at(type).is_engine_type) {
     out_->line(place + (types_->at(type).is_recursive ? ".Serialize(serializer, depth + 1);"
                                                       : ".NetworkSerialize(serializer);"));

@@ -36,6 +36,10 @@ class payload_writer {
   void send_member(const member_node& member, const std::string& field);
   /// Makes the checks of the last member that was sent on a value that was copied into it instead.
   void check_copy(const node& type, const std::string& place);
+  /// Reads the count of a world's map, whose entries travel apart.
+  void pass_empty_map(const node& map);
+  /// The name of a delegate that sends a value.
+  std::string sender(const node& type);
 
  private:
   /// `place` is a field, an element or a local: something that `ref` takes.
@@ -67,9 +71,7 @@ class payload_writer {
   void charge(std::uint64_t bytes);
   /// With `may_repeat`, one bit is enough for an element.
   std::string counting(const node& container, bool may_repeat = false);
-  /// The name of a delegate that sends a value.
-  std::string sender(const node& type);
-  /// The same for the statements that `send_value` writes for a `value` of this C# type.
+  /// The name of a delegate with the statements that `send_value` writes for a `value` of this C# type.
   std::string sender(const std::string& csharp_type, const std::function<void()>& send_value);
 
   // These are in csharp_forms.cpp, and send what <bitflect/wire.hpp> adds.

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/schema_uses.hpp"
 #include "schema/formatting.hpp"
 #include "schema/row_text.hpp"
 
@@ -35,6 +36,11 @@ class struct_writer {
   }
 
   void write() {
+    if (type_->first_way != nullptr) {
+      out_->open("public partial struct " + type_->name);
+      write_method();
+      return;
+    }
     out_->open("public partial struct " + type_->name + (types_->is_native() ? " : " : " : INetworkSerializable, ") +
                "System.IEquatable<" + type_->name + '>');
     for (std::size_t i = 0; i < node_->members.size(); ++i) {
@@ -46,14 +52,22 @@ class struct_writer {
     out_->line("/// <summary>The values that the C++ type starts with.</summary>");
     out_->line("public static " + type_->name + " Default => " + types_->object_literal(*type_, {}) + ';');
     out_->line();
-    for (const std::string& method : type_->predicates)
-      if (!method.empty())
-        out_->line("// Write `private bool " + method +
-                   "()` in another part of this struct, to match the C++ predicate.");
+    for (const std::string& method : type_->predicates) {
+      if (method.empty()) continue;
+      out_->line("// To encode, write `private bool " + method +
+                 "()` in another part of this struct, to match the C++ predicate.");
+      out_->line("private Wire.Unwritten " + method + "(bool isUnwritten = true) => default;");
+    }
     out_->line();
     write_method();
     write_equality();
     if (type_->is_ordered) write_order();
+  }
+
+  void write_globals_reader() {
+    passes_maps_ = true;
+    out_->line();
+    write_method();
   }
 
  private:
@@ -114,7 +128,9 @@ class struct_writer {
         refuse(path(index), name + " does not fit it");
       add_term(all, name == "is_zero" ? field(index) + " != 0" : near_zero(index));
     }
-    if (!type_->predicates[index].empty()) add_term(all, type_->predicates[index] + "()");
+    if (const std::string& method = type_->predicates[index]; !method.empty())
+      add_term(all, std::string("Wire.Ask(") + (types_->is_native() ? "ref serializer, " : "") + method + "(), " +
+                        label(index) + ')');
     return all;
   }
 
@@ -327,6 +343,10 @@ class struct_writer {
     const member_node& next = member(index);
     write_padding(next.padding);
     payloads_->start_member(label(index));
+    if (passes_maps_ && detail::is_entity_map(next)) {
+      if (!next.has_flag()) payloads_->pass_empty_map(*next.value);
+      return;
+    }
     std::string is_sent = allowed(index);
     if (types_->is_native() && next.owns_flag() && !is_sent.empty())
       payloads_->check(is_sent + " || !" + flag_name(next.flag),
@@ -344,6 +364,7 @@ class struct_writer {
 
   /// The name of a local for `write_member`, or nothing if the member's payload needs no bits.
   std::string note_end(const member_node& next) {
+    if (passes_maps_ && detail::is_entity_map(next)) return "";
     if (!node_->extensible || (next.value != nullptr ? payloads_->packed_size(*next.value).least == 0 : !next.echo))
       return "";
     std::string name = payloads_->local("wasAtEnd");
@@ -376,9 +397,11 @@ class struct_writer {
     const std::string head = "public void NetworkSerialize<T>(BufferSerializer<T> serializer) where T : IReaderWriter";
     const std::string name = '"' + type_->name + '"';
     if (types_->is_native()) {
-      out_->open("internal void Serialize(ref Wire.Stream serializer)");
+      out_->open("internal void " + (passes_maps_ ? "readGlobals" : type_->method) + "(ref Wire.Stream serializer)");
       out_->line("if (!Wire.Enter(ref serializer, " + name + ")) return;");
       if (node_->extensible) out_->line("var body = Wire.StartBody(ref serializer, " + name + ");");
+    } else if (type_->first_way != nullptr) {
+      out_->open("internal void " + type_->method + "<T>(BufferSerializer<T> serializer) where T : IReaderWriter");
     } else if (type_->is_recursive) {
       out_->line(head + " => Serialize(serializer, 0);");
       out_->line();
@@ -437,6 +460,7 @@ class struct_writer {
   type_table* types_;
   payload_writer* payloads_;
   source_text* out_;
+  bool passes_maps_ = false;                     // It reads the other members of a world.
   std::vector<std::vector<std::size_t>> gated_;  // By flag: the members that share it.
   std::map<std::size_t, std::string> words_;     // By cell: the local that holds a word.
 };
@@ -445,6 +469,10 @@ class struct_writer {
 
 void open_struct(const named_type& type, type_table& types, payload_writer& payloads, source_text& out) {
   struct_writer(type, types, payloads, out).write();
+}
+
+void write_globals_reader(const named_type& type, type_table& types, payload_writer& payloads, source_text& out) {
+  struct_writer(type, types, payloads, out).write_globals_reader();
 }
 
 }  // namespace bitflect::tool::csharp

@@ -124,10 +124,10 @@ void source_text::lines(std::string_view all) {
   for (; !all.empty(); all.remove_prefix(all.find('\n') + 1)) line(std::string(all.substr(0, all.find('\n'))));
 }
 
-void source_text::close() {
+void source_text::close(std::string_view after) {
   if (text_.ends_with("\n\n")) text_.pop_back();
   --depth_;
-  line("}");
+  line(std::string("}").append(after));
 }
 
 }  // namespace bitflect::tool::csharp

@@ -42,7 +42,7 @@ class source_text {
   /// Throws once the text is far beyond any real schema's.
   void line(const std::string& text = {});
   void open(const std::string& head);
-  void close();
+  void close(std::string_view after = {});
   /// Adds each line at the current depth.
   void lines(std::string_view all);
   [[nodiscard]] const std::string& text() const { return text_; }

@@ -292,15 +292,21 @@ bool type_table::add_struct(const node& type, const std::string& path, std::size
     return std::ranges::count(source->messages, &type, &detail::message_node::value) != 0;
   });
   const std::string engines = is_message || is_native_ ? "" : engine_name(type);
-  known = &types_.emplace_back(named_type{&type, engines.empty() ? names_.claim(identifier(type.name)) : engines});
-  by_node_[&type] = known;
-  known->is_engine_type = !engines.empty();
-  known->is_open = true;
-  struct_names_.insert(known->name);
+  const std::string wanted = identifier(type.name);
+  const bool may_join = engines.empty() && struct_names_.contains(wanted);
+  named_type& added =
+      types_.emplace_back(named_type{&type, engines.empty() && !may_join ? names_.claim(wanted) : engines});
+  by_node_[&type] = known = &added;
+  added.is_engine_type = !engines.empty();
+  added.is_open = true;
+  added.ways = {&type};
+  added.has_message = is_message;
+  struct_names_.insert(added.name);
   for (const member_node& member : type.members)
-    if (member.value != nullptr && add(*member.value, path + '.' + member.name, depth + 1)) known->is_recursive = true;
-  known->is_open = false;
-  return known->is_recursive;
+    if (member.value != nullptr && add(*member.value, path + '.' + member.name, depth + 1)) added.is_recursive = true;
+  added.is_open = false;
+  if (may_join && !join_earlier_way(added, is_message)) struct_names_.insert(added.name = names_.claim(wanted));
+  return added.is_recursive;
 }
 
 void type_table::add_enum(const node& type) {
@@ -340,6 +346,7 @@ void type_table::mark_ordered(const node& type) {
       if (part != nullptr) left.push_back(part);
     left.insert(left.end(), next.alternatives.begin(), next.alternatives.end());
     if (!next.is_record() || std::exchange(by_node_.at(&next)->is_ordered, true)) continue;
+    if (const named_type* const first = at(next).first_way) left.push_back(first->source);
     for (const member_node& member : at(next).source->members)
       if (member.value != nullptr) left.push_back(member.value);
   }
@@ -375,6 +382,7 @@ std::string type_table::name_of(const node& type) const {
   if (type.list != nullptr) return name_of(*type.list);
   if (type.fixed_bytes != 0) return name_of(*type.value);
   if (is_string(type)) return "string";
+  if (const auto common = integer_names_.find(&type); common != integer_names_.end()) return common->second;
   if (by_node_.contains(&type)) return at(type).name;
   switch (type.type) {
     case kind::boolean:

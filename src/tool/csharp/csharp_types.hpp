@@ -34,6 +34,12 @@ struct named_type {
   bool is_ordered = false;                ///< It is part of a key.
   const detail::message_node* message = nullptr;
   const detail::schema* alone_in = nullptr;  ///< The schema whose only message it is.
+
+  // Options can reach into one C++ struct in several ways. Each way is a `named_type` with a method of its own.
+  named_type* first_way = nullptr;  ///< The one that declares the fields, unless this is it.
+  std::vector<const node*> ways{};  ///< In the first: all of them.
+  std::string method = "Serialize";
+  bool has_message = false;  ///< In the first: one of them is a message.
 };
 
 /// How a value that may be absent is held: by a reference of its own, as `T?`, or in a `Wire.Box<T>`.
@@ -69,6 +75,8 @@ class type_table {
 
   [[nodiscard]] const std::deque<named_type>& all() const { return types_; }
   [[nodiscard]] const named_type& at(const node& type) const { return *by_node_.at(&type); }
+  /// A name for one more type of the file.
+  std::string claim_name(const std::string& wanted) { return names_.claim(wanted); }
   [[nodiscard]] const std::string& helper_name() const { return helper_name_; }
   [[nodiscard]] const std::string& constants_name() const { return constants_name_; }
   /// For a message set: the name of its enum in Unity's dialect, or of its class in the native one.
@@ -98,6 +106,14 @@ class type_table {
   bool add(const node& type, const std::string& path, std::size_t depth);
   bool add_struct(const node& type, const std::string& path, std::size_t depth);
   void add_enum(const node& type);
+
+  // These are in csharp_ways.cpp.
+  using integer_names = std::map<const node*, std::string>;
+  /// Makes a struct one more way to send an earlier one, if the two can have the same fields.
+  bool join_earlier_way(named_type& type, bool is_message);
+  /// Whether one C# type suits all the nodes. `names` gets that of the integers among them.
+  bool find_common_type(const std::vector<const node*>& nodes, integer_names& names) const;
+
   [[nodiscard]] bool has_counterpart(const node& type) const;
   void name_fields(named_type& type) const;
   void mark_ordered(const node& type);
@@ -135,6 +151,7 @@ class type_table {
   std::deque<named_type> types_;
   std::map<const node*, named_type*> by_node_;
   std::map<std::string, named_type*> by_content_;  // A schema spells an enum or a memcpy out at each use.
+  integer_names integer_names_;                    // Of the members of a struct that has several ways.
   std::size_t literals_left_ = 1 << 20;
   std::size_t literal_depth_ = 0;
 };

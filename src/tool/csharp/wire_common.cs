@@ -9,6 +9,13 @@ public static partial class Wire
         public TValue Value;
     }
 
+    /// <summary>What a predicate gives that nobody has written. Only encoding needs one.</summary>
+    internal struct Unwritten
+    {
+    }
+
+    private const string NeedsPredicate = "has a C++ predicate, so it needs a ShouldSend method to be encoded";
+
     internal static float Float(uint bits) => BitConverter.ToSingle(BitConverter.GetBytes(bits), 0);
     internal static double Double(ulong bits) => BitConverter.Int64BitsToDouble(unchecked((long)bits));
     internal static bool IsFinite(double value) => !double.IsNaN(value) && !double.IsInfinity(value);

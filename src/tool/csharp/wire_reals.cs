@@ -124,7 +124,7 @@ public static partial class Wire
 
     private const string NotUnit = "is not of unit length";
 
-    private static double Squared(ReadOnlySpan<double> parts) => parts[0] * parts[0] + parts[1] * parts[1] +
+    private static double Squared(Span<double> parts) => parts[0] * parts[0] + parts[1] * parts[1] +
         (parts.Length == 4 ? parts[2] * parts[2] + parts[3] * parts[3] : parts[2] * parts[2]);
 
     private static bool IsNearOne(double squared) => squared >= 0.98 && squared <= 1.0201;
@@ -217,7 +217,7 @@ public static partial class Wire
             return squares < 2 * reach * reach && largest <= reach;
         }
 
-        public ulong CodeOf(ReadOnlySpan<double> parts)
+        public ulong CodeOf(Span<double> parts)
         {
             ulong largest = 0, second = 0;
             for (int i = 0; i < 4; i++)
@@ -237,7 +237,7 @@ public static partial class Wire
             return Exact(parts) ?? Exact(stored) ?? code;
         }
 
-        private ulong Without(ReadOnlySpan<double> parts, int place, double factor)
+        private ulong Without(Span<double> parts, int place, double factor)
         {
             ulong code = (ulong)place;
             for (int k = 0; k < 3; k++)
@@ -246,7 +246,7 @@ public static partial class Wire
         }
 
         /// <summary>A code that decodes to exactly these parts.</summary>
-        private ulong? Exact(ReadOnlySpan<double> parts)
+        private ulong? Exact(Span<double> parts)
         {
             int largest = 0;
             for (int i = 1; i < 4; i++) largest = parts[i] > parts[largest] ? i : largest;

@@ -54,6 +54,10 @@ public static partial class Wire
         return !stream.HasFailed;
     }
 
+    internal static bool Ask(ref Stream stream, bool answer, string name) => answer;
+    internal static bool Ask(ref Stream stream, Unwritten answer, string name) =>
+        !stream.OnlyChecks && Check(ref stream, false, name, NeedsPredicate);
+
     private static ulong Low(int bits) => bits >= 64 ? ulong.MaxValue : (1UL << bits) - 1;
 
     private static bool Need(ref Stream stream, long bits, string name) => Check(ref stream, bits <= stream.End - stream.Bit,
@@ -67,15 +71,19 @@ public static partial class Wire
         int at = (int)(stream.Bit >> 3), used = (int)(stream.Bit & 7);
         stream.Bit += bits;
         if (bits == 0 || stream.OnlyChecks) return stream.IsReader ? 0 : value;
-        if (stream.IsReader)
-        {
-            value = (ulong)stream.Input[at] >> used;
-            for (int done = 8 - used; done < bits; done += 8) value |= (ulong)stream.Input[++at] << done;
-            return value & Low(bits);
-        }
+        if (stream.IsReader) return BitsAt(stream.Input.Slice(at), used, bits);
         stream.Output[at] = (byte)((stream.Output[at] & Low(used) | value << used) & 0xff);
         for (int done = 8 - used; done < bits; done += 8) stream.Output[++at] = (byte)(value >> done & 0xff);
         return value;
+    }
+
+    /// <summary>It does not index the span, since Mono 6 cannot run that as .NET Standard compiles it.</summary>
+    private static ulong BitsAt(ReadOnlySpan<byte> input, int used, int bits)
+    {
+        ulong value = (ulong)System.Runtime.InteropServices.MemoryMarshal.GetReference(input) >> used;
+        for (int done = 8 - used; done < bits; done += 8)
+            value |= (ulong)System.Runtime.InteropServices.MemoryMarshal.GetReference(input = input.Slice(1)) << done;
+        return value & Low(bits);
     }
 
     internal static void Bool(ref Stream stream, ref bool value, string name, bool inverted = false)

@@ -21,6 +21,9 @@ public static partial class Wire
     private const System.Runtime.CompilerServices.MethodImplOptions Inline =
         System.Runtime.CompilerServices.MethodImplOptions.AggressiveInlining;
 
+    internal static bool Ask(bool answer, string name) => answer;
+    internal static bool Ask(Unwritten answer, string name) => throw new System.InvalidOperationException(name + " " + NeedsPredicate);
+
     [System.Runtime.CompilerServices.MethodImpl(Inline)]
     internal static void Check(bool holds, string name, string fault)
     {

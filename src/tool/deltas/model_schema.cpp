@@ -41,6 +41,17 @@ std::shared_ptr<const detail::record_layout> snapshot_layout(std::shared_ptr<con
   return delta_layout(std::move(source));
 }
 
+std::vector<const detail::schema*> worlds_among(std::span<const detail::schema* const> sources,
+                                                const std::string& sent_as) {
+  if (const std::string cause = why_no_world(*sources[0]); sent_as == "snapshots" && !cause.empty())
+    throw std::runtime_error(cause);
+  std::vector<const detail::schema*> worlds;
+  for (const detail::schema* source : sources)
+    if (sent_as != "messages" && (looks_like_world(*source) || (sent_as == "snapshots" && source == sources[0])))
+      worlds.push_back(source);
+  return worlds;
+}
+
 std::shared_ptr<const detail::coding_model> read_model(std::shared_ptr<const detail::record_layout> layout,
                                                        std::span<const std::byte> file) {
   detail::report failure;

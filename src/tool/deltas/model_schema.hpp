@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
 #include <bitflect/model/runtime.hpp>
 
@@ -17,6 +19,10 @@ std::shared_ptr<const detail::record_layout> delta_layout(std::shared_ptr<const 
 
 /// Throws `std::runtime_error` unless the type can be a world.
 std::shared_ptr<const detail::record_layout> snapshot_layout(std::shared_ptr<const detail::schema> source);
+
+/// The schemas that get a receiver. With `sent_as` "snapshots" the first must be one, and with "messages" none is.
+std::vector<const detail::schema*> worlds_among(std::span<const detail::schema* const> sources,
+                                                const std::string& sent_as);
 
 /// Throws `std::runtime_error` for a bad file.
 std::shared_ptr<const detail::coding_model> read_model(std::shared_ptr<const detail::record_layout> layout,

@@ -13,12 +13,8 @@ for_unity=("$here/UnityStandIn.cs" Request.cs Rich.cs Odd.cs)
 compile_program unity -optimize "${for_unity[@]}" "$here/UnityChecks.cs"
 dotnet unity.dll
 
-# Without UnityChecks.cs, nobody has written the predicate.
-if compile_library missing "${for_unity[@]}" >missing.txt 2>&1; then
-  echo "a predicate that is not written must be a compile error"
-  exit 1
-fi
-grep ShouldSendOdd missing.txt
+# Without UnityChecks.cs, nobody has written the predicate, which only a writer needs.
+compile_library reader_only "${for_unity[@]}"
 
 compile_library beside_game "$here/GameNames.cs" Native.cs Request.cs "$here/UnityStandIn.cs"
 

@@ -1,0 +1,43 @@
+// Decodes and encodes the whole messages of one schema.
+import { type Bytes, library, type Limits, viewOf } from "./library.js";
+import { Reader } from "./reader.js";
+import { Writer } from "./writer.js";
+
+export class Codec<Value> {
+  private readonly reader = new Reader();
+  private readonly writer = new Writer();
+  private coder = 0;
+
+  constructor(
+    private readonly schema: Uint8Array,
+    private readonly read: (reader: Reader) => Value,
+    private readonly write: (writer: Writer, value: Value) => void,
+  ) {}
+
+  decode(packet: Bytes, limits: Limits = {}): Value {
+    const { c, result, error } = library;
+    const coder = this.open();
+    const bytes = viewOf(packet);
+    c.bitflect_coder_set_limits(coder, limits.maxDecodedBytes ?? 0, limits.maxDepth ?? 0);
+    const values = c.bitflect_coder_decode(coder, library.copyIn(bytes), bytes.length, result, error);
+    if (values === 0) throw library.lastError();
+    return this.read(this.reader.at(library.bytes.buffer, values));
+  }
+
+  encode(value: Value): Uint8Array<ArrayBuffer> {
+    const { c, result, error } = library;
+    const coder = this.open();
+    this.writer.clear();
+    this.write(this.writer, value);
+    const values = this.writer.bytes();
+    const packet = c.bitflect_coder_encode(coder, library.copyIn(values), values.length / 8, result, error) >>> 0;
+    if (packet === 0) throw library.lastError();
+    return library.bytes.slice(packet, packet + library.word(result));
+  }
+
+  /** A schema that is never used is never loaded. */
+  private open(): number {
+    this.coder ||= library.withSchema(this.schema, (schema) => library.c.bitflect_coder_open(schema, library.error));
+    return this.coder;
+  }
+}

@@ -1,0 +1,10 @@
+// The C# receiver of a world.
+#pragma once
+
+#include "csharp_payload.hpp"
+
+namespace bitflect::tool::csharp {
+
+void write_receiver(const detail::schema& world, type_table& types, payload_writer& payloads, source_text& out);
+
+}  // namespace bitflect::tool::csharp
