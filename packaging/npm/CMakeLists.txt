@@ -32,7 +32,7 @@ target_compile_features(bitflect_wasm PRIVATE cxx_std_20)
 target_include_directories(bitflect_wasm PRIVATE "${root}/include")
 target_link_libraries(bitflect_wasm PRIVATE bitflect::boost)
 target_compile_definitions(bitflect_wasm PRIVATE BITFLECT_CLIENT_EXPORTS BITFLECT_INLINE_PATH=0 NDEBUG)
-target_compile_options(bitflect_wasm PRIVATE -Oz -flto -fno-exceptions -fno-rtti -mbulk-memory -mnontrapping-fptoint
+target_compile_options(bitflect_wasm PRIVATE -Oz -flto -fno-exceptions -fno-rtti -fno-threadsafe-statics -mnontrapping-fptoint
   -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
 
 # The interface in src/library.ts is the list of what is exported.

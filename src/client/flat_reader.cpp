@@ -19,6 +19,36 @@ struct verdict_only {
   static bool expect(bool holds, errc /*code*/, literal /*cause*/, auto... /*values*/) noexcept { return holds; }
 };
 
+/// `padded` has room to load a word at any of its bits.
+BITFLECT_DETAIL_INLINE std::uint64_t field_at(const std::byte* padded, std::uint64_t bit, unsigned bits) noexcept {
+  const std::byte* const first = padded + bit / 8;
+  std::uint64_t code = load<8>(first) >> bit % 8;
+  if (bits > bits_per_load) [[unlikely]]
+    code |= load<1>(first + 8) << (63 - bit % 8) << 1U;
+  return code & low_bits(bits);
+}
+
+/// For a plan that `has_fixed_size`.
+BITFLECT_DETAIL_INLINE bool convert_code(const read_plan& plan, std::uint64_t code, flat_value& value) noexcept {
+  using form = read_plan::form;
+  if (plan.how == form::single) {
+    value = flat_real(std::bit_cast<float>(narrow<std::uint32_t>(code)));
+    return (code & float_format<float>::magnitude_mask) <= plan.most;
+  }
+  if (code > plan.most) return false;
+  if (plan.how == form::number)
+    value = (code ^ plan.sign) - plan.sign + plan.origin;
+  else if (plan.grid)
+    value = flat_real(plan.grid->value_of(code));
+  else if (plan.how == form::angle)
+    value = flat_real(static_cast<float>(product(static_cast<double>(code), plan.step)));
+  else if (plan.how == form::flags)
+    value = move_bits(code, plan.type->mask, true);
+  else
+    value = plan.type->enumerators[narrow<std::size_t>(code)].value;
+  return true;
+}
+
 }  // namespace
 
 void flat_reader::start(std::span<const std::byte> input, const limits& bounds, std::size_t depth) {
@@ -37,11 +67,7 @@ void flat_reader::start(std::span<const std::byte> input, const limits& bounds, 
 
 BITFLECT_DETAIL_INLINE bool flat_reader::take(unsigned bits, std::uint64_t& code) noexcept {
   if (bits > end_ - bit_) return false;
-  const std::byte* const first = padded_.data() + bit_ / 8;
-  code = load<8>(first) >> bit_ % 8;
-  if (bits > bits_per_load) [[unlikely]]
-    code |= load<1>(first + 8) << (63 - bit_ % 8) << 1U;
-  code &= low_bits(bits);
+  code = field_at(padded_.data(), bit_, bits);
   bit_ += bits;
   return true;
 }
@@ -51,22 +77,35 @@ bool flat_reader::read_padding() {
   return take(narrow<unsigned>((0 - bit_) % 8), padding) && padding == 0;
 }
 
-BITFLECT_DETAIL_INLINE bool flat_reader::read_value(const read_plan& plan, flat_values& to) {
-  using form = read_plan::form;
-  if (plan.how > form::quantized) return read_composite(plan, to);
+BITFLECT_DETAIL_INLINE bool flat_reader::read_varint(std::uint64_t most, bool is_zigzag, flat_value& value) noexcept {
   std::uint64_t code = 0;
-  if (!take(plan.bits, code)) return false;
-  if (plan.how == form::single) {
-    to.push(flat_real(std::bit_cast<float>(narrow<std::uint32_t>(code))));
-    return (code & float_format<float>::magnitude_mask) <= plan.most;
+  std::uint64_t byte = 0x80;
+  unsigned shift = 0;
+  for (; byte >= 0x80; shift += 7) {
+    if (shift == 70 || !take(8, byte)) return false;
+    code |= (byte & 0x7fU) << shift;
   }
-  if (code > plan.most) return false;
-  if (plan.how == form::number)
-    to.push((code ^ plan.sign) - plan.sign + plan.origin);
-  else if (plan.grid)
-    to.push(flat_real(plan.grid->value_of(code)));
-  else
-    to.push(plan.type->enumerators[narrow<std::size_t>(code)].value);
+  value = is_zigzag ? static_cast<flat_value>(unzigzag(code)) : code;
+  return code <= most && (byte != 0 || shift == 7) && (shift != 70 || byte == 1);
+}
+
+BITFLECT_DETAIL_INLINE bool flat_reader::read_value(const read_plan& plan, flat_values& to) {
+  if (plan.how == read_plan::form::varint) return read_varint(plan.most, plan.sign != 0, *to.add(1));
+  if (!plan.has_fixed_size()) return read_composite(plan, to);
+  std::uint64_t code = 0;
+  return take(plan.bits, code) && convert_code(plan, code, *to.add(1));
+}
+
+BITFLECT_DETAIL_INLINE bool flat_reader::read_run(const planned_step* first, flat_values& to) {
+  if (first->bits > end_ - bit_) return false;
+  std::uint64_t bit = std::exchange(bit_, bit_ + first->bits);
+  const std::byte* const padded = padded_.data();
+  flat_value* value = to.add(first->run);
+  for (const planned_step& next : std::span(first, first->run)) {
+    const read_plan& plan = *next.payload;
+    if (!convert_code(plan, field_at(padded, bit, plan.bits), *value++)) return false;
+    bit += plan.bits;
+  }
   return true;
 }
 
@@ -100,9 +139,7 @@ bool flat_reader::read_composite(const read_plan& plan, flat_values& to) {
       return !(refuses_entities && depth_ == 1 && plan.type->is(kind::map)) && read_other(plan, to);
     }
     default:
-      return !(refuses_entities && depth_ <= 1 && plan.type->is(kind::map, kind::structure) &&
-               (depth_ == 0 || plan.type->is(kind::map))) &&
-             read_other(plan, to);
+      return !(refuses_entities && (depth_ == 0 || (depth_ == 1 && plan.type->is(kind::map)))) && read_other(plan, to);
   }
 }
 
@@ -126,15 +163,14 @@ bool flat_reader::read_text(const read_plan& plan, flat_values& to) {
 bool flat_reader::read_struct(const read_plan& plan, flat_values& to) {
   // Anything near the limit on depth is left to the schema's reader.
   constexpr std::size_t deepest = 16;
-  if (depth_ >= lesser(bounds_.max_depth, deepest)) return false;
+  if (depth_ + plan.levels > lesser(bounds_.max_depth, deepest)) return false;
   ++depth_;
   bool ok = false;
   if (!plan.type->extensible) {
     ok = read_steps(plan, to);
-  } else if (read_whole(general_input(true), varint_node(), scratch_) && scratch_.bits <= end_ - general_.in.bit) {
+  } else if (std::uint64_t length = 0; read_varint(unbounded, false, length) && length <= end_ - bit_) {
     // A body of another version is too short or too long, and is left to that reader too.
-    bit_ = general_.in.bit;
-    const std::uint64_t outer_end = std::exchange(end_, bit_ + scratch_.bits);
+    const std::uint64_t outer_end = std::exchange(end_, bit_ + length);
     ok = read_steps(plan, to) && is_at_end();
     end_ = outer_end;
     ok = ok && (plan.is_packed || read_padding());
@@ -148,8 +184,12 @@ bool flat_reader::read_steps(const read_plan& plan, flat_values& to) {
   words[0] = 0;
   if (plan.type->state_words != 1) words.fill(0);
   const step_state state{words.data(), nullptr};
-  for (const planned_step& next : plan.steps) {
-    if (next.is_plain) {
+  const planned_step* const end = plan.steps.data() + plan.steps.size();
+  for (const planned_step* at = plan.steps.data(); at != end; at += greater<std::size_t>(at->run, 1)) {
+    const planned_step& next = *at;
+    if (next.run != 0) {
+      if (!read_run(at, to)) return false;
+    } else if (next.is_plain) {
       if (!read_value(*next.payload, to)) return false;
     } else if (next.member != nullptr) {
       if (!read_member(next, state, to)) return false;
@@ -209,11 +249,13 @@ schema_input& flat_reader::general_input(bool is_packed) {
 bool flat_reader::read_leaf(const read_plan& plan, flat_values& to) {
   const node& type = *plan.type;
   schema_input& in = general_input(plan.is_packed);
-  scratch_.items.clear();
-  if (!(type.is_whole() ? read_whole(in, type, scratch_) : read_real(in, type, scratch_))) return false;
+  std::array<double, 4> parts{};
+  datum whole;
+  if (!(type.is_whole() ? read_whole(in, type, whole) : read_reals(in, type, parts))) return false;
   bit_ = in.bit;
-  if (!scratch_.is_number()) return flatten(type, scratch_, to);
-  to.push(type.is_whole() ? scratch_.bits : flat_real(scratch_.number()));
+  if (type.is_whole()) return flatten(type, whole, to);
+  for (const double part : std::span(parts).first(type.is_scalar() ? 1 : narrow<std::size_t>(type.limit)))
+    to.push(flat_real(part));
   return true;
 }
 

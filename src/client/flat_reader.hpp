@@ -37,6 +37,8 @@ class flat_reader {
  private:
   bool take(unsigned bits, std::uint64_t& code) noexcept;
   bool read_value(const read_plan& plan, flat_values& to);
+  bool read_varint(std::uint64_t most, bool is_zigzag, flat_value& value) noexcept;
+  bool read_run(const planned_step* first, flat_values& to);
   bool read_composite(const read_plan& plan, flat_values& to);
   bool read_count(const read_plan& container, flat_values& to, std::uint64_t& count);
   bool read_text(const read_plan& plan, flat_values& to);
@@ -56,7 +58,6 @@ class flat_reader {
   std::size_t depth_ = 0;
   schema_reader general_;
   bool has_general_started_ = false;
-  datum scratch_;
 };
 
 }  // namespace bitflect::detail

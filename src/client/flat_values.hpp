@@ -25,15 +25,14 @@ class flat_values {
   static constexpr std::size_t most = std::size_t{1} << 26U;
 
   /// Room for so many more, which the caller fills.
-  flat_value* add(std::size_t count) {
+  BITFLECT_DETAIL_INLINE flat_value* add(std::size_t count) {
     if (count > room_.size() - size_) [[unlikely]]
-      room_.resize(2 * (size_ + count));
+      grow(count);
     size_ += count;
     return room_.data() + size_ - count;
   }
 
-  void push(flat_value value) { *add(1) = value; }
-  void append(std::span<const flat_value> values) { std::ranges::copy(values, add(values.size())); }
+  BITFLECT_DETAIL_INLINE void push(flat_value value) { *add(1) = value; }
 
   /// Zeroed room for the code units of a string.
   std::byte* add_bytes(std::size_t size) {
@@ -58,6 +57,8 @@ class flat_values {
   }
 
  private:
+  BITFLECT_DETAIL_COLD void grow(std::size_t count) { room_.resize(2 * (size_ + count)); }
+
   std::vector<flat_value> room_;
   std::size_t size_ = 0;
 };

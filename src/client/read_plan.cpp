@@ -3,11 +3,34 @@
 
 #include "read_plan.hpp"
 
+#include <algorithm>
+
 #include <bitflect/core/float_bits.hpp>
 
 #include "../schema/values.hpp"
 
 namespace bitflect::detail {
+
+namespace {
+
+/// Such a struct, as a vector usually is, needs no flags and so no call of its own.
+bool is_only_plain_payloads(const read_plan& plan) {
+  constexpr std::size_t most_steps = 16;
+  return plan.how == read_plan::form::structure && !plan.type->extensible && plan.steps.size() <= most_steps &&
+         std::ranges::all_of(plan.steps, [](const planned_step& next) { return next.run != 0; });
+}
+
+void find_runs(std::vector<planned_step>& steps) {
+  std::size_t run = 0;
+  unsigned bits = 0;
+  for (auto next = steps.rbegin(); next != steps.rend(); ++next) {
+    run = next->run = next->is_plain && next->payload->has_fixed_size() ? run + 1 : 0;
+    bits = run != 0 ? bits + next->payload->bits : 0;
+    if (run != 0) next->bits = bits;
+  }
+}
+
+}  // namespace
 
 const read_plan& read_planner::plan_for(const node& type, bool is_packed) {
   using form = read_plan::form;
@@ -48,6 +71,12 @@ void read_planner::plan_whole(read_plan& to) const {
     to.most = type.enumerators.size() - 1;
     return;
   }
+  if (type.is(kind::varint) && !type.marks_low && !type.twos_complement) {
+    to.how = read_plan::form::varint;
+    to.most = low_bits(type.bits);
+    to.sign = type.is_signed ? 1 : 0;
+    return;
+  }
   if (type.is(kind::boolean)) {
     to.most = 1;
   } else if (type.is(kind::integer) && type.bits != 0) {
@@ -59,6 +88,10 @@ void read_planner::plan_whole(read_plan& to) const {
   } else if (type.is(kind::flags) && !type.is_signed && type.mask == low_bits(bits_for(type.mask))) {
     to.most = type.mask;
   } else {
+    if (type.is(kind::flags) && !type.full_width) {
+      to.how = read_plan::form::flags;
+      to.most = move_bits(type.mask, type.mask, false);
+    }
     return;
   }
   to.how = read_plan::form::number;
@@ -75,6 +108,10 @@ void read_planner::plan_real(read_plan& to) const {
     to.how = read_plan::form::quantized;
     to.most = lesser(type.points.last_code(), low_bits(type.bits));
     to.grid.emplace(type.points);
+  } else if (type.is(kind::angle) && type.is_single && !is_finite) {
+    to.how = read_plan::form::angle;
+    to.most = low_bits(type.bits);
+    to.step = step_of_angle(type);
   }
 }
 
@@ -112,8 +149,14 @@ bool read_planner::plan_steps(read_plan& to) {
     } else if (info.type != step::kind::test) {
       return false;
     }
-    to.steps.push_back(std::move(next));
+    if (next.is_plain && is_only_plain_payloads(*next.payload)) {
+      to.steps.insert(to.steps.end(), next.payload->steps.begin(), next.payload->steps.end());
+      to.levels = greater(to.levels, next.payload->levels + 1);
+    } else if (!info.is_flags() || next.bits != 0) {
+      to.steps.push_back(std::move(next));
+    }
   }
+  find_runs(to.steps);
   return members == type.members.size();
 }
 

@@ -20,8 +20,11 @@ struct read_plan {
   enum class form : std::uint8_t {
     number,       ///< A code up to `most`, whose `sign` is extended, plus `origin`.
     enumeration,  ///< A code up to `most`, which is the place of the enumerator.
+    flags,        ///< A code up to `most`, whose bits are spread over the type's mask.
     single,       ///< A float, whose magnitude has bits up to `most`.
     quantized,    ///< A float on `grid`.
+    angle,        ///< A float, which is the code times `step`.
+    varint,       ///< Up to `most`. With a `sign` it is in zigzag.
     leaf,         ///< Any other number or vector.
     text,         ///< Bytes, behind a `count`.
     elements,     ///< An array, or a sequence behind a `count`.
@@ -31,16 +34,20 @@ struct read_plan {
     other,  ///< It is left to the schema's reader.
   };
 
+  [[nodiscard]] bool has_fixed_size() const noexcept { return how <= form::angle; }
+
   /// The most words of a struct's flag array.
   static constexpr std::size_t most_state_words = 32;
 
   form how = form::other;
   bool is_packed = false;
   bool must_be_utf8 = false;
-  unsigned bits = 0;  ///< On the wire, for the first four forms.
+  unsigned bits = 0;  ///< On the wire, for the forms up to `angle`, which have a fixed size.
   std::uint64_t most = 0;
   std::uint64_t sign = 0;
   std::uint64_t origin = 0;
+  double step = 0;
+  std::size_t levels = 1;  ///< Of a struct, with those whose steps have become its own.
   const node* type = nullptr;
   const read_plan* count = nullptr;
   const read_plan* inner = nullptr;
@@ -52,6 +59,7 @@ struct planned_step {
   step info;
   bool is_plain = false;  ///< It is a payload that always travels, and that needs nothing but reading.
   unsigned bits = 0;      ///< Of flags, on the wire.
+  std::size_t run = 0;    ///< The plain payloads of fixed size from this one on. `bits` then has the size of them all.
   const read_plan* payload = nullptr;
   const member_node* member = nullptr;
   const step_details* details = nullptr;

@@ -30,12 +30,13 @@ void make_room_for(std::string& message, std::size_t size) {
 
 }  // namespace
 
-client_error error_of(report& failure, const schema& world) {
+BITFLECT_DETAIL_COLD client_error error_of(report& failure, const schema& world) {
   const result outcome = failure.finish(nullptr);
-  return {outcome.error().code, printable(world.name) + ": " + outcome.error().message()};
+  return {outcome.error().code,
+          printable(world.name) + (outcome.error().path().empty() ? ": " : "") + outcome.error().message()};
 }
 
-schema_receiver::schema_receiver(const std::shared_ptr<const coding_model>& model)
+BITFLECT_DETAIL_COLD schema_receiver::schema_receiver(const std::shared_ptr<const coding_model>& model)
     : schema_(model->layout->source),
       root_(schema_->messages.data()),
       planner_(*schema_),
@@ -241,8 +242,9 @@ std::vector<flat_value> schema_receiver::identity_of(const world_map& map, std::
   return {key.begin(), key.end()};
 }
 
-failure schema_receiver::read_entry(const world_map& map, std::span<const std::byte> message, std::size_t memory_left,
-                                    datum& entry, std::uint64_t& memory) const {
+BITFLECT_DETAIL_COLD failure schema_receiver::read_entry(const world_map& map, std::span<const std::byte> message,
+                                                         std::size_t memory_left, datum& entry,
+                                                         std::uint64_t& memory) const {
   schema_reader general(*schema_, message, std::uint64_t{8} * message.size(), keeping::tree, nullptr,
                         {.bounds = {memory_left, bounds.max_depth}, .marks_left_out = true});
   schema_input& in = general.in;
@@ -261,8 +263,8 @@ failure schema_receiver::read_entry(const world_map& map, std::span<const std::b
   return in.problem;
 }
 
-client_error schema_receiver::refuse_entity(const world_map& map, const slot_update& update, errc code,
-                                            const std::string& cause) const {
+BITFLECT_DETAIL_COLD client_error schema_receiver::refuse_entity(const world_map& map, const slot_update& update,
+                                                                 errc code, const std::string& cause) const {
   datum entry;
   std::uint64_t memory = 0;
   static_cast<void>(read_entry(map, update.message, none, entry, memory));

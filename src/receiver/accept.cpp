@@ -40,7 +40,7 @@ void take_arrivals(receiver_core& receiver, receiver_map& map, std::uint64_t seq
 }
 
 /// The numbers of the old stream's packets mean nothing in the new one.
-void forget_stream(receiver_core& receiver) noexcept {
+BITFLECT_DETAIL_COLD void forget_stream(receiver_core& receiver) noexcept {
   receiver.oldest_baseline = unbounded;
   for (const auto& map : receiver.maps) {
     for (receiver_slot& slot : map->slots) {
@@ -155,7 +155,8 @@ void trim_scratch(receiver_core& receiver) noexcept {
 
 }  // namespace
 
-receiver_core::receiver_core(std::shared_ptr<const coding_model> given, std::span<const map_form> forms)
+BITFLECT_DETAIL_COLD receiver_core::receiver_core(std::shared_ptr<const coding_model> given,
+                                                  std::span<const map_form> forms)
     : model(std::move(given)), world(model->layout, forms), link_hash(world.hash_with(snapshot_tables(*model))) {
   for (std::size_t map = 0; map < world.maps.size(); ++map) maps.push_back(std::make_unique<receiver_map>(world, map));
   maps.back()->slots.resize(1);

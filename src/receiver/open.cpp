@@ -216,7 +216,7 @@ class snapshot_reader {
   }
 
   /// A sender that has restarted sends each of its slots again, so their entities stay until then.
-  bool read_first_map(std::size_t map) {
+  BITFLECT_DETAIL_COLD bool read_first_map(std::size_t map) {
     const map_news& news = receiver_->news.maps[map];
     const packet_origin& origin = receiver_->packet.origin;
     const bool is_restart = origin.connection == receiver_->origin.connection && origin.restarts != 0;
@@ -290,7 +290,7 @@ class snapshot_reader {
   }
 
   /// The block is the receiver's scratch one.
-  state_id open_block(std::size_t map, std::uint32_t slot, state_id base) {
+  BITFLECT_DETAIL_COLD state_id open_block(std::size_t map, std::uint32_t slot, state_id base) {
     receiver_map& to = *receiver_->maps[map];
     encoding_ref before;
     if (needs_baseline(receiver_->block)) {
@@ -308,7 +308,7 @@ class snapshot_reader {
   }
 
   /// A part is stored at once. If its packet is then refused, it only comes again.
-  bool read_part(std::size_t map, std::uint32_t slot) {
+  BITFLECT_DETAIL_COLD bool read_part(std::size_t map, std::uint32_t slot) {
     const std::uint64_t first_bit = in_->bit;
     const bool is_current = in_->take(1) != 0;
     const std::uint64_t age = in_->take_gamma();
@@ -349,7 +349,7 @@ class snapshot_reader {
     std::size_t count;
   };
 
-  void add_part(assembly& parts, const part_head& head) const {
+  BITFLECT_DETAIL_COLD void add_part(assembly& parts, const part_head& head) const {
     receiver_->held_bytes -= std::exchange(parts.counted, 0);
     if (parts.start != head.start || parts.size != head.size) parts.clear();
     parts.start = head.start;
@@ -359,7 +359,7 @@ class snapshot_reader {
     receiver_->held_bytes += parts.counted;
   }
 
-  bool deliver(std::size_t map, std::uint32_t slot, const assembly& parts) {
+  BITFLECT_DETAIL_COLD bool deliver(std::size_t map, std::uint32_t slot, const assembly& parts) {
     receiver_map& to = *receiver_->maps[map];
     parts.copy_to(receiver_->block);
     const std::size_t dated = to.dated.size();

@@ -1,6 +1,7 @@
 // The values that hold no other, by a schema. Each goes through the arithmetic that the compiled codec uses.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -19,6 +20,10 @@ inline bool is_single(const node& type) { return type.is_single || (type.type ==
 /// For the kinds from `floating` to `net_quat`.
 bool read_real(schema_input& in, const node& type, datum& value);
 bool write_real(schema_output& out, const node& type, const datum& value);
+
+/// The same as doubles. A scalar is the first.
+bool read_reals(schema_input& in, const node& type, std::array<double, 4>& parts);
+double step_of_angle(const node& type);
 
 /// For `net_token` and the engines' strings.
 bool read_engine_value(schema_input& in, const node& type, datum& value, keeping kept);

@@ -40,7 +40,7 @@ bool read_scalar(schema_input& in, const node& type, T& value) {
       return true;
     case kind::angle:
       if (!in.read(code, type.bits)) return false;
-      return convert_real(in, product(static_cast<double>(code), turn_of(type) / codes_of(type)), value);
+      return convert_real(in, product(static_cast<double>(code), step_of_angle(type)), value);
     case kind::fixed_point:
       return fixed_point_of(type).decode(in, wide) && convert_real(in, wide, value);
     default:
@@ -179,6 +179,18 @@ bool real_from(schema_cursor& cursor, const datum& value, bool is_single, datum&
   if (is_single && !convert_real(cursor, value.number(), single)) return false;
   number = is_single ? datum::of(single) : datum::of(value.number());
   return true;
+}
+
+double step_of_angle(const node& type) { return turn_of(type) / codes_of(type); }
+
+bool read_reals(schema_input& in, const node& type, std::array<double, 4>& parts) {
+  const auto read = [&]<class T>(T number) {
+    if (type.is_scalar() ? !read_scalar(in, type, number) : !read_vector<T>(in, type, parts)) return false;
+    if (type.is_scalar()) parts[0] = number;
+    for (double& part : parts) part = static_cast<T>(part);
+    return true;
+  };
+  return is_single(type) ? read(0.0F) : read(0.0);
 }
 
 bool read_real(schema_input& in, const node& type, datum& value) {

@@ -277,9 +277,9 @@ test_output_is_whole_or_untouched() {
 }
 
 test_an_opaque_codec_is_refused_by_name() {
-  refuses 'login.json: token: .*opaque' decode -s login.json --hex 00
-  refuses 'login.json: token: .*opaque' explain -s login.json --hex 00
-  refuses 'login.json: token: .*opaque' encode -s login.json <<<'{}'
+  refuses 'login.json: login.ticket holds token: .*opaque' decode -s login.json --hex 00
+  refuses 'login.json: login.ticket holds token: .*opaque' explain -s login.json --hex 00
+  refuses 'login.json: login.ticket holds token: .*opaque' encode -s login.json <<<'{}'
   run 0 layout -s login.json
   has out 'login.ticket .*opaque token'
   prints identical diff login.json login.json
@@ -538,7 +538,7 @@ test_profile_reads_a_replay() {
 }
 
 test_each_as_delta_needs_a_schema_that_describes_it() {
-  refuses 'path.rec: each_as_delta: the schema does not describe deltas' profile path.rec
+  refuses 'path.rec: path.steps holds each_as_delta: the schema does not describe deltas' profile path.rec
 }
 
 test_generate_wireshark_writes_a_dissector() {

@@ -27,7 +27,7 @@ for (uint tick = 0; ; tick += 3)
     if (receiver.Read(buffer.AsSpan(0, size)) != WorldWire.Errc.None) throw new InvalidOperationException(receiver.LastError);
 
     // The server sends a snapshot for every third tick.
-    uint side = tick / 90 % 4;
+    uint side = tick / 45 % 4;
     Array.Fill(commands.Inputs, new Input { Right = (sbyte)(side == 1 ? -1 : side == 3 ? 1 : 0), Down = (sbyte)(side == 0 ? -1 : side == 2 ? 1 : 0) });
     commands.Tick = tick + 2;
     commands.Ack = receiver.Ack;

@@ -148,7 +148,7 @@ public static partial class Wire
             int words = (int)Field(1) * Native.EventWords, size = (int)Field(3);
             if (words == 0) return;
             if (events.Length < words) events = new int[2 * words];
-            if (messages.Length < size) messages = new byte[2 * size];
+            if (messages.Length < size + 8) messages = new byte[2 * size + 8];
             System.Runtime.InteropServices.Marshal.Copy(Field(0), events, 0, words);
             if (size != 0) System.Runtime.InteropServices.Marshal.Copy(Field(2), messages, 0, size);
 

@@ -80,6 +80,7 @@ public static partial class Wire
     /// <summary>It does not index the span, since Mono 6 cannot run that as .NET Standard compiles it.</summary>
     private static ulong BitsAt(ReadOnlySpan<byte> input, int used, int bits)
     {
+        if (input.Length >= 8 && used + bits <= 64) return System.Buffers.Binary.BinaryPrimitives.ReadUInt64LittleEndian(input) >> used & Low(bits);
         ulong value = (ulong)System.Runtime.InteropServices.MemoryMarshal.GetReference(input) >> used;
         for (int done = 8 - used; done < bits; done += 8)
             value |= (ulong)System.Runtime.InteropServices.MemoryMarshal.GetReference(input = input.Slice(1)) << done;
