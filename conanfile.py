@@ -35,7 +35,7 @@ class Bitflect(ConanFile):  # type: ignore[misc]  # Conan has no type annotation
     def generate(self) -> None:
         toolchain = CMakeToolchain(self)
         toolchain.user_presets_path = False
-        toolchain.cache_variables.update(BUILD_TESTING=False, BITFLECT_TOOL=False)
+        toolchain.cache_variables.update(BUILD_TESTING=False, BITFLECT_TOOL=False, BITFLECT_CLIENT=False)
         toolchain.generate()
         CMakeDeps(self).generate()
 

@@ -51,7 +51,7 @@ configure_file("${root}/src/unreal/Bitflect.Build.cs" "${module}/Bitflect.Build.
 configure_file("${root}/src/unreal/BitflectModule.cpp.in" "${module}/Private/BitflectModule.cpp" COPYONLY)
 file(COPY "${root}/LICENSE" DESTINATION "${OUTPUT}")
 file(COPY "${root}/include/bitflect" DESTINATION "${module}/Public")
-file(GLOB sources "${root}/src/*.cpp")
+file(GLOB sources "${root}/src/*.[ch]pp")
 file(COPY ${sources} DESTINATION "${module}/Private/bitflect")
 foreach(folder IN LISTS bitflect_folders)
   file(GLOB sources "${root}/src/${folder}/*.[ch]pp")

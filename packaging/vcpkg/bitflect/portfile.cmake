@@ -8,7 +8,7 @@ if(NOT VERSION STREQUAL bitflect_version)
 endif()
 
 vcpkg_check_linkage(ONLY_STATIC_LIBRARY)
-vcpkg_cmake_configure(SOURCE_PATH "${SOURCE_PATH}" OPTIONS -DBUILD_TESTING=OFF -DBITFLECT_TOOL=OFF)
+vcpkg_cmake_configure(SOURCE_PATH "${SOURCE_PATH}" OPTIONS -DBUILD_TESTING=OFF -DBITFLECT_TOOL=OFF -DBITFLECT_CLIENT=OFF)
 vcpkg_cmake_install()
 vcpkg_cmake_config_fixup(CONFIG_PATH lib/cmake/bitflect)
 vcpkg_fixup_pkgconfig()
