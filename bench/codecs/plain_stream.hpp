@@ -33,7 +33,7 @@ struct plain_writer {
     for (; number >= 128; number >>= 7U) *at++ = static_cast<std::byte>(number | 128U);
     *at++ = static_cast<std::byte>(number);
   }
-  void flags(auto... each) {
+  void flags(const auto&... each) {
     unsigned bit = 0;
     unsigned word = 0;
     ((word |= unsigned{static_cast<bool>(each)} << bit++), ...);

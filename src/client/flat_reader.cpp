@@ -136,10 +136,10 @@ bool flat_reader::read_composite(const read_plan& plan, flat_values& to) {
       if (count == 0) return true;
       bit_ = start.first;
       to.cut_to(start.second);
-      return !(refuses_entities && depth_ == 1 && plan.type->is(kind::map)) && read_other(plan, to);
+      return read_other(plan, to);
     }
     default:
-      return !(refuses_entities && (depth_ == 0 || (depth_ == 1 && plan.type->is(kind::map)))) && read_other(plan, to);
+      return read_other(plan, to);
   }
 }
 
@@ -260,6 +260,7 @@ bool flat_reader::read_leaf(const read_plan& plan, flat_values& to) {
 }
 
 bool flat_reader::read_other(const read_plan& plan, flat_values& to) {
+  if (refuses_entities && (depth_ == 0 || (depth_ == 1 && plan.type->is(kind::map)))) return false;
   schema_input& in = general_input(plan.is_packed);
   in.max_depth = bounds_.max_depth - lesser(bounds_.max_depth, depth_);
   datum value;

@@ -23,10 +23,11 @@ bool is_only_plain_payloads(const read_plan& plan) {
 void find_runs(std::vector<planned_step>& steps) {
   std::size_t run = 0;
   unsigned bits = 0;
-  for (auto next = steps.rbegin(); next != steps.rend(); ++next) {
-    run = next->run = next->is_plain && next->payload->has_fixed_size() ? run + 1 : 0;
-    bits = run != 0 ? bits + next->payload->bits : 0;
-    if (run != 0) next->bits = bits;
+  for (std::size_t i = steps.size(); i-- != 0;) {
+    planned_step& next = steps[i];
+    run = next.run = next.is_plain && next.payload->has_fixed_size() ? run + 1 : 0;
+    bits = run != 0 ? bits + next.payload->bits : 0;
+    if (run != 0) next.bits = bits;
   }
 }
 
@@ -178,8 +179,9 @@ bool read_planner::plan_payload(planned_step& to, bool is_packed) {
   if (to.is_plain) return true;
   for (const bool is_left_out : {false, true}) {
     flat_values values;
-    if (!flatten_absent(member, is_left_out, values) || (default_values_ += values.size()) > most_default_values)
-      return false;
+    if (!flatten_absent(member, is_left_out, values)) return false;
+    default_values_ += values.size();
+    if (default_values_ > most_default_values) return false;
     (is_left_out ? to.if_left_out : to.if_clear).assign(values.from(0).begin(), values.from(0).end());
   }
   return true;

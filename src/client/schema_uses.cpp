@@ -33,7 +33,7 @@ std::optional<schema_hashes> hashes_in(const schema& source) {
 
 std::string why_no_deltas(const schema& source) {
   if (source.is_set || source.messages.size() != 1)
-    return "it holds the packets of a message set; record whole snapshots of one type";
+    return "it holds the packets of a message set, and only a single type has deltas or snapshots";
   if (source.format != &native_format)
     return "it holds " + source.title() + ", and deltas exist only in the native dialect";
   if (std::ranges::any_of(source.nodes, needs_whole_message))

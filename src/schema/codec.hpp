@@ -38,6 +38,9 @@ struct path_step {
 /// The middle of a deep path is left out.
 std::string path_text(std::span<const path_step> path);
 
+/// The same, cut as an `error` cuts its path.
+std::string path_in_error(std::span<const path_step> path);
+
 enum class role : std::uint8_t { value, flags, flag, count, type, length, echo, constant, padding, unknown };
 
 /// Follows a decode.

@@ -22,7 +22,7 @@ inline constexpr std::size_t nodes_a_struct = 10;
 class schema_cursor {
  public:
   bool refuse(errc code, std::string cause) {
-    if (!problem) problem = {code, mark_, path_text(path), std::move(cause)};
+    if (!problem) problem = {code, mark_, path_in_error(path), std::move(cause)};
     return false;
   }
 

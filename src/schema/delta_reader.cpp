@@ -252,7 +252,7 @@ bool schema_reader::read_struct_change(const node& type, datum& value, delta_his
   auto next = type.steps.begin();
   for (std::size_t i = 0; i < type.members.size(); ++i) {
     // The flag of a test does not travel, since the members that it looks at have been read by then.
-    for (; type.has_rows && !(next->is_payload() && next->member == i); ++next) follow_step(type, *next, value, flags);
+    for (; type.has_rows && (!next->is_payload() || next->member != i); ++next) follow_step(type, *next, value, flags);
     const member_node& member = type.members[i];
     datum& item = value.items[i];
     std::string key = std::move(item.key);

@@ -344,6 +344,15 @@ std::string path_text(std::span<const path_step> path) {
   return text;
 }
 
+std::string path_in_error(std::span<const path_step> path) {
+  constexpr std::size_t steps_at_each_end = 8;
+  // The first step is the message's name.
+  if (path.size() <= 1 + 2 * steps_at_each_end) return path_text(path);
+  const std::span<const path_step> inner = path.last(steps_at_each_end);
+  return path_text(path.first(1 + steps_at_each_end)) + ".(" + std::to_string(path.size() - 1 - 2 * steps_at_each_end) +
+         (inner[0].name != nullptr ? " more)." : " more)") + path_text(inner);
+}
+
 failure decode_packet(const schema& source, std::span<const std::byte> packet, datum& value, keeping kept,
                       observer* watcher, const reading_options& options) {
   schema_reader walk(source, packet, std::uint64_t{8} * packet.size(), kept, watcher, options);

@@ -133,6 +133,9 @@ class schema_reader {
   /// `steps` has the flags that are a part of the member, and then its payload.
   bool read_member(const node& type, std::span<const step> steps, flags_so_far& flags, datum& object);
   bool read_payload(const member_node& member, datum& value, bool& is_default);
+  /// A member beyond the end of an extensible struct is one that the writer did not know.
+  bool is_known_to_writer(const node& type, const step& payload, const flags_so_far& flags, bool is_at_end);
+  bool check_absent(const node& type, std::size_t index, const struct_flags& flags, const datum& object);
   bool store_default(const member_node& member, datum& value);
   /// Makes the checks of a `same_as` member that is absent on the value that it copies.
   bool check_copy(const node& type, std::size_t index, const struct_flags& flags, const datum& object);

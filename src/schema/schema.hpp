@@ -90,7 +90,7 @@ struct named_value {
 };
 
 /// The encoding of one value. Which members count depends on `type`; docs/formats/schema.md lists them for each kind.
-struct node {
+struct node {  // NOLINT(clang-analyzer-optin.performance.Padding): its members are grouped by meaning
   [[nodiscard]] const char* kind_name() const noexcept { return kind_row(type).name; }
   [[nodiscard]] bool is(std::same_as<kind> auto... any) const noexcept { return ((type == any) || ...); }
   [[nodiscard]] bool is(std::same_as<family> auto... any) const noexcept {

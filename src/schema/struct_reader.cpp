@@ -157,9 +157,7 @@ bool schema_reader::read_member(const node& type, std::span<const step> steps, f
     const bool is_at_end = type.extensible && in.bit == in.end;
     for (const step& next : steps.first(steps.size() - 1))
       if (!read_flags(type, next, flags)) return false;
-    // A member beyond the end of an extensible struct is one that the writer did not know.
-    const bool is_known = (!type.extensible || !member.has_flag() || !flags.is_missing[member.flag]) &&
-                          (!is_at_end || !payload.travels(flags) || can_be_empty(member));
+    const bool is_known = is_known_to_writer(type, payload, flags, is_at_end);
     state.is_present = is_known && payload.travels(flags);
     if (member.value == nullptr) value.set(state.is_present);
     if (marks_left_out_ && (!is_known || !payload.conditions.hold(flags))) value.text = left_out_mark;
@@ -168,20 +166,30 @@ bool schema_reader::read_member(const node& type, std::span<const step> steps, f
         !pass_on_head(in, in.rows, flags.state(), type.details_of(payload).head, state.is_present))
       return false;
     in.point_at(in.bit);
-    if (state.is_present) {
-      if (!in.as_parent(type, payload, flags.state().words,
-                        [&] { return read_payload(member, value, state.is_default); }))
-        return false;
-      note_member(type, payload, true, value, flags);
-      return true;
-    }
-    return in.expect(!schema_->format->canonical || !member.owns_flag() || !flags[member.flag], errc::not_canonical,
-                     "its flag is set although when or unless leaves it out") &&
-           check_copy(type, payload.member, flags, object);
+    if (!state.is_present) return check_absent(type, payload.member, flags, object);
+    if (!in.as_parent(type, payload, flags.state().words,
+                      [&] { return read_payload(member, value, state.is_default); }))
+      return false;
+    note_member(type, payload, true, value, flags);
+    return true;
   };
   return (member.padding == 0 || skip(role::padding, member.padding)) &&
          inside(
              {&member.name, 0, &type, &member}, value, [&] { return keeping_tree(member.is_copied, read_all); }, state);
+}
+
+bool schema_reader::is_known_to_writer(const node& type, const step& payload, const flags_so_far& flags,
+                                       bool is_at_end) {
+  const member_node& member = type.members[payload.member];
+  return (!type.extensible || !member.has_flag() || !flags.is_missing[member.flag]) &&
+         (!is_at_end || !payload.travels(flags) || can_be_empty(member));
+}
+
+bool schema_reader::check_absent(const node& type, std::size_t index, const struct_flags& flags, const datum& object) {
+  const member_node& member = type.members[index];
+  return in.expect(!schema_->format->canonical || !member.owns_flag() || !flags[member.flag], errc::not_canonical,
+                   "its flag is set although when or unless leaves it out") &&
+         check_copy(type, index, flags, object);
 }
 
 bool schema_reader::store_default(const member_node& member, datum& value) {

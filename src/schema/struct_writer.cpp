@@ -31,11 +31,10 @@ bool is_same_json(const datum& a, const datum& b) {
 
 }  // namespace
 
-bool schema_writer::write_record(const node& type, const datum& value) {
+bool schema_writer::find_members(const node& type, const datum& value, member_values& given) {
   const bool is_in_order = out.source != origin::user && value.items.size() == type.members.size() &&
                            (out.source == origin::reader || value.type == datum::form::list);
   if (value.type != datum::form::object && !is_in_order) return refuse_form(out, "an object", value);
-  member_values given(type.members.size());
   for (const datum& item : value.items) {
     const auto found = is_in_order ? type.members.begin() + (&item - value.items.data())
                                    : std::ranges::find(type.members, item.key, &member_node::name);
@@ -45,6 +44,12 @@ bool schema_writer::write_record(const node& type, const datum& value) {
     if (!item.is_null() || (!found->has_flag() && found->value->type == kind::optional))
       given[static_cast<std::size_t>(found - type.members.begin())] = &item;
   }
+  return true;
+}
+
+bool schema_writer::write_record(const node& type, const datum& value) {
+  member_values given(type.members.size());
+  if (!find_members(type, value, given)) return false;
   std::vector<bool> wanted(type.flags.size());
   for (std::size_t i = 0; i < given.size(); ++i)
     if (given[i] != nullptr &&

@@ -77,6 +77,7 @@ class schema_writer {
   bool write_record(const node& type, const datum& value);
   bool write_steps(const node& type, const member_values& given, struct_flags& flags);
   /// A value raises its flag, unless the reader would refuse it as one that is left out.
+  bool find_members(const node& type, const datum& value, member_values& given);
   bool raise_flag(const node& type, const member_node& member, const member_values& given, const datum& value,
                   std::vector<bool>& flags);
   [[nodiscard]] bool is_left_out(const member_node& member, const datum& value) const;

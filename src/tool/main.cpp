@@ -98,7 +98,9 @@ class command_line {
       code->add_option("-s,--schema", asked_.schemas, "The schema; several share their nested types")
           ->type_name("FILE")
           ->required();
-      add_sent_as(*code, "Whether the first type gets a receiver; by default each with a map or a snapshot_time does");
+      add_sent_as(*code,
+                  "Give the first type a receiver, or give no type one; by default each with a map or a snapshot_time "
+                  "gets one");
     }
     add_schema(add(generate, "compact", "Write the schema in binary, for bitflect_schema_open", run_generate_compact));
     csharp.add_option("--namespace", asked_.name_space, "The namespace of the structs; by default none")

@@ -19,12 +19,13 @@ struct spy {
 };
 BITFLECT_STRUCT(spy, (secret, present_if([](const spy& self) { return self.secret % 2 == 1; })));
 
-/// Its key is a struct, it has no time, and its entity has a predicate.
+/// Its keys are a struct and an array, one map has its name, it has no time, and its entity has a predicate.
 struct hideout {
   std::map<zoo::point, spy> spies;
   std::uint8_t alarm = 0;
+  std::map<std::array<std::uint8_t, 2>, bool> hideout{{{8, 9}, true}};
 };
-BITFLECT_STRUCT(hideout, spies, alarm);
+BITFLECT_STRUCT(hideout, spies, alarm, hideout);
 
 template <class T>
 std::string hex(const T& value) {
@@ -100,6 +101,7 @@ int main() {
   for (std::uint16_t id = 0; id < 20; ++id) herd.animals[id].chip = id;
   write_reliable_link("steady.txt", herd, 400, [](zoo::world& state) {
     ++state.tick;
+    state.levels[0] += 1;
     for (auto& [id, held] : state.animals) held.place.x = static_cast<std::int16_t>((state.tick + id) % 500);
   });
   write_reliable_link("hideout.txt", hideout{{{{1, 2}, {3}}, {{4, 5}, {6}}}, 7}, 2, [](hideout& state) {

@@ -83,6 +83,17 @@ TEST_CASE("the errors of a coder name the member") {
   CHECK(coder<step>().encode({{-5}}) == "00");
 }
 
+struct chain {
+  std::unique_ptr<chain> next;
+};
+BITFLECT_STRUCT(chain, next);
+
+TEST_CASE("a long path is cut as C++ cuts it") {
+  std::string digits;
+  for (int i = 0; i < 40; ++i) digits += "01";
+  CHECK(coder<chain>().decode(digits) == bitflect::decode<chain>(from_hex(digits)).error().message());
+}
+
 TEST_CASE("a coder takes message sets, strings and an engine's dialect") {
   coder<bitflect::message_set<step, std::string>> set;
   CHECK(set.decode("00 03  01 01 41").starts_with("2 0 3 1 1 "));

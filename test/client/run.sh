@@ -22,7 +22,7 @@ c99=(cc -std=c99 -Wall -Wextra -Wpedantic -Wconversion -Werror -Iprefix/include 
 "${c99[@]}" "-L$library" -lbitflect_client -o shared
 "${c99[@]}" "$library/libbitflect_client.a" -lstdc++ -lm -o static
 for program in ./shared ./static; do
-  [[ $($program hideout.schema <hideout.txt | tr -d ' \n') == '{"spies":[[{"x":1,"y":2},{"secret":9}]],"alarm":7}' ]]
+  [[ $($program hideout.schema <hideout.txt | tr -d ' \n') == '{"spies":[[{"x":1,"y":2},{"secret":9}]],"alarm":7,"hideout":[[[8,9],true]]}' ]]
 done
 [[ $(nm --dynamic --defined-only "$library/libbitflect_client.so" | grep -vc ' bitflect_') == 0 ]]
 

@@ -4,7 +4,9 @@ list(TRANSFORM headers PREPEND "${PROJECT_SOURCE_DIR}/include/" OUTPUT_VARIABLE 
 add_custom_command(OUTPUT twins.inc DEPENDS lookup/write_twins.cmake ${header_paths}
   COMMAND "${CMAKE_COMMAND}" "-DINCLUDE=${PROJECT_SOURCE_DIR}/include" -DOUTPUT=twins.inc
     -P "${CMAKE_CURRENT_SOURCE_DIR}/lookup/write_twins.cmake")
-add_executable(bitflect_twins lookup/twins.cpp twins.inc)
+add_custom_target(bitflect_twin_list DEPENDS twins.inc)
+add_executable(bitflect_twins lookup/twins.cpp)
+add_dependencies(bitflect_twins bitflect_twin_list)
 target_include_directories(bitflect_twins PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_options(bitflect_twins PRIVATE ${level_both_paths})
 target_link_libraries(bitflect_twins PRIVATE bitflect::bitflect)

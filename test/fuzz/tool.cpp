@@ -206,7 +206,7 @@ bitflect::error check_recording(const trial& input) {
       deltas.emplace(layout, bitflect::detail::untrained_model(layout), 1);
     }
     std::optional<tool::sender_profiler> sender;
-    if (has_deltas && tool::can_be_world(*recording.schema()))
+    if (has_deltas && why_no_world(*recording.schema()).empty())
       sender.emplace(tool::snapshot_layout(recording.schema()), nullptr, tool::simulated_link{.back = 2});
     const auto note = [&](bool is_good) {
       require(recording.bytes_read() <= input.data.size(), "progress is inside the file");

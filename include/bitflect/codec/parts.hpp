@@ -9,23 +9,28 @@
 
 namespace bitflect::detail {
 
+template <class Codec, class T>
+bool for_each_member_part([[maybe_unused]] const T& value, [[maybe_unused]] auto& visit) {
+  using walk = typename Codec::template steps<>;
+  const auto visit_member = [&]<std::size_t I>(constant<I>) {
+    if constexpr (walk::table.members[I].exists()) {
+      using part = typename walk::members::template at<I>;
+      return visit(tag<typename part::codec>{},
+                   typename part::field::access{}(static_cast<const typename walk::object&>(value)));
+    } else {
+      return true;
+    }
+  };
+  return [&]<std::size_t... I>(std::index_sequence<I...>) {
+    return (visit_member(constant<I>{}) && ...);
+  }(std::make_index_sequence<walk::plan_type::member_count>{});
+}
+
 /// Calls `visit(tag<Codec>{}, part)` until it returns false. A struct's members are visited even if they are absent.
 template <class Codec, class T>
 bool for_each_part([[maybe_unused]] const T& value, [[maybe_unused]] auto visit) {
   if constexpr (has_members<Codec>) {
-    using walk = typename Codec::template steps<>;
-    const auto visit_member = [&]<std::size_t I>(constant<I>) {
-      if constexpr (walk::table.members[I].exists()) {
-        using part = typename walk::members::template at<I>;
-        return visit(tag<typename part::codec>{},
-                     typename part::field::access{}(static_cast<const typename walk::object&>(value)));
-      } else {
-        return true;
-      }
-    };
-    return [&]<std::size_t... I>(std::index_sequence<I...>) {
-      return (visit_member(constant<I>{}) && ...);
-    }(std::make_index_sequence<walk::plan_type::member_count>{});
+    return detail::for_each_member_part<Codec>(value, visit);
   } else if constexpr (codec_form::is_check<Codec>) {
     return visit(tag<typename Codec::unchecked>{}, value);
   } else if constexpr (codec_form::is_padding<Codec>) {

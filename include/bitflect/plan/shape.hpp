@@ -99,6 +99,11 @@ struct shape {
   /// It counts the bytes of its message, or looks for the message's end. A delta has neither.
   [[nodiscard]] constexpr bool needs_whole_message() const { return has_size || has_padding || takes_rest; }
 
+  [[nodiscard]] constexpr problem misuse_before(const shape& next) const {
+    if (misuse != problem::none) return misuse;
+    return takes_rest && next.max_bits != 0 ? problem::after_rest : next.misuse;
+  }
+
   /// This, followed by `next`.
   [[nodiscard]] constexpr shape then(const shape& next) const {
     return {.min_bits = saturating_add(min_bits, next.min_bits),
@@ -127,8 +132,7 @@ struct shape {
             .has_size = has_size || next.has_size,
             .has_padding = has_padding || next.has_padding,
             .takes_rest = takes_rest || next.takes_rest,
-            .misuse = misuse != problem::none ? misuse
-                                              : (takes_rest && next.max_bits != 0 ? problem::after_rest : next.misuse),
+            .misuse = misuse_before(next),
             .unbounded_member = is_given(unbounded_member) ? unbounded_member : next.unbounded_member,
             .hints = hints.then(next.hints)};
   }

@@ -218,9 +218,10 @@ constexpr byte_range own_range_of(const std::array<extent, N>& members, own_byte
 /// False if the compiler could not tell the offset or the size of a member that has both.
 template <std::size_t N>
 constexpr bool are_located(const std::array<extent, N>& members) {
+  bool is_located = true;
   for (const extent& member : members)
-    if (member.size == 0 || (member.at.kind == position::own && member.at.offset == none)) return false;
-  return true;
+    is_located = is_located && member.size != 0 && (member.at.kind != position::own || member.at.offset != none);
+  return is_located;
 }
 
 }  // namespace bitflect::detail

@@ -1,5 +1,5 @@
 // Decodes and encodes the whole messages of one schema.
-import { type Bytes, library, type Limits, viewOf } from "./library.js";
+import { type Bytes, library, limitArguments, type Limits, viewOf } from "./library.js";
 import { Reader } from "./reader.js";
 import { Writer } from "./writer.js";
 
@@ -18,7 +18,7 @@ export class Codec<Value> {
     const { c, result, error } = library;
     const coder = this.open();
     const bytes = viewOf(packet);
-    c.bitflect_coder_set_limits(coder, limits.maxDecodedBytes ?? 0, limits.maxDepth ?? 0);
+    c.bitflect_coder_set_limits(coder, ...limitArguments(limits));
     const values = c.bitflect_coder_decode(coder, library.copyIn(bytes), bytes.length, result, error);
     if (values === 0) throw library.lastError();
     return this.read(this.reader.at(library.bytes.buffer, values));

@@ -9,6 +9,16 @@ export interface Limits {
   maxDepth?: number;
 }
 
+/** Any deeper value could overflow the stack, after which no call would work. */
+const mostDepth = 256;
+
+/** As the C functions take them. */
+export function limitArguments({ maxDecodedBytes = 0, maxDepth = 0 }: Limits): [number, number] {
+  if (!(maxDepth >= 0 && maxDepth <= mostDepth)) throw new RangeError(`maxDepth can be at most ${String(mostDepth)}`);
+  if (!(maxDecodedBytes >= 0)) throw new RangeError("maxDecodedBytes must be a number of bytes");
+  return [Math.min(maxDecodedBytes, 2 ** 32 - 1), maxDepth];
+}
+
 const codes = [
   "none", "buffer_too_small", "truncated", "trailing_data", "over_limit", "out_of_range", "invalid_value", "stray_bits",
   "not_canonical", "too_deep", "too_large", "rejected", "unknown_type", "other_schema", "out_of_date",

@@ -1,6 +1,6 @@
 // What the receivers of all worlds share.
 import { globals, time, type UntypedMap } from "./entity_map.js";
-import { type BitflectError, type Bytes, library, type Limits, viewOf } from "./library.js";
+import { type BitflectError, type Bytes, library, limitArguments, type Limits, viewOf } from "./library.js";
 import { Reader } from "./reader.js";
 
 /** The C++ `snapshot_ack`. */
@@ -42,7 +42,7 @@ export class Receiver<World extends object, Maps extends object> {
 
   constructor(parts: WorldParts<World, Maps>) {
     const { c, error } = library;
-    const model = parts.model !== undefined ? viewOf(parts.model) : undefined;
+    const model = parts.model ? viewOf(parts.model) : undefined;
     this.#receiver = library.withSchema(parts.schema, (schema) =>
       c.bitflect_receiver_open(schema, model !== undefined ? library.copyIn(model) : 0, model?.length ?? 0, error));
     unreachable.register(this, this.#receiver, this);
@@ -84,7 +84,7 @@ export class Receiver<World extends object, Maps extends object> {
   }
 
   setLimits(limits: Limits): void {
-    library.c.bitflect_receiver_set_limits(this.#open(), limits.maxDecodedBytes ?? 0, limits.maxDepth ?? 0);
+    library.c.bitflect_receiver_set_limits(this.#open(), ...limitArguments(limits));
   }
 
   /** The world, as the tool prints it. */

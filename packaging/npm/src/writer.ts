@@ -77,13 +77,15 @@ export class Writer {
     if (isPresent) write(value);
   }
 
-  list<Item>(items: Iterable<Item>, write: (item: Item) => void): void {
+  list<Item>(items: Iterable<Item>, member: string, write: (item: Item) => void): void {
+    if (!(Symbol.iterator in Object(items))) refuse(member, "an array, a Set or a Map", items);
     const all = [...items];
     this.count(all.length);
     for (const item of all) write(item);
   }
 
   array<Item>(items: Item[], size: number, member: string, write: (item: Item) => void): void {
+    if (!Array.isArray(items)) refuse(member, "an array", items);
     if (items.length !== size) refuse(member, `a length of ${String(size)}`, items.length);
     for (const item of items) write(item);
   }

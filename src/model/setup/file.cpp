@@ -54,7 +54,8 @@ std::shared_ptr<coding_model> make_model(std::shared_ptr<const record_layout> la
                                          std::uint32_t version, report& failure) {
   std::shared_ptr<coding_model> model = build_model(layout, stored, version, failure);
   if (model == nullptr) return nullptr;
-  model->untrained = build_model(layout, untrained_tables(*layout), model_version, failure);
+  const stored_model untrained = untrained_tables(*layout);
+  model->untrained = build_model(std::move(layout), untrained, model_version, failure);
   model->is_trained = true;
   return model;
 }

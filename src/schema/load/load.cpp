@@ -67,8 +67,8 @@ class loader {
     }
     for (const datum& type : types.object().items)
       if (root.ok()) load_struct(types.within(type, type.key), *structs_[type.key]);
-    if (has_rows_ && root.ok() && types.require(load_rows_ != nullptr, "", "an outline cannot have rows"))
-      load_rows_(types, *schema_);
+    types.require(!has_rows_ || load_rows_ != nullptr, "", "an outline cannot have rows");
+    if (has_rows_ && load_rows_ != nullptr && root.ok()) load_rows_(types, *schema_);
 
     schema_->is_set = root.find("messages") != nullptr;
     for (const json_fields& message : schema_->is_set ? root.list("messages") : std::vector{root})

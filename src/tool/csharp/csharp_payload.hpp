@@ -40,6 +40,8 @@ class payload_writer {
   void pass_empty_map(const node& map);
   /// The name of a delegate that sends a value.
   std::string sender(const node& type);
+  /// Returns the name of a static field. Equal ones are shared.
+  std::string constant(const std::string& type, const std::string& value);
 
  private:
   /// `place` is a field, an element or a local: something that `ref` takes.
@@ -55,8 +57,6 @@ class payload_writer {
   void send_copy(const node& type, const std::string& value, const std::string& place, const std::string& cast);
   void helper(const char* name, const std::string& place, const std::string& more = {});
   void send_elements(const node& element, const std::string& place);
-  /// Returns the name of a static field. Equal ones are shared.
-  std::string constant(const std::string& type, const std::string& value);
   std::string enumerator_table(const node& type);
 
   // These are in csharp_native.cpp.

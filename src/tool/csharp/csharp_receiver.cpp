@@ -31,6 +31,14 @@ std::string time_from_bits(const member_node& time, const type_table& types) {
 
 }  // namespace
 
+std::string why_no_receiver(const detail::schema& world) {
+  for (const member_node& member : world.messages[0].value->members)
+    if (detail::is_entity_map(member) && member.value->key->unchecked().is(kind::optional))
+      return world.name + '.' + member.name +
+             ": its key can be null, which a C# dictionary refuses, so it gets no receiver";
+  return "";
+}
+
 void write_receiver(const detail::schema& world, type_table& types, payload_writer& payloads, source_text& out) {
   const detail::message_node& message = world.messages[0];
   const named_type& type = types.at(*message.value);
@@ -41,11 +49,14 @@ void write_receiver(const detail::schema& world, type_table& types, payload_writ
   for (const char* taken :
        {name.c_str(), "Value", "Read", "LastError", "Ack", "WriteAck", "SetLimits", "ToJson", "Dispose"})
     names.claim(taken);
+  names.claim(types.helper_name());
+  names.claim(types.constants_name());
 
   out.line(
       "/// <summary>Keeps a client's copy of the world, from the packets of one <c>snapshot_sender</c>.</summary>");
   out.open("public sealed class " + name + " : Wire.Receiver<" + type.name + '>');
   std::vector<std::string> setup;
+  std::vector<std::string> fills;
   for (std::size_t i = 0; i < members.size(); ++i) {
     if (!detail::is_entity_map(members[i])) continue;
     const node& map = *members[i].value;
@@ -56,9 +67,20 @@ void write_receiver(const detail::schema& world, type_table& types, payload_writ
     payloads.start_member('"' + type.name + '.' + type.fields[i] + '"');
     std::string arguments = "this, " + payloads.sender(*map.key);
     arguments += ", " + payloads.sender(*map.value);
+    // C# compares an array or a class by reference.
+    const std::string key = types.name_of(*map.key);
+    const std::string same = "(a, b) => " + types.same(*map.key, "a", "b");
+    arguments += ", " + (types.is_collection(map)
+                             ? "null"
+                             : payloads.constant(
+                                   std::string("Func<").append(key).append(", ").append(key).append(", bool>"), same));
     if (time != nullptr) arguments += ", bits => " + time_from_bits(*time, types);
     setup.push_back(std::string(property).append(" = new ").append(held).append("(").append(arguments).append(");"));
-    setup.push_back("world." + type.fields[i] + " = " + (types.is_collection(map) ? property : "null") + ';');
+    const std::string field = "world." + type.fields[i];
+    if (types.is_collection(map))
+      setup.push_back(std::string(field).append(" = ").append(property).append(";"));
+    else
+      fills.push_back(std::string(property).append(".fill(ref ").append(field).append(");"));
   }
   const std::string ack = ack_name(types);
   out.line();
@@ -76,7 +98,7 @@ void write_receiver(const detail::schema& world, type_table& types, payload_writ
   const auto truth = [](bool holds) { return std::string(holds ? "true" : "false"); };
   out.open("public " + name + "(byte[] model = null) : base(schema, model, isPacked: " + truth(message.packed) +
            ", hasPackedEntries: " + truth(detail::has_packed_entries(world)) + ')');
-  out.line("world = " + type.name + ".Default;");
+  out.line("world = " + payloads.constant("Func<" + type.name + '>', "() => " + type.name + ".Default") + "();");
   for (const std::string& statement : setup) out.line(statement);
   out.close();
   out.line();
@@ -84,6 +106,11 @@ void write_receiver(const detail::schema& world, type_table& types, payload_writ
   if (time != nullptr)
     out.line("internal override void setTime(long bits) => world." +
              type.fields[static_cast<std::size_t>(time - members.data())] + " = " + time_from_bits(*time, types) + ';');
+  if (!fills.empty()) {
+    out.open("internal override void fillArrays()");
+    for (const std::string& statement : fills) out.line(statement);
+    out.close();
+  }
   out.line();
   out.open("private static readonly byte[] schema =");
   out.lines(compact_literal(world));

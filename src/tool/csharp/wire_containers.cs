@@ -81,6 +81,7 @@ public static partial class Wire
     /// <summary>A C++ string may hold any bytes. If they are not UTF-8, each from 0x80 on becomes 0xdc00 more.</summary>
     internal static void Text(ref Stream stream, ref string text, string name, Counting counting, bool mustBeUtf8)
     {
+        if (stream.IsReader && text != null && PassSameText(ref stream, text, name, counting)) return;
         byte[] bytes = stream.IsWriter ? BytesOf(text) : null;
         Count(ref stream, ref bytes, name, counting);
         for (int i = 0; i < bytes.Length; i++) bytes[i] = (byte)Word(ref stream, bytes[i], 8, name);
@@ -90,6 +91,19 @@ public static partial class Wire
         Check(ref stream, isUtf8 || !mustBeUtf8, name, "is not UTF-8");
         if (stream.IsReader) text = read;
         else Check(ref stream, read == (text ?? ""), name, "has half of a surrogate pair");
+    }
+
+    /// <summary>A string in ASCII that has not changed is kept, and so makes no garbage.</summary>
+    private static bool PassSameText(ref Stream stream, string text, string name, Counting counting)
+    {
+        Stream ahead = stream;
+        if (Size(ref ahead, 0, name, counting) != text.Length) return false;
+        foreach (char next in text)
+        {
+            if (next >= 0x80 || Word(ref ahead, 0, 8, name) != next) return false;
+        }
+        stream = ahead;
+        return true;
     }
 
     private static byte[] BytesOf(string text)

@@ -1,5 +1,6 @@
 // The part of the helper class that keeps a world, on libbitflect_client. It only calls into that library.
 using System;
+using System.Collections.Generic;
 using System.Text;
 
 public static partial class Wire
@@ -180,8 +181,35 @@ public static partial class Wire
         internal Receiver(byte[] schema, byte[] model, bool isPacked, bool hasPackedEntries)
             : base(schema, model, isPacked, hasPackedEntries) { }
 
-        /// <summary>The newest world. Its dictionaries are the receiver's own, and a map that is none is null here.</summary>
-        public ref readonly TWorld Value => ref world;
+        internal virtual void fillArrays() { }
+
+        /// <summary>The newest world. Its dictionaries are the receiver's own. A map that is an array here is copied when it has changed.</summary>
+        public ref readonly TWorld Value
+        {
+            get
+            {
+                fillArrays();
+                return ref world;
+            }
+        }
+    }
+
+    /// <summary>Compares keys by their contents, and hashes the start of their encoding.</summary>
+    private sealed class KeyComparer<TKey> : System.Collections.Generic.IEqualityComparer<TKey>
+    {
+        public Sender<TKey> Send;
+        public Func<TKey, TKey, bool> Same;
+
+        public bool Equals(TKey a, TKey b) => Same(a, b);
+
+        public int GetHashCode(TKey key)
+        {
+            Stream stream = Writer(stackalloc byte[128], true, MaxDepth);
+            Send(ref stream, ref key);
+            int hash = 0;
+            for (int i = 0; i < (stream.Bit + 7) / 8; i++) hash = unchecked((hash ^ stream.Output[i]) * 16777619);
+            return hash;
+        }
     }
 
     /// <summary>The entities of one map. Only the receiver should change it.</summary>
@@ -191,6 +219,7 @@ public static partial class Wire
         {
             public TKey Key;
             public TEntity Entity;
+            public long KeyBits;
         }
 
         private struct Untold
@@ -199,15 +228,18 @@ public static partial class Wire
             public Held Before;
         }
 
-        internal readonly System.Collections.Generic.Dictionary<TKey, int> ids = new();
+        internal readonly System.Collections.Generic.Dictionary<TKey, int> ids;
         private readonly Sender<TKey> sendKey;
         private readonly Sender<TEntity> sendEntity;
         private Held[] byId = Array.Empty<Held>();
         private Untold[] untold = Array.Empty<Untold>();
         private int told, untoldCount;
+        private bool isFilled;
 
-        internal EntityMap(Receiver receiver, Sender<TKey> sendKey, Sender<TEntity> sendEntity)
+        internal EntityMap(Receiver receiver, Sender<TKey> sendKey, Sender<TEntity> sendEntity, Func<TKey, TKey, bool> sameKey)
+            : base(sameKey != null ? new KeyComparer<TKey> { Send = sendKey, Same = sameKey } : null)
         {
+            ids = new System.Collections.Generic.Dictionary<TKey, int>(base.Comparer);
             this.sendKey = sendKey;
             this.sendEntity = sendEntity;
             receiver.maps.Add(this);
@@ -223,6 +255,7 @@ public static partial class Wire
         {
             if (id >= byId.Length) Array.Resize(ref byId, 2 * id + 16);
             ref Held held = ref byId[id];
+            isFilled = false;
             if (kind == Native.Changed ? Changed != null : kind == Native.Added ? Added != null : Removed != null)
             {
                 if (untoldCount == untold.Length) Array.Resize(ref untold, 2 * untoldCount + 16);
@@ -238,11 +271,25 @@ public static partial class Wire
                 held = default;
                 return;
             }
-            TKey key = default;
-            sendKey(ref stream, ref key);
+            if (kind == Native.Added)
+            {
+                long start = stream.Bit;
+                sendKey(ref stream, ref held.Key);
+                held.KeyBits = stream.Bit - start;
+                ids[held.Key] = id;
+            }
+            else
+            {
+                stream.Bit += held.KeyBits;
+            }
             sendEntity(ref stream, ref held.Entity);
-            if (kind == Native.Added) ids[held.Key = key] = id;
             this[held.Key] = held.Entity;
+        }
+
+        internal void fill(ref KeyValuePair<TKey, TEntity>[] entries)
+        {
+            if (!isFilled) entries = System.Linq.Enumerable.ToArray(this);
+            isFilled = true;
         }
 
         void IEntityMap.Announce()
@@ -267,8 +314,8 @@ public static partial class Wire
         private readonly int number;
         private readonly Func<long, TTime> timeFromBits;
 
-        internal TimedMap(Receiver receiver, Sender<TKey> sendKey, Sender<TEntity> sendEntity, Func<long, TTime> timeFromBits)
-            : base(receiver, sendKey, sendEntity)
+        internal TimedMap(Receiver receiver, Sender<TKey> sendKey, Sender<TEntity> sendEntity, Func<TKey, TKey, bool> sameKey,
+            Func<long, TTime> timeFromBits) : base(receiver, sendKey, sendEntity, sameKey)
         {
             native = receiver.native;
             number = receiver.maps.Count - 1;

@@ -89,7 +89,7 @@ class module_writer {
     }
     text += ";\n";
     add_codec(name, type + "[]", "reader.list(reader.whole(), () => reader.choice<" + type + ">([\n" + reads + "  ]))",
-              "writer.list(value, (message) => {\n    switch (message.type) {\n" + writes +
+              "writer.list(value, \"packet\", (message) => {\n    switch (message.type) {\n" + writes +
                   "      default: writer.unknownMessage(message);\n    }\n  });");
   }
 

@@ -113,7 +113,9 @@ std::string type_table::signature_of(const node& type, std::size_t depth) {
 std::string type_table::signature_of_struct(const node& type, std::size_t depth) {
   if (const auto known = names_.find(&type); known != names_.end()) return known->second;
   const auto [open, is_new] = open_.try_emplace(&type, opened_++);
-  if (!is_new) return '#' + std::to_string(open->second);
+  // A struct that holds itself only by way of another is never taken for one of another schema.
+  const auto is_inner = [&](const auto& other) { return other.second > open->second; };
+  if (!is_new) return std::ranges::any_of(open_, is_inner) ? '#' + std::to_string(open->second) : "#self";
   std::string signature;
   for (const member_node& member : type.members) {
     signature += quoted(member.name) + (member.presence == rule::engaged ? "?" : "");
@@ -195,7 +197,7 @@ std::string type_table::write_container(const node& type, const std::string& val
   const std::string each =
       is_map ? "([key, item]) => { " + write(*type.key, "key", label) + ' ' + write(*type.value, "item", label) + " }"
              : "(item) => { " + write(type.key != nullptr ? *type.key : *type.value, "item", label) + " }";
-  if (type.count != nullptr) return "writer.list(" + value + ", " + each + ");";
+  if (type.count != nullptr) return "writer.list(" + value + ", " + label + ", " + each + ");";
   return "writer.array(" + value + ", " + std::to_string(type.limit) + ", " + label + ", " + each + ");";
 }
 

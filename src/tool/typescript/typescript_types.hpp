@@ -50,8 +50,8 @@ class type_table {
   [[nodiscard]] std::string declare_enum(const node& type) const;
   [[nodiscard]] std::string declare_struct(const node& type) const;
 
-  std::map<std::string, std::size_t> uses_{
-      {"Map", 1}, {"Set", 1}, {"Record", 1}, {"Uint8Array", 1}, {"BigInt64Array", 1}};
+  std::map<std::string, std::size_t> uses_{{"ArrayBuffer", 1}, {"Map", 1},        {"Set", 1},
+                                           {"Record", 1},      {"Uint8Array", 1}, {"BigInt64Array", 1}};
   std::map<const node*, std::string> names_;
   std::map<std::string, std::string> names_by_signature_;
   std::map<const node*, std::size_t> open_;

@@ -95,8 +95,9 @@ public static class ReceiverChecks
         Expect((receiver.Spies.Count, receiver.Value.Alarm), (1, (byte)7), "the hideout");
         Spy spy = receiver.Spies[new Point { X = 1, Y = 2 }];
         Expect(spy.Secret, (byte)9, "the secret");
-        var world = new Hideout { Spies = receiver.Spies.ToArray() };
-        Expect(world.TryEncode(new byte[99], out _, out WorldWire.Error error), false, "it encodes");
+        Expect(receiver.Hideout.ContainsKey(new byte[] { 8, 9 }), true, "an array as a key");
+        Expect(receiver.Value.Spies.Length, 1, "a map that is an array");
+        Expect(receiver.Value.TryEncode(new byte[99], out _, out WorldWire.Error error), false, "it encodes");
         Expect(error.Member, "Spy.Secret", "the member with the predicate");
         receiver.Dispose();
         ExpectThrow<ObjectDisposedException>(() => receiver.Read(packets[0]), "a closed receiver");

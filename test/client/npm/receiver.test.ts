@@ -53,6 +53,7 @@ await test("an entity that has not changed stays the same object, and so does a 
   assert.deepEqual([...receiver.world.spies], [[{ x: 1, y: 2 }, { secret: 9 }]]);
   assert.ok(key !== undefined && receiver.world.spies.has(key));
   assert.equal(receiver.read(second ?? new Uint8Array())?.code, "out_of_date");
+  assert.throws(() => { receiver.setLimits({ maxDepth: 10000 }); }, RangeError);
   receiver.close();
   assert.throws(() => receiver.ack(), /closed/);
   assert.throws(() => new net.HideoutReceiver(model), { code: "other_schema" });
@@ -86,6 +87,7 @@ await test("a value that cannot be sent is refused by name", () => {
   assert.deepEqual([net.defaultAnimal().heading, net.defaultAnimal().tag, net.defaultAnimal().eats], [90, 7n, net.Diet.plants]);
   assert.throws(() => send({ goal: { x: 8, y: 0 } }), /animal.goal.x: 8 is outside the range 0 to 7/);
   assert.throws(() => send({ chip: 1.5 }), /Animal.chip: a whole number is needed, not 1.5/);
+  assert.throws(() => net.encodePacket({} as net.Message[]), /packet: an array, a Set or a Map is needed/);
   assert.throws(() => send({ born: 2n ** 63n }), /Animal.born/);
   assert.throws(() => send({ habits: net.Habit.flies | 4 }), /bit 2 is not a flag/);
 });

@@ -14,6 +14,7 @@ namespace bitflect::unreal {
 /// Converts to what `NetSerialize` returns: false after an error, or if a nested one returned false.
 class net_result {
  public:
+  // NOLINTNEXTLINE(modernize-pass-by-value): moving a result costs as much as copying it
   net_result(bool returned, const result& outcome) noexcept : returned_(returned), outcome_(outcome) {}
 
   operator bool() const noexcept { return returned_; }  // NOLINT(google-explicit-constructor)

@@ -58,8 +58,8 @@ class row_lowering {
  private:
   using kind = step::kind;
 
-  constexpr row_place& place(std::size_t i) { return out_.places[i]; }
-  constexpr step& last_step() { return out_.steps[result_.step_count - 1]; }
+  constexpr row_place& place(std::size_t i) const { return out_.places[i]; }
+  constexpr step& last_step() const { return out_.steps[result_.step_count - 1]; }
 
   /// Adds a step that has the flag and the conditions of row `i`.
   constexpr step& add(kind type, std::size_t i) {

@@ -50,7 +50,7 @@ struct listed_test {
 enum class head_role : std::uint8_t { no_head, value, count, selector };
 
 /// It points into the options, which are static. Copies of their names would cost the compiler a noticeable time.
-struct row_rules {
+struct row_rules {  // NOLINT(clang-analyzer-optin.performance.Padding): it exists only while compiling
   enum class extent : std::uint8_t { named, rest, whole };
 
   constexpr void set_kind(row::kind given) {

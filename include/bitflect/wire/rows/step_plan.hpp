@@ -108,13 +108,14 @@ constexpr bool can_reader_test(const member_table<N>& table, std::span<const ste
                                const row_place* places) {
   bool has_tests = false;
   for (const step& next : steps) has_tests = has_tests || next.type == step::kind::test;
+  bool can_test = true;
   for (const step& next : steps) {
     if (!has_tests || !next.is_payload() || !next.has_row() || !places[next.row].is_named) continue;
     const member_entry& named = table.members[next.member];
     const bool may_run_user_code = named.presence == rule::differs && !sources[next.row].is_number;
-    if (named.has_predicate() || named.rules.is_retired || may_run_user_code) return false;
+    if (named.has_predicate() || named.rules.is_retired || may_run_user_code) can_test = false;
   }
-  return true;
+  return can_test;
 }
 
 /// `before_flags` can give the members another order on the wire, and so in the schema, than in the list.

@@ -83,8 +83,9 @@ struct preparation {
 
   /// 0 if there is none.
   static constexpr std::size_t previous_payload(std::size_t index) {
-    while (index != 0 && !Walk::list[--index].is_payload()) continue;
-    return index;
+    for (; index != 0; --index)
+      if (Walk::list[index - 1].is_payload()) return index - 1;
+    return 0;
   }
 
   /// Without the struct around it, nobody can tell which members travel. So all of them count.
