@@ -14,7 +14,7 @@ shorten() {
   awk -F ' [|] ' '
     /^### / { is_left_out = /Other shapes|Growth|Where bitflect loses/ }
     /^[|] Cubes / { is_left_out = 1 }
-    is_left_out || /into a vector|20 in a list|by name|three times|odd bit|growing vector|wide 10%/ || /^[|].* [|] (protobuf|FlatBuffers|cereal) [|]/ && !/^[|] effect, random/ { next }
+    is_left_out || /into a vector|20 in a list|by name|three times|a set with|with a predicate|odd bit|growing vector|wide 10%/ || /^[|].* [|] (protobuf|FlatBuffers|cereal) [|]/ && !/^[|] effect, random/ { next }
     /^[|]---[|]---[|]/ { print "|---|---|--:|--:|--:|"; next }
     /^[|] / && NF == 8 { gsub(/ \(missed\)/, ""); print $1 " | " $2 " | " $3 " | " $6 " | " $7 " |"; next }
     { print }'

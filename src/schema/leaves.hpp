@@ -51,6 +51,8 @@ bool bool_from(schema_cursor& cursor, const datum& value, bool& truth);
 
 /// Code units of `bits` bits as a string, or as a list if they are not well-formed.
 datum text_value(std::u32string_view units, unsigned bits, keeping kept);
+/// Where bytes that `text_value` did not make a string stop being UTF-8.
+std::size_t first_bad_byte(const datum& bytes);
 /// Turns a list of code units of `bits` bits into a string, if they are well-formed.
 void show_as_text(datum& value, unsigned bits);
 /// The reverse. Any other value is left as it is.

@@ -114,11 +114,11 @@ bool schema_reader::read_message(const message_node& message, std::uint64_t star
   });
 }
 
-bool schema_reader::read_padding() {
+bool schema_reader::read_padding(literal cause) {
   const std::uint64_t start = in.bit;
   std::uint64_t padding = 0;
   return in.in_bits([&] { return in.read(padding, narrow<unsigned>((0 - start) % 8)); }) &&
-         in.expect(padding == 0, errc::stray_bits, "a padding bit is set") && show(role::padding, start, {});
+         in.expect(padding == 0, errc::stray_bits, cause) && show(role::padding, start, {});
 }
 
 bool schema_reader::read_bool(role what, unsigned bits, bool& truth) {

@@ -80,7 +80,9 @@ class schema_reader {
   }
 
   /// Runs `work` bit-packed. In an aligned message, what it reads rounds up to a byte as a whole.
-  bool read_bit_run(auto work) { return in.in_bits(work) && (in.is_packed || read_padding()); }
+  bool read_bit_run(auto work) {
+    return in.in_bits(work) && (in.is_packed || read_padding("a padding bit after the bools is set"));
+  }
 
   /// Counts values that may take no bits, and the size of their JSON. Only a schema without its notes on memory, or one
   /// that no type made, gets as far as these limits.
@@ -90,7 +92,7 @@ class schema_reader {
   /// Tells the watcher of the bits from `start` on.
   bool show(role what, std::uint64_t start, const datum& value);
   bool read_message(const message_node& message, std::uint64_t start, datum& value);
-  bool read_padding();
+  bool read_padding(literal cause = "a padding bit after the message is set");
   bool read_bool(role what, unsigned bits, bool& truth);
   bool read_leaf(const node& type, datum& value);
   bool read_opaque(const node& type, datum& value);

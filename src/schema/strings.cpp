@@ -60,6 +60,12 @@ bool decode_units(std::u32string_view units, unsigned bits, std::string& text) {
   return valid_utf8_prefix(std::as_bytes(std::span(text))) == text.size();
 }
 
+std::size_t valid_prefix_of(const auto& units, auto byte_of) {
+  std::vector<std::byte> bytes;
+  for (const auto& unit : units) bytes.push_back(static_cast<std::byte>(byte_of(unit)));
+  return valid_utf8_prefix(bytes);
+}
+
 }  // namespace
 
 datum text_value(std::u32string_view units, unsigned bits, keeping kept) {
@@ -67,7 +73,15 @@ datum text_value(std::u32string_view units, unsigned bits, keeping kept) {
   // An observer is shown the units even where nothing is kept.
   list_builder list(kept == keeping::tree ? kept : keeping::text);
   for (const char32_t unit : units) list.add(datum::of(unit));
-  return list.finish();
+  datum value = list.finish();
+  if (bits == 8 && value.type == datum::form::written)
+    value.bits = valid_prefix_of(units, [](char32_t unit) { return unit; });
+  return value;
+}
+
+std::size_t first_bad_byte(const datum& bytes) {
+  if (bytes.type == datum::form::written) return narrow<std::size_t>(bytes.bits);
+  return valid_prefix_of(bytes.items, [](const datum& unit) { return unit.bits; });
 }
 
 void show_as_text(datum& value, unsigned bits) {

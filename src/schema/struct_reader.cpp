@@ -65,7 +65,7 @@ bool schema_reader::read_members(const node& type, datum& value) {
   const std::uint64_t outer_end = std::exchange(in.end, in.bit + length.bits);
   const bool ok = in.in_bits([&] { return read_steps(type, value); }) && skip(role::unknown, in.remaining_bits());
   in.end = outer_end;
-  return ok && (in.is_packed || read_padding());
+  return ok && (in.is_packed || read_padding("a padding bit after the body is set"));
 }
 
 bool schema_reader::read_steps(const node& type, datum& value) {

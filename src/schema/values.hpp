@@ -71,7 +71,8 @@ inline void note_member(const node& type, const step& payload, bool travels, con
 /// Makes the check of a `finite`, `utf8` or `enumerator` on a value as the reader gives it. It names an enumerator.
 inline bool passes_check(schema_cursor& cursor, const node& check, datum& value) {
   if (check.type == kind::utf8)
-    return cursor.expect(value.type == datum::form::text, errc::invalid_value, "the text is not UTF-8");
+    return value.type == datum::form::text ||
+           cursor.fail(errc::invalid_value, "the text is not UTF-8 from byte {} on", first_bad_byte(value));
   if (check.type == kind::finite)
     return cursor.expect(is_finite(value.number()), errc::invalid_value, "{} is not finite", value.number());
   const auto found = std::ranges::find(check.enumerators, value.bits, &named_value::value);

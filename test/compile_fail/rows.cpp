@@ -90,6 +90,11 @@ const bool used = round_trip<Lists>();
 BITFLECT_STRUCT(Lists, (a, count(to_end)), b);
 const bool used = round_trip<Lists>();
 
+#elif defined(CASE_terminator_outside_the_range)  // error: ended_by needs integers whose range holds
+// names: "a"
+BITFLECT_STRUCT(Lists, (a, count(ended_by(0xf7)), range(0, 127)), b);
+const bool used = round_trip<Lists>();
+
 #elif defined(CASE_while_more_without_a_flag)  // error: while_more needs a struct with a more_follows row
 // names: "a"
 BITFLECT_STRUCT(Lists, (a, count(while_more)), b);

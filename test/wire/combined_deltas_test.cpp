@@ -84,4 +84,19 @@ TEST_CASE("every option works in a snapshot") {
   }
 }
 
+struct scaled_point {
+  float x = 0;
+  std::uint8_t y = 0;
+};
+BITFLECT_STRUCT(scaled_point, (x, scale(8), bits(16)), y);
+
+TEST_CASE("a delta rounds a scaled member that has not changed") {
+  const scaled_point baseline{1.01F, 0};
+  bytes delta;
+  REQUIRE(bitflect::encode_delta(baseline, scaled_point{1.01F, 1}, delta));
+  scaled_point received;
+  REQUIRE(bitflect::decode_delta(delta, baseline, received));
+  CHECK(received.x == 1);
+}
+
 }  // namespace

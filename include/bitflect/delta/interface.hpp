@@ -140,6 +140,8 @@ struct whole_delta {
     if constexpr (fits_a_word<Codec>) {
       if (std::uint64_t code = 0; detail::encode_word<Codec>(base, code)) [[likely]]
         return detail::decode_word<Codec>(code, to);
+    } else if constexpr (!traits_of<Codec>.exact && traits_of<Codec>.no_user_code && std::is_arithmetic_v<T>) {
+      if (scratch_encoding<Codec>(in, base).is_valid()) return copy_by_way_of_wire(in, base, to);
     }
     if constexpr (traits_of<Codec>.no_user_code || std::is_copy_assignable_v<T>)
       return std::addressof(to) == std::addressof(base) || detail::assign_value<Codec>(in, to, base);

@@ -69,6 +69,10 @@ template <std::size_t N>
 struct member_table {
   // One spare entry keeps the arrays from being empty. They are C arrays because each call to std::array's
   // operator[] costs the compiler more than the work around it.
+  //
+  // Here and in wire/rows/, an element of such an array must be assigned whole before it is used. Once g++ 12 has
+  // changed one element at compile time, the next array with the same initialiser may start as zeros and not as its
+  // defaults.
   // NOLINTBEGIN(modernize-avoid-c-arrays)
   member_entry members[N + 1]{};
   std::size_t owners[N + 1]{};       ///< By flag: the member that sets it.

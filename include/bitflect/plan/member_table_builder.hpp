@@ -153,7 +153,7 @@ class member_table_builder {
   constexpr bool note_usual_flags() {
     for (std::size_t p = 0; p < Parts; ++p) {
       const name_list& list = parts_[p].rules.usually;
-      if (list.first == nullptr) continue;
+      if (!list.is_given) continue;
       plan_.has_usual_flags = true;
       const std::size_t first = ends_[p] - parts_[p].field_count - parts_[p].inherited_count;
       for (std::size_t i = first; i < ends_[p]; ++i) plan_.members[i].usual = usual_flag::clear;

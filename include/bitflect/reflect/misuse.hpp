@@ -202,13 +202,13 @@ auto misuse() {
   static_assert(P != bad_word, "bitflect: a word has 1 to 64 bits, and continued names one bit in each of its equal parts but the last");
   static_assert(P != named_too_late, "bitflect: this row depends on one that the reader has not yet seen; list it after that one");
   static_assert(P != not_a_number, "bitflect: equals, count and selector must name an integer, an enum or a bool that has no clamp and no codec");
-  static_assert(P != no_parent, "bitflect: parent needs a struct around this one that has a word, and an earlier member of that name");
-  static_assert(P != bad_row, "bitflect: these options do not go together on this row; docs/existing-protocols.md lists what each takes");
+  static_assert(P != no_parent, "bitflect: parent needs a struct around this one that has an option of wire.hpp, such as a word or a constant, and an earlier member of that name");
+  static_assert(P != bad_row, "bitflect: these options do not go together on this row, as with a size in bits_at; docs/existing-protocols.md lists what each takes");
   static_assert(P != bad_constant, "bitflect: the constant does not fit its bits; widen them");
-  static_assert(P != bad_size, "bitflect: a size needs a form such as as<std::uint16_t>, and must end at or after its own row and inside any size around it; one of varying width must be right before its rows, which may have no padding");
+  static_assert(P != bad_size, "bitflect: a size needs a form such as as<std::uint16_t>, and must end at or after its own row and inside any size around it; one of varying width, or with when or unless, must be right before its rows, which may have no padding");
   static_assert(P != bad_forms, "bitflect: choose, escape and tags need a distinct code for each form or alternative that fits the selector, and forms without code of your own");
   static_assert(P != after_rest, "bitflect: nothing can follow a list that runs to the end, as the reader would take it for elements; move the list last, or bound it with size_of");
-  static_assert(P != bad_ending, "bitflect: to_end needs elements of a byte or more; ended_by needs integers, or a struct whose first row is a number or a word that always travels and can hold that value; while_more needs a struct with a more_follows row, which no other place can hold");
+  static_assert(P != bad_ending, "bitflect: to_end needs elements of a byte or more; ended_by needs integers whose range holds that value, or a struct whose first row is a number or a word that always travels and can hold that value; while_more needs a struct with a more_follows row, which no other place can hold");
   static_assert(P != rows_conflict, "bitflect: a struct with a word cannot have flag_bits or before_flags, and one with the options of wire.hpp cannot have flag_order; place each flag with bit");
   static_assert(P != rows_in_extensible, "bitflect: in an extensible struct each member travels with its own flag and count, so it cannot have a word, a size, padding, more_follows, a count or selector in another row, or a list that runs to the end; move that part into a struct of its own, or remove extensible");
   static_assert(P != rows_in_world, "bitflect: the members of a world travel apart, so its own list can have words, constants, when and unless, but no other option that ties rows together; move these members into a struct of their own");

@@ -54,8 +54,9 @@ struct member_rules : placement_options {
 };
 
 struct name_list {
-  const char* first = nullptr;  ///< Each name follows the terminator of the one before. Null if no list is given.
+  const char* first = nullptr;  ///< Each name follows the terminator of the one before.
   std::size_t count = 0;
+  bool is_given = false;
 };
 
 struct type_rules {
@@ -145,7 +146,7 @@ struct same_as_option {
 /// An annotation cannot point to a string literal, so the names are copied, each with its terminator.
 template <name_list type_rules::* List, std::size_t Count, std::size_t Size>
 struct names_option {
-  constexpr void apply(type_rules& rules) const { rules.*List = {names.data(), Count}; }
+  constexpr void apply(type_rules& rules) const { rules.*List = {names.data(), Count, true}; }
   std::array<char, Size + 1> names;
 };
 

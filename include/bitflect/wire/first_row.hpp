@@ -4,10 +4,25 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <bitflect/codec/value/range.hpp>
 #include <bitflect/wire/list_ends.hpp>
 #include <bitflect/wire/rows/plan.hpp>
 
 namespace bitflect::detail {
+
+template <class T, widened<T> Lo, widened<T> Hi, bool Clamps>
+constexpr bool is_inside(tag<integer_bounds<T, Lo, Hi, Clamps>> /*bounds*/, whole_number number) {
+  return whole_number::of(Lo) <= number && number <= whole_number::of(Hi);
+}
+
+/// Whether a number of type `T` that travels by `Codec` can have the value of a list's terminator.
+template <class Codec, class T>
+constexpr bool can_be_terminator(whole_number terminator) {
+  if constexpr (requires { detail::is_inside(tag<typename Codec::bounds>{}, terminator); })
+    return detail::is_inside(tag<typename Codec::bounds>{}, terminator);
+  else
+    return can_hold<T>(terminator, terminator);
+}
 
 /// It is given what a writer would write, and succeeds only if the input of `ahead` has just that.
 template <class In, class Mode = mode<typename In::dialect, In::packed, no_context, path::inlined, tracking::limits>>
@@ -101,8 +116,9 @@ struct first_row {
     using type = typename first::type;
     if constexpr (integer_or_enum<type> && !first::info.rules.is_retired) {
       constexpr shape form = traits_of<typename first::payload>;
-      return can_hold<type>(Terminator, Terminator) && form.min_bits != 0 && form.no_user_code && form.exact &&
-             !form.writer_decides && !form.has_padding && !sent_whole<typename first::payload>;
+      return detail::can_be_terminator<typename first::payload, type>(Terminator) && form.min_bits != 0 &&
+             form.no_user_code && form.exact && !form.writer_decides && !form.has_padding &&
+             !sent_whole<typename first::payload>;
     } else {
       return false;
     }

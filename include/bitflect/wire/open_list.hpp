@@ -226,7 +226,7 @@ constexpr auto choose_open_list() {
   using value_type = typename T::value_type;
   constexpr bool holds_terminator = [] {
     if constexpr (integer_or_enum<value_type>)
-      return can_hold<value_type>(End.terminator, End.terminator);
+      return detail::can_be_terminator<element, value_type>(End.terminator);
     else
       return true;  // The list's shape checks the first row of a struct.
   }();

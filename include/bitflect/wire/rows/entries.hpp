@@ -117,7 +117,7 @@ constexpr auto order_sources(const member_table<N>& table, const row_source (&li
   add_all(true);
   if (const std::size_t bits = table.flag_bits != none ? table.flag_bits : format.word_bits_for(flags);
       !has_word && !is_extensible && bits != 0) {
-    row_source& word = result.items[result.count++];
+    row_source& word = result.items[result.count++] = row_source();
     word.name = "flags";
     word.rules.type = row::kind::word;
     word.rules.bits = narrow<unsigned>(format.whole_word(bits));
@@ -186,6 +186,7 @@ template <class Plan, class Extra>
 inline constexpr auto rows_of = [] {
   constexpr const auto& sources = row_entries<Plan>::sources;
   row_table<std::size(sources.items)> result{.mistake = sources.mistake};
+  for (row& next : result.rows) next = row();
   row_sources outer{sources.items, 0};
   if constexpr (requires { Extra::outer; }) outer = Extra::outer;
   row_linker linker({sources.items, sources.count}, outer, format_of<typename Plan::dialect>, result.rows,

@@ -247,7 +247,7 @@ class row_linker {
   }
 
   constexpr bool add_test(std::size_t i, const listed_test& listed) {
-    row_test& to = rows_[i].tests[rows_[i].test_count++];
+    row_test& to = rows_[i].tests[rows_[i].test_count++] = row_test();
     to.use = listed.use;
     if (is_given(listed.name)) {
       to.name = listed.name;

@@ -63,7 +63,7 @@ class row_lowering {
 
   /// Adds a step that has the flag and the conditions of row `i`.
   constexpr step& add(kind type, std::size_t i) {
-    step& next = out_.steps[result_.step_count++];
+    step& next = out_.steps[result_.step_count++] = step();
     next.type = type;
     next.row = narrow<step_index>(i);
     next.flag = place(i).flag;
@@ -73,7 +73,7 @@ class row_lowering {
 
   constexpr step_details& add_detailed(kind type, std::size_t i) {
     add(type, i).details = narrow<step_index>(result_.detail_count);
-    step_details& details = out_.details[result_.detail_count++];
+    step_details& details = out_.details[result_.detail_count++] = step_details();
     details.cell = place(i).cell;
     details.unit = rows_[i].unit;
     details.ignores_reserved = rows_[i].ignores_reserved;

@@ -27,6 +27,7 @@ template <step_room Room, std::size_t RowCount, std::size_t N>
 constexpr auto plan_steps(const member_table<N>& table, const row_source* sources, const row* rows,
                           const lowering_options& options) {
   step_plan<Room, RowCount, N> result;
+  for (row_place& place : result.places) place = row_place();
   const lowered_rows lowered =
       row_lowering({rows, RowCount}, options, {result.places, result.items, result.details}).lower();
   result.flags = lowered.flags;
