@@ -117,9 +117,9 @@ class message_set {
     if constexpr (std::is_same_v<T, any>) {
       return write_any(packet, value, options);
     } else {
-      const std::size_t bits = detail::packet_access::append_inline<id<T>>(packet, value, options);
-      if (bits != detail::inline_failure) [[likely]]
-        return result(bits);
+      const std::size_t bit_count = detail::packet_access::append_inline<id<T>>(packet, value, options);
+      if (bit_count != detail::inline_failure) [[likely]]
+        return result(bit_count);
       return write_in_two_parts(packet, value, options);
     }
   }
