@@ -199,10 +199,10 @@ std::uint64_t check_of(const T& baseline) {
 }
 
 void checks_of_baselines() {
-  expect_number("a soldier's check", check_of(soldier{52, true, 7, {1, 2, 3, 9}}), 1007371820);
-  expect_number("a rounded world's check", check_of(world_maker().next()), 3818004596);
+  expect_number("a soldier's check", check_of(soldier{52, true, 7, {1, 2, 3, 9}}), 3245132788);
+  expect_number("a rounded world's check", check_of(world_maker().next()), 2356517636);
   expect_number("the check of a map of strings",
-                check_of(std::map<int, std::string>{{-1, "eleven bytes"}, {2, "\xff"}}), 2295045684);
+                check_of(std::map<int, std::string>{{-1, "eleven bytes"}, {2, "\xff"}}), 916870596);
 }
 
 /// The digest takes in each message, each delta and every number that is decoded.

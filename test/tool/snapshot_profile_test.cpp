@@ -128,7 +128,8 @@ TEST_CASE("a capture may hold packets that were lost after it") {
 
 TEST_CASE("a later connection between the same two ends is followed too") {
   listed_packets packets = voyage();
-  std::ranges::stable_sort(packets.all, {}, [](const auto& next) { return next.first; });
+  const std::multimap<std::string, std::vector<std::byte>> by_link(packets.all.begin(), packets.all.end());
+  packets.all.assign(by_link.begin(), by_link.end());
   for (auto& [link, packet] : packets.all) link = "one";
   const bitflect::bandwidth_profile profile = profile_of(packets).profile;
   CHECK((profile.packets == 180 && profile.bad_packets == 0));
