@@ -53,6 +53,10 @@ function(bitflect_test_level result file)
   set(${result} ${level} PARENT_SCOPE)
 endfunction()
 
+# When it optimises these, g++ 12 warns falsely about the standard library's strings and optionals.
+set_source_files_properties(call/exception_test.cpp codec/unusual_containers_test.cpp inspect/engines_test.cpp
+  PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overread;-Wno-maybe-uninitialized>")
+
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
 set(BITFLECT_UNIT_TESTS "." CACHE STRING "Only the files of unit tests that match this regular expression are built")
 list(FILTER unit_tests INCLUDE REGEX "${BITFLECT_UNIT_TESTS}")
