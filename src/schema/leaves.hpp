@@ -37,6 +37,9 @@ inline bool has_zigzag(const node& type) {
   return type.is_signed && !type.twos_complement && type.type != kind::integer && type.type != kind::range;
 }
 
+/// Such as "team (red, blue)", as the errors of the compiled codecs have it.
+std::string enum_text(const node& type);
+
 /// The least and the greatest value of an integer of any kind.
 std::pair<datum, datum> bounds_of(const node& type);
 

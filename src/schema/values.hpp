@@ -77,7 +77,7 @@ inline bool passes_check(schema_cursor& cursor, const node& check, datum& value)
     return cursor.expect(is_finite(value.number()), errc::invalid_value, "{} is not finite", value.number());
   const auto found = std::ranges::find(check.enumerators, value.bits, &named_value::value);
   if (found == check.enumerators.end())
-    return cursor.refuse(errc::invalid_value, to_json_line(value) + " is not an enumerator of " + check.name);
+    return cursor.refuse(errc::invalid_value, to_json_line(value) + " is not an enumerator of " + enum_text(check));
   value = datum::of(found->name);
   return true;
 }

@@ -29,7 +29,7 @@ bool expect_inside(schema_cursor& cursor, const node& type, const datum& number)
 
 bool expect_flags(schema_cursor& cursor, const node& type, std::uint64_t unknown) {
   return unknown == 0 || cursor.refuse(errc::invalid_value, "bit " + std::to_string(std::countr_zero(unknown)) +
-                                                                " is not a flag of " + type.name);
+                                                                " is not a flag of " + enum_text(type));
 }
 
 /// The names of the flags, and then any bits that have none of their own as a number.
@@ -121,6 +121,12 @@ std::uint64_t origin_of(const node& type) { return type.type == kind::range && !
 
 }  // namespace
 
+std::string enum_text(const node& type) {
+  std::string names;
+  for (const named_value& next : type.enumerators) names.append(names.empty() ? "" : ", ").append(next.name);
+  return type.name + " (" + names + ')';
+}
+
 std::pair<datum, datum> bounds_of(const node& type) {
   if (type.type == kind::range) return {number_of(type.lo, type.is_signed), number_of(type.hi, type.is_signed)};
   if (type.type == kind::serialize_int) return {datum::of(0), datum::of(type.bound - 1)};
@@ -180,7 +186,8 @@ bool read_whole(schema_input& in, const node& type, datum& value) {
   }
   if (type.type == kind::enumeration) {
     if (code >= type.enumerators.size())
-      return in.refuse(errc::invalid_value, "code " + std::to_string(code) + " is not an enumerator of " + type.name);
+      return in.refuse(errc::invalid_value,
+                       "code " + std::to_string(code) + " is not an enumerator of " + enum_text(type));
     value = datum::of(type.enumerators[narrow<std::size_t>(code)].name);
     return true;
   }
