@@ -4,7 +4,6 @@
 #include "flat_reader.hpp"
 
 #include <array>
-#include <cstring>
 #include <utility>
 
 #include <bitflect/codec/struct/steps.hpp>

@@ -78,7 +78,5 @@ bool flatten_absent(const member_node& member, bool is_left_out, flat_values& to
 bool flatten_packet(const schema& source, const datum& value, flat_values& to);
 
 failure encode_flat(const schema& source, std::span<const flat_value> values, std::vector<std::byte>& packet);
-/// The tree of one value, in the form that a writer takes from a C++ type.
-failure unflatten(const node& type, std::span<const flat_value> values, datum& value);
 
 }  // namespace bitflect::detail

@@ -205,12 +205,6 @@ class unflattener {
 
 }  // namespace
 
-failure unflatten(const node& type, std::span<const flat_value> values, datum& value) {
-  unflattener walk(values);
-  walk.take(type, value);
-  return walk.cursor.problem;
-}
-
 failure encode_flat(const schema& source, std::span<const flat_value> values, std::vector<std::byte>& packet) {
   unflattener walk(values);
   datum value;
