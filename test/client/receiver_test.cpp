@@ -139,6 +139,26 @@ TEST_CASE("a C receiver keeps to its limits") {
   CHECK(bitflect_receiver_find(link.receiver.get(), 0, &key, 1) == -1);
 }
 
+struct open_pond {
+  std::uint8_t tick = 0;
+  std::map<std::uint8_t, std::uint8_t> fish;
+};
+BITFLECT_STRUCT((open_pond, extensible), tick, fish);
+
+TEST_CASE_TEMPLATE("C++ refuses entities among the world's other members, as C does", World, pond, open_pond) {
+  World state;
+  const auto read_as_globals = [&] {
+    bytes message;
+    REQUIRE(bitflect::encode(state, message));
+    World to;
+    return twins::detail::decode_at<twins::detail::globals_message<World>, twins::detail::ending::with_input>(
+        message, 0, to, twins::detail::options_from(bitflect::limits{}));
+  };
+  CHECK(read_as_globals());
+  state.fish[1] = {};
+  CHECK(read_as_globals().error().message().find("fish: an entity is not in a slot") != std::string::npos);
+}
+
 struct cipher {
   std::uint8_t value = 0;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 #include <bitflect/snapshot/world.hpp>
@@ -42,7 +43,10 @@ struct globals_codec<World, std::index_sequence<S...>> {
   template <class In>
   static bool decode(In& in, World& world) {
     if constexpr (is_extensible) {
-      return in.enter() && extensible_steps<walk>::decode(in, world);
+      bool ok = in.enter() && extensible_steps<walk>::decode(in, world);
+      detail::for_each_map<World>(
+          [&]<class Map>(Map) { ok = ok && expect_no_entities(in, Map::of(world).size(), Map::member::name); });
+      return ok;
     } else {
       typename walk::flags set;
       return in.enter() && (decode_step<S>(in, world, set) && ...);
@@ -74,8 +78,12 @@ struct globals_codec<World, std::index_sequence<S...>> {
         count = set[Member::flag];
       else if (!Member::codec::count::code::decode(in, count))
         return in.blame_member(Member::name);
-      return in.expect(count == 0, errc::invalid_value, "an entity is not in a slot") || in.blame_member(Member::name);
+      return expect_no_entities(in, count, Member::name);
     }
+  }
+
+  static bool expect_no_entities(auto& in, std::uint64_t count, const char* map) {
+    return in.expect(count == 0, errc::invalid_value, "an entity is not in a slot") || in.blame_member(map);
   }
 
   template <std::size_t Step>
