@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <bitflect/snapshot/key_index.hpp>
+#include <bitflect/snapshot/listener.hpp>
 #include <bitflect/snapshot/receiver_runtime.hpp>
 #include <bitflect/snapshot/world.hpp>
 
@@ -89,14 +90,14 @@ class client_map {
     const auto id = Map::id_in(world);
     while (told_ < departures_.size()) {
       const departure& gone = departures_[told_++];
-      if (gone.is_taken_out) tell_removed(listener, id, gone.key, entity_of(gone));
+      if (gone.is_taken_out) detail::tell_removed(listener, id, gone.key, entity_of(gone));
     }
     while (told_ < departures_.size() + arrival_count_) {
       const arrival& next = arrivals_[told_++ - departures_.size()];
       if (next.is_added)
-        tell_added(listener, id, key_of(next), std::as_const(entity_in(next.slot)));
+        detail::tell_added(listener, id, key_of(next), std::as_const(entity_in(next.slot)));
       else if (next.is_news)
-        tell_changed(listener, id, key_of(next), next.before, std::as_const(entity_in(next.slot)));
+        detail::tell_changed(listener, id, key_of(next), next.before, std::as_const(entity_in(next.slot)));
     }
   }
 
@@ -361,35 +362,6 @@ class client_map {
     }
     if (last.taken != nullptr) slots_[last.former].entity = last.taken;
     if (last.is_added) map_->erase(map_->find(last.key));
-  }
-
-  // A listener's function may take a `map_id` before the key.
-  static void tell_removed([[maybe_unused]] auto& listener, [[maybe_unused]] auto id,
-                           [[maybe_unused]] const auto&... arguments) {
-    if constexpr (requires { listener.removed(arguments...); })
-      listener.removed(arguments...);
-    else if constexpr (requires { listener.removed(id, arguments...); })
-      listener.removed(id, arguments...);
-    else
-      static_cast<void>(refuse<problem::bad_listener, std::remove_cvref_t<decltype(listener)>>());
-  }
-  static void tell_added([[maybe_unused]] auto& listener, [[maybe_unused]] auto id,
-                         [[maybe_unused]] const auto&... arguments) {
-    if constexpr (requires { listener.added(arguments...); })
-      listener.added(arguments...);
-    else if constexpr (requires { listener.added(id, arguments...); })
-      listener.added(id, arguments...);
-    else
-      static_cast<void>(refuse<problem::bad_listener, std::remove_cvref_t<decltype(listener)>>());
-  }
-  static void tell_changed([[maybe_unused]] auto& listener, [[maybe_unused]] auto id,
-                           [[maybe_unused]] const auto&... arguments) {
-    if constexpr (requires { listener.changed(arguments...); })
-      listener.changed(arguments...);
-    else if constexpr (requires { listener.changed(id, arguments...); })
-      listener.changed(id, arguments...);
-    else
-      static_cast<void>(refuse<problem::bad_listener, std::remove_cvref_t<decltype(listener)>>());
   }
 
   container* map_;

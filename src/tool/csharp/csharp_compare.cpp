@@ -1,8 +1,8 @@
-// C# expressions that compare two values: for equality, or for the order of keys.
+// The C# that compares two values: for equality, or for the order of keys.
+#include "csharp_compare.hpp"
+
 #include <string>
 #include <vector>
-
-#include "csharp_types.hpp"
 
 namespace bitflect::tool::csharp {
 namespace {
@@ -20,7 +20,52 @@ std::string call(bool orders, const std::string& arguments) {
   return (orders ? "Wire.Order(" : "Wire.Same(") + arguments + ')';
 }
 
+void write_equality(const named_type& type, const type_table& types, source_text& out) {
+  const std::string& name = type.name;
+  out.line();
+  out.open("internal bool SameAs(" + name + " other)");
+  for (std::size_t i = 0; i < type.source->members.size(); ++i)
+    out.line("if (!" + types.compare(false, type.source->members[i], type.fields[i], "other." + type.fields[i]) +
+             ") return false;");
+  out.line("return true;");
+  out.close();
+  out.line();
+  if (!types.is_native()) {
+    out.line("// In this form, an Equals in another part of the struct takes their place.");
+    out.line("public bool Equals(in " + name + " other) => SameAs(other);");
+    out.line("bool System.IEquatable<" + name + ">.Equals(" + name + " other) => Equals(other);");
+    return;
+  }
+  std::string hash = "0";
+  for (std::size_t i = 0, used = 0; i < type.source->members.size() && used < 8; ++i) {
+    const member_node& next = type.source->members[i];
+    if (next.value != nullptr && (next.presence == rule::engaged || !next.value->unchecked().is_whole() ||
+                                  next.value->unchecked().is_engine_only()))
+      continue;
+    hash += " ^ " + type.fields[i] + ".GetHashCode() << " + std::to_string(3 * used++);
+  }
+  out.line("public bool Equals(" + name + " other) => SameAs(other);");
+  out.line("public override bool Equals(object other) => other is " + name + " value && SameAs(value);");
+  out.line("public override int GetHashCode() => " + hash + ';');
+}
+
+void write_order(const named_type& type, const type_table& types, source_text& out) {
+  out.line();
+  out.open("internal int OrderAgainst(" + type.name + " other)");
+  out.line("int order = 0;");
+  for (std::size_t i = 0; i < type.source->members.size(); ++i)
+    out.line("if (order == 0) order = " +
+             types.compare(true, type.source->members[i], type.fields[i], "other." + type.fields[i]) + ';');
+  out.line("return order;");
+  out.close();
+}
+
 }  // namespace
+
+void write_comparisons(const named_type& type, const type_table& types, source_text& out) {
+  write_equality(type, types, out);
+  if (type.is_ordered) write_order(type, types, out);
+}
 
 std::string type_table::compare_optional(bool orders, const node& held, const std::string& a, const std::string& b,
                                          int depth) const {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "client/schema_uses.hpp"
+#include "csharp_compare.hpp"
 #include "schema/formatting.hpp"
 #include "schema/row_text.hpp"
 
@@ -60,8 +61,7 @@ class struct_writer {
     }
     out_->line();
     write_method();
-    write_equality();
-    if (type_->is_ordered) write_order();
+    write_comparisons(*type_, *types_, *out_);
   }
 
   void write_globals_reader() {
@@ -414,44 +414,6 @@ class struct_writer {
     write_steps();
     if (node_->extensible) out_->line("Wire.EndBody(ref serializer, body, " + name + ");");
     if (types_->is_native()) out_->line("serializer.DepthLeft++;");
-    out_->close();
-  }
-
-  void write_equality() {
-    const std::string& name = type_->name;
-    out_->line();
-    out_->open("internal bool SameAs(" + name + " other)");
-    for (std::size_t i = 0; i < node_->members.size(); ++i)
-      line_if('!' + types_->compare(false, member(i), field(i), "other." + field(i)), "return false;");
-    out_->line("return true;");
-    out_->close();
-    out_->line();
-    if (!types_->is_native()) {
-      out_->line("// In this form, an Equals in another part of the struct takes their place.");
-      out_->line("public bool Equals(in " + name + " other) => SameAs(other);");
-      out_->line("bool System.IEquatable<" + name + ">.Equals(" + name + " other) => Equals(other);");
-      return;
-    }
-    std::string hash = "0";
-    for (std::size_t i = 0, used = 0; i < node_->members.size() && used < 8; ++i) {
-      const member_node& next = member(i);
-      if (next.value != nullptr && (next.presence == rule::engaged || !next.value->unchecked().is_whole() ||
-                                    next.value->unchecked().is_engine_only()))
-        continue;
-      hash += " ^ " + field(i) + ".GetHashCode() << " + std::to_string(3 * used++);
-    }
-    out_->line("public bool Equals(" + name + " other) => SameAs(other);");
-    out_->line("public override bool Equals(object other) => other is " + name + " value && SameAs(value);");
-    out_->line("public override int GetHashCode() => " + hash + ';');
-  }
-
-  void write_order() {
-    out_->line();
-    out_->open("internal int OrderAgainst(" + type_->name + " other)");
-    out_->line("int order = 0;");
-    for (std::size_t i = 0; i < node_->members.size(); ++i)
-      line_if("order == 0", "order = " + types_->compare(true, member(i), field(i), "other." + field(i)) + ';');
-    out_->line("return order;");
     out_->close();
   }
 
