@@ -156,9 +156,15 @@ BITFLECT_CLIENT_API const bitflect_value* bitflect_coder_decode(bitflect_coder* 
                                                                 size_t* count, bitflect_error* error);
 BITFLECT_CLIENT_API const char* bitflect_coder_json(bitflect_coder* coder, const void* packet, size_t size,
                                                     bitflect_error* error);
-/* A predicate of the user's is not run, so its member is sent. */
+/* It sorts the entries of sets and maps. Those that a C++ operator of yours sorts must be given in that order. */
 BITFLECT_CLIENT_API const uint8_t* bitflect_coder_encode(bitflect_coder* coder, const bitflect_value* values,
                                                          size_t count, size_t* size, bitflect_error* error);
+/* The library cannot run your C++ predicates, so the call above fails at a member that has one. This call takes a byte
+ * for each such member, in the order in which their values start: 1 to send it, or 0 to leave it out. */
+BITFLECT_CLIENT_API const uint8_t* bitflect_coder_encode_with_answers(bitflect_coder* coder,
+                                                                      const bitflect_value* values, size_t count,
+                                                                      const uint8_t* answers, size_t answer_count,
+                                                                      size_t* size, bitflect_error* error);
 
 #ifdef __cplusplus
 }

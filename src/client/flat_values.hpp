@@ -77,6 +77,13 @@ bool flatten_absent(const member_node& member, bool is_left_out, flat_values& to
 /// For the tree of a whole packet.
 bool flatten_packet(const schema& source, const datum& value, flat_values& to);
 
-failure encode_flat(const schema& source, std::span<const flat_value> values, std::vector<std::byte>& packet);
+/// Whether each member with a predicate of the user's is to be sent, in the order of the values.
+struct predicate_answers {
+  std::span<const std::uint8_t> given{};
+  bool sends_all = false;
+};
+
+failure encode_flat(const schema& source, std::span<const flat_value> values, predicate_answers answers,
+                    std::vector<std::byte>& packet);
 
 }  // namespace bitflect::detail

@@ -21,11 +21,6 @@ std::string why_no_world(const schema& source);
 /// It names the member that has a user's codec.
 std::string why_only_cpp(const schema& source);
 
-/// Whether a member of a world is a map whose entries travel in slots.
-inline bool is_entity_map(const member_node& member) {
-  return member.value != nullptr && member.value->type == kind::map && member.presence != rule::engaged;
-}
-
 /// Whether the type can be a world, and has a map or a `snapshot_time` among its own members.
 bool looks_like_world(const schema& source);
 

@@ -2,8 +2,11 @@
 #include <bitflect/core/hide_macros.inc>
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <utility>
+
+#include <bitflect/dialect/unity/zero.hpp>
 
 #include "../schema/writer.hpp"
 #include "flat_values.hpp"
@@ -13,8 +16,8 @@ namespace {
 
 class unflattener {
  public:
-  explicit unflattener(std::span<const flat_value> values)
-      : rest_(values), steps_left_(spare_steps + 8 * values.size()) {}
+  unflattener(std::span<const flat_value> values, predicate_answers answers)
+      : rest_(values), answers_(answers), steps_left_(spare_steps + 8 * values.size()) {}
 
   bool take(const node& type, datum& value) {
     return cursor.expect(steps_left_-- != 0, errc::too_large, "the message has too many values that take no bits") &&
@@ -42,7 +45,9 @@ class unflattener {
   }
 
   bool expect_end() {
-    return cursor.expect(rest_.empty(), errc::trailing_data, "{} values are left over", rest_.size());
+    return cursor.expect(rest_.empty(), errc::trailing_data, "{} values are left over", rest_.size()) &&
+           cursor.expect(answers_.given.empty(), errc::trailing_data, "{} answers of predicates are left over",
+                         answers_.given.size());
   }
 
   schema_cursor cursor;
@@ -50,15 +55,8 @@ class unflattener {
  private:
   static constexpr std::size_t spare_steps = std::size_t{1} << 19U;
 
-  bool inside(const path_step& next, auto work) {
-    cursor.path.push_back(next);
-    if (!work()) return false;
-    cursor.path.pop_back();
-    return true;
-  }
-
   bool take_message(const message_node& message, datum& value) {
-    return inside({&message.name}, [&] { return take(*message.value, value); });
+    return cursor.inside({&message.name}, [&] { return take(*message.value, value); });
   }
 
   bool need(std::uint64_t count) { return cursor.expect(count <= rest_.size(), errc::truncated, "the values end"); }
@@ -159,7 +157,7 @@ class unflattener {
       return take(*type.key, item.push({})) && take(*type.value, item.push({}));
     };
     for (std::size_t i = 0; i < count; ++i)
-      if (!inside({.index = i, .is_entry = type.key != nullptr}, [&] { return take_item(value.push({})); }))
+      if (!cursor.inside({.index = i, .is_entry = type.key != nullptr}, [&] { return take_item(value.push({})); }))
         return false;
     return true;
   }
@@ -170,17 +168,34 @@ class unflattener {
     return member.has_flag() ? take_present(*member.value, value) : take(*member.value, value);
   }
 
+  bool take_answer(const member_node& member, bool& is_wanted) {
+    if (answers_.sends_all || !member.has_users_predicate()) return true;
+    if (answers_.given.empty())
+      return cursor.fail(errc::invalid_value, "it has a C++ predicate, so it needs an answer to be encoded");
+    is_wanted = answers_.given[0] != 0;
+    answers_.given = answers_.given.subspan(1);
+    return true;
+  }
+
   bool take_members(const node& type, datum& object) {
     object.type = datum::form::list;
     object.items.resize(type.members.size());
     std::vector<std::span<const flat_value>> given(type.members.size());
+    std::vector<bool> is_cleared(type.flags.size());
     for (std::size_t i = 0; i < given.size(); ++i) {
       const member_node& member = type.members[i];
       const std::span<const flat_value> before = rest_;
-      if (!inside({&member.name}, [&] { return take_member(member, object.items[i]); })) return false;
+      bool is_wanted = true;
+      if (!cursor.inside({&member.name},
+                         [&] { return take_answer(member, is_wanted) && take_member(member, object.items[i]); }))
+        return false;
       given[i] = before.first(before.size() - rest_.size());
-      if (is_copy(type, member, given, i) || is_zero(member, object.items[i])) object.items[i] = {};
+      if (member.has_flag() && (!is_wanted || is_zero(member, object.items[i]))) is_cleared[member.flag] = true;
+      if (is_copy(type, member, given, i)) object.items[i] = {};
     }
+    // A predicate that leaves out a gated member clears the flag of its gate, and so leaves out all that share it.
+    for (std::size_t i = 0; i < given.size(); ++i)
+      if (type.members[i].has_flag() && is_cleared[type.members[i].flag]) object.items[i] = {};
     return true;
   }
 
@@ -195,18 +210,26 @@ class unflattener {
            std::ranges::equal(given[member.same_as], given[index]);
   }
 
+  /// Whether one of Unity's two tests leaves the member out.
   static bool is_zero(const member_node& member, const datum& value) {
-    return std::ranges::count(member.predicates, "is_zero") != 0 && value.is_number() && value.number() == 0;
+    if (value.is_number()) return std::ranges::count(member.predicates, "is_zero") != 0 && value.number() == 0;
+    std::array<float, 4> vector{};
+    if (std::ranges::count(member.predicates, "is_near_zero") == 0 || value.items.size() > vector.size()) return false;
+    std::ranges::transform(value.items, vector.begin(),
+                           [](const datum& part) { return static_cast<float>(part.number()); });
+    return unity::is_near_zero(vector);
   }
 
   std::span<const flat_value> rest_;
+  predicate_answers answers_;
   std::size_t steps_left_;
 };
 
 }  // namespace
 
-failure encode_flat(const schema& source, std::span<const flat_value> values, std::vector<std::byte>& packet) {
-  unflattener walk(values);
+failure encode_flat(const schema& source, std::span<const flat_value> values, predicate_answers answers,
+                    std::vector<std::byte>& packet) {
+  unflattener walk(values, answers);
   datum value;
   if (!walk.take_packet(source, value) || !walk.expect_end()) return walk.cursor.problem;
   schema_writer writer(source);

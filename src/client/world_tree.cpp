@@ -13,7 +13,7 @@ datum schema_receiver::globals() const {
   std::vector<std::byte> first;
   flat_values defaults;
   if (!globals_ && flatten(*root_->value, {}, defaults))
-    static_cast<void>(encode_flat(*schema_, defaults.from(0), first));
+    static_cast<void>(encode_flat(*schema_, defaults.from(0), {.sends_all = true}, first));
   datum world;
   if (!decode_packet(*schema_, globals_ ? std::as_bytes(std::span(*globals_)) : first, world, keeping::tree, nullptr,
                      {.bounds = {none, bounds.max_depth}}))

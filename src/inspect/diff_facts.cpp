@@ -26,8 +26,8 @@ bool has_index(const node& type) {
 
 /// Any key counts but those that are known not to, so that a new one errs towards "breaking".
 bool is_wire_fact(const node& type, const datum& fact) {
-  constexpr std::array<std::string_view, 10> notes{"name",    "clamp",  "single", "text",   "hashed",
-                                                   "derived", "reader", "memory", "sorted", "signed_char"};
+  constexpr std::array<std::string_view, 11> notes{"name",   "clamp",  "single", "text",        "hashed",     "derived",
+                                                   "reader", "memory", "sorted", "signed_char", "keeps_order"};
   if (fact.type == datum::form::list || fact.type == datum::form::object) return false;
   if (fact.key == "bits" && has_index(type)) return false;
   if (fact.key == "mask") return type.full_width;

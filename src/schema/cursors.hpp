@@ -36,6 +36,14 @@ class schema_cursor {
     return holds || fail(code, cause, values...);
   }
 
+  /// Runs `work` one step further along the path.
+  bool inside(const path_step& next, auto work) {
+    path.push_back(next);
+    if (!work()) return false;
+    path.pop_back();
+    return true;
+  }
+
   void point_at(std::uint64_t bit) noexcept { mark_ = bit; }
   [[nodiscard]] std::uint64_t error_position() const noexcept { return mark_; }
 

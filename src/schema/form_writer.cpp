@@ -100,7 +100,7 @@ bool schema_writer::write_masked(const node& type, const datum& value) {
   if (!write_number(*type.selector, mask_of(type, value, out.highest_first))) return false;
   for (std::size_t i = 0; i < value.items.size(); ++i)
     if (!value.items[i].is_null() &&
-        !inside({.index = i}, [&] { return write_present(*type.value->value, value.items[i]); }))
+        !out.inside({.index = i}, [&] { return write_present(*type.value->value, value.items[i]); }))
       return false;
   return true;
 }
@@ -123,7 +123,7 @@ bool schema_writer::write_open_list(const node& type, const std::vector<datum>& 
         return expect_no_terminator(out, code->bits <= bits && out.has_at(out.code.bytes, start, *code));
       return ending.ends_at != list_end::input || expect_a_byte(out, bits);
     };
-    if (!inside({.index = i}, write_element)) return false;
+    if (!out.inside({.index = i}, write_element)) return false;
   }
   if (type.ends_at_first_row()) return write_terminator(*type.value, terminator);
   return ending.ends_at != list_end::terminator || write(*type.value, terminator);

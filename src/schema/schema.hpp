@@ -1,6 +1,7 @@
 // A schema that has been checked, as a graph of nodes. docs/formats/schema.md describes its JSON.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <concepts>
@@ -50,6 +51,7 @@ struct member_node : member_placement {
   [[nodiscard]] bool has_flag() const noexcept { return presence != rule::always; }
   [[nodiscard]] bool owns_flag() const noexcept { return has_flag() && presence != rule::gated; }
   [[nodiscard]] bool may_be_absent() const noexcept { return has_flag() || conditions.size() != 0; }
+  [[nodiscard]] bool has_users_predicate() const { return std::ranges::any_of(predicates, &std::string::empty); }
 
   std::string name;  ///< A name that a base and a derived class share is "id", then "id#2".
   bool echo = false;
@@ -156,6 +158,7 @@ struct node {  // NOLINT(clang-analyzer-optin.performance.Padding): its members 
   bool is_text = false;
   bool repeats = false;
   bool values_in_order = false;  ///< Those of one key travel in the order of their encodings.
+  bool keeps_order = false;      ///< Its own order is that of insertion, and so any order can be read.
   bool signed_char = false;      ///< Keys from 128 on come before the others.
   bool extensible = false;
   bool twos_complement = false;  ///< A signed varint has no zigzag.
@@ -216,6 +219,11 @@ struct node {  // NOLINT(clang-analyzer-optin.performance.Padding): its members 
 /// Its elements are a bit each, and only the run as a whole rounds up to a byte.
 inline bool is_bit_run(const node& list) {
   return list.value != nullptr && list.key == nullptr && list.value->type == kind::boolean && list.value->bits == 1;
+}
+
+/// Whether a member of a world is a map whose entries travel in slots. An optional map travels with the other members.
+inline bool is_entity_map(const member_node& member) {
+  return member.value != nullptr && member.value->type == kind::map && member.presence != rule::engaged;
 }
 
 /// Moves the bits of `value` that are in `mask` together, or with `spreads` apart again.

@@ -52,15 +52,16 @@ bool schema_writer::write_record(const node& type, const datum& value) {
   if (!find_members(type, value, given)) return false;
   std::vector<bool> wanted(type.flags.size());
   for (std::size_t i = 0; i < given.size(); ++i)
-    if (given[i] != nullptr &&
-        !inside({&type.members[i].name}, [&] { return raise_flag(type, type.members[i], given, *given[i], wanted); }))
+    if (given[i] != nullptr && !out.inside({&type.members[i].name},
+                                           [&] { return raise_flag(type, type.members[i], given, *given[i], wanted); }))
       return false;
   // A user is told of a value that its conditions leave out. One from C++ is dropped, as the compiled writer does.
   if (out.source == origin::cpp_type && !type.has_rows) clear_blocked_flags(type.steps, std::vector(wanted), wanted);
   struct_flags flags(type, out.outer_for(type));
   for (std::size_t flag = 0; flag < wanted.size(); ++flag) flags.set(flag, wanted[flag]);
   for (const step& next : type.steps)
-    if (next.has_row() && !inside({&type.row_of(next).name}, [&] { return prepare_step(type, next, given, flags); }))
+    if (next.has_row() &&
+        !out.inside({&type.row_of(next).name}, [&] { return prepare_step(type, next, given, flags); }))
       return false;
 
   if (!type.extensible) return write_steps(type, given, flags) && out.append(0, type.padding_after);
@@ -126,7 +127,7 @@ bool schema_writer::write_steps(const node& type, const member_values& given, st
   return std::ranges::all_of(type.steps, [&](const step& next) {
     if (next.is_payload()) return write_member(type, next, given[next.member], flags);
     if (next.has_details())
-      return inside({&type.row_of(next).name}, [&] { return write_detailed_step(type, next, flags); });
+      return out.inside({&type.row_of(next).name}, [&] { return write_detailed_step(type, next, flags); });
     return !next.conditions.hold(flags) || out.append(flag_code(next, flag_view{flags.state().words}), next.bits);
   });
 }
@@ -145,7 +146,7 @@ bool schema_writer::write_member(const node& type, const step& payload, const da
     return member.has_flag() ? write_present(*member.value, *value) : write(*member.value, *value);
   };
   return out.append(0, member.padding) &&
-         inside({&member.name}, [&] { return out.as_parent(type, payload, flags.state().words, write_payload); });
+         out.inside({&member.name}, [&] { return out.as_parent(type, payload, flags.state().words, write_payload); });
 }
 
 bool schema_writer::write_detailed_step(const node& type, const step& next, struct_flags& flags) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <list>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,7 +19,7 @@ bool schema_writer::write_packet(const datum& value) {
   if (value.type == datum::form::object) return write_listed(value);
   if (value.type != datum::form::list) return refuse_form(out, "a list of messages", value);
   for (std::size_t i = 0; i < value.items.size(); ++i)
-    if (!inside({.index = i}, [&] { return write_listed(value.items[i]); })) return false;
+    if (!out.inside({.index = i}, [&] { return write_listed(value.items[i]); })) return false;
   return true;
 }
 
@@ -42,7 +43,7 @@ bool schema_writer::write(const node& type, const datum& value) {
 bool schema_writer::write_message(const message_node& message, const datum& value) {
   out.is_packed = message.packed;
   out.rows.message_start = out.position();
-  if (!inside({&message.name}, [&] { return write(*message.value, value); })) return false;
+  if (!out.inside({&message.name}, [&] { return write(*message.value, value); })) return false;
   out.is_packed = false;
   out.pad();
   return true;
@@ -114,7 +115,7 @@ bool schema_writer::write_container(const node& type, const datum& value) {
   if (type.count != nullptr && type.count->type == kind::ending) return write_open_list(type, items);
   const auto write_all = [&] {
     for (std::size_t i = 0; i < items.size(); ++i)
-      if (!inside({.index = i}, [&] { return write(*type.value, items[i]); })) return false;
+      if (!out.inside({.index = i}, [&] { return write(*type.value, items[i]); })) return false;
     return true;
   };
   if (!(is_bit_run(type) ? out.in_bits(write_all) : write_all())) return false;
@@ -134,7 +135,7 @@ bool schema_writer::write_delta_list(const node& type, const datum& value) {
   std::optional<datum> previous;
   bool ok = true;
   for (std::size_t i = 0; ok && i < items.size(); ++i)
-    ok = inside({.index = i}, [&] { return write_delta_element(*type.element_form, items[i], previous); });
+    ok = out.inside({.index = i}, [&] { return write_delta_element(*type.element_form, items[i], previous); });
   --out.open_delta_lists;
   return ok;
 }
@@ -197,7 +198,7 @@ bool schema_writer::write_entries(const node& type, const std::vector<datum>& it
   std::list<entry> entries;
   for (const datum& item : items) {
     entry& next = entries.emplace_back(entry{{.index = entries.size(), .is_entry = true}, &item, nullptr});
-    if (!inside(next.place, [&] { return take_entry(type, item, next) && (!sorts || prepare(type, next)); }))
+    if (!out.inside(next.place, [&] { return take_entry(type, item, next) && (!sorts || prepare(type, next)); }))
       return false;
   }
   const auto precedes = [&](const entry& a, const entry& b) {
@@ -207,9 +208,11 @@ bool schema_writer::write_entries(const node& type, const std::vector<datum>& it
   };
   if (sorts) entries.sort(precedes);
   const entry* last = nullptr;
+  std::set<std::string> unsorted_keys;
   for (const entry& next : entries) {
-    const bool is_new_key = last == nullptr || type.repeats || !sorts || precedes(*last, next);
-    if (!inside(next.place, [&] {
+    bool is_new_key = last == nullptr || type.repeats || !sorts || precedes(*last, next);
+    if (out.is_for_sending && !sorts && !type.repeats) is_new_key = unsorted_keys.insert(to_json(*next.key)).second;
+    if (!out.inside(next.place, [&] {
           return out.expect(is_new_key, errc::invalid_value, "the key is there twice") &&
                  write_entry(type, next, sorts);
         }))

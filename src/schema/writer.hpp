@@ -27,13 +27,6 @@ class schema_writer {
   schema_output out;
 
  private:
-  bool inside(const path_step& next, auto work) {
-    out.path.push_back(next);
-    if (!work()) return false;
-    out.path.pop_back();
-    return true;
-  }
-
   bool write_message(const message_node& message, const datum& value);
   /// Writes a message of a set, with its id.
   bool write_listed(const datum& item);

@@ -84,10 +84,7 @@ std::vector<map_form> maps_in_schema(const record_layout& layout) {
   std::vector<map_form> forms;
   const std::vector<member_node>& members = layout.source->messages[0].value->members;
   for (std::size_t member = 0; member < members.size(); ++member) {
-    if (layout.entry_records[member] == none) continue;
-    // An optional map and an array of maps have such a record too, but travel with the world's other members.
-    if (members[member].value->type == kind::map && members[member].presence != rule::engaged)
-      forms.push_back({member});
+    if (layout.entry_records[member] != none && is_entity_map(members[member])) forms.push_back({member});
   }
   return forms;
 }

@@ -104,6 +104,7 @@ int main() {
     state.levels[0] += 1;
     for (auto& [id, held] : state.animals) held.place.x = static_cast<std::int16_t>((state.tick + id) % 500);
   });
+  std::ofstream("hideout_message.txt") << hex(hideout{{{{1, 2}, {3}}, {{4, 5}, {6}}}, 7});
   write_reliable_link("hideout.txt", hideout{{{{1, 2}, {3}}, {{4, 5}, {6}}}, 7}, 2, [](hideout& state) {
     state.spies.erase({4, 5});
     state.spies[{1, 2}].secret = 9;

@@ -1,5 +1,6 @@
 // The C interface's whole messages, and the compact schema.
 #include <bit>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -37,9 +38,12 @@ struct coder {
   }
 
   /// The packet in hex, or the error.
-  std::string encode(const std::vector<bitflect_value>& values) {
+  std::string encode(const std::vector<bitflect_value>& values, const std::vector<std::uint8_t>& answers = {}) {
     std::size_t size = 0;
-    const std::uint8_t* const packet = bitflect_coder_encode(held.get(), values.data(), values.size(), &size, &error);
+    const std::uint8_t* const packet =
+        answers.empty() ? bitflect_coder_encode(held.get(), values.data(), values.size(), &size, &error)
+                        : bitflect_coder_encode_with_answers(held.get(), values.data(), values.size(), answers.data(),
+                                                             answers.size(), &size, &error);
     return packet != nullptr ? detail::hex_of(std::as_bytes(std::span(packet, size))) : &error.message[0];
   }
 
@@ -81,6 +85,56 @@ TEST_CASE("the errors of a coder name the member") {
   CHECK(orders.encode({{0}, {0}, {9}, {std::int64_t{1} << 60}}) == "order.path[0]: the values end");
   CHECK(orders.encode({{0}, {0}, {9}, {0}, {7}, {7}, {7}}) == "1 values are left over");
   CHECK(coder<step>().encode({{-5}}) == "00");
+}
+
+struct report {
+  std::uint8_t secret = 0;
+  bool has_aim = false;
+  std::uint8_t aim = 0;
+  std::uint8_t lead = 0;
+  std::uint8_t note = 0;
+};
+BITFLECT_STRUCT(report, (secret, present_if([](const report& self) { return self.secret % 2 == 1; })), has_aim,
+                (aim, gated_by("has_aim"), present_if([](const report& self) { return self.aim < 100; })),
+                (lead, gated_by("has_aim")), (note, when("has_aim")));
+
+template <class Dialect = bitflect::native>
+std::string compiled_hex(const auto& value) {
+  bytes message;
+  REQUIRE(bitflect::encode<Dialect>(value, message));
+  return detail::hex_of(message);
+}
+
+TEST_CASE("a member with a predicate is encoded only with an answer, and then as C++ encodes it") {
+  coder<report> reports;
+  CHECK(reports.encode({{3}, {1}, {5}, {6}, {7}}) ==
+        "report.secret: it has a C++ predicate, so it needs an answer to be encoded");
+  CHECK(reports.encode({{3}, {1}, {5}, {6}, {7}}, {1}).starts_with("report.aim: "));
+  CHECK(reports.encode({{3}, {1}, {5}, {6}, {7}}, {1, 1, 1}) == "1 answers of predicates are left over");
+  CHECK(reports.encode({{3}, {1}, {5}, {6}, {7}}, {1, 1}) == compiled_hex(report{3, true, 5, 6, 7}));
+  CHECK(reports.encode({{2}, {1}, {5}, {6}, {7}}, {0, 1}) == compiled_hex(report{2, true, 5, 6, 7}));
+  CHECK(reports.encode({{3}, {1}, {200}, {6}, {7}}, {1, 0}) == compiled_hex(report{3, true, 200, 6, 7}));
+}
+
+struct push {
+  std::array<float, 3> force{};
+};
+BITFLECT_STRUCT(push, (force, omit_if(bitflect::unity::is_near_zero)));
+
+TEST_CASE("a coder leaves out a vector that Unity takes for zero") {
+  for (const float x : {0.0F, 1e-6F, 1e-4F})
+    CHECK(coder<push, bitflect::unity::ngo>().encode({{.real = x}, {.real = 0}, {.real = 0}}) ==
+          compiled_hex<bitflect::unity::ngo>(push{{x, 0, 0}}));
+}
+
+struct by_last_digit {
+  bool operator()(std::uint8_t a, std::uint8_t b) const { return a % 10 < b % 10; }
+};
+
+TEST_CASE("a coder refuses a key that is there twice, also where it cannot sort the keys") {
+  coder<std::set<std::uint8_t, by_last_digit>> digits;
+  CHECK(digits.encode({{2}, {11}, {2}}) == "020b02");
+  CHECK(digits.encode({{3}, {11}, {2}, {11}}) == "set[#2]: the key is there twice");
 }
 
 struct chain {
@@ -135,7 +189,7 @@ int check_random_packets(const std::shared_ptr<const detail::schema>& source, st
     // A copy or a default may be spelt out in the first packet, but the values must be the same.
     const std::vector<detail::flat_value> values(flat.values.from(0).begin(), flat.values.from(0).end());
     bytes again;
-    REQUIRE(detail::encode_flat(*source, values, again).text() == "");
+    REQUIRE(detail::encode_flat(*source, values, {.sends_all = true}, again).text() == "");
     REQUIRE(flat.decode(again).text() == "");
     REQUIRE(flat.values.size() == values.size());
     for (int trial = 0; trial < 8 && !packet.empty(); ++trial) {

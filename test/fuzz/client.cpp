@@ -70,7 +70,7 @@ bitflect::error check_values(const trial& input) {
                      : number < 192 ? detail::flat_real(static_cast<double>(number - 128) / 8)
                                     : 191 - number);
   }
-  if (bytes packet; !detail::encode_flat(coder.source(), values, packet))
+  if (bytes packet; !detail::encode_flat(coder.source(), values, {}, packet))
     require(!coder.decode(packet), "what was encoded decodes");
   return {};
 }

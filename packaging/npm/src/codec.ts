@@ -29,8 +29,10 @@ export class Codec<Value> {
     const coder = this.open();
     this.writer.clear();
     this.write(this.writer, value);
-    const values = this.writer.bytes();
-    const packet = c.bitflect_coder_encode(coder, library.copyIn(values), values.length / 8, result, error) >>> 0;
+    const { bytes, count, answerCount } = this.writer.finish();
+    const start = library.copyIn(bytes);
+    const packet =
+      c.bitflect_coder_encode_with_answers(coder, start, count, start + 8 * count, answerCount, result, error) >>> 0;
     if (packet === 0) throw library.lastError();
     return library.bytes.slice(packet, packet + library.word(result));
   }

@@ -55,7 +55,9 @@ export interface Exports {
   bitflect_coder_open(schema: number, error: number): number;
   bitflect_coder_set_limits(coder: number, maxDecodedBytes: number, maxDepth: number): void;
   bitflect_coder_decode(coder: number, packet: number, size: number, count: number, error: number): number;
-  bitflect_coder_encode(coder: number, values: number, count: number, size: number, error: number): number;
+  bitflect_coder_encode_with_answers(
+    coder: number, values: number, count: number, answers: number, answerCount: number, size: number, error: number,
+  ): number;
 }
 
 const errorBytes = 512;

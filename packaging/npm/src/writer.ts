@@ -8,16 +8,50 @@ function refuse(member: string, needed: string, given: unknown): never {
   throw new BitflectError("invalid_value", `${member}: ${needed} is needed, not ${shown}`);
 }
 
+function arrayOf<Item>(items: Iterable<Item>, member: string): Item[] {
+  if (!(Symbol.iterator in Object(items))) refuse(member, "an array, a Set or a Map", items);
+  return [...items];
+}
+
+function refuseWithout(member: string, has: string, name: string): never {
+  throw new BitflectError("invalid_value", `${member}: it has ${has}, so it needs userCode.${name} to be encoded`);
+}
+
 export class Writer {
   private view = new DataView(new ArrayBuffer(256));
   private size = 0;
+  private answers: number[] = [];
 
   clear(): void {
     this.size = 0;
+    this.answers = [];
   }
 
-  bytes(): Uint8Array {
-    return new Uint8Array(this.view.buffer, 0, this.size);
+  /** The bytes have `count` values, and then the answers of the predicates. */
+  finish(): { bytes: Uint8Array; count: number; answerCount: number } {
+    const at = this.add(this.answers.length);
+    this.bytes().set(this.answers, at);
+    return { bytes: this.bytes(), count: at / 8, answerCount: this.answers.length };
+  }
+
+  /** Asks the user's function whether a member of `owner` is to be sent. */
+  ask<Owner>(owner: Owner, member: string, name: string, shouldSend?: (owner: Owner) => boolean): void {
+    if (shouldSend === undefined) refuseWithout(member, "a C++ predicate", name);
+    this.answers.push(shouldSend(owner) ? 1 : 0);
+  }
+
+  /** Puts the entries of a set or a map in the order of the user's function. */
+  sorted<Item, Key>(
+    items: Iterable<Item>,
+    keyOf: (item: Item) => Key,
+    member: string,
+    name: string,
+    compare?: (a: Key, b: Key) => number,
+  ): Item[] {
+    const all = arrayOf(items, member);
+    if (all.length < 2) return all;
+    if (compare === undefined) refuseWithout(member, "keys that your C++ sorts", name);
+    return all.sort((a, b) => compare(keyOf(a), keyOf(b)));
   }
 
   bool(value: boolean, member: string): void {
@@ -78,8 +112,7 @@ export class Writer {
   }
 
   list<Item>(items: Iterable<Item>, member: string, write: (item: Item) => void): void {
-    if (!(Symbol.iterator in Object(items))) refuse(member, "an array, a Set or a Map", items);
-    const all = [...items];
+    const all = arrayOf(items, member);
     this.count(all.length);
     for (const item of all) write(item);
   }
@@ -97,6 +130,10 @@ export class Writer {
 
   unknownMessage(message: { type: unknown }): never {
     refuse("type", "the name of a message of the set", message.type);
+  }
+
+  private bytes(): Uint8Array {
+    return new Uint8Array(this.view.buffer, 0, this.size);
   }
 
   private count(value: number): void {

@@ -229,10 +229,18 @@ const char* bitflect_coder_json(bitflect_coder* coder, const void* packet, size_
 
 const uint8_t* bitflect_coder_encode(bitflect_coder* coder, const bitflect_value* values, size_t count, size_t* size,
                                      bitflect_error* error) {
+  return bitflect_coder_encode_with_answers(coder, values, count, nullptr, 0, size, error);
+}
+
+const uint8_t* bitflect_coder_encode_with_answers(bitflect_coder* coder, const bitflect_value* values, size_t count,
+                                                  const uint8_t* answers, size_t answer_count, size_t* size,
+                                                  bitflect_error* error) {
   static constexpr std::uint8_t nothing = 0;
   const int code = guarded(error, [&] {
     if (coder == nullptr) return is_null("coder");
-    const detail::failure problem = detail::encode_flat(coder->source(), copy_of(values, count), coder->packet);
+    const std::span given(answers, answers != nullptr ? answer_count : 0);
+    const detail::failure problem =
+        detail::encode_flat(coder->source(), copy_of(values, count), {given}, coder->packet);
     return client_error{problem.code, problem ? problem.text() : ""};
   });
   if (size != nullptr) *size = code == 0 ? coder->packet.size() : 0;

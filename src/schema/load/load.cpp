@@ -123,6 +123,7 @@ class loader {
                                        {"text", &node::is_text},
                                        {"repeats", &node::repeats},
                                        {"values_in_order", &node::values_in_order},
+                                       {"keeps_order", &node::keeps_order},
                                        {"twos_complement", &node::twos_complement},
                                        {"shortest", &node::shortest},
                                        {"ignore_reserved", &node::ignores_reserved}})

@@ -157,11 +157,6 @@ std::string engine_name(const node& type) {
   return letters == std::string_view("xyzw", size) ? "Vector" + std::to_string(size) : "";
 }
 
-bool has_users_predicate(const member_node& member) {
-  return std::any_of(member.predicates.begin(), member.predicates.end(),
-                     [](const std::string& name) { return name != "is_zero" && name != "is_near_zero"; });
-}
-
 }  // namespace
 
 void refuse(const std::string& path, const std::string& cause) {
@@ -334,7 +329,7 @@ void type_table::name_fields(named_type& type) const {
   }
   for (const member_node& member : type.source->members)
     type.predicates.push_back(
-        has_users_predicate(member) ? fields.claim("ShouldSend" + type.fields[type.predicates.size()], &names_) : "");
+        member.has_users_predicate() ? fields.claim("ShouldSend" + type.fields[type.predicates.size()], &names_) : "");
 }
 
 void type_table::mark_ordered(const node& type) {

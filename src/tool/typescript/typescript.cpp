@@ -22,15 +22,15 @@ class module_writer {
       if (const std::string cause = why_only_cpp(*source); !cause.empty()) throw std::runtime_error(cause);
       for (const detail::message_node& message : source->messages) types_.add(*message.value);
     }
-    text = types_.declarations();
+    text_ = types_.declarations();
   }
 
   void add(const detail::schema& source, bool is_world) {
     const std::string name = source.is_set ? types_.claim_name("Packet") : function_name(source.messages[0]);
-    text += "\nconst schemaOf" + name + " = new Uint8Array([\n" + compact_literal(source) + "]);\n";
+    text_ += "\nconst schemaOf" + name + " = new Uint8Array([\n" + compact_literal(source) + "]);\n";
     if (const auto hash = find_hash(source, "hash"))
-      text += "\n/** The C++ `schema_hash`. */\nexport const hashOf" + name + " = 0x" + detail::hex_digits(*hash, 16) +
-              "n;\n";
+      text_ += "\n/** The C++ `schema_hash`. */\nexport const hashOf" + name + " = 0x" + detail::hex_digits(*hash, 16) +
+               "n;\n";
     for (const detail::message_node& message : source.messages) add_default(message);
     if (source.is_set)
       add_set(source, name);
@@ -40,7 +40,7 @@ class module_writer {
     if (is_world) add_receiver(*source.messages[0].value, name);
   }
 
-  std::string text;
+  [[nodiscard]] std::string finish() const { return text_ + types_.declare_user_code(); }
 
  private:
   /// A struct's functions have its name, unless another schema has taken that.
@@ -60,34 +60,34 @@ class module_writer {
     std::string numbers;
     for (const detail::flat_value next : values.from(0))
       detail::append_item(numbers, std::to_string(static_cast<std::int64_t>(next)) + 'n');
-    text += "\n/** The values that the C++ type starts with. */\nexport function default" + name + "(): " + name +
-            " {\n  return read" + name + "(bitflect.Reader.of(new BigInt64Array([" + numbers + "])));\n}\n";
+    text_ += "\n/** The values that the C++ type starts with. */\nexport function default" + name + "(): " + name +
+             " {\n  return read" + name + "(bitflect.Reader.of(new BigInt64Array([" + numbers + "])));\n}\n";
   }
 
   void add_codec(const std::string& name, const std::string& type, const std::string& read, const std::string& write) {
-    text += "\nconst codecOf" + name + " = new bitflect.Codec<" + type + ">(\n  schemaOf" + name +
-            ",\n  (reader) => (" + read + "),\n  (writer, value) => { " + write + " },\n);\n";
-    text += "\n/** Throws a `BitflectError` that names the member and the cause. */\nexport function decode" + name +
-            "(packet: bitflect.Bytes, limits?: bitflect.Limits): " + type + " {\n  return codecOf" + name +
-            ".decode(packet, limits);\n}\n";
-    text += "\n/** Throws a `BitflectError` for a value that cannot be sent. */\nexport function encode" + name +
-            "(value: " + type + "): Uint8Array<ArrayBuffer> {\n  return codecOf" + name + ".encode(value);\n}\n";
+    text_ += "\nconst codecOf" + name + " = new bitflect.Codec<" + type + ">(\n  schemaOf" + name +
+             ",\n  (reader) => (" + read + "),\n  (writer, value) => { " + write + " },\n);\n";
+    text_ += "\n/** Throws a `BitflectError` that names the member and the cause. */\nexport function decode" + name +
+             "(packet: bitflect.Bytes, limits?: bitflect.Limits): " + type + " {\n  return codecOf" + name +
+             ".decode(packet, limits);\n}\n";
+    text_ += "\n/** Throws a `BitflectError` for a value that cannot be sent. */\nexport function encode" + name +
+             "(value: " + type + "): Uint8Array<ArrayBuffer> {\n  return codecOf" + name + ".encode(value);\n}\n";
   }
 
   void add_set(const detail::schema& source, const std::string& name) {
     const std::string type = types_.claim_name("Message");
     std::string reads;
     std::string writes;
-    text += "\nexport type " + type + " =";
+    text_ += "\nexport type " + type + " =";
     for (std::size_t id = 0; id < source.messages.size(); ++id) {
       const detail::message_node& message = source.messages[id];
       const std::string label = quoted(message.name);
-      text += "\n  | { type: " + label + ", value: " + types_.name_of(*message.value) + " }";
+      text_ += "\n  | { type: " + label + ", value: " + types_.name_of(*message.value) + " }";
       reads += "    () => ({ type: " + label + ", value: " + types_.read(*message.value) + " }),\n";
       writes += "      case " + label + ": writer.whole(" + std::to_string(id) + ", \"id\"); ";
       writes += types_.write(*message.value, "message.value", label) + " break;\n";
     }
-    text += ";\n";
+    text_ += ";\n";
     add_codec(name, type + "[]", "reader.list(reader.whole(), () => reader.choice<" + type + ">([\n" + reads + "  ]))",
               "writer.list(value, \"packet\", (message) => {\n    switch (message.type) {\n" + writes +
                   "      default: writer.unknownMessage(message);\n    }\n  });");
@@ -109,19 +109,20 @@ class module_writer {
       maps += "        " + key_of(member.name) + ": new " + type + "(\n          (reader) => (" + types_.read(*map.key);
       maps += "), (reader) => (" + types_.read(*map.value) + ')' + read_time + "),\n";
     }
-    text += "\n/** Keeps a client's copy of the world, from the packets of one `snapshot_sender`. */\nexport class " +
-            types_.claim_name(name + "Receiver") + " extends bitflect.Receiver<" + name + ", " +
-            (fields.empty() ? "Record<string, never>" : "{\n" + fields + '}') +
-            "> {\n  /** Takes the server's model file, if it has one. */\n  constructor(model?: bitflect.Bytes) {\n"
-            "    super({\n      schema: schemaOf" +
-            schema_name + ",\n      model,\n      world: default" + name + "(),\n      readWorld: read" + name +
-            ",\n      maps: {\n" + maps + "      },\n";
+    text_ += "\n/** Keeps a client's copy of the world, from the packets of one `snapshot_sender`. */\nexport class " +
+             types_.claim_name(name + "Receiver") + " extends bitflect.Receiver<" + name + ", " +
+             (fields.empty() ? "Record<string, never>" : "{\n" + fields + '}') +
+             "> {\n  /** Takes the server's model file, if it has one. */\n  constructor(model?: bitflect.Bytes) {\n"
+             "    super({\n      schema: schemaOf" +
+             schema_name + ",\n      model,\n      world: default" + name + "(),\n      readWorld: read" + name +
+             ",\n      maps: {\n" + maps + "      },\n";
     if (time != nullptr)
-      text += "      readTime: (reader, world) => { world" + access_to(time->name) + " = " + types_.read(*time->value) +
-              "; },\n";
-    text += "    });\n  }\n}\n";
+      text_ += "      readTime: (reader, world) => { world" + access_to(time->name) + " = " +
+               types_.read(*time->value) + "; },\n";
+    text_ += "    });\n  }\n}\n";
   }
 
+  std::string text_;
   type_table types_;
   std::set<std::string> taken_;
   std::set<std::string> with_default_;
@@ -139,7 +140,7 @@ std::string generate_typescript(std::span<const detail::schema* const> sources, 
     module.add(*source, std::ranges::count(worlds, source) != 0);
   }
   return "// Generated by bitflect from the schema of " + names +
-         ". Do not edit.\nimport * as bitflect from \"bitflect\";\n" + module.text;
+         ". Do not edit.\nimport * as bitflect from \"bitflect\";\n" + module.finish();
 }
 
 }  // namespace bitflect::tool

@@ -57,6 +57,10 @@ std::string in_brackets(const node& vector, const std::string& parts) {
   return vector.components.empty() ? '[' + parts + ']' : "{ " + parts + " }";
 }
 
+bool is_sorted_by_user(const node& type) {
+  return type.key != nullptr && type.order == detail::key_order::own && !type.keeps_order;
+}
+
 std::string array_of(const std::string& element) {
   return (element.find('|') != std::string::npos ? '(' + element + ')' : element) + "[]";
 }
@@ -73,8 +77,9 @@ std::string key_of(const std::string& name) {
 
 std::string access_to(const std::string& name) { return is_plain_name(name) ? '.' + name : '[' + quoted(name) + ']'; }
 
-std::string type_table::claim_name(const std::string& wanted) {
-  const std::string name = csharp::identifier(wanted);
+std::string type_table::claim_name(const std::string& wanted) { return numbered(csharp::identifier(wanted)); }
+
+std::string type_table::numbered(const std::string& name) {
   const std::size_t use = ++uses_[name];
   return use == 1 ? name : name + '_' + std::to_string(use);
 }
@@ -102,6 +107,7 @@ std::string type_table::signature_of(const node& type, std::size_t depth) {
   if (!signature.empty()) return signature;
   if (plain.is_record()) return signature_of_struct(plain, depth);
   signature = std::string(plain.kind_name()) + (plain.repeats ? "*(" : "(");
+  if (is_sorted_by_user(plain)) signature += '<';
   if (plain.is(kind::array)) signature += std::to_string(plain.limit);
   for (const std::string& component : plain.components) signature += quoted(component);
   for (const node* part : {plain.key, plain.value})
@@ -119,6 +125,7 @@ std::string type_table::signature_of_struct(const node& type, std::size_t depth)
   std::string signature;
   for (const member_node& member : type.members) {
     signature += quoted(member.name) + (member.presence == rule::engaged ? "?" : "");
+    if (member.has_users_predicate()) signature += " if ";
     signature += member.value != nullptr ? signature_of(*member.value, depth + 1) : "bool";
   }
   open_.erase(open);
@@ -187,21 +194,28 @@ std::string type_table::read(const node& type) const {
   return "reader.choice<" + name_of(plain) + ">([" + cases + "])";
 }
 
-std::string type_table::write_optional(const node& held, const std::string& value, const std::string& label) const {
+std::string type_table::write_optional(const node& held, const std::string& value, const std::string& label) {
   return "writer.optional(" + value + ", (held) => { " + write(held, needs_wrapping(held) ? "held[0]" : "held", label) +
          " });";
 }
 
-std::string type_table::write_container(const node& type, const std::string& value, const std::string& label) const {
+std::string type_table::write_container(const node& type, const std::string& value, const std::string& label) {
   const bool is_map = type.key != nullptr && type.value != nullptr;
   const std::string each =
       is_map ? "([key, item]) => { " + write(*type.key, "key", label) + ' ' + write(*type.value, "item", label) + " }"
              : "(item) => { " + write(type.key != nullptr ? *type.key : *type.value, "item", label) + " }";
+  if (is_sorted_by_user(type)) {
+    const std::string key = name_of(*type.key);
+    const std::string compare = add_user_function("compare", label, "(a: " + key + ", b: " + key + ") => number");
+    const std::string key_of_item = is_map ? "([key]) => key" : "(key) => key";
+    return "writer.list(writer.sorted(" + value + ", " + key_of_item + ", " + compare + "), " + label + ", " + each +
+           ");";
+  }
   if (type.count != nullptr) return "writer.list(" + value + ", " + label + ", " + each + ");";
   return "writer.array(" + value + ", " + std::to_string(type.limit) + ", " + label + ", " + each + ");";
 }
 
-std::string type_table::write(const node& type, const std::string& value, const std::string& label) const {
+std::string type_table::write(const node& type, const std::string& value, const std::string& label) {
   const node& plain = type.unchecked();
   if (const std::string method = method_for(type); !method.empty())
     return "writer." + method + '(' + value + ", " + label + ");";
@@ -221,6 +235,21 @@ std::string type_table::write(const node& type, const std::string& value, const 
   return "writer.choice(" + value + ", " + label + ", (chosen) => { switch (chosen.type) {" + cases + " } });";
 }
 
+std::string type_table::add_user_function(const std::string& verb, const std::string& label, const std::string& type) {
+  const std::string name = numbered(verb + csharp::identifier(label));
+  user_functions_ += "  " + name + "?: " + type + ";\n";
+  return label + ", " + quoted(name) + ", userCode." + name;
+}
+
+std::string type_table::declare_user_code() const {
+  if (user_functions_.empty()) return "";
+  return "\n/**\n * Assign functions that do what your C++ does. Only encoding needs them, and fails by name without "
+         "one.\n"
+         " * A `shouldSend` stands for a member's predicates. A `compare` orders its keys, as `Array.sort` takes it.\n"
+         " */\nexport const userCode: {\n" +
+         user_functions_ + "} = {};\n";
+}
+
 std::string type_table::declare_enum(const node& type) const {
   const std::string& name = names_.at(&type);
   std::string text = "export const " + name + " = {\n";
@@ -237,7 +266,7 @@ std::string type_table::declare_enum(const node& type) const {
                               : text + "export type " + name + " = (typeof " + name + ")[keyof typeof " + name + "];\n";
 }
 
-std::string type_table::declare_struct(const node& type) const {
+std::string type_table::declare_struct(const node& type) {
   static const node bool_type{.type = kind::boolean};
   const std::string& name = names_.at(&type);
   std::string fields;
@@ -250,6 +279,9 @@ std::string type_table::declare_struct(const node& type) const {
     const std::string label = quoted(name + '.' + member.name);
     fields += "  " + key_of(member.name) + ": " + (is_optional ? optional_name(held) : name_of(held)) + ";\n";
     reads += "    " + key_of(member.name) + ": " + (is_optional ? read_optional(held) : read(held)) + ",\n";
+    if (member.has_users_predicate())
+      writes +=
+          "  writer.ask(value, " + add_user_function("shouldSend", label, "(value: " + name + ") => boolean") + ");\n";
     writes += "  " + (is_optional ? write_optional(held, value, label) : write(held, value, label)) + '\n';
   }
   const bool is_empty = type.members.empty();
@@ -261,7 +293,7 @@ std::string type_table::declare_struct(const node& type) const {
          (is_empty ? "  void [writer, value];\n" : writes) + "}\n";
 }
 
-std::string type_table::declarations() const {
+std::string type_table::declarations() {
   std::string text;
   for (const node* type : declared_) text += '\n' + (type->is_record() ? declare_struct(*type) : declare_enum(*type));
   return text;

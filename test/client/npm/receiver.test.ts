@@ -81,6 +81,18 @@ await test("packets of a message set decode, and encode to the same bytes", () =
   assert.throws(() => net.decodePacket(Uint8Array.of(9)), { code: "unknown_type" });
 });
 
+await test("encoding needs the user's predicates and order of keys, and then gives the bytes of C++", () => {
+  const spies = new Map([[{ x: 4, y: 5 }, { secret: 6 }], [{ x: 1, y: 2 }, { secret: 3 }]]);
+  const encode = () => hex(net.encodeHideout({ ...net.defaultHideout(), spies, alarm: 7 }));
+  assert.throws(encode, /Hideout.spies: .* needs userCode.compareHideoutSpies/);
+  net.userCode.compareHideoutSpies = (a, b) => a.x - b.x || a.y - b.y;
+  assert.throws(encode, /Spy.secret: .* needs userCode.shouldSendSpySecret/);
+  net.userCode.shouldSendSpySecret = (spy) => spy.secret % 2 === 1;
+  assert.equal(encode(), lines("hideout_message.txt")[0]);
+  spies.set({ x: 4, y: 5 }, { secret: 1 });
+  assert.throws(encode, /the key is there twice/);
+});
+
 await test("a value that cannot be sent is refused by name", () => {
   const send = (value: Partial<net.Animal>) => net.encodePacket([{ type: "animal", value: { ...net.defaultAnimal(), ...value } }]);
   assert.deepEqual(net.decodePacket(send({}))[0]?.value, net.defaultAnimal());

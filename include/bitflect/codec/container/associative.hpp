@@ -49,7 +49,7 @@ struct associative_codec {
 
   static constexpr void describe(auto& sink) {
     sink.facts("kind", kind::is_map ? "map" : "set", "repeats", !kind::is_unique, "order", key_order_of<T>());
-    sink.notes("hashed", kind::is_sorted_to_send, "values_in_order", checks_values());
+    sink.notes("hashed", kind::is_sorted_to_send, "keeps_order", kind::keeps_order, "values_in_order", checks_values());
     Count::describe(sink);
     sink.template part<Key>("key");
     if constexpr (kind::is_map) sink.template part<Mapped>("value");
