@@ -9,12 +9,15 @@ if [[ ! -f build/bench/GCC.md || ! -f build/bench/GCC-build-cost.md ]]; then
   exit 1
 fi
 
-# Keeps each row's bytes and speeds, and leaves out the tables and the peers that only a maintainer needs.
+# Keeps each row's bytes and speeds. It leaves out rows that are close to one that stays, and most of the peers.
 shorten() {
   awk -F ' [|] ' '
-    /^### / { is_left_out = /Other shapes|Growth|Where bitflect loses/ }
+    /^### / { is_left_out = /Growth|Where bitflect loses/ }
     /^[|] Cubes / { is_left_out = 1 }
-    is_left_out || /into a vector|20 in a list|by name|three times|a set with|with a predicate|odd bit|growing vector|wide 10%/ || /^[|].* [|] (protobuf|FlatBuffers|cereal) [|]/ && !/^[|] effect, random/ { next }
+    is_left_out || /into a vector|growing vector|20 in a list|by name|three times|with a [pc]|odd bit|wide 10%/ { next }
+    /[|] floats|three floats|16 variants|16 strings|MQTT|lists of up to/ { next }
+    / optionals, / && !/ 5 optionals, macro/ { next }
+    /^[|].* [|] (protobuf|FlatBuffers|cereal) [|]/ && !/^[|] effect, random/ { next }
     /^[|]---[|]---[|]/ { print "|---|---|--:|--:|--:|"; next }
     /^[|] / && NF == 8 { gsub(/ \(missed\)/, ""); print $1 " | " $2 " | " $3 " | " $6 " | " $7 " |"; next }
     { print }'

@@ -1,6 +1,6 @@
 // A small member whose presence a branch has settled, as when a run has the flags that `usually` names.
 //
-// Gain: with the usual members, a struct of twelve encodes 1.4 times and decodes 1.6 times as fast. It assumes nothing.
+// Gain: with the usual members, a struct of twelve encodes and decodes 1.4 times as fast. It assumes nothing.
 #pragma once
 
 #include <cstddef>
