@@ -1,6 +1,10 @@
 bitflect_header_library(doctest doctest/doctest.h doctest-dev)
 bitflect_header_library(glm glm/glm.hpp libglm-dev)
 
+if(BITFLECT_WERROR STREQUAL TESTS)
+  add_compile_options(${bitflect_warnings})
+endif()
+
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS
   RELATIVE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/include/*.hpp")
 

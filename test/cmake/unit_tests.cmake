@@ -10,6 +10,9 @@ target_compile_definitions(bitflect_test_settings INTERFACE
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   DOCTEST_CONFIG_USE_STD_HEADERS)
 
+# g++ would spend a tenth of its time on collecting garbage.
+target_compile_options(bitflect_test_settings INTERFACE "$<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=786432>")
+
 add_library(bitflect_test_main OBJECT main.cpp)
 target_link_libraries(bitflect_test_main PUBLIC bitflect_test_settings)
 
@@ -63,16 +66,23 @@ list(FILTER unit_tests INCLUDE REGEX "${BITFLECT_UNIT_TESTS}")
 if(NOT BITFLECT_CLIENT)
   list(FILTER unit_tests EXCLUDE REGEX "^client/")
 endif()
+
+# These try every combination, or start Wireshark for each case. The quick tests leave them to the other presets.
+set(slow_tests codec/option_pairs tool/wireshark wire/combinations wire/combined_deltas wire/protocols)
+
 foreach(file IN LISTS unit_tests)
   string(REGEX REPLACE "_test\\.cpp$" "" name "${file}")
   string(MAKE_C_IDENTIFIER "${name}_test" program)
   bitflect_test_level(level "${file}")
   bitflect_test_objects(${program}_object ${level} "${file}")
-  list(APPEND objects_${level} ${program}_object)
-
   add_executable(${program} EXCLUDE_FROM_ALL)
   target_link_libraries(${program} PRIVATE ${program}_object bitflect_test_main)
+  if(BITFLECT_QUICK_TESTS AND name IN_LIST slow_tests)
+    set_target_properties(${program}_object PROPERTIES EXCLUDE_FROM_ALL ON)
+    continue()
+  endif()
 
+  list(APPEND objects_${level} ${program}_object)
   add_test(NAME unit/${name} COMMAND bitflect_tests_${level} "--source-file=*/test/${file}")
   # A case that lacks its data says so. That must not hide the failure of another case in the file.
   set_tests_properties(unit/${name} PROPERTIES LABELS unit SKIP_REGULAR_EXPRESSION "skipped[:,].*Status: SUCCESS")

@@ -1,4 +1,4 @@
-# Each NAME.cpp here is the target fuzz_NAME. The presets supply the compiler and its instrumentation.
+# Each NAME.cpp here is the target fuzz_NAME. The presets supply the compiler and its sanitizers.
 add_library(fuzz_harness OBJECT harness/driver.cpp harness/require.cpp)
 target_link_libraries(fuzz_harness PUBLIC bitflect::bitflect)
 target_link_options(fuzz_harness PUBLIC -fsanitize=fuzzer)
@@ -14,4 +14,8 @@ foreach(file IN LISTS fuzz_targets)
   string(REPLACE "// Links: " "" links "${links}")
   string(REPLACE " " ";" links "${links}")
   target_link_libraries(fuzz_${name} PRIVATE fuzz_harness ${links})
+  # The preset for the tests has no coverage for the search to follow, so there only the targets get it.
+  if(BUILD_TESTING AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth)
+  endif()
 endforeach()

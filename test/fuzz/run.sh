@@ -10,7 +10,7 @@ case $preset in
   fuzz) options=("-max_total_time=${2:-60}" -timeout=2) ;;
   # The default schedule would take longer than the inputs do.
   fuzz-fast) options=("-runs=${2:-5000000}" -timeout=2 -entropic=0) ;;
-  fuzz-seeded)
+  sanitize)
     corpus=build/fuzz/seeded/$name
     rm -rf "$corpus"
     # A busy machine must not fail this pass, so it only catches a hang.

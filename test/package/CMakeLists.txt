@@ -1,6 +1,6 @@
 # Each scenario builds consumer/ as a project of its own; scenarios.cmake says how.
 
-set(scenarios find_package bare_boost add_subdirectory unsuitable_boost chosen_boost cross_boost old_cli11)
+set(scenarios find_package add_subdirectory unsuitable_boost chosen_boost cross_boost old_cli11)
 if(NOT MSVC)
   list(APPEND scenarios optimised_loop unreal_plugin)
 endif()

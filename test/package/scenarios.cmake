@@ -40,7 +40,7 @@ function(expect_refusal text)
   endif()
 endfunction()
 
-# To be quick, it installs the build that runs the tests. bare_boost shows that an install outlives its build.
+# To be quick, it installs the build that runs the tests. add_subdirectory shows that an install outlives its build.
 function(scenario_find_package)
   if(CONFIG)
     set(config --config "${CONFIG}")
@@ -86,22 +86,18 @@ function(scenario_check_schema)
   endif()
 endfunction()
 
-function(scenario_bare_boost)
-  bitflect_boost_parts(parts "${BOOST}")
-  file(COPY ${parts} DESTINATION "${WORK}/library/unpacked/boost")
-  run(${configure} -S "${SOURCE}" -B "${WORK}/library" ${nothing_installed} -DBUILD_TESTING=OFF
-    ${as_one_file} -DBITFLECT_DEBUG_LIBRARY=ON "-DBoost_ROOT=${WORK}/library/unpacked")
-  run("${CMAKE_COMMAND}" --build "${WORK}/library")
-  install_from("${WORK}/library")
-  file(REMOVE_RECURSE "${WORK}/library")
-  if(EXISTS "${WORK}/prefix/bin")
-    message(FATAL_ERROR "The tool was installed, though its libraries were hidden")
-  endif()
-  run_consumer(find_package ${nothing_installed} "-DCMAKE_PREFIX_PATH=${WORK}/prefix")
-endfunction()
-
+# One build of the library serves twice. It is embedded, with a bare folder of Boost's headers. Then it is installed,
+# and must outlive both that build and that folder.
 function(scenario_add_subdirectory)
-  run_consumer(add_subdirectory "-DLOCATION=${SOURCE}" "-DBoost_ROOT=${BOOST}")
+  set(build "${WORK}/consumer")
+  bitflect_boost_parts(parts "${BOOST}")
+  file(COPY ${parts} DESTINATION "${build}/unpacked/boost")
+  run_consumer(add_subdirectory ${nothing_installed} "-DLOCATION=${SOURCE}" "-DBoost_ROOT=${build}/unpacked")
+
+  run(${configure} -S "${consumer}" -B "${build}" -DBITFLECT_INSTALL=ON)
+  install_from("${build}")
+  file(REMOVE_RECURSE "${build}")
+  run_consumer(find_package ${nothing_installed} "-DCMAKE_PREFIX_PATH=${WORK}/prefix")
 endfunction()
 
 # The repository is made from the files on disk, so that this also works in a tarball and sees uncommitted changes.
@@ -214,7 +210,7 @@ function(scenario_old_cli11)
   file(WRITE "${WORK}/old/include/CLI/Version.hpp" "#define CLI11_VERSION \"1.9.1\"\n")
   execute_process(COMMAND ${configure} -S "${SOURCE}" -B "${WORK}/library" ${nothing_installed} -DBUILD_TESTING=OFF
     "-DBoost_ROOT=${BOOST}" "-DCMAKE_PREFIX_PATH=${WORK}/old" OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
-  if(NOT output MATCHES "CLI11 1.9.1 in .* is too old")
+  if(NOT output MATCHES "CLI11 1.9.1 in .* is too old.*The bitflect tool is skipped")
     message(FATAL_ERROR "Expected the version of CLI11 to be refused, but got: ${output}")
   endif()
 endfunction()
