@@ -156,11 +156,12 @@ BITFLECT_CLIENT_API const bitflect_value* bitflect_coder_decode(bitflect_coder* 
                                                                 size_t* count, bitflect_error* error);
 BITFLECT_CLIENT_API const char* bitflect_coder_json(bitflect_coder* coder, const void* packet, size_t size,
                                                     bitflect_error* error);
-/* It sorts the entries of sets and maps. Those that a C++ operator of yours sorts must be given in that order. */
+/* It sorts the keys of sets and maps. Those that a C++ operator of yours sorts must be given in that order. */
 BITFLECT_CLIENT_API const uint8_t* bitflect_coder_encode(bitflect_coder* coder, const bitflect_value* values,
                                                          size_t count, size_t* size, bitflect_error* error);
-/* The library cannot run your C++ predicates, so the call above fails at a member that has one. This call takes a byte
- * for each such member, in the order in which their values start: 1 to send it, or 0 to leave it out. */
+/* The library cannot run your C++ predicates, so the call above fails at a member that has any. This call takes one
+ * byte for each such member that is in `values`, in the order in which they start there: 1 to send it, or 0 to leave it
+ * out. A member that a condition leaves out needs one too. */
 BITFLECT_CLIENT_API const uint8_t* bitflect_coder_encode_with_answers(bitflect_coder* coder,
                                                                       const bitflect_value* values, size_t count,
                                                                       const uint8_t* answers, size_t answer_count,

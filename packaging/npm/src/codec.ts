@@ -5,7 +5,7 @@ import { Writer } from "./writer.js";
 
 export class Codec<Value> {
   private readonly reader = new Reader();
-  private readonly writer = new Writer();
+  private spareWriter: Writer | undefined;
   private coder = 0;
 
   constructor(
@@ -27,9 +27,13 @@ export class Codec<Value> {
   encode(value: Value): Uint8Array<ArrayBuffer> {
     const { c, result, error } = library;
     const coder = this.open();
-    this.writer.clear();
-    this.write(this.writer, value);
-    const { bytes, count, answerCount } = this.writer.finish();
+    // A function of the user's may encode another message while this one is being written.
+    const writer = this.spareWriter ?? new Writer();
+    this.spareWriter = undefined;
+    writer.clear();
+    this.write(writer, value);
+    this.spareWriter = writer;
+    const { bytes, count, answerCount } = writer.finish();
     const start = library.copyIn(bytes);
     const packet =
       c.bitflect_coder_encode_with_answers(coder, start, count, start + 8 * count, answerCount, result, error) >>> 0;

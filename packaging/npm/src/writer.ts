@@ -44,14 +44,18 @@ export class Writer {
   sorted<Item, Key>(
     items: Iterable<Item>,
     keyOf: (item: Item) => Key,
+    repeats: boolean,
     member: string,
     name: string,
     compare?: (a: Key, b: Key) => number,
   ): Item[] {
-    const all = arrayOf(items, member);
-    if (all.length < 2) return all;
     if (compare === undefined) refuseWithout(member, "keys that your C++ sorts", name);
-    return all.sort((a, b) => compare(keyOf(a), keyOf(b)));
+    const order = (a: Item, b: Item) => compare(keyOf(a), keyOf(b));
+    const all = arrayOf(items, member).sort(order);
+    if (!repeats && all.some((item, i) => i !== 0 && order(all[i - 1] as Item, item) === 0)) {
+      throw new BitflectError("invalid_value", `${member}: userCode.${name} takes two of its keys for the same`);
+    }
+    return all;
   }
 
   bool(value: boolean, member: string): void {

@@ -199,19 +199,21 @@ std::string type_table::write_optional(const node& held, const std::string& valu
          " });";
 }
 
+std::string type_table::sort_by_user(const node& type, const std::string& value, const std::string& label) {
+  const std::string key = name_of(*type.key);
+  const std::string key_of_item = type.value != nullptr ? "([key]) => key" : "(key) => key";
+  return "writer.sorted(" + value + ", " + key_of_item + (type.repeats ? ", true, " : ", false, ") +
+         add_user_function("compare", label, "(a: " + key + ", b: " + key + ") => number") + ')';
+}
+
 std::string type_table::write_container(const node& type, const std::string& value, const std::string& label) {
   const bool is_map = type.key != nullptr && type.value != nullptr;
+  // This comes first, so that the function of an outer container has the name without a number.
+  const std::string items = is_sorted_by_user(type) ? sort_by_user(type, value, label) : value;
   const std::string each =
       is_map ? "([key, item]) => { " + write(*type.key, "key", label) + ' ' + write(*type.value, "item", label) + " }"
              : "(item) => { " + write(type.key != nullptr ? *type.key : *type.value, "item", label) + " }";
-  if (is_sorted_by_user(type)) {
-    const std::string key = name_of(*type.key);
-    const std::string compare = add_user_function("compare", label, "(a: " + key + ", b: " + key + ") => number");
-    const std::string key_of_item = is_map ? "([key]) => key" : "(key) => key";
-    return "writer.list(writer.sorted(" + value + ", " + key_of_item + ", " + compare + "), " + label + ", " + each +
-           ");";
-  }
-  if (type.count != nullptr) return "writer.list(" + value + ", " + label + ", " + each + ");";
+  if (type.count != nullptr) return "writer.list(" + items + ", " + label + ", " + each + ");";
   return "writer.array(" + value + ", " + std::to_string(type.limit) + ", " + label + ", " + each + ");";
 }
 
@@ -245,7 +247,8 @@ std::string type_table::declare_user_code() const {
   if (user_functions_.empty()) return "";
   return "\n/**\n * Assign functions that do what your C++ does. Only encoding needs them, and fails by name without "
          "one.\n"
-         " * A `shouldSend` stands for a member's predicates. A `compare` orders its keys, as `Array.sort` takes it.\n"
+         " * A `shouldSend` stands for a member's predicates. A `compare` orders its keys, as `Array.sort` takes it;\n"
+         " * where a member has several, they are numbered from the outside in.\n"
          " */\nexport const userCode: {\n" +
          user_functions_ + "} = {};\n";
 }

@@ -49,6 +49,7 @@ class type_table {
   [[nodiscard]] std::string read_optional(const node& held) const;
   [[nodiscard]] std::string read_container(const node& type) const;
   [[nodiscard]] std::string write_optional(const node& held, const std::string& value, const std::string& label);
+  [[nodiscard]] std::string sort_by_user(const node& type, const std::string& value, const std::string& label);
   [[nodiscard]] std::string write_container(const node& type, const std::string& value, const std::string& label);
   /// Adds a function to `userCode`. Gives the arguments that name the member and the function, and pass the function.
   std::string add_user_function(const std::string& verb, const std::string& label, const std::string& type);

@@ -86,11 +86,16 @@ await test("encoding needs the user's predicates and order of keys, and then giv
   const encode = () => hex(net.encodeHideout({ ...net.defaultHideout(), spies, alarm: 7 }));
   assert.throws(encode, /Hideout.spies: .* needs userCode.compareHideoutSpies/);
   net.userCode.compareHideoutSpies = (a, b) => a.x - b.x || a.y - b.y;
-  assert.throws(encode, /Spy.secret: .* needs userCode.shouldSendSpySecret/);
   net.userCode.shouldSendSpySecret = (spy) => spy.secret % 2 === 1;
   assert.equal(encode(), lines("hideout_message.txt")[0]);
-  spies.set({ x: 4, y: 5 }, { secret: 1 });
-  assert.throws(encode, /the key is there twice/);
+  net.userCode.compareHideoutSpies = (a, b) => net.encodeHideout(net.defaultHideout()).length * (a.x - b.x);
+  assert.equal(encode(), lines("hideout_message.txt")[0]);
+  spies.set({ x: 4, y: 9 }, { secret: 1 });
+  assert.throws(encode, /takes two of its keys for the same/);
+  spies.clear();
+  spies.set({ x: 1, y: 2 }, { secret: 3 });
+  delete net.userCode.shouldSendSpySecret;
+  assert.throws(encode, /Spy.secret: .* needs userCode.shouldSendSpySecret/);
 });
 
 await test("a value that cannot be sent is refused by name", () => {
