@@ -1,6 +1,7 @@
 // Decodes structs by a schema, by following their steps.
 #include <bitflect/core/hide_macros.inc>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -35,6 +36,19 @@ datum value_of_constant(const constant_details& fixed) {
 /// Whether a watcher sees the step as a field. The others take no bits.
 bool is_a_field(const step& next) {
   return next.is_flags() || (next.type >= step::kind::word && next.type <= step::kind::size);
+}
+
+/// For a size, or for a count or a selector that travels apart from its member.
+role role_of_number(const node& type, const step& number) {
+  if (number.type == step::kind::size) return role::length;
+  const auto is_selected = [&](const step& next) {
+    if (!next.is_payload() || !next.has_details()) return false;
+    const head_places& head = type.details_of(next).head;
+    const node* const value = type.members[next.member].value;
+    return head.count != 0 && head.parts[0].word == type.details_of(number).cell && value != nullptr &&
+           value->unchecked().selector != nullptr;
+  };
+  return std::ranges::any_of(type.steps, is_selected) ? role::type : role::count;
 }
 
 }  // namespace
@@ -123,8 +137,7 @@ bool schema_reader::show_detailed_step(const node& type, const step& next, struc
     return show(role::flags, start, names);
   }
   if (!is_a_field(next)) return true;
-  return show(next.type == step::kind::size ? role::length : role::count, start,
-              datum::of(flags.state().cell(details, cell_word::value)));
+  return show(role_of_number(type, next), start, datum::of(flags.state().cell(details, cell_word::value)));
 }
 
 bool schema_reader::read_flags(const node& type, const step& next, flags_so_far& flags) {

@@ -137,6 +137,11 @@ const bool used = round_trip<Table>();
 BITFLECT_STRUCT((Header, extensible), (flags, word(8)), kind, first, second);
 const bool used = round_trip<Header>();
 
+#elif defined(CASE_to_end_in_an_extensible_struct)  // error: in an extensible struct each member travels with its own
+// names: "b"
+BITFLECT_STRUCT((Lists, extensible), a, (b, count(to_end)));
+const bool used = round_trip<Lists>();
+
 #elif defined(CASE_size_in_a_delta)  // error: a delta or a snapshot cannot hold a size
 // names: "header"
 BITFLECT_STRUCT(Header, (length, size_of_rest, bits(8)), kind, first, second);

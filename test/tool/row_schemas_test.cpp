@@ -79,6 +79,38 @@ TEST_CASE("explain and profile show the rows that have no member") {
   CHECK(profile.advice.empty());
 }
 
+struct apart {
+  std::variant<std::uint8_t, float> body;
+  std::vector<std::uint8_t> list;
+};
+BITFLECT_STRUCT(apart, (kind, selector_of("body"), bits(8)), (items, count_of("list"), bits(8)), body, list);
+
+TEST_CASE("explain tells a separate selector from a separate count") {
+  const auto ranges = bitflect::explain<apart, big>(from_hex("00 00 07")).ranges;
+  REQUIRE(ranges.size() >= 2);
+  CHECK(ranges[0].role == "type");
+  CHECK(ranges[1].role == "count");
+}
+
+struct axes {
+  float x = 0, y = 0, z = 1;
+};
+
+struct aimed {
+  axes way;
+};
+BITFLECT_STRUCT(axes, x, y, z);
+BITFLECT_STRUCT(aimed, (way, unit_vector(8)));
+
+TEST_CASE("the loader refuses a vector with two components of one name") {
+  std::string text = bitflect::schema_json<aimed>();
+  const std::size_t name = text.find(R"("name": "y")");
+  REQUIRE(name != std::string::npos);
+  std::string problem;
+  CHECK(bitflect::detail::load_schema({parsed(text.replace(name, 11, R"("name": "x")")), {}}, problem) == nullptr);
+  CHECK(problem.ends_with("components: two have the same name"));
+}
+
 TEST_CASE("diff names the row or the rule of the format that changed") {
   CHECK(change_by("", "").empty());
   CHECK(change_by(R"("dialect_name": "big")", R"("dialect_name": "other")").empty());

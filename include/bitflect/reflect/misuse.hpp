@@ -201,8 +201,8 @@ auto misuse() {
   static_assert(P != bit_outside_word, "bitflect: this row has a bit outside its word; check its number, or widen the word");
   static_assert(P != bad_word, "bitflect: a word has 1 to 64 bits, and continued names one bit in each of its equal parts but the last");
   static_assert(P != named_too_late, "bitflect: this row depends on one that the reader has not yet seen; list it after that one");
-  static_assert(P != not_a_number, "bitflect: equals, count and selector must name an integer, an enum or a bool that has no clamp and no codec");
-  static_assert(P != no_parent, "bitflect: parent needs a struct around this one that has an option of wire.hpp, such as a word or a constant, and an earlier member of that name");
+  static_assert(P != not_a_number, "bitflect: equals, has_bits, count and selector must name an integer, an enum or a bool that has no clamp and no codec");
+  static_assert(P != no_parent, "bitflect: parent needs a struct around this one that has a word or a constant, and an earlier member of that name");
   static_assert(P != bad_row, "bitflect: these options do not go together on this row, as with a size in bits_at; docs/existing-protocols.md lists what each takes");
   static_assert(P != bad_constant, "bitflect: the constant does not fit its bits; widen them");
   static_assert(P != bad_size, "bitflect: a size needs a form such as as<std::uint16_t>, and must end at or after its own row and inside any size around it; one of varying width, or with when or unless, must be right before its rows, which may have no padding");

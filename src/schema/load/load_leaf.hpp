@@ -1,6 +1,7 @@
 // Reads the description of a value that holds no other.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 
@@ -53,6 +54,8 @@ inline void load_vector(const json_fields& from, node& to) {
   to.limit = to.type == kind::quaternion || to.type == kind::net_quat ? 4 : 3;
   for (const json_fields& item : from.list("components")) to.components.push_back(item.text("name"));
   from.require(to.components.empty() || to.components.size() == to.limit, "components", "their number is wrong");
+  for (std::size_t i = 0; from.ok() && i < to.components.size(); ++i)
+    from.require(std::ranges::count(to.components, to.components[i]) == 1, "components", "two have the same name");
 }
 
 /// Loads a width that must be a power of two from `least` to `most`.

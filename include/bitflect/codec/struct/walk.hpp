@@ -81,6 +81,11 @@ struct walk<Plan, Extra, std::index_sequence<S...>> : flag_maker<Plan, members_w
   template <bool Packed, class Seen>
   struct finding {
     static constexpr fault value = [] {
+      for (std::size_t i = 0; Plan::is_extensible && i != sizeof...(S); ++i) {
+        const shape& next = shapes<Packed, Seen>[i];
+        if (list[i].is_payload() && (next.has_padding || next.takes_rest))
+          return fault{problem::rows_in_extensible, table.members[list[i].member].name};
+      }
       if constexpr (table.has_rows) {
         return Plan::template checked<walk, Packed, Seen>.mistake;
       } else {
