@@ -46,11 +46,13 @@ class receivers {
  public:
   explicit receivers(const bitflect::model<World>& model, std::span<const std::byte> file = {})
       : typed(model),
-        plain(bitflect_receiver_open(schema().get(), file.data(), file.size(), nullptr), bitflect_receiver_close) {}
+        plain(bitflect_receiver_open(schema().get(), file.data(), file.size(), nullptr), bitflect_receiver_close) {
+    bitflect_receiver_set_limits(plain.get(), bounds.max_decoded_bytes, 0);
+  }
 
   std::string read(std::span<const std::byte> packet) {
     kinds events;
-    outcome = typed.read(packet, events);
+    outcome = typed.read(packet, events, bounds);
     bitflect_error error{};
     const int code = bitflect_receiver_read(plain.get(), packet.data(), packet.size(), &error);
     const std::string expected = outcome ? "" : outcome.error().message();
@@ -78,6 +80,9 @@ class receivers {
   bitflect::result outcome{0};
 
  private:
+  /// A forged packet can claim as many slots as the limits allow, which by default is more than the fuzzer's memory.
+  static constexpr bitflect::limits bounds{.max_decoded_bytes = 1 << 20};
+
   struct kinds {
     void added(const auto& /*key*/, const auto& /*entity*/) { told += 'a'; }
     void changed(const auto& /*key*/, const auto& /*before*/, const auto& /*after*/) { told += 'c'; }

@@ -9,7 +9,7 @@ corpus=build/fuzz/corpus/$name
 case $preset in
   fuzz) options=("-max_total_time=${2:-60}" -timeout=2) ;;
   # The default schedule would take longer than the inputs do.
-  fuzz-fast) options=("-runs=${2:-5000000}" -timeout=2 -entropic=0) ;;
+  fuzz-fast) options=("-runs=${2:-5000000}" -max_total_time=1200 -timeout=2 -entropic=0) ;;
   sanitize)
     corpus=build/fuzz/seeded/$name
     rm -rf "$corpus"
