@@ -16,6 +16,7 @@ shorten() {
     /^[|] Cubes / { is_left_out = 1 }
     is_left_out || /into a vector|growing vector|20 in a list|by name|three times|with a [pc]|odd bit|wide 10%/ { next }
     /[|] floats|three floats|16 variants|16 strings|MQTT|lists of up to/ { next }
+    /^[|] effect, / && is_shown[$1 $2]++ { next }
     / optionals, / && !/ 5 optionals, macro/ { next }
     /^[|].* [|] (protobuf|FlatBuffers|cereal) [|]/ && !/^[|] effect, random/ { next }
     /^[|]---[|]---[|]/ { print "|---|---|--:|--:|--:|"; next }
