@@ -26,7 +26,7 @@ set_source_files_properties("${hot}" PROPERTIES COMPILE_OPTIONS -O2)
 # Without this macro, bitflect forces no inlining.
 set_source_files_properties("${cold}" ${sources} PROPERTIES COMPILE_OPTIONS -U__OPTIMIZE__)
 
-add_executable(bitflect_wasm "${hot}" "${cold}" ${sources})
+add_executable(bitflect_wasm abort.cpp "${hot}" "${cold}" ${sources})
 set_target_properties(bitflect_wasm PROPERTIES OUTPUT_NAME bitflect SUFFIX .wasm)
 target_compile_features(bitflect_wasm PRIVATE cxx_std_20)
 target_include_directories(bitflect_wasm PRIVATE "${root}/include")

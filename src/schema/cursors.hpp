@@ -22,7 +22,7 @@ inline constexpr std::size_t nodes_a_struct = 10;
 class schema_cursor {
  public:
   bool refuse(errc code, std::string cause) {
-    if (!problem) problem = {code, mark_, path_in_error(path), std::move(cause)};
+    if (!problem) problem = {code, mark_, path_in_error(path_with_alternatives()), std::move(cause)};
     return false;
   }
 
@@ -42,6 +42,14 @@ class schema_cursor {
     if (!work()) return false;
     path.pop_back();
     return true;
+  }
+
+  /// Runs `work` on an alternative of a variant. Its index is part of an error's path, but not of a report's.
+  bool in_alternative(std::size_t index, auto work) {
+    alternatives_.emplace_back(path.size(), index);
+    const bool ok = work();
+    alternatives_.pop_back();
+    return ok;
   }
 
   void point_at(std::uint64_t bit) noexcept { mark_ = bit; }
@@ -119,6 +127,18 @@ class schema_cursor {
   failure problem;
 
  private:
+  [[nodiscard]] std::vector<path_step> path_with_alternatives() const {
+    std::vector<path_step> steps;
+    auto alternative = alternatives_.begin();
+    for (std::size_t depth = 0; depth <= path.size(); ++depth) {
+      for (; alternative != alternatives_.end() && alternative->first == depth; ++alternative)
+        steps.push_back({.index = alternative->second});
+      if (depth < path.size()) steps.push_back(path[depth]);
+    }
+    return steps;
+  }
+
+  std::vector<std::pair<std::size_t, std::size_t>> alternatives_;  // Each has the length of the path, and its index.
   std::uint64_t mark_ = 0;
   std::size_t structs_ = 0;
   std::size_t nodes_ = 0;

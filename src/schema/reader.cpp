@@ -182,8 +182,10 @@ bool schema_reader::read_choice(const node& type, datum& value) {
                 !in.expect(code < type.alternatives.size(), errc::unknown_type,
                            "type {} is not one of the {} that are listed", code, type.alternatives.size()))
     return false;
+  const auto index = narrow<std::size_t>(code);
+  const auto read_held = [&] { return read(*type.alternatives[index], held); };
   if (!show(role::type, start, value.add("type", datum::of(code))) ||
-      !read(*type.alternatives[narrow<std::size_t>(code)], held))
+      !(type.is_derived ? read_held() : in.in_alternative(index, read_held)))
     return false;
   value.add("value", std::move(held));
   return true;

@@ -160,6 +160,7 @@ struct node {  // NOLINT(clang-analyzer-optin.performance.Padding): its members 
   bool values_in_order = false;  ///< Those of one key travel in the order of their encodings.
   bool keeps_order = false;      ///< Its own order is that of insertion, and so any order can be read.
   bool signed_char = false;      ///< Keys from 128 on come before the others.
+  bool is_derived = false;       ///< A choice is a `one_of`, and not a variant.
   bool extensible = false;
   bool twos_complement = false;  ///< A signed varint has no zigzag.
   bool shortest = false;         ///< Only the first form that holds a value is accepted.

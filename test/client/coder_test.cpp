@@ -148,6 +148,18 @@ TEST_CASE("a long path is cut as C++ cuts it") {
   CHECK(coder<chain>().decode(digits) == bitflect::decode<chain>(from_hex(digits)).error().message());
 }
 
+struct letter {
+  std::variant<std::uint8_t, std::variant<step, std::string>> plain;
+  std::variant<std::uint8_t, step> tagged;
+};
+BITFLECT_STRUCT(letter, plain, (tagged, bitflect::tags(3, 5), bitflect::selector(bits(8))));
+
+TEST_CASE("an error inside a variant names the alternative, as in C++") {
+  for (const std::string digits : {"01", "3d", "ff", "000afe", "000a"})
+    CHECK(coder<letter>().decode(digits) == bitflect::decode<letter>(from_hex(digits)).error().message());
+  CHECK(coder<letter>().decode("3d").starts_with("letter.plain[1][0].length: "));
+}
+
 TEST_CASE("a coder takes message sets, strings and an engine's dialect") {
   coder<bitflect::message_set<step, std::string>> set;
   CHECK(set.decode("00 03  01 01 41").starts_with("2 0 3 1 1 "));

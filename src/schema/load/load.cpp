@@ -124,6 +124,7 @@ class loader {
                                        {"repeats", &node::repeats},
                                        {"values_in_order", &node::values_in_order},
                                        {"keeps_order", &node::keeps_order},
+                                       {"derived", &node::is_derived},
                                        {"twos_complement", &node::twos_complement},
                                        {"shortest", &node::shortest},
                                        {"ignore_reserved", &node::ignores_reserved}})
