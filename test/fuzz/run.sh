@@ -19,13 +19,15 @@ case $preset in
 esac
 # The tool reads text, which is longer than a packet.
 if [[ $name == tool ]]; then options+=(-max_len=1024); else options+=(-max_len=256); fi
+# Whatever its limits, a snapshot receiver allows itself 64 MiB for slots and baselines.
+if [[ $name =~ ^(snapshot|client)$ ]]; then options+=(-malloc_limit_mb=64); else options+=(-malloc_limit_mb=16); fi
 readonly log=$corpus.log
 mkdir -p "$corpus" "$findings"
 
 # ASan holds on to 256 MB of freed memory by default, which would hide what the library uses.
 export ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=2:${ASAN_OPTIONS:-}
 export UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-}
-if "$program" "--seeds=$corpus" "${options[@]}" -reload=0 -rss_limit_mb=400 -malloc_limit_mb=16 \
+if "$program" "--seeds=$corpus" "${options[@]}" -reload=0 -rss_limit_mb=400 \
   -print_final_stats=1 -print_funcs=0 "-artifact_prefix=$findings/$name-" "$corpus" >"$log" 2>&1; then
   awk -v name="$name" '/^Done/ { runs = $2; seconds = $5 } /peak_rss_mb/ { peak = $2 }
     END { printf "%s: %d inputs in %d s, peak %d MB, no finding\n", name, runs, seconds, peak }' "$log"

@@ -1,6 +1,7 @@
 // Reads the frames of a pcap or pcapng file.
 #include "capture_file.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <istream>
 #include <stdexcept>
@@ -66,16 +67,21 @@ bool capture_file::start_record() {
 /// Reads on until the record has `size` bytes.
 bool capture_file::fill(std::uint64_t size) {
   if (size > most_record_bytes) refuse("its size is over the limit of 16 MiB, so the file seems damaged");
-  const std::size_t held = record_.size();
-  if (held >= size) return true;
-  record_.resize(static_cast<std::size_t>(size));
-  in_->read(reinterpret_cast<char*>(&record_[held]), static_cast<std::streamsize>(size - held));
-  if (in_->bad()) refuse("it cannot be read");
-  const auto arrived = static_cast<std::size_t>(in_->gcount());
-  bytes_read_ += arrived;
-  record_.resize(held + arrived);
-  ends_early_ = record_.size() < size;
-  return !ends_early_;
+  // A damaged size must not take more memory than the file has bytes.
+  constexpr std::uint64_t most_at_once = 65536;
+  while (record_.size() < size) {
+    const std::size_t held = record_.size();
+    const auto wanted = static_cast<std::size_t>(std::min(size - held, most_at_once));
+    record_.resize(held + wanted);
+    in_->read(reinterpret_cast<char*>(&record_[held]), static_cast<std::streamsize>(wanted));
+    if (in_->bad()) refuse("it cannot be read");
+    const auto arrived = static_cast<std::size_t>(in_->gcount());
+    bytes_read_ += arrived;
+    record_.resize(held + arrived);
+    ends_early_ = arrived < wanted;
+    if (ends_early_) return false;
+  }
+  return true;
 }
 
 std::span<const std::byte> capture_file::part(std::size_t at, std::uint64_t size) const {
