@@ -1,7 +1,8 @@
 // In an extensible struct, reads a member whose memory is its encoding as words that are shifted from its bit. Only the
 // flags between such members change the shift, so the compiler usually knows it.
 //
-// Gain: an extensible entity decodes 1.6 times as fast. It assumes nothing.
+// Gain: an extensible struct of twelve decodes 1.7 times as fast with random members, and 1.1 times with steady ones.
+// It assumes nothing.
 #pragma once
 
 #include <cstddef>
