@@ -17,6 +17,16 @@ list(REMOVE_DUPLICATES ordered)
 list(JOIN ordered ">\n#include <" includes)
 file(CONFIGURE OUTPUT all_headers.cpp CONTENT "#include <${includes}>\n")
 
+# bitflect_extra(PROGRAM TEST): the quick tests leave this one to `./dev consumers`.
+add_custom_target(bitflect_extras)
+function(bitflect_extra program test)
+  if(BITFLECT_QUICK_TESTS)
+    set_target_properties(${program} PROPERTIES EXCLUDE_FROM_ALL ON)
+    add_dependencies(bitflect_extras ${program})
+    set_tests_properties(${test} PROPERTIES LABELS extra)
+  endif()
+endfunction()
+
 include(cmake/unit_tests.cmake)
 
 if(NOT MSVC)

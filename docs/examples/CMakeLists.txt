@@ -2,11 +2,22 @@
 
 set(scripts "${PROJECT_SOURCE_DIR}/test/cmake")
 
+# CMake would make the precompiled headers system headers, and so hide the warnings in bitflect's own.
+set(CMAKE_PCH_PROLOGUE "")
+
 file(GLOB examples CONFIGURE_DEPENDS *.cpp)
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
   add_executable(example_${name} "${source}")
   target_link_libraries(example_${name} PRIVATE bitflect::bitflect)
+
+  # The other presets show that each example includes all that it needs.
+  if(BITFLECT_QUICK_TESTS AND NOT first_example)
+    set(first_example example_${name})
+    target_precompile_headers(example_${name} PRIVATE <iostream> <map> <bitflect/bitflect.hpp>)
+  elseif(BITFLECT_QUICK_TESTS)
+    target_precompile_headers(example_${name} REUSE_FROM ${first_example})
+  endif()
 
   set(arguments "")
   if(name STREQUAL "demo")

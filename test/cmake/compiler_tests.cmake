@@ -56,6 +56,7 @@ endif()
 # With no case defined a file must compile, which shows that it is the case that breaks it.
 bitflect_test_objects(bitflect_compile_fail plain ${misuse_files})
 set_target_properties(bitflect_compile_fail PROPERTIES EXCLUDE_FROM_ALL ON)
+add_dependencies(bitflect_extras bitflect_compile_fail)
 
 # Quoted source lines could supply the expected text themselves.
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)

@@ -12,6 +12,7 @@ target_compile_options(bitflect_twins PRIVATE ${level_both_paths})
 target_link_libraries(bitflect_twins PRIVATE bitflect::bitflect)
 add_test(NAME unit/lookup/twins COMMAND bitflect_twins)
 set_tests_properties(unit/lookup/twins PROPERTIES LABELS unit)
+bitflect_extra(bitflect_twins unit/lookup/twins)
 
 # The twins meet only the code that their program instantiates. This search reads all of it.
 find_program(BITFLECT_CLANG_QUERY clang-query-19)

@@ -32,7 +32,8 @@ function(bitflect_test_objects target level)
     target_compile_options(${precompiled} PUBLIC ${level_${level}})
     target_link_libraries(${precompiled} PUBLIC bitflect_test_settings)
     target_precompile_headers(${precompiled} PRIVATE
-      <algorithm> <map> <memory> <random> <doctest/doctest.h> <bitflect/bitflect.hpp>)
+      <algorithm> <chrono> <deque> <functional> <list> <map> <memory> <random> <set> <sstream> <unordered_map>
+      <doctest/doctest.h> <bitflect/bitflect.hpp> <bitflect/delta.hpp> <bitflect/inspect.hpp>)
   endif()
   add_library(${target} OBJECT ${ARGN})
   target_link_libraries(${target} PRIVATE ${precompiled})
@@ -67,8 +68,9 @@ if(NOT BITFLECT_CLIENT)
   list(FILTER unit_tests EXCLUDE REGEX "^client/")
 endif()
 
-# These try every combination, or start Wireshark for each case. The quick tests leave them to the other presets.
-set(slow_tests codec/option_pairs tool/wireshark wire/combinations wire/combined_deltas wire/protocols)
+# These go through very many types, or start Wireshark for each case. The quick tests leave them to the other presets.
+set(slow_tests codec/option_pairs dialect/unreal_vectors inspect/native tool/wireshark wire/combinations
+  wire/combined_deltas wire/protocols)
 
 foreach(file IN LISTS unit_tests)
   string(REGEX REPLACE "_test\\.cpp$" "" name "${file}")

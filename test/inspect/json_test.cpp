@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <nlohmann/json.hpp>
+
 #include <bitflect/inspect.hpp>
 
 #include "support/schema.hpp"

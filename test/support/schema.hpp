@@ -7,32 +7,17 @@
 #include <string>
 #include <vector>
 
-#include <nlohmann/json.hpp>
-
 #include <bitflect/inspect.hpp>
 
 #include "schema/codec.hpp"
 #include "support/wire.hpp"
+#include "tool/json_reader.hpp"
 
 namespace support {
 
 using bitflect::detail::datum;
 
-inline datum datum_of(const nlohmann::ordered_json& value) {
-  if (value.is_boolean()) return datum::of(value.get<bool>());
-  if (value.is_number_unsigned()) return datum::of(value.get<std::uint64_t>());
-  if (value.is_number_integer()) return datum::of(value.get<std::int64_t>());
-  if (value.is_number()) return datum::of(value.get<double>());
-  if (value.is_string()) return datum::of(value.get<std::string>());
-  if (value.is_null()) return {};
-  datum whole{value.is_array() ? datum::form::list : datum::form::object};
-  for (const auto& item : value.items())
-    static_cast<void>(value.is_array() ? whole.push(datum_of(item.value()))
-                                       : whole.add(item.key(), datum_of(item.value())));
-  return whole;
-}
-
-inline datum parsed(const std::string& text) { return datum_of(nlohmann::ordered_json::parse(text)); }
+inline datum parsed(const std::string& text) { return bitflect::tool::read_json(text); }
 
 inline std::shared_ptr<const bitflect::detail::schema> loaded(const std::string& schema_text) {
   std::string problem;

@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <variant>
 
+#include <nlohmann/json.hpp>
+
 #include <bitflect/values.hpp>
 
 #include "../../docs/examples/protocols/all.hpp"
