@@ -76,7 +76,10 @@ client_error schema_receiver::read(std::span<const std::byte> packet) {
   } undo{&maps_};
   if (client_error problem = change_globals(*opened)) return problem;
   for (std::size_t map = 0; map < maps_.size(); ++map)
-    if (client_error problem = change_map(map, *opened)) return problem;
+    if (client_error problem = change_map(map, *opened)) {
+      const auto bad_key = find_bad_key(maps_[map], opened->maps[map]);
+      return bad_key ? error_of(bad_key) : problem;
+    }
   keep(!opened->maps.back().empty());
   return {};
 }
@@ -261,6 +264,20 @@ BITFLECT_DETAIL_COLD failure schema_receiver::read_entry(const world_map& map, s
   in.path.resize(1);
   if (is_read) general.expect_end();
   return in.problem;
+}
+
+/// C++ reads all the new keys of a map before its entities, so of several faults it names a bad key.
+BITFLECT_DETAIL_COLD failure schema_receiver::find_bad_key(const world_map& map,
+                                                           std::span<const slot_update> updates) const {
+  for (const slot_update& update : updates) {
+    if (!update.has_new_key || update.message.data() == nullptr) continue;
+    schema_reader general(*schema_, update.message, std::uint64_t{8} * update.message.size(), keeping::nothing, nullptr,
+                          {.bounds = packet_bounds_});
+    general.in.is_packed = map.key->is_packed;
+    general.in.path = {{&root_->name}, {&map.member->name}};
+    if (datum key; !general.read(*map.key->type, key)) return general.in.problem;
+  }
+  return {};
 }
 
 BITFLECT_DETAIL_COLD client_error schema_receiver::refuse_entity(const world_map& map, const slot_update& update,

@@ -83,6 +83,7 @@ class schema_receiver {
   /// By the schema's reader, which also finds the cause of a failure. `entry` gets the key and the entity.
   failure read_entry(const world_map& map, std::span<const std::byte> message, std::size_t memory_left, datum& entry,
                      std::uint64_t& memory) const;
+  [[nodiscard]] failure find_bad_key(const world_map& map, std::span<const slot_update> updates) const;
   [[nodiscard]] client_error refuse_entity(const world_map& map, const slot_update& update, errc code,
                                            const std::string& cause) const;
   [[nodiscard]] std::vector<flat_value> identity_of(const world_map& map, std::span<const flat_value> key) const;

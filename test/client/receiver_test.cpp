@@ -6,6 +6,7 @@
 #include <doctest/doctest.h>
 
 #include "support/forgery.hpp"
+#include "support/wire.hpp"
 #include "twins.hpp"
 #include "zoo.hpp"
 
@@ -73,6 +74,20 @@ TEST_CASE("a damaged snapshot that passes its check gives one error in both, and
     REQUIRE(both.read(packets[trial % 12]) == "");
   }
   CHECK(paths.size() > 3);
+}
+
+TEST_CASE("of a bad entity and a later bad key, both receivers name the key") {
+  const bitflect::model<world> untrained;
+  twins::receivers<world> both(untrained);
+  int packets = 0;
+  zoo::play(untrained, {}, 0, 12, [&](const bytes& packet) {
+    if (packets++ < 3) REQUIRE(both.read(packet) == "");
+    return both.typed.ack();
+  });
+  bytes forged = support::from_hex("55f2802f808080318080010053000000004105000100af4180");
+  support::mend_check(forged, untrained, both.typed.ack().check);
+  CHECK(both.read(forged) == "");
+  CHECK(both.outcome.error().path() == "world.keepers");
 }
 
 struct pond {

@@ -56,7 +56,8 @@ class receivers {
     bitflect_error error{};
     const int code = bitflect_receiver_read(plain.get(), packet.data(), packet.size(), &error);
     const std::string expected = outcome ? "" : outcome.error().message();
-    if (code != 0 && !outcome && names_another_fault(outcome.error(), &error.message[0])) return "";
+    // C reads a map in the world's other members before it refuses the entries, and so may name another fault.
+    if (code != 0 && expected.find("an entity is not in a slot") != std::string::npos) return "";
     if (code != static_cast<int>(outcome.error().code) || expected != &error.message[0])
       return "C++ says \"" + expected + "\" and C says \"" + &error.message[0] + '"';
 
@@ -79,14 +80,6 @@ class receivers {
   bitflect::result outcome{0};
 
  private:
-  /// A packet can have two faults. C++ checks a map's count and new keys before its entities, and C checks them in
-  /// turn.
-  static bool names_another_fault(const bitflect::error& fault, const std::string& message) {
-    const std::string path = fault.path();
-    const bool names_only_a_map = path.find('[') == std::string::npos && message.starts_with(path + '[');
-    return names_only_a_map || fault.message().find("an entity is not in a slot") != std::string::npos;
-  }
-
   /// A forged packet can claim as many slots as the limits allow, which by default is more than the fuzzer's memory.
   static constexpr bitflect::limits bounds{.max_decoded_bytes = 1 << 20};
 
