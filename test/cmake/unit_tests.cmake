@@ -11,7 +11,9 @@ target_compile_definitions(bitflect_test_settings INTERFACE
   DOCTEST_CONFIG_USE_STD_HEADERS)
 
 # g++ would spend a tenth of its time on collecting garbage.
-target_compile_options(bitflect_test_settings INTERFACE "$<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=786432>")
+if(BITFLECT_QUICK_TESTS AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(bitflect_test_settings INTERFACE --param=ggc-min-heapsize=786432)
+endif()
 
 add_library(bitflect_test_main OBJECT main.cpp)
 target_link_libraries(bitflect_test_main PUBLIC bitflect_test_settings)
