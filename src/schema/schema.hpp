@@ -51,7 +51,11 @@ struct member_node : member_placement {
   [[nodiscard]] bool has_flag() const noexcept { return presence != rule::always; }
   [[nodiscard]] bool owns_flag() const noexcept { return has_flag() && presence != rule::gated; }
   [[nodiscard]] bool may_be_absent() const noexcept { return has_flag() || conditions.size() != 0; }
-  [[nodiscard]] bool has_users_predicate() const { return std::ranges::any_of(predicates, &std::string::empty); }
+  /// Whether it has a predicate other than Unity's two tests, which are the only ones that can run without its C++.
+  [[nodiscard]] bool has_users_predicate() const {
+    return std::ranges::any_of(predicates,
+                               [](const std::string& test) { return test != "is_zero" && test != "is_near_zero"; });
+  }
 
   std::string name;  ///< A name that a base and a derived class share is "id", then "id#2".
   bool echo = false;

@@ -111,6 +111,14 @@ TEST_CASE("the loader refuses a vector with two components of one name") {
   CHECK(problem.ends_with("components: two have the same name"));
 }
 
+TEST_CASE("a predicate with a name that is not known counts as the user's") {
+  bitflect::detail::member_node member;
+  member.predicates = {"is_zero", "is_near_zero"};
+  CHECK_FALSE(member.has_users_predicate());
+  member.predicates.emplace_back("is_small");
+  CHECK(member.has_users_predicate());
+}
+
 TEST_CASE("diff names the row or the rule of the format that changed") {
   CHECK(change_by("", "").empty());
   CHECK(change_by(R"("dialect_name": "big")", R"("dialect_name": "other")").empty());
